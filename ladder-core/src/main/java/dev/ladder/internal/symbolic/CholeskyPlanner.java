@@ -1,0 +1,52 @@
+package dev.ladder.internal.symbolic;
+
+/** Plans a Cholesky factorization. The pattern may hold either triangle or both. */
+public final class CholeskyPlanner {
+    /**
+     * Nested dissection costs about as much as this many vectorized operations per edge and per level of recursion, so
+     * a factorization much cheaper than that cannot repay it, even when repeated.
+     */
+    private static final double DISSECTION_FLOPS_PER_EDGE = 50;
+
+    private CholeskyPlanner() {}
+
+    /** Plans with one of the built-in orderings. */
+    public static CholeskyPlan plan(Pattern pattern, Ordering ordering) {
+        return planGraph(pattern.graph(), ordering);
+    }
+
+    /** Plans with the caller's own order, which must be a permutation and is kept exactly. */
+    public static CholeskyPlan plan(Pattern pattern, int[] order) {
+        return keeping(pattern.graph(), order.clone());
+    }
+
+    static CholeskyPlan planGraph(Pattern graph, Ordering ordering) {
+        return switch (ordering) {
+            case AUTOMATIC -> cheapest(graph);
+            case MINIMUM_DEGREE -> postordering(graph, MinimumDegree.order(graph), ordering);
+            case COLUMN -> postordering(graph, MinimumDegree.orderColumns(graph), ordering);
+            case NESTED_DISSECTION -> postordering(graph, NestedDissection.order(graph), ordering);
+            case NATURAL -> keeping(graph, Permutations.identity(graph.order()));
+        };
+    }
+
+    static CholeskyPlan keeping(Pattern graph, int[] order) {
+        EliminationTree tree = EliminationTree.of(graph, order);
+        return new CholeskyPlan(order, Ordering.NATURAL, tree.entries(), tree.flops());
+    }
+
+    static CholeskyPlan postordering(Pattern graph, int[] order, Ordering ordering) {
+        EliminationTree tree = EliminationTree.of(graph, order);
+        return new CholeskyPlan(tree.order(), ordering, tree.entries(), tree.flops());
+    }
+
+    private static CholeskyPlan cheapest(Pattern graph) {
+        CholeskyPlan greedy = planGraph(graph, Ordering.MINIMUM_DEGREE);
+        int levels = Integer.SIZE - Integer.numberOfLeadingZeros(graph.order());
+        if (greedy.flops() <= DISSECTION_FLOPS_PER_EDGE * levels * ((double) graph.entries() / 2 + graph.order())) {
+            return greedy;
+        }
+        CholeskyPlan dissected = planGraph(graph, Ordering.NESTED_DISSECTION);
+        return dissected.flops() < greedy.flops() ? dissected : greedy;
+    }
+}

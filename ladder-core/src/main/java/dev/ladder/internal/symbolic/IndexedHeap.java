@@ -1,0 +1,75 @@
+package dev.ladder.internal.symbolic;
+
+/** A binary min-heap of the items 0 to capacity - 1, whose keys can be lowered in place. */
+final class IndexedHeap {
+    private final int[] items;
+    private final double[] keys;
+    /** Slots count from 1, so 0 means absent. */
+    private final int[] slotOf;
+
+    private int size;
+
+    IndexedHeap(int capacity) {
+        items = new int[capacity + 1];
+        keys = new double[capacity + 1];
+        slotOf = new int[capacity];
+    }
+
+    boolean isEmpty() {
+        return size == 0;
+    }
+
+    boolean contains(int item) {
+        return slotOf[item] != 0;
+    }
+
+    double key(int item) {
+        return keys[slotOf[item]];
+    }
+
+    double leastKey() {
+        return keys[1];
+    }
+
+    /** Inserts an item, or lowers its key. */
+    void offer(int item, double key) {
+        int slot = contains(item) ? slotOf[item] : ++size;
+        while (slot > 1 && keys[slot / 2] > key) {
+            place(slot, items[slot / 2], keys[slot / 2]);
+            slot /= 2;
+        }
+        place(slot, item, key);
+    }
+
+    /** Removes and returns an item with the least key. */
+    int poll() {
+        int least = items[1];
+        int item = items[size];
+        double key = keys[size];
+        size--;
+        int slot = 1;
+        for (int child = 2; child <= size; child = 2 * slot) {
+            int smaller = child < size && keys[child + 1] < keys[child] ? child + 1 : child;
+            if (keys[smaller] >= key) {
+                break;
+            }
+            place(slot, items[smaller], keys[smaller]);
+            slot = smaller;
+        }
+        place(slot, item, key);
+        slotOf[least] = 0;
+        return least;
+    }
+
+    void clear() {
+        for (; size > 0; size--) {
+            slotOf[items[size]] = 0;
+        }
+    }
+
+    private void place(int slot, int item, double key) {
+        items[slot] = item;
+        keys[slot] = key;
+        slotOf[item] = slot;
+    }
+}

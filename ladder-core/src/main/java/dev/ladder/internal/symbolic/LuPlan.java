@@ -1,0 +1,24 @@
+package dev.ladder.internal.symbolic;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How to factor a matrix: G(i, j) = A(rowOrder[i], columnOrder[j]) is block upper triangular, and its diagonal holds
+ * the preferred pivots. Only the diagonal blocks are factored. Immutable.
+ *
+ * @param blockStarts the first position of each diagonal block, followed by the matrix's order
+ * @param scaling the scaling that goes with a weighted matching, if one was used
+ * @param ordering the ordering used; never {@link Ordering#AUTOMATIC}
+ * @param fill a bound on the entries of L + U and of the off-diagonal blocks, if the preferred pivots are kept; exact
+ *     for a symmetric pattern
+ * @param flops the same kind of bound on the floating-point operations of one real factorization
+ */
+@SuppressWarnings("ArrayRecordComponent") // Shared, never written, never compared.
+public record LuPlan(
+        int[] rowOrder,
+        int[] columnOrder,
+        int[] blockStarts,
+        @Nullable Scaling scaling,
+        Ordering ordering,
+        long fill,
+        double flops) {}

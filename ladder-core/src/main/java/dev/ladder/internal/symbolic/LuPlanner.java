@@ -1,0 +1,125 @@
+package dev.ladder.internal.symbolic;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Plans an LU factorization: matches rows to columns, finds the block triangular form, and orders within the blocks.
+ *
+ * <p>Magnitudes, where given, run parallel to the pattern's indices. Every method throws {@link
+ * StructurallySingularException} for a pattern that has no perfect matching.
+ */
+public final class LuPlanner {
+    /** A diagonal entry below this share of its equilibrated column's largest is unlikely to serve as a pivot. */
+    private static final double WEAK_DIAGONAL = 0x1p-7;
+
+    /** A column ordering is tried where A + Aᵀ has at least this many times the off-diagonal entries of A. */
+    private static final double VERY_UNSYMMETRIC = 1.7;
+
+    /** ... and where the factorization takes at least this many operations per entry of A, so that a gain would show. */
+    private static final double COLUMN_FLOPS_PER_ENTRY = 200;
+
+    private final Pattern pattern;
+    private final int[] rowOfColumn;
+    private final @Nullable Scaling scaling;
+
+    private LuPlanner(Pattern pattern, int[] rowOfColumn, @Nullable Scaling scaling) {
+        this.pattern = pattern;
+        this.rowOfColumn = rowOfColumn;
+        this.scaling = scaling;
+    }
+
+    /** Plans with one of the built-in orderings. {@link Ordering#NATURAL} moves no column, and so has one block. */
+    public static LuPlan plan(Pattern pattern, double @Nullable [] magnitudes, Ordering ordering) {
+        LuPlanner planner = matching(pattern, magnitudes);
+        return ordering == Ordering.NATURAL
+                ? planner.keeping(Permutations.identity(pattern.order()))
+                : planner.orderingBlocks(ordering);
+    }
+
+    /** Plans with the caller's own column order, a permutation. Each row goes with the column matched to it. */
+    public static LuPlan plan(Pattern pattern, double @Nullable [] magnitudes, int[] columnOrder) {
+        return matching(pattern, magnitudes).keeping(columnOrder.clone());
+    }
+
+    /** Plans with the caller's own row and column orders, both kept exactly, even if the diagonal then has gaps. */
+    public static LuPlan planExactly(Pattern pattern, int[] rowOrder, int[] columnOrder) {
+        int[] rowOfColumn = Permutations.select(rowOrder, Permutations.inverse(columnOrder));
+        MaximumMatching.complete(pattern, MaximumMatching.unmatched(pattern.order()));
+        return new LuPlanner(pattern, rowOfColumn, null).keeping(columnOrder.clone());
+    }
+
+    private static LuPlanner matching(Pattern pattern, double @Nullable [] magnitudes) {
+        if (magnitudes == null) {
+            return new LuPlanner(pattern, MaximumMatching.rowOfColumn(pattern), null);
+        }
+        if (hasStrongDiagonal(pattern, magnitudes)) {
+            return new LuPlanner(pattern, Permutations.identity(pattern.order()), null);
+        }
+        WeightedMatching matching = WeightedMatching.of(pattern, magnitudes);
+        return new LuPlanner(pattern, matching.rowOfColumn(), matching.scaling());
+    }
+
+    private static boolean hasStrongDiagonal(Pattern pattern, double[] magnitudes) {
+        int[] pointers = pattern.pointers();
+        int[] indices = pattern.indices();
+        Scaling scaling = Scaling.equilibrating(pattern, magnitudes);
+        for (int column = 0; column < pattern.order(); column++) {
+            int p = pointers[column];
+            while (p < pointers[column + 1] && indices[p] != column) {
+                p++;
+            }
+            double diagonal = p < pointers[column + 1] ? magnitudes[p] : 0;
+            if (scaling.rows()[column] * diagonal * scaling.columns()[column] < WEAK_DIAGONAL) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    private LuPlan keeping(int[] columnOrder) {
+        int order = pattern.order();
+        Pattern matched = pattern.permute(rowOfColumn, Permutations.identity(order));
+        int[] blockStarts = order == 0 ? new int[] {0} : new int[] {0, order};
+        return assemble(columnOrder, blockStarts, CholeskyPlanner.keeping(matched.graph(), columnOrder), 0);
+    }
+
+    /** The blocks share no edge, so one ordering of them all together orders each. */
+    private LuPlan orderingBlocks(Ordering ordering) {
+        BlockTriangularForm form = BlockTriangularForm.of(pattern, rowOfColumn);
+        Pattern blocks = form.diagonalBlocks();
+        Pattern graph = blocks.graph();
+        CholeskyPlan chosen =
+                ordering == Ordering.COLUMN ? byColumns(blocks, graph) : CholeskyPlanner.planGraph(graph, ordering);
+        if (ordering == Ordering.AUTOMATIC
+                && graph.entries() >= VERY_UNSYMMETRIC * (blocks.entries() - blocks.order())
+                && chosen.flops() > COLUMN_FLOPS_PER_ENTRY * blocks.entries()) {
+            chosen = cheaperUnsymmetric(blocks, chosen, byColumns(blocks, graph));
+        }
+        int offBlockEntries = pattern.entries() - blocks.entries();
+        return assemble(form.groupByBlock(chosen.order()), form.blockStarts(), chosen, offBlockEntries);
+    }
+
+    private static CholeskyPlan byColumns(Pattern blocks, Pattern graph) {
+        return CholeskyPlanner.postordering(graph, MinimumDegree.orderColumns(blocks), Ordering.COLUMN);
+    }
+
+    /** The bound from A + Aᵀ is loose for so unsymmetric a pattern, so compare exact counts. */
+    private static CholeskyPlan cheaperUnsymmetric(Pattern blocks, CholeskyPlan holder, CholeskyPlan challenger) {
+        UnsymmetricFill held = UnsymmetricFill.of(blocks, holder.order(), Long.MAX_VALUE);
+        UnsymmetricFill challenged = UnsymmetricFill.of(blocks, challenger.order(), held.entries());
+        return challenged.flops() < held.flops() ? challenger : holder;
+    }
+
+    /** A column of L with c entries below the diagonal, and its mirror in U, take c divisions and 2c² other flops. */
+    private LuPlan assemble(int[] columnOrder, int[] blockStarts, CholeskyPlan symmetric, int offBlockEntries) {
+        int order = pattern.order();
+        return new LuPlan(
+                Permutations.select(rowOfColumn, columnOrder),
+                columnOrder,
+                blockStarts,
+                scaling,
+                symmetric.ordering(),
+                2 * symmetric.fill() - order + offBlockEntries,
+                2 * symmetric.flops() - 3.0 * symmetric.fill() + order);
+    }
+}

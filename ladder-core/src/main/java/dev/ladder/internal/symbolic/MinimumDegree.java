@@ -1,0 +1,243 @@
+package dev.ladder.internal.symbolic;
+
+/**
+ * Greedy fill-reducing orderings on a quotient graph, with the approximate degrees of Amestoy, Davis and Duff (SIAM J.
+ * Matrix Anal. Appl. 17, 1996).
+ *
+ * <p>Eliminating the pivot p joins its neighbours in a new element Lp. The degree of each variable i in Lp is then at
+ * most |Lp \ i| + |Ai \ Lp| + the sum of |Le \ Lp| over i's other elements e, where Ai are its neighbouring variables.
+ * All sizes count the members of supervariables.
+ */
+public final class MinimumDegree {
+    /** The stamp of a node that has left the graph; later than any step. */
+    private static final int GONE = Integer.MAX_VALUE;
+
+    private final QuotientGraph graph;
+    private final int[] starts;
+    private final int[] lengths;
+    private final int[] elementCounts;
+    private final Supervariables supervariables;
+    private final int[] weights;
+    private final BucketQueue queue;
+    /** Variables from this one on only lend their edges: they are never pivots. */
+    private final int haloStart;
+
+    /** The last step at which a variable lay in Lp, or an element met Lp. */
+    private final int[] stamps;
+    /** Of a variable, the bound on its degree; of an element, |Le|. */
+    private final int[] sizes;
+    /** |Le \ Lp|, for the elements that meet Lp. */
+    private final int[] outside;
+
+    private final int[] order;
+    private int ordered;
+    private int remaining;
+    private int step;
+
+    private MinimumDegree(QuotientGraph graph, int haloStart) {
+        this.graph = graph;
+        this.haloStart = haloStart;
+        starts = graph.starts;
+        lengths = graph.lengths;
+        elementCounts = graph.elementCounts;
+        supervariables = new Supervariables(graph);
+        weights = supervariables.weights;
+        queue = new BucketQueue(haloStart, graph.variableCount);
+        stamps = new int[starts.length];
+        sizes = new int[starts.length];
+        outside = new int[starts.length];
+        order = new int[haloStart];
+        remaining = graph.variableCount;
+    }
+
+    /** Orders a graph's vertices for a symmetric elimination. Dense vertices come last. */
+    public static int[] order(Pattern graph) {
+        return orderInterior(graph, graph.order());
+    }
+
+    /** Orders a matrix's columns to keep the Cholesky factor of AᵀA sparse, which bounds L and U for any row pivots. */
+    public static int[] orderColumns(Pattern pattern) {
+        return new MinimumDegree(QuotientGraph.ofColumns(pattern), pattern.order()).run();
+    }
+
+    /**
+     * Orders the first {@code count} vertices, knowing that the rest, their halo, will be eliminated later (Pellegrini,
+     * Roman and Amestoy, Concurrency: Pract. Exper. 12, 2000).
+     */
+    static int[] orderInterior(Pattern graph, int count) {
+        return new MinimumDegree(QuotientGraph.of(graph), count).run();
+    }
+
+    private int[] run() {
+        int sparseCount = haloStart;
+        for (int variable = haloStart - 1; variable >= 0; variable--) {
+            if (graph.dense[variable]) {
+                order[--sparseCount] = variable;
+            }
+        }
+        startDegrees();
+        while (ordered < sparseCount) {
+            int pivot = queue.poll();
+            step++;
+            eliminate(pivot);
+            formElement(pivot);
+            measureOverlaps(pivot);
+            updateVariables(pivot);
+            requeueVariables(pivot);
+        }
+        return order;
+    }
+
+    private void startDegrees() {
+        for (int variable = 0; variable < graph.variableCount; variable++) {
+            long degree = lengths[variable] - elementCounts[variable];
+            for (int p = starts[variable], end = p + elementCounts[variable]; p < end; p++) {
+                int element = graph.pool[p];
+                sizes[element] = lengths[element];
+                degree += lengths[element] - 1;
+            }
+            sizes[variable] = (int) Math.min(degree, remaining - 1);
+            if (variable < haloStart && !graph.dense[variable]) {
+                queue.add(variable, sizes[variable]);
+            }
+        }
+    }
+
+    private void eliminate(int variable) {
+        ordered = supervariables.appendMembers(variable, order, ordered);
+        remaining -= weights[variable];
+        stamps[variable] = GONE;
+    }
+
+    private void discard(int node) {
+        stamps[node] = GONE;
+        lengths[node] = 0;
+    }
+
+    /** Lp is the union of the pivot's variables and those of its elements, which the new element absorbs. */
+    private void formElement(int pivot) {
+        graph.reserveElement();
+        int first = graph.used;
+        int firstVariable = starts[pivot] + elementCounts[pivot];
+        for (int p = starts[pivot]; p < firstVariable; p++) {
+            int element = graph.pool[p];
+            gather(starts[element], starts[element] + lengths[element]);
+            discard(element);
+        }
+        gather(firstVariable, starts[pivot] + lengths[pivot]);
+        starts[pivot] = first;
+        lengths[pivot] = graph.used - first;
+    }
+
+    private void gather(int from, int to) {
+        int[] pool = graph.pool;
+        int used = graph.used;
+        for (int p = from; p < to; p++) {
+            int variable = pool[p];
+            if (stamps[variable] < step) {
+                stamps[variable] = step;
+                pool[used++] = variable;
+                if (variable < haloStart) {
+                    queue.remove(variable);
+                }
+            }
+        }
+        graph.used = used;
+    }
+
+    /** Finds |Le \ Lp| for every element that meets Lp, by taking each variable of Lp out of its elements. */
+    private void measureOverlaps(int pivot) {
+        int[] pool = graph.pool;
+        for (int q = starts[pivot], last = q + lengths[pivot]; q < last; q++) {
+            int variable = pool[q];
+            int weight = weights[variable];
+            for (int p = starts[variable], end = p + elementCounts[variable]; p < end; p++) {
+                int element = pool[p];
+                if (stamps[element] < step) {
+                    stamps[element] = step;
+                    outside[element] = sizes[element] - weight;
+                } else {
+                    outside[element] -= weight;
+                }
+            }
+        }
+    }
+
+    private void updateVariables(int pivot) {
+        int[] pool = graph.pool;
+        for (int q = starts[pivot], last = q + lengths[pivot]; q < last; q++) {
+            updateVariable(pool[q], pivot);
+        }
+    }
+
+    /** Drops from a variable's list what Lp now covers, adds Lp, and bounds its degree outside Lp. */
+    private void updateVariable(int variable, int pivot) {
+        int[] pool = graph.pool;
+        int first = starts[variable];
+        int firstVariable = first + elementCounts[variable];
+        int kept = first;
+        long degree = 0;
+        int hash = 0;
+        for (int p = first; p < firstVariable; p++) {
+            int element = pool[p];
+            if (stamps[element] == GONE || outside[element] == 0) {
+                discard(element);
+            } else {
+                pool[kept++] = element;
+                degree += outside[element];
+                hash += element;
+            }
+        }
+        int pivotSlot = kept;
+        for (int p = firstVariable, end = first + lengths[variable]; p < end; p++) {
+            int neighbour = pool[p];
+            if (stamps[neighbour] < step) {
+                pool[kept++] = neighbour;
+                degree += weights[neighbour];
+                hash += neighbour;
+            }
+        }
+        if (kept == first && variable < haloStart) {
+            // With no neighbour outside Lp, it can follow the pivot at no cost in fill.
+            eliminate(variable);
+            discard(variable);
+            return;
+        }
+        // The list has lost the pivot, or an element of the pivot, so there is room.
+        pool[kept] = pool[pivotSlot];
+        pool[pivotSlot] = pool[first];
+        pool[first] = pivot;
+        elementCounts[variable] = pivotSlot + 1 - first;
+        lengths[variable] = kept + 1 - first;
+        sizes[variable] = (int) Math.min(sizes[variable], degree);
+        if (variable < haloStart && supervariables.offer(variable, hash)) {
+            discard(variable);
+        }
+    }
+
+    private void requeueVariables(int pivot) {
+        int[] pool = graph.pool;
+        int first = starts[pivot];
+        int kept = first;
+        int size = 0;
+        for (int p = first, end = first + lengths[pivot]; p < end; p++) {
+            int variable = pool[p];
+            if (stamps[variable] != GONE) {
+                pool[kept++] = variable;
+                size += weights[variable];
+            }
+        }
+        for (int p = first; p < kept; p++) {
+            int variable = pool[p];
+            sizes[variable] = Math.min(sizes[variable] + size, remaining) - weights[variable];
+            if (variable < haloStart) {
+                supervariables.withdraw(variable);
+                queue.add(variable, sizes[variable]);
+            }
+        }
+        graph.used = kept;
+        lengths[pivot] = kept - first;
+        sizes[pivot] = size;
+        stamps[pivot] = step;
+    }
+}

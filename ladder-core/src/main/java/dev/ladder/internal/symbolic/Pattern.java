@@ -1,0 +1,115 @@
+package dev.ladder.internal.symbolic;
+
+import java.util.Arrays;
+
+/**
+ * The positions of a square matrix's entries, by compressed columns. Column j holds the rows {@code
+ * indices[pointers[j]]} up to {@code indices[pointers[j + 1] - 1]}, each once, in any order.
+ *
+ * <p>A symmetric pattern without its diagonal is called a graph here; column v then lists the neighbours of v.
+ */
+@SuppressWarnings("ArrayRecordComponent") // Shared, never written, never compared.
+public record Pattern(int order, int[] pointers, int[] indices) {
+    /** Returns the number of entries. */
+    public int entries() {
+        return pointers[order];
+    }
+
+    /** Returns the number of entries in a column. */
+    public int count(int column) {
+        return pointers[column + 1] - pointers[column];
+    }
+
+    /** Returns the pattern of the transpose, with rows ascending in each column. */
+    public Pattern transpose() {
+        int[] starts = new int[order + 1];
+        for (int p = 0; p < entries(); p++) {
+            starts[indices[p] + 1]++;
+        }
+        accumulate(starts);
+        int[] next = Arrays.copyOf(starts, order);
+        int[] columns = new int[entries()];
+        for (int column = 0; column < order; column++) {
+            for (int p = pointers[column], end = pointers[column + 1]; p < end; p++) {
+                columns[next[indices[p]]++] = column;
+            }
+        }
+        return new Pattern(order, starts, columns);
+    }
+
+    /** Returns the pattern of G(i, j) = A(rowOrder[i], columnOrder[j]). Entries keep their order within a column. */
+    public Pattern permute(int[] rowOrder, int[] columnOrder) {
+        int[] rowPositions = Permutations.inverse(rowOrder);
+        int[] starts = new int[order + 1];
+        int[] rows = new int[entries()];
+        int size = 0;
+        for (int j = 0; j < order; j++) {
+            int column = columnOrder[j];
+            for (int p = pointers[column], end = pointers[column + 1]; p < end; p++) {
+                rows[size++] = rowPositions[indices[p]];
+            }
+            starts[j + 1] = size;
+        }
+        return new Pattern(order, starts, rows);
+    }
+
+    /** Returns the graph of A + Aᵀ. One triangle of a symmetric matrix gives the same graph as both. */
+    public Pattern graph() {
+        Pattern mirror = transpose();
+        int[] starts = new int[order + 1];
+        int[] neighbours = new int[entries()];
+        int[] listedFor = new int[order];
+        Arrays.fill(listedFor, -1);
+        int size = 0;
+        for (int vertex = 0; vertex < order; vertex++) {
+            if (neighbours.length - size < count(vertex) + mirror.count(vertex)) {
+                neighbours = Arrays.copyOf(neighbours, Math.multiplyExact(2, entries()));
+            }
+            listedFor[vertex] = vertex;
+            size = mirror.appendUnlisted(vertex, listedFor, neighbours, size);
+            size = appendUnlisted(vertex, listedFor, neighbours, size);
+            starts[vertex + 1] = size;
+        }
+        return new Pattern(order, starts, neighbours);
+    }
+
+    private int appendUnlisted(int column, int[] listedFor, int[] list, int from) {
+        int size = from;
+        for (int p = pointers[column], end = pointers[column + 1]; p < end; p++) {
+            int row = indices[p];
+            if (listedFor[row] != column) {
+                listedFor[row] = column;
+                list[size++] = row;
+            }
+        }
+        return size;
+    }
+
+    /** Marks what a vertex reaches and lists it, nearest first, from {@code queue[from]} on. Returns the list's end. */
+    int searchBreadthFirst(int start, boolean[] reached, int[] queue, int from) {
+        int queued = from;
+        reached[start] = true;
+        queue[queued++] = start;
+        for (int next = from; next < queued; next++) {
+            for (int p = pointers[queue[next]], end = pointers[queue[next] + 1]; p < end; p++) {
+                if (!reached[indices[p]]) {
+                    reached[indices[p]] = true;
+                    queue[queued++] = indices[p];
+                }
+            }
+        }
+        return queued;
+    }
+
+    /** Returns the length above which a row or column counts as dense, and is kept out of the orderings. */
+    int denseThreshold() {
+        return Math.max(16, (int) (10 * Math.sqrt(order)));
+    }
+
+    /** Turns counts, stored one place late, into starts. */
+    static void accumulate(int[] counts) {
+        for (int k = 1; k < counts.length; k++) {
+            counts[k] += counts[k - 1];
+        }
+    }
+}
