@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
  * the preferred pivots. Only the diagonal blocks are factored. Immutable.
  *
  * @param blockStarts the first position of each diagonal block, followed by the matrix's order
- * @param scaling the scaling that goes with a weighted matching, if one was used
+ * @param scaling a scaling under which those pivots are large, if magnitudes were given
  * @param ordering the ordering used; never {@link Ordering#AUTOMATIC}
  * @param fill a bound on the entries of L + U and of the off-diagonal blocks, if the preferred pivots are kept; exact
  *     for a symmetric pattern

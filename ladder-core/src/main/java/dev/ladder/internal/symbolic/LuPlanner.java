@@ -52,24 +52,32 @@ public final class LuPlanner {
         if (magnitudes == null) {
             return new LuPlanner(pattern, MaximumMatching.rowOfColumn(pattern), null);
         }
-        if (hasStrongDiagonal(pattern, magnitudes)) {
-            return new LuPlanner(pattern, Permutations.identity(pattern.order()), null);
+        int[] diagonal = findDiagonal(pattern);
+        if (diagonal != null) {
+            Scaling scaling = Scaling.equilibrating(pattern, magnitudes);
+            if (isStrong(diagonal, magnitudes, scaling)) {
+                return new LuPlanner(pattern, Permutations.identity(pattern.order()), scaling);
+            }
         }
         WeightedMatching matching = WeightedMatching.of(pattern, magnitudes);
         return new LuPlanner(pattern, matching.rowOfColumn(), matching.scaling());
     }
 
-    private static boolean hasStrongDiagonal(Pattern pattern, double[] magnitudes) {
-        int[] pointers = pattern.pointers();
-        int[] indices = pattern.indices();
-        Scaling scaling = Scaling.equilibrating(pattern, magnitudes);
-        for (int column = 0; column < pattern.order(); column++) {
-            int p = pointers[column];
-            while (p < pointers[column + 1] && indices[p] != column) {
-                p++;
+    /** Returns the index of each diagonal entry, or null if one is missing. */
+    private static int @Nullable [] findDiagonal(Pattern pattern) {
+        int[] diagonal = new int[pattern.order()];
+        for (int column = 0; column < diagonal.length; column++) {
+            diagonal[column] = pattern.find(column, column);
+            if (diagonal[column] < 0) {
+                return null;
             }
-            double diagonal = p < pointers[column + 1] ? magnitudes[p] : 0;
-            if (scaling.rows()[column] * diagonal * scaling.columns()[column] < WEAK_DIAGONAL) {
+        }
+        return diagonal;
+    }
+
+    private static boolean isStrong(int[] diagonal, double[] magnitudes, Scaling scaling) {
+        for (int k = 0; k < diagonal.length; k++) {
+            if (scaling.rows()[k] * magnitudes[diagonal[k]] * scaling.columns()[k] < WEAK_DIAGONAL) {
                 return false;
             }
         }

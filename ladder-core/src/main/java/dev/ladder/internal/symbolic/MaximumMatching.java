@@ -43,17 +43,8 @@ public final class MaximumMatching {
      * @throws StructurallySingularException if some column must stay unmatched
      */
     public static int[] rowOfColumn(Pattern pattern) {
-        int[] pointers = pattern.pointers();
-        int[] indices = pattern.indices();
-        int[] rowOfColumn = unmatched(pattern.order());
-        for (int column = 0; column < pattern.order(); column++) {
-            for (int p = pointers[column], end = pointers[column + 1]; p < end; p++) {
-                if (indices[p] == column) {
-                    rowOfColumn[column] = column;
-                    break;
-                }
-            }
-        }
+        int[] rowOfColumn = new int[pattern.order()];
+        Arrays.setAll(rowOfColumn, column -> pattern.find(column, column) < 0 ? UNMATCHED : column);
         complete(pattern, rowOfColumn);
         return rowOfColumn;
     }

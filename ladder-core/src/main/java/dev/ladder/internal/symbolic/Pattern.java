@@ -20,10 +20,20 @@ public record Pattern(int order, int[] pointers, int[] indices) {
         return pointers[column + 1] - pointers[column];
     }
 
+    /** Returns the index of an entry, or -1 if there is none. Scans its column. */
+    public int find(int row, int column) {
+        for (int p = pointers[column], end = pointers[column + 1]; p < end; p++) {
+            if (indices[p] == row) {
+                return p;
+            }
+        }
+        return -1;
+    }
+
     /** Returns the pattern of the transpose, with rows ascending in each column. */
     public Pattern transpose() {
         int[] starts = new int[order + 1];
-        for (int p = 0; p < entries(); p++) {
+        for (int p = 0, end = entries(); p < end; p++) {
             starts[indices[p] + 1]++;
         }
         accumulate(starts);
@@ -107,7 +117,7 @@ public record Pattern(int order, int[] pointers, int[] indices) {
     }
 
     /** Turns counts, stored one place late, into starts. */
-    static void accumulate(int[] counts) {
+    public static void accumulate(int[] counts) {
         for (int k = 1; k < counts.length; k++) {
             counts[k] += counts[k - 1];
         }

@@ -32,7 +32,7 @@ public final class Permutations {
     }
 
     /** Sorts {@code order} stably by {@code keys[order[k]]}, each key lying in [0, keyCount). */
-    static int[] sortedByKey(int[] order, int[] keys, int keyCount) {
+    public static int[] sortedByKey(int[] order, int[] keys, int keyCount) {
         int[] next = new int[keyCount + 1];
         for (int index : order) {
             next[keys[index] + 1]++;

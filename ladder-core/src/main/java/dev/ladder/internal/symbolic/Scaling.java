@@ -11,26 +11,39 @@ public record Scaling(double[] rows, double[] columns) {
         int[] pointers = pattern.pointers();
         int[] indices = pattern.indices();
         double[] rows = new double[pattern.order()];
-        for (int p = 0; p < pattern.entries(); p++) {
-            if (magnitudes[p] > rows[indices[p]]) {
-                rows[indices[p]] = magnitudes[p];
-            }
+        // Only exponents matter, and integers compare without branches.
+        int[] rowExponents = new int[pattern.order()];
+        for (int p = 0, end = pattern.entries(); p < end; p++) {
+            rowExponents[indices[p]] = Math.max(rowExponents[indices[p]], biasedExponent(magnitudes[p]));
         }
         for (int row = 0; row < rows.length; row++) {
-            rows[row] = normalizer(rows[row]);
+            rows[row] = normalizer(rowExponents[row]);
         }
         double[] columns = new double[pattern.order()];
         for (int column = 0; column < columns.length; column++) {
-            double largest = 0;
+            int largest = 0;
             for (int p = pointers[column], end = pointers[column + 1]; p < end; p++) {
-                largest = Math.max(largest, rows[indices[p]] * magnitudes[p]);
+                largest = Math.max(largest, biasedExponent(rows[indices[p]] * magnitudes[p]));
             }
             columns[column] = normalizer(largest);
         }
         return new Scaling(rows, columns);
     }
 
-    private static double normalizer(double magnitude) {
-        return magnitude > 0 && Double.isFinite(magnitude) ? Math.scalb(1.0, -Math.getExponent(magnitude)) : 1;
+    /** Returns 2^exponent, for the exponents of normal numbers. */
+    static double powerOfTwo(int exponent) {
+        return Double.longBitsToDouble((long) (exponent + Double.MAX_EXPONENT) << (Double.PRECISION - 1));
+    }
+
+    private static int biasedExponent(double magnitude) {
+        return Math.getExponent(magnitude) + Double.MAX_EXPONENT;
+    }
+
+    /** Leaves alone a line that is zero, subnormal or not finite. */
+    private static double normalizer(int biasedExponent) {
+        int exponent = biasedExponent - Double.MAX_EXPONENT;
+        return exponent < Double.MIN_EXPONENT || exponent > Double.MAX_EXPONENT
+                ? 1
+                : powerOfTwo(Math.max(-exponent, Double.MIN_EXPONENT));
     }
 }

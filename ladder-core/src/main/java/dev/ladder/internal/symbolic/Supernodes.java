@@ -15,11 +15,11 @@ import java.util.Arrays;
  */
 @SuppressWarnings("ArrayRecordComponent") // Shared, never written, never compared.
 public record Supernodes(int[] order, int[] starts, int[][] rows) {
-    /** Up to this width a block is all overhead, so half of it may be zeros. */
-    public static int NARROW = 16;
+    /** A narrow block is all overhead, so it may store this many columns' worth of zeros, up to half its size. */
+    private static final double ZERO_COLUMNS = 2;
 
-    public static double NARROW_ZEROS = 0.5;
-    public static double WIDE_ZEROS = 0.04;
+    /** The share of zeros that any block may store. */
+    private static final double ZERO_SHARE = 0.04;
 
     /** Finds the supernodes of a graph, given its elimination tree. */
     public static Supernodes of(Pattern graph, EliminationTree tree) {
@@ -62,8 +62,8 @@ public record Supernodes(int[] order, int[] starts, int[][] rows) {
             long width = widths[child] + widths[parent];
             long stored = width * (width - 1) / 2 + width * counts[parent];
             long zeros = stored - entries[child] - entries[parent];
-            boolean addsNoZero = counts[child] - 1 == widths[parent] + counts[parent] - 1;
-            if (addsNoZero || zeros <= stored * Math.max(WIDE_ZEROS, NARROW_ZEROS * Math.min(1, NARROW / (double) width))) {
+            boolean addsNoZero = counts[child] == widths[parent] + counts[parent];
+            if (addsNoZero || zeros <= stored * Math.clamp(ZERO_COLUMNS / width, ZERO_SHARE, 0.5)) {
                 widths[parent] += widths[child];
                 entries[parent] += entries[child];
                 tops[child] = parent;

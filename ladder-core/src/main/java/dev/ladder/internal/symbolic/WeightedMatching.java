@@ -89,8 +89,9 @@ public final class WeightedMatching {
         // Adding a constant to u and taking it from v changes nothing, so give both the same mean.
         double shift = 0;
         for (int k = 0; k < order; k++) {
-            shift += (columnDuals[k] - rowDuals[k]) / (2.0 * order);
+            shift += columnDuals[k] - rowDuals[k];
         }
+        shift /= 2.0 * order;
         double[] rows = new double[order];
         double[] columns = new double[order];
         for (int k = 0; k < order; k++) {
@@ -99,8 +100,8 @@ public final class WeightedMatching {
             if (Math.abs(rowExponent) > LARGEST_EXPONENT || Math.abs(columnExponent) > LARGEST_EXPONENT) {
                 return Scaling.equilibrating(pattern, magnitudes);
             }
-            rows[k] = Math.scalb(1.0, (int) rowExponent);
-            columns[k] = Math.scalb(1.0, (int) columnExponent);
+            rows[k] = Scaling.powerOfTwo((int) rowExponent);
+            columns[k] = Scaling.powerOfTwo((int) columnExponent);
         }
         return new Scaling(rows, columns);
     }
@@ -122,7 +123,8 @@ public final class WeightedMatching {
         for (int column = 0; column < columnDuals.length; column++) {
             double least = Double.POSITIVE_INFINITY;
             for (int p = pointers[column], end = pointers[column + 1]; p < end; p++) {
-                least = Math.min(least, costs[p] - rowDuals[indices[p]]);
+                double cost = costs[p] - rowDuals[indices[p]];
+                least = cost < least ? cost : least;
             }
             columnDuals[column] = finiteOrZero(least);
         }
@@ -135,10 +137,9 @@ public final class WeightedMatching {
     /** Greedily matches entries of reduced cost zero, the diagonal first, because it keeps the pattern's symmetry. */
     private void matchTightEntries() {
         for (int column = 0; column < rowOfColumn.length; column++) {
-            for (int p = pointers[column], end = pointers[column + 1]; p < end; p++) {
-                if (indices[p] == column && reducedCost(p, column) <= 0) {
-                    match(column, column);
-                }
+            int diagonal = pattern.find(column, column);
+            if (diagonal >= 0 && reducedCost(diagonal, column) <= 0) {
+                match(column, column);
             }
         }
         for (int column = 0; column < rowOfColumn.length; column++) {
@@ -183,7 +184,7 @@ public final class WeightedMatching {
         for (int p = pointers[column], end = pointers[column + 1]; p < end; p++) {
             int row = indices[p];
             // Rounding may leave a reduced cost just below zero, which would reopen settled rows.
-            double distance = distanceToColumn + Math.max(0, reducedCost(p, column));
+            double distance = distanceToColumn + Math.abs(reducedCost(p, column));
             if (distance >= shortest || distance >= distances[row]) {
                 continue;
             }
