@@ -1,0 +1,66 @@
+package dev.ladder;
+
+import dev.ladder.data.Buffer;
+import dev.ladder.data.ElementType;
+import dev.ladder.internal.backend.Arguments;
+import dev.ladder.internal.backend.Backend;
+import dev.ladder.internal.cpu.CpuBackend;
+
+/** A context over any back end. */
+class BackendContext implements Context, Backend.Holder {
+    private static final int MOST_THREADS = 4096;
+
+    private final Backend backend;
+
+    BackendContext(Backend backend) {
+        this.backend = backend;
+    }
+
+    static Context onCpu(int threads, boolean vectors) {
+        if (threads < 1 || threads > MOST_THREADS) {
+            throw new IllegalArgumentException("threads is " + threads + ", but must be from 1 to " + MOST_THREADS);
+        }
+        return new BackendContext(new CpuBackend(threads, vectors));
+    }
+
+    @Override
+    public final Backend backend() {
+        return backend;
+    }
+
+    @Override
+    public final <T> Buffer<T> allocate(ElementType<T> type, long length) {
+        requireLength(type, length);
+        return backend.allocate(type, length);
+    }
+
+    final void requireLength(ElementType<?> type, long length) {
+        backend.requireOpen();
+        Arguments.atLeast("length", length, 0);
+        if (length > Long.MAX_VALUE / type.bytes()) {
+            throw new IllegalArgumentException("length is " + length + ", which overflows as a number of bytes");
+        }
+    }
+
+    @Override
+    public final <T> Buffer<T> copyOf(Buffer<T> source) {
+        backend.requireOpen();
+        return backend.copyOf(source);
+    }
+
+    @Override
+    public final void synchronize() {
+        backend.requireOpen();
+        backend.synchronize();
+    }
+
+    @Override
+    public final void close() {
+        backend.close();
+    }
+
+    @Override
+    public final String toString() {
+        return backend.toString();
+    }
+}

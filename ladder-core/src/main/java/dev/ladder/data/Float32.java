@@ -1,0 +1,6 @@
+package dev.ladder.data;
+
+/** A {@code float}. A type argument only: see {@link ElementType#FLOAT32}. */
+public final class Float32 implements Scalar {
+    private Float32() {}
+}

@@ -1,0 +1,5 @@
+/** Element types, buffers, layouts and matrices. */
+@NullMarked
+package dev.ladder.data;
+
+import org.jspecify.annotations.NullMarked;

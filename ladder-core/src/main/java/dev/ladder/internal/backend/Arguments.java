@@ -1,0 +1,84 @@
+package dev.ladder.internal.backend;
+
+import dev.ladder.data.Buffer;
+import dev.ladder.data.ElementType;
+import dev.ladder.data.Operand;
+import dev.ladder.internal.memory.Memory;
+import dev.ladder.internal.memory.Region;
+
+/** The checks that public methods make before any kernel runs. They allocate nothing when they pass. */
+public final class Arguments {
+    private Arguments() {}
+
+    /** Requires an open buffer that the back end and this thread can reach. */
+    public static void readable(Backend backend, String name, Buffer<?> buffer) {
+        Region region = Region.of(name, buffer);
+        region.requireOpen(name);
+        if (!backend.canUse(region)) {
+            throw new IllegalArgumentException(
+                    name + " is a " + buffer + ", which this context (" + backend + ") cannot use; see Context.copyOf");
+        }
+        if (region instanceof Memory memory && !memory.inArray && !memory.segment.isAccessibleBy(Thread.currentThread())) {
+            throw new IllegalArgumentException(name + " is confined to another thread");
+        }
+    }
+
+    public static void writable(Backend backend, String name, Buffer<?> buffer) {
+        readable(backend, name, buffer);
+        if (!Region.of(name, buffer).isWritable()) {
+            throw new IllegalArgumentException(name + " is read-only");
+        }
+    }
+
+    public static void readable(Backend backend, String name, Operand<?> operand) {
+        for (int i = 0; i < operand.buffers().size(); i++) {
+            readable(backend, name, operand.buffer(i));
+        }
+    }
+
+    /** Also requires that no two entries coincide. */
+    public static void writable(Backend backend, String name, Operand<?> operand) {
+        for (int i = 0; i < operand.buffers().size(); i++) {
+            writable(backend, name, operand.buffer(i));
+        }
+        if (operand.overlapsItself()) {
+            throw new IllegalArgumentException(name + " is written, but two of its entries coincide: " + operand);
+        }
+    }
+
+    public static void disjoint(String name, Operand<?> written, String otherName, Operand<?> other) {
+        if (written.overlaps(other)) {
+            throw overlap(name, otherName);
+        }
+    }
+
+    public static void disjoint(String name, Buffer<?> written, String otherName, Buffer<?> other) {
+        if (Region.of(name, written).intersects(Region.of(otherName, other))) {
+            throw overlap(name, otherName);
+        }
+    }
+
+    private static IllegalArgumentException overlap(String name, String otherName) {
+        return new IllegalArgumentException(name + " is written, but overlaps " + otherName);
+    }
+
+    public static void type(String name, ElementType<?> actual, ElementType<?> expected) {
+        if (!actual.equals(expected)) {
+            throw new IllegalArgumentException(name + " holds " + actual + ", but must hold " + expected);
+        }
+    }
+
+    public static void shape(String name, Operand<?> operand, int rows, int columns, int count) {
+        if (operand.layout().rows() != rows || operand.layout().columns() != columns || operand.count() != count) {
+            throw new IllegalArgumentException(name + " has " + operand.count() + " members of "
+                    + operand.layout().rows() + " x " + operand.layout().columns() + ", but must have " + count
+                    + " of " + rows + " x " + columns);
+        }
+    }
+
+    public static void atLeast(String name, long value, long least) {
+        if (value < least) {
+            throw new IllegalArgumentException(name + " is " + value + ", but must be at least " + least);
+        }
+    }
+}

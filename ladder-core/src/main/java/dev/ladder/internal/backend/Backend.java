@@ -1,0 +1,71 @@
+package dev.ladder.internal.backend;
+
+import dev.ladder.data.Buffer;
+import dev.ladder.data.ElementType;
+import dev.ladder.internal.memory.Region;
+
+/** Memory and kernels on one kind of hardware. Kernels trust their arguments, and are given no empty problem. */
+public abstract class Backend implements AutoCloseable {
+    private final KernelEvents events = new KernelEvents();
+    private volatile boolean closed;
+
+    /** What every context implements besides its public interface. */
+    public interface Holder {
+        Backend backend();
+    }
+
+    /** Returns the back end behind a context, which must be open. */
+    public static Backend of(Object context) {
+        if (context instanceof Holder holder) {
+            Backend backend = holder.backend();
+            backend.requireOpen();
+            return backend;
+        }
+        throw new IllegalArgumentException("context is " + context + ", not a context made by Ladder");
+    }
+
+    public final void requireOpen() {
+        if (closed) {
+            throw new IllegalStateException("the context is closed");
+        }
+    }
+
+    public final KernelEvents events() {
+        return events;
+    }
+
+    /** Returns a buffer of zeros. */
+    public abstract <T> Buffer<T> allocate(ElementType<T> type, long length);
+
+    /** Returns a new buffer with the contents of one from anywhere. */
+    public final <T> Buffer<T> copyOf(Buffer<T> source) {
+        Region.of("source", source).requireOpen("the source buffer");
+        Buffer<T> copy = allocate(source.type(), source.length());
+        copy.copyFrom(source);
+        return copy;
+    }
+
+    /** Returns whether kernels can reach this memory. */
+    public abstract boolean canUse(Region region);
+
+    /** Waits for all work issued so far. */
+    public abstract void synchronize();
+
+    /** Returns the size of the work space that calls so far have made this back end keep. */
+    public abstract long workspaceBytes();
+
+    public abstract RotationKernels rotations();
+
+    protected abstract void release();
+
+    @Override
+    public final synchronized void close() {
+        if (!closed) {
+            try {
+                release();
+            } finally {
+                closed = true;
+            }
+        }
+    }
+}

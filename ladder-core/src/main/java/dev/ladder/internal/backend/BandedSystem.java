@@ -1,0 +1,26 @@
+package dev.ladder.internal.backend;
+
+import dev.ladder.data.ElementType;
+import dev.ladder.data.Operand;
+import java.util.List;
+
+/**
+ * A batch of tridiagonal or pentadiagonal matrices A, and how to eliminate them.
+ *
+ * <p>Of w diagonals, number k holds A(i, i + k - w / 2) in its row i. Entries outside the matrix are never read, except
+ * in a periodic matrix, which is tridiagonal: there the column is taken modulo the order, and entries that then
+ * coincide add up. Each diagonal has a layout of its own.
+ */
+public record BandedSystem<T>(List<Operand<T>> diagonals, boolean pivoted, boolean periodic) {
+    public ElementType<T> type() {
+        return diagonals.getFirst().type();
+    }
+
+    public int order() {
+        return diagonals.getFirst().layout().rows();
+    }
+
+    public int count() {
+        return diagonals.getFirst().count();
+    }
+}

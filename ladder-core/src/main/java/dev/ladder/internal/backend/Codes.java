@@ -1,0 +1,16 @@
+package dev.ladder.internal.backend;
+
+/** The status code that kernels write for each member of a batch. A positive code k means breakdown at pivot k - 1. */
+public final class Codes {
+    public static final int OK = 0;
+    /** Succeeded, but only after choosing new pivots. */
+    public static final int REPIVOTED = -1;
+    /** An infinity or NaN was met where no pivot is to blame. */
+    public static final int NOT_FINITE = -2;
+
+    private Codes() {}
+
+    public static int breakdownAt(int pivot) {
+        return pivot + 1;
+    }
+}

@@ -1,0 +1,72 @@
+package dev.ladder.internal.cpu;
+
+import dev.ladder.data.Buffer;
+import dev.ladder.data.ElementType;
+import dev.ladder.internal.backend.Backend;
+import dev.ladder.internal.backend.RotationKernels;
+import dev.ladder.internal.cpu.rotation.CpuRotations;
+import dev.ladder.internal.cpu.runtime.Cpu;
+import dev.ladder.internal.memory.Memory;
+import dev.ladder.internal.memory.Region;
+import java.lang.foreign.MemorySegment;
+
+/** Runs kernels on the host's vector units and threads. Every call is done when it returns. */
+public final class CpuBackend extends Backend {
+    private final Cpu cpu;
+
+    public CpuBackend(int threads, boolean vectors) {
+        this.cpu = new Cpu(threads, vectors, events());
+    }
+
+    public Cpu cpu() {
+        return cpu;
+    }
+
+    @Override
+    public <T> Buffer<T> allocate(ElementType<T> type, long length) {
+        if (length > Memory.MAX_ARRAY_LENGTH / type.parts()) {
+            throw new IllegalArgumentException(
+                    "length is " + length + ", more than a Java array holds; wrap a native segment instead");
+        }
+        int entries = (int) length * type.parts();
+        MemorySegment array =
+                switch (type.realType().bytes()) {
+                    case Double.BYTES -> MemorySegment.ofArray(new double[entries]);
+                    case Byte.BYTES -> MemorySegment.ofArray(new byte[entries]);
+                    default ->
+                        type.isSinglePrecision()
+                                ? MemorySegment.ofArray(new float[entries])
+                                : MemorySegment.ofArray(new int[entries]);
+                };
+        return Buffer.wrap(type, array);
+    }
+
+    @Override
+    public boolean canUse(Region region) {
+        return region instanceof Memory;
+    }
+
+    @Override
+    public void synchronize() {}
+
+    @Override
+    public long workspaceBytes() {
+        return cpu.scratchBytes();
+    }
+
+    @Override
+    public RotationKernels rotations() {
+        return new CpuRotations(cpu);
+    }
+
+    @Override
+    protected void release() {
+        cpu.close();
+    }
+
+    @Override
+    public String toString() {
+        String arithmetic = cpu.vectorBits() == 0 ? "scalar arithmetic" : cpu.vectorBits() + "-bit vectors";
+        return "CPU, " + arithmetic + ", " + cpu.threads() + (cpu.threads() == 1 ? " thread" : " threads");
+    }
+}

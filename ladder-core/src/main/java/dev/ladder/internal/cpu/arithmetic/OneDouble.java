@@ -1,0 +1,121 @@
+package dev.ladder.internal.cpu.arithmetic;
+
+import dev.ladder.internal.memory.Memory;
+import java.lang.foreign.ValueLayout;
+
+/** {@link Real} for one lane of double. Names that end in Plain or Anywhere serve that kind of memory. */
+public final class OneDouble {
+    private OneDouble() {}
+
+    static int lanes() {
+        return 1;
+    }
+
+    static double of(double constant) {
+        return constant;
+    }
+
+    static double loadPlain(Memory memory, long index) {
+        return memory.doubles[(int) index];
+    }
+
+    static double loadAnywhere(Memory memory, long index) {
+        return memory.inArray ? memory.doubles[memory.start + (int) index] : memory.segment.getAtIndex(ValueLayout.JAVA_DOUBLE, index);
+    }
+
+    static void storePlain(double a, Memory memory, long index) {
+        memory.doubles[(int) index] = a;
+    }
+
+    static void storeAnywhere(double a, Memory memory, long index) {
+        if (memory.inArray) {
+            memory.doubles[memory.start + (int) index] = a;
+        } else {
+            memory.segment.setAtIndex(ValueLayout.JAVA_DOUBLE, index, a);
+        }
+    }
+
+    static double readPlain(Memory memory, long index) {
+        return loadPlain(memory, index);
+    }
+
+    static double readAnywhere(Memory memory, long index) {
+        return loadAnywhere(memory, index);
+    }
+
+    static void writePlain(Memory memory, long index, double value) {
+        storePlain(value, memory, index);
+    }
+
+    static void writeAnywhere(Memory memory, long index, double value) {
+        storeAnywhere(value, memory, index);
+    }
+
+    static double plus(double a, double b) {
+        return a + b;
+    }
+
+    static double minus(double a, double b) {
+        return a - b;
+    }
+
+    static double times(double a, double b) {
+        return a * b;
+    }
+
+    static double dividedBy(double a, double b) {
+        return a / b;
+    }
+
+    static double fma(double a, double b, double c) {
+        return Math.fma(a, b, c);
+    }
+
+    static double negate(double a) {
+        return -a;
+    }
+
+    static double abs(double a) {
+        return Math.abs(a);
+    }
+
+    static double sqrt(double a) {
+        return Math.sqrt(a);
+    }
+
+    static double max(double a, double b) {
+        return Math.max(a, b);
+    }
+
+    static boolean lessThan(double a, double b) {
+        return a < b;
+    }
+
+    static boolean equalTo(double a, double b) {
+        return a == b;
+    }
+
+    static double blend(double a, double b, boolean mask) {
+        return mask ? b : a;
+    }
+
+    static double lane(double a, int unusedLane) {
+        return a;
+    }
+
+    static double evens(double a, double unused) {
+        return a;
+    }
+
+    static double odds(double unused, double b) {
+        return b;
+    }
+
+    static double zipLow(double a, double unused) {
+        return a;
+    }
+
+    static double zipHigh(double unused, double b) {
+        return b;
+    }
+}

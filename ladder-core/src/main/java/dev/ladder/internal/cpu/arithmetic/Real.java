@@ -1,0 +1,84 @@
+package dev.ladder.internal.cpu.arithmetic;
+
+import dev.ladder.internal.memory.Memory;
+
+/**
+ * One real number per lane, in the kernel's precision. Indices count reals, so a complex element takes two. See {@link
+ * Value} for the rules of use.
+ */
+public final class Real {
+    private Real() {}
+
+    public static native int lanes();
+
+    /** Returns the constant, rounded to the kernel's precision, in every lane. */
+    public static native Real of(double constant);
+
+    public static native Real load(Memory memory, long index);
+
+    public native void store(Memory memory, long index);
+
+    /** Reads one real, whatever the number of lanes. */
+    public static native double read(Memory memory, long index);
+
+    /** Writes one real, whatever the number of lanes. */
+    public static native void write(Memory memory, long index, double value);
+
+    public static Real broadcast(Memory memory, long index) {
+        return of(read(memory, index));
+    }
+
+    public native Real plus(Real other);
+
+    public native Real minus(Real other);
+
+    public native Real times(Real other);
+
+    public native Real dividedBy(Real other);
+
+    /** Returns this * factor + addend, rounded once. */
+    public native Real fma(Real factor, Real addend);
+
+    public native Real negate();
+
+    public native Real abs();
+
+    public native Real sqrt();
+
+    /** Returns the larger, or NaN if either is. Dearer than a comparison and a blend. */
+    public native Real max(Real other);
+
+    public native Mask lessThan(Real other);
+
+    public native Mask equalTo(Real other);
+
+    /** Returns {@code other} where the mask is set, and this elsewhere. */
+    public native Real blend(Real other, Mask mask);
+
+    public native double lane(int lane);
+
+    /** Returns the sum of the lanes, in an order that depends only on their number. */
+    public double sum() {
+        double sum = lane(0);
+        for (int lane = 1; lane < lanes(); lane++) {
+            sum += lane(lane);
+        }
+        return sum;
+    }
+
+    public Mask isFinite() {
+        return abs().lessThan(of(Double.POSITIVE_INFINITY));
+    }
+
+    /** Returns lanes 0, 2, 4, ... of this followed by {@code next}. */
+    native Real evens(Real next);
+
+    /** Returns lanes 1, 3, 5, ... of this followed by {@code next}. */
+    native Real odds(Real next);
+
+    /** Returns the first half of the sequence that takes lanes from this and {@code other} in turn. */
+    native Real zipLow(Real other);
+
+    /** Returns the second half of that sequence. */
+    native Real zipHigh(Real other);
+}

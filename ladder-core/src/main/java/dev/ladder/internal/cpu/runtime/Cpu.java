@@ -1,0 +1,153 @@
+package dev.ladder.internal.cpu.runtime;
+
+import dev.ladder.data.ElementType;
+import dev.ladder.internal.backend.KernelEvents;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.concurrent.ForkJoinPool;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.jspecify.annotations.Nullable;
+
+/** What one context may use of the processor: lanes, threads and scratch space. Thread-safe. */
+public final class Cpu implements AutoCloseable {
+    private static final int SPINS_BEFORE_YIELD = 200;
+
+    private final int threads;
+    private final boolean vectors;
+    private final KernelEvents events;
+    private final Deque<Scratch> spare = new ArrayDeque<>(2);
+    /** Its threads are daemons, start on demand and end when idle. */
+    private final @Nullable ForkJoinPool pool;
+
+    /** One piece of a kernel's work. Pieces are cut by the problem's shape, so results do not depend on threads. */
+    @FunctionalInterface
+    public interface Task {
+        void run(int piece, Scratch scratch);
+    }
+
+    public Cpu(int threads, boolean vectors, KernelEvents events) {
+        this.threads = threads;
+        this.vectors = vectors;
+        this.events = events;
+        this.pool = threads > 1 ? new ForkJoinPool(threads - 1) : null;
+    }
+
+    public int threads() {
+        return threads;
+    }
+
+    /** Returns the vector width in use, or 0 for scalar arithmetic. */
+    public int vectorBits() {
+        return vectors ? VectorUnit.BITS : 0;
+    }
+
+    /** Returns how many scalars a vector kernel takes at once; 1 where vectors do not pay. */
+    public int lanes(ElementType<?> type) {
+        int bits = vectorBits();
+        return bits < 2 * Byte.SIZE * type.bytes() ? 1 : bits / (Byte.SIZE * type.realType().bytes());
+    }
+
+    /**
+     * Runs pieces 0 to {@code pieces - 1}, which start in that order, and returns when all are done. Other threads help
+     * if {@code parallel}, which needs all memory to be shareable. Calls may nest.
+     */
+    public void run(String kernel, int pieces, boolean parallel, Task task) {
+        events.started(kernel);
+        try {
+            if (pool != null && parallel && pieces > 1) {
+                new Job(pieces, task).share(pool);
+            } else {
+                runHere(pieces, task);
+            }
+        } finally {
+            events.ended(kernel);
+        }
+    }
+
+    private void runHere(int pieces, Task task) {
+        Scratch scratch = borrow();
+        try {
+            for (int piece = 0; piece < pieces; piece++) {
+                task.run(piece, scratch);
+            }
+        } finally {
+            giveBack(scratch);
+        }
+    }
+
+    /** Lends scratch space until {@link #giveBack}, for data that outlives one {@link #run}. */
+    public synchronized Scratch borrow() {
+        return spare.isEmpty() ? new Scratch() : spare.pop();
+    }
+
+    public synchronized void giveBack(Scratch scratch) {
+        spare.push(scratch);
+    }
+
+    /** Returns the size of the scratch space kept between calls. */
+    public synchronized long scratchBytes() {
+        return spare.stream().mapToLong(Scratch::bytes).sum();
+    }
+
+    @Override
+    public synchronized void close() {
+        spare.clear();
+        if (pool != null) {
+            pool.shutdown();
+        }
+    }
+
+    /** Pieces that threads claim one by one. The caller takes part, so it never waits for a thread to start. */
+    private final class Job implements Runnable {
+        private final int pieces;
+        private final Task task;
+        private final AtomicInteger claimed = new AtomicInteger();
+        private final AtomicInteger done = new AtomicInteger();
+        private volatile @Nullable Throwable failure;
+
+        Job(int pieces, Task task) {
+            this.pieces = pieces;
+            this.task = task;
+        }
+
+        @SuppressWarnings("ThreadPriorityCheck")
+        void share(ForkJoinPool helpers) {
+            for (int helper = 1; helper < Math.min(threads, pieces); helper++) {
+                helpers.execute(this);
+            }
+            run();
+            for (long spins = 0; done.get() < pieces; spins++) {
+                if (spins < SPINS_BEFORE_YIELD) {
+                    Thread.onSpinWait();
+                } else {
+                    Thread.yield();
+                }
+            }
+            if (failure instanceof Error error) {
+                throw error;
+            }
+            if (failure instanceof RuntimeException exception) {
+                throw exception;
+            }
+        }
+
+        @Override
+        public void run() {
+            if (claimed.get() >= pieces) {
+                return;
+            }
+            Scratch scratch = borrow();
+            int finished = 0;
+            for (int piece = claimed.getAndIncrement(); piece < pieces; piece = claimed.getAndIncrement()) {
+                try {
+                    task.run(piece, scratch);
+                } catch (RuntimeException | Error e) {
+                    failure = e;
+                }
+                finished++;
+            }
+            giveBack(scratch);
+            done.addAndGet(finished);
+        }
+    }
+}

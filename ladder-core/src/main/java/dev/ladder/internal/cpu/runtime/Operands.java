@@ -1,0 +1,73 @@
+package dev.ladder.internal.cpu.runtime;
+
+import dev.ladder.data.Buffer;
+import dev.ladder.data.Operand;
+import dev.ladder.internal.memory.Memory;
+import java.lang.foreign.ValueLayout;
+
+/** Reaches the host memory behind checked buffers and operands. */
+public final class Operands {
+    private Operands() {}
+
+    public static Memory memory(Buffer<?> buffer) {
+        return (Memory) buffer;
+    }
+
+    public static Memory memory(Operand<?> operand, int member) {
+        return memory(operand.buffer(member));
+    }
+
+    /** Returns whether the plain variant of a kernel can take the operand. */
+    public static boolean isPlain(Operand<?> operand) {
+        for (int i = 0; i < operand.buffers().size(); i++) {
+            if (!memory(operand, i).isPlain()) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    /** Returns whether other threads may touch the operand. */
+    public static boolean isShareable(Operand<?> operand) {
+        for (int i = 0; i < operand.buffers().size(); i++) {
+            if (!memory(operand, i).isShareable()) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    /** Reads the real (0) or imaginary (1) part of one entry of a member's first column. Not for inner loops. */
+    public static double read(Operand<?> operand, int member, int row, int part) {
+        if (part >= operand.type().parts()) {
+            return 0;
+        }
+        Memory memory = memory(operand, member);
+        long index = realIndex(operand, member, row) + part;
+        if (operand.type().isSinglePrecision()) {
+            return memory.inArray
+                    ? memory.floats[memory.start + (int) index]
+                    : memory.segment.getAtIndex(ValueLayout.JAVA_FLOAT, index);
+        }
+        return memory.inArray
+                ? memory.doubles[memory.start + (int) index]
+                : memory.segment.getAtIndex(ValueLayout.JAVA_DOUBLE, index);
+    }
+
+    /** Writes one part of an entry, as {@link #read} reads it. A real type drops an imaginary part. */
+    public static void write(Operand<?> operand, int member, int row, int part, double value) {
+        if (part >= operand.type().parts()) {
+            return;
+        }
+        long index = realIndex(operand, member, row) + part;
+        if (operand.type().isSinglePrecision()) {
+            memory(operand, member).segment.setAtIndex(ValueLayout.JAVA_FLOAT, index, (float) value);
+        } else {
+            memory(operand, member).segment.setAtIndex(ValueLayout.JAVA_DOUBLE, index, value);
+        }
+    }
+
+    private static long realIndex(Operand<?> operand, int member, int row) {
+        return (operand.offset(member) + row * operand.layout().increment()) * operand.type().parts();
+    }
+}

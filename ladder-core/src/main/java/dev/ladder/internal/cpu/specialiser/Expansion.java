@@ -1,0 +1,184 @@
+package dev.ladder.internal.cpu.specialiser;
+
+import dev.ladder.internal.cpu.specialiser.Listing.Local;
+import java.lang.classfile.CodeBuilder;
+import java.lang.classfile.CodeElement;
+import java.lang.classfile.Instruction;
+import java.lang.classfile.Label;
+import java.lang.classfile.MethodModel;
+import java.lang.classfile.TypeKind;
+import java.lang.classfile.instruction.BranchInstruction;
+import java.lang.classfile.instruction.ExceptionCatch;
+import java.lang.classfile.instruction.IncrementInstruction;
+import java.lang.classfile.instruction.InvokeInstruction;
+import java.lang.classfile.instruction.LabelTarget;
+import java.lang.classfile.instruction.LoadInstruction;
+import java.lang.classfile.instruction.LookupSwitchInstruction;
+import java.lang.classfile.instruction.ReturnInstruction;
+import java.lang.classfile.instruction.StackInstruction;
+import java.lang.classfile.instruction.StoreInstruction;
+import java.lang.classfile.instruction.SwitchCase;
+import java.lang.classfile.instruction.TableSwitchInstruction;
+import java.lang.constant.ClassDesc;
+import java.lang.reflect.AccessFlag;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Copies one method body into a listing, with its abstract values flattened and its calls to the vocabulary expanded.
+ *
+ * <p>No data-flow analysis is needed for what javac emits: a slot holds what the last store above it put there, and a
+ * store takes what the instruction before it pushed.
+ */
+final class Expansion {
+    private final Variant variant;
+    private final Bodies bodies;
+    private final Listing listing;
+    private final MethodModel method;
+    private final List<CodeElement> code;
+    private final Map<Integer, Variable> variables = new HashMap<>();
+    private final Map<Label, Label> labels = new HashMap<>();
+    /** The abstract type that the previous instruction pushed, if it pushed one. */
+    private @Nullable ClassDesc pushed;
+
+    private @Nullable Label exit;
+
+    private record Variable(@Nullable ClassDesc abstractType, List<TypeKind> kinds, List<Local> parts) {}
+
+    private Expansion(Variant variant, Bodies bodies, Listing listing, MethodModel method) {
+        this.variant = variant;
+        this.bodies = bodies;
+        this.listing = listing;
+        this.method = method;
+        this.code = method.code().orElseThrow().elementList();
+    }
+
+    /** Writes the specialised body of one of a template's own methods. */
+    static void write(Variant variant, Bodies bodies, MethodModel method, CodeBuilder builder) {
+        Listing listing = new Listing(builder);
+        Expansion expansion = new Expansion(variant, bodies, listing, method);
+        int slot = 0;
+        for (ClassDesc type : expansion.parameters()) {
+            List<TypeKind> kinds = variant.flatten(type);
+            expansion.variables.put(slot, new Variable(null, kinds, List.of(listing.parameter(kinds.getFirst()))));
+            slot += TypeKind.from(type).slotSize();
+        }
+        expansion.code.forEach(expansion::translate);
+        listing.write();
+    }
+
+    private List<ClassDesc> parameters() {
+        List<ClassDesc> types = new ArrayList<>(method.methodTypeSymbol().parameterList());
+        if (!method.flags().has(AccessFlag.STATIC)) {
+            types.addFirst(method.parent().orElseThrow().thisClass().asSymbol());
+        }
+        return types;
+    }
+
+    private void expandInPlace() {
+        List<ClassDesc> types = parameters();
+        int slot = types.stream().mapToInt(type -> TypeKind.from(type).slotSize()).sum();
+        for (ClassDesc type : types.reversed()) {
+            slot -= TypeKind.from(type).slotSize();
+            List<TypeKind> kinds = variant.flatten(type);
+            List<Local> parts = new ArrayList<>();
+            for (TypeKind kind : kinds) {
+                parts.addFirst(isAssigned(slot) ? listing.popCopy(kind) : listing.pop(kind));
+            }
+            variables.put(slot, new Variable(Variant.isAbstract(type) ? type : null, kinds, parts));
+        }
+        for (int i = 0; i < code.size(); i++) {
+            if (!(code.get(i) instanceof ReturnInstruction)) {
+                translate(code.get(i));
+            } else if (code.subList(i + 1, code.size()).stream().anyMatch(Instruction.class::isInstance)) {
+                Label end = exit == null ? listing.newLabel() : exit;
+                exit = end;
+                listing.jump(end, builder -> builder.goto_(end));
+            }
+        }
+        if (exit != null) {
+            listing.bind(exit);
+        }
+    }
+
+    private boolean isAssigned(int slot) {
+        return code.stream()
+                .anyMatch(element -> (element instanceof StoreInstruction store && store.slot() == slot)
+                        || (element instanceof IncrementInstruction increment && increment.slot() == slot));
+    }
+
+    private void translate(CodeElement element) {
+        ClassDesc previous = pushed;
+        pushed = null;
+        switch (element) {
+            case LabelTarget target -> {
+                listing.bind(relabel(target.label()));
+                pushed = previous;
+            }
+            case LoadInstruction load -> {
+                Variable variable = variable(load.slot());
+                variable.parts.forEach(listing::load);
+                pushed = variable.abstractType;
+            }
+            case StoreInstruction store -> store(store, previous);
+            case IncrementInstruction increment ->
+                listing.increment(variable(increment.slot()).parts.getFirst(), increment.constant());
+            case InvokeInstruction call -> invoke(call);
+            case BranchInstruction branch -> {
+                Label target = relabel(branch.target());
+                listing.jump(target, builder -> builder.branch(branch.opcode(), target));
+            }
+            case TableSwitchInstruction table -> select(table.defaultTarget(), table.cases());
+            case LookupSwitchInstruction lookup -> select(lookup.defaultTarget(), lookup.cases());
+            case StackInstruction _ when previous != null -> throw unsupported("a dropped or doubly assigned value");
+            case ExceptionCatch _ -> throw unsupported("try");
+            case Instruction other -> listing.add(builder -> builder.with(other));
+            default -> pushed = previous;
+        }
+    }
+
+    private void store(StoreInstruction store, @Nullable ClassDesc abstractType) {
+        List<TypeKind> kinds = abstractType == null ? List.of(store.typeKind()) : variant.flatten(abstractType);
+        Variable old = variables.get(store.slot());
+        List<Local> parts = old != null && old.kinds.equals(kinds)
+                ? old.parts
+                : kinds.stream().map(Local::new).toList();
+        variables.put(store.slot(), new Variable(abstractType, kinds, parts));
+        parts.reversed().forEach(listing::store);
+    }
+
+    private void invoke(InvokeInstruction call) {
+        MethodModel callee = bodies.expansionOf(call);
+        if (callee == null) {
+            listing.add(builder -> builder.with(call));
+        } else if (callee.code().isPresent()) {
+            new Expansion(variant, bodies, listing, callee).expandInPlace();
+        }
+        ClassDesc result = call.typeSymbol().returnType();
+        pushed = Variant.isAbstract(result) ? result : null;
+    }
+
+    private void select(Label otherwise, List<SwitchCase> cases) {
+        Label target = relabel(otherwise);
+        List<SwitchCase> copies = cases.stream()
+                .map(original -> SwitchCase.of(original.caseValue(), relabel(original.target())))
+                .toList();
+        listing.add(builder -> builder.lookupswitch(target, copies));
+    }
+
+    private Variable variable(int slot) {
+        return Objects.requireNonNull(variables.get(slot));
+    }
+
+    private Label relabel(Label original) {
+        return labels.computeIfAbsent(original, _ -> listing.newLabel());
+    }
+
+    private IllegalStateException unsupported(String construct) {
+        return new IllegalStateException(method.methodName() + " uses " + construct + ", which a kernel cannot");
+    }
+}

@@ -1,0 +1,182 @@
+package dev.ladder.internal.cpu.specialiser;
+
+import java.lang.classfile.CodeBuilder;
+import java.lang.classfile.Label;
+import java.lang.classfile.TypeKind;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A method body under construction. It keeps the code short, because HotSpot never compiles a method of over 8000
+ * bytes: arguments are read from the caller's own locals, a store that only the next load reads is dropped, and slots
+ * are reused.
+ */
+final class Listing {
+    private final CodeBuilder builder;
+    private final List<Step> steps = new ArrayList<>();
+    /** Loads that belong on top of the operand stack, but are not written yet. */
+    private final List<Local> pending = new ArrayList<>();
+
+    private int slots;
+
+    /** A variable, which gets its slot when the listing is written. */
+    static final class Local {
+        private final TypeKind kind;
+        private int uses;
+        private int first = -1;
+        private int last;
+        private int slot = -1;
+
+        Local(TypeKind kind) {
+            this.kind = kind;
+        }
+    }
+
+    private enum Action {
+        LOAD,
+        STORE,
+        BIND,
+        OTHER
+    }
+
+    private record Step(Action action, @Nullable Local local, @Nullable Label label, Consumer<CodeBuilder> writer) {}
+
+    Listing(CodeBuilder builder) {
+        this.builder = builder;
+    }
+
+    Local parameter(TypeKind kind) {
+        Local local = new Local(kind);
+        local.slot = slots;
+        slots += kind.slotSize();
+        return local;
+    }
+
+    Label newLabel() {
+        return builder.newLabel();
+    }
+
+    void load(Local local) {
+        pending.add(local);
+    }
+
+    void store(Local local) {
+        append(storeStep(local));
+    }
+
+    /** Takes the top of the operand stack, and returns a local that holds it and must not be assigned. */
+    Local pop(TypeKind kind) {
+        return pending.isEmpty() ? popCopy(kind) : pending.removeLast();
+    }
+
+    /** Takes the top of the operand stack into a new local. */
+    Local popCopy(TypeKind kind) {
+        Local copy = new Local(kind);
+        if (!pending.isEmpty()) {
+            steps.add(loadStep(pending.removeLast()));
+        }
+        steps.add(storeStep(copy));
+        return copy;
+    }
+
+    void increment(Local local, int amount) {
+        append(new Step(Action.OTHER, local, null, code -> code.iinc(local.slot, amount)));
+    }
+
+    void bind(Label label) {
+        append(new Step(Action.BIND, null, label, code -> code.labelBinding(label)));
+    }
+
+    void jump(Label target, Consumer<CodeBuilder> writer) {
+        append(new Step(Action.OTHER, null, target, writer));
+    }
+
+    void add(Consumer<CodeBuilder> writer) {
+        append(new Step(Action.OTHER, null, null, writer));
+    }
+
+    private static Step loadStep(Local local) {
+        return new Step(Action.LOAD, local, null, code -> code.loadLocal(local.kind, local.slot));
+    }
+
+    private static Step storeStep(Local local) {
+        return new Step(Action.STORE, local, null, code -> code.storeLocal(local.kind, local.slot));
+    }
+
+    private void append(Step step) {
+        pending.forEach(local -> steps.add(loadStep(local)));
+        pending.clear();
+        steps.add(step);
+    }
+
+    void write() {
+        List<Step> kept = withoutRoundTrips();
+        assignSlots(lifetimes(kept));
+        kept.forEach(step -> step.writer.accept(builder));
+    }
+
+    private List<Step> withoutRoundTrips() {
+        for (Step step : steps) {
+            if (step.local != null) {
+                step.local.uses++;
+            }
+        }
+        List<Step> kept = new ArrayList<>();
+        for (Step step : steps) {
+            Local local = step.local;
+            boolean onlyRead = step.action == Action.LOAD && local != null && local.uses == 2 && local.slot < 0;
+            if (onlyRead && kept.getLast().action == Action.STORE && Objects.equals(kept.getLast().local, local)) {
+                kept.removeLast();
+            } else {
+                kept.add(step);
+            }
+        }
+        return kept;
+    }
+
+    /** Returns the locals in order of first use. One that enters a loop lives until the loop's last jump. */
+    private static List<Local> lifetimes(List<Step> kept) {
+        List<Local> locals = new ArrayList<>();
+        Map<Label, Integer> bound = new HashMap<>();
+        for (int at = 0; at < kept.size(); at++) {
+            Step step = kept.get(at);
+            if (step.local != null && step.local.slot < 0) {
+                if (step.local.first < 0) {
+                    step.local.first = at;
+                    locals.add(step.local);
+                }
+                step.local.last = at;
+            } else if (step.action == Action.BIND) {
+                bound.put(step.label, at);
+            } else if (bound.get(step.label) instanceof Integer loopStart) {
+                for (Local local : locals) {
+                    if (local.first < loopStart && local.last > loopStart) {
+                        local.last = at;
+                    }
+                }
+            }
+        }
+        return locals;
+    }
+
+    private void assignSlots(List<Local> locals) {
+        List<Local> holders = new ArrayList<>();
+        for (Local local : locals) {
+            for (int i = 0; i < holders.size() && local.slot < 0; i++) {
+                if (holders.get(i).kind == local.kind && holders.get(i).last < local.first) {
+                    local.slot = holders.set(i, local).slot;
+                }
+            }
+            if (local.slot < 0) {
+                local.slot = slots;
+                slots += local.kind.slotSize();
+                holders.add(local);
+            }
+        }
+    }
+}

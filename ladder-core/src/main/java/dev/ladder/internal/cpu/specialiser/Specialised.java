@@ -1,0 +1,96 @@
+package dev.ladder.internal.cpu.specialiser;
+
+import dev.ladder.data.ElementType;
+import java.lang.classfile.Attributes;
+import java.lang.classfile.ClassFile;
+import java.lang.classfile.ClassHierarchyResolver;
+import java.lang.classfile.ClassModel;
+import java.lang.classfile.MethodModel;
+import java.lang.invoke.MethodHandles;
+import java.lang.reflect.Constructor;
+import java.util.concurrent.atomic.AtomicReferenceArray;
+
+/**
+ * The variants of one kernel, each a hidden class made from the template on first use.
+ *
+ * <p>A template is a stateless top-level class that implements the kernel's interface with the vocabulary of {@link
+ * dev.ladder.internal.cpu.arithmetic.Value}. Each variant is the code that one would write by hand for that type, with
+ * a profile of its own, so its speed rests neither on inlining heuristics nor on escape analysis of our own objects.
+ *
+ * @param <K> the kernel's interface
+ */
+public final class Specialised<K> {
+    /** HotSpot's HugeMethodLimit: a longer method is only ever interpreted. */
+    private static final int LONGEST_COMPILED_METHOD = 8000;
+
+    private final Class<K> kernel;
+    private final Class<? extends K> template;
+    private final AtomicReferenceArray<K> variants = new AtomicReferenceArray<>(16);
+
+    public Specialised(Class<K> kernel, Class<? extends K> template) {
+        this.kernel = kernel;
+        this.template = template;
+    }
+
+    /** Returns the one-lane variant. Pass {@code plain} only if every memory that it will see is plain. */
+    public K scalar(ElementType<?> type, boolean plain) {
+        return get(type, false, plain);
+    }
+
+    /** Returns the variant with this many lanes, which is 1 or the machine's number for the type. */
+    public K withLanes(int lanes, ElementType<?> type, boolean plain) {
+        return get(type, lanes > 1, plain);
+    }
+
+    private K get(ElementType<?> type, boolean vector, boolean plain) {
+        int index = (type.isSinglePrecision() ? 8 : 0) + (type.isComplex() ? 4 : 0) + (vector ? 2 : 0) + (plain ? 1 : 0);
+        K known = variants.get(index);
+        return known != null ? known : define(index, new Variant(type, vector, plain));
+    }
+
+    private synchronized K define(int index, Variant variant) {
+        K known = variants.get(index);
+        if (known != null) {
+            return known;
+        }
+        try {
+            Constructor<?> constructor = MethodHandles.privateLookupIn(template, MethodHandles.lookup())
+                    .defineHiddenClass(specialise(variant), true)
+                    .lookupClass()
+                    .getDeclaredConstructor();
+            constructor.setAccessible(true);
+            K made = kernel.cast(constructor.newInstance());
+            variants.set(index, made);
+            return made;
+        } catch (ReflectiveOperationException e) {
+            throw new LinkageError("cannot specialise " + template.getName() + " for " + variant, e);
+        }
+    }
+
+    private byte[] specialise(Variant variant) {
+        Bodies bodies = new Bodies(variant);
+        ClassModel model = bodies.parse(template.getName().replace('.', '/'));
+        ClassFile files = ClassFile.of(
+                ClassFile.ClassHierarchyResolverOption.of(
+                        ClassHierarchyResolver.ofClassLoading(template.getClassLoader())));
+        byte[] bytes = files.transformClass(model, (builder, element) -> {
+            if (!(element instanceof MethodModel method)) {
+                builder.with(element);
+            } else if (!Bodies.isExpanded(method)) {
+                builder.withMethodBody(
+                        method.methodName(),
+                        method.methodType(),
+                        method.flags().flagsMask(),
+                        code -> Expansion.write(variant, bodies, method, code));
+            }
+        });
+        for (MethodModel method : files.parse(bytes).methods()) {
+            int length = method.findAttribute(Attributes.code()).orElseThrow().codeLength();
+            if (length > LONGEST_COMPILED_METHOD) {
+                throw new IllegalStateException(template.getSimpleName() + "." + method.methodName() + " takes " + length
+                        + " bytes for " + variant + ", too many for the JIT compiler: split it");
+            }
+        }
+        return bytes;
+    }
+}

@@ -1,0 +1,16 @@
+/** Direct solvers for systems of known structure, on CPU vector units and threads, and on GPUs. */
+module dev.ladder {
+    requires static transitive org.jspecify;
+    requires static jdk.incubator.vector;
+
+    exports dev.ladder;
+    exports dev.ladder.data;
+    exports dev.ladder.rotation;
+    exports dev.ladder.internal.backend to
+            dev.ladder.cuda,
+            dev.ladder.rocm;
+    exports dev.ladder.internal.memory to
+            dev.ladder.cuda;
+
+    uses dev.ladder.internal.backend.GpuProvider;
+}

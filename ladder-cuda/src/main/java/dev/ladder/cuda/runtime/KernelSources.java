@@ -1,0 +1,37 @@
+package dev.ladder.cuda.runtime;
+
+import dev.ladder.cuda.driver.Source;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
+import java.util.Map;
+import java.util.Objects;
+import java.util.TreeMap;
+import java.util.regex.Pattern;
+
+/** Reads a kernel's file, and every file that it includes, from this module's resources. */
+final class KernelSources {
+    private static final Pattern INCLUDE = Pattern.compile("#include \"(.+)\"");
+
+    private KernelSources() {}
+
+    static Source of(Kernel kernel, String architecture) {
+        Map<String, String> texts = new TreeMap<>();
+        read(kernel.file(), texts);
+        return new Source(kernel.file(), texts, kernel.expression(), architecture);
+    }
+
+    private static void read(String file, Map<String, String> texts) {
+        if (texts.containsKey(file)) {
+            return;
+        }
+        try (InputStream in = KernelSources.class.getResourceAsStream("/dev/ladder/cuda/kernels/" + file)) {
+            String text = new String(Objects.requireNonNull(in, file).readAllBytes(), StandardCharsets.UTF_8);
+            texts.put(file, text);
+            INCLUDE.matcher(text).results().forEach(include -> read(include.group(1), texts));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+}
