@@ -12,7 +12,8 @@ import java.util.Arrays;
 import java.util.List;
 
 /**
- * An operand under test, with NaN in all padding, which spoils a result that reads it. Its entries are given and read back packed: member after member, each
+ * An operand under test, padded with NaN and a huge number in turn: both spoil a result that reads them, and the
+ * number shows an update in place. Its entries are given and read back packed: member after member, each
  * column-major, complex ones as adjacent parts.
  */
 public final class Placed<T> {
@@ -26,7 +27,7 @@ public final class Placed<T> {
         int[] positions = positions(type, layout);
         for (int list = 0; list < lists; list++) {
             double[] image = new double[(int) (layout.requiredLength() + TRAILING_PADDING) * type.parts()];
-            Arrays.fill(image, Double.NaN);
+            Arrays.setAll(image, k -> k / type.parts() % 2 == 0 ? Double.NaN : 0x1p100);
             for (int k = 0; k < positions.length; k++) {
                 image[positions[k]] = packed[list * positions.length + k];
             }

@@ -1,0 +1,100 @@
+package dev.ladder.benchmarks;
+
+import dev.ladder.BackendUnavailableException;
+import dev.ladder.Context;
+import dev.ladder.benchmarks.harness.MissingException;
+import dev.ladder.benchmarks.harness.Report;
+import dev.ladder.benchmarks.harness.Suite;
+import dev.ladder.benchmarks.rotation.GpuRotationSuite;
+import dev.ladder.benchmarks.rotation.RotationSuite;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.Callable;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** Runs suites and prints their tables as Markdown. */
+@Command(
+        name = "benchmarks/run",
+        description = "Times Ladder in turn with its peers. LADDER_PEERS names the conda prefix with the CPU peers,"
+                + " and LADDER_DATA the folder with matrices/.")
+public final class Benchmarks implements Callable<Integer> {
+    @Parameters(
+            paramLabel = "SUITE",
+            completionCandidates = Names.class,
+            description = "${COMPLETION-CANDIDATES} (default: all)")
+    private List<String> names = new ArrayList<>();
+
+    @Option(names = "--only", paramLabel = "REGEX", description = "Run only the rows whose name contains a match.")
+    private Pattern only = Pattern.compile("");
+
+    @Option(names = "--charts", paramLabel = "FOLDER", description = "Also draw each table's speed-ups there.")
+    private @Nullable Path charts;
+
+    @Option(names = "--help", usageHelp = true, description = "Show this help.")
+    @SuppressWarnings("unused")
+    private boolean help;
+
+    private static Map<String, Suite> suites() {
+        Map<String, Suite> suites = new LinkedHashMap<>();
+        // Sparse
+
+        // Supernodal
+
+        // Banded
+
+        // Block
+
+        suites.put("rotation", new RotationSuite());
+        // Files
+
+        // GPU sparse
+
+        // GPU banded
+
+        // GPU block
+
+        suites.put("gpu-rotation", new GpuRotationSuite());
+        return suites;
+    }
+
+    static final class Names implements Iterable<String> {
+        @Override
+        public Iterator<String> iterator() {
+            return suites().keySet().iterator();
+        }
+    }
+
+    public static void main(String[] arguments) {
+        System.exit(new CommandLine(new Benchmarks()).execute(arguments));
+    }
+
+    @Override
+    public Integer call() throws Exception {
+        Map<String, Suite> suites = suites();
+        if (!suites.keySet().containsAll(names)) {
+            System.err.println("The suites are " + suites.keySet() + ", not " + names);
+            return 2;
+        }
+        try (Context cpu = Context.cpu()) {
+            System.out.println(cpu + "; Java " + Runtime.version());
+        }
+        for (String name : names.isEmpty() ? List.copyOf(suites.keySet()) : names) {
+            try (Report report = new Report(only, charts)) {
+                Objects.requireNonNull(suites.get(name)).run(report);
+            } catch (MissingException | BackendUnavailableException e) {
+                System.out.println("\nSkipped " + name + ": " + e.getMessage());
+            }
+        }
+        return 0;
+    }
+}
