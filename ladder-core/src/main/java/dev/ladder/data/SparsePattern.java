@@ -27,8 +27,8 @@ public final class SparsePattern {
     public static SparsePattern ofTriplets(int rows, int columns, int[] rowIndices, int[] columnIndices) {
         requireSize(rows, columns);
         if (rowIndices.length != columnIndices.length) {
-            throw new IllegalArgumentException("rowIndices has " + rowIndices.length
-                    + " entries, but columnIndices has " + columnIndices.length);
+            throw new IllegalArgumentException(
+                    "rowIndices has " + rowIndices.length + " entries, but columnIndices has " + columnIndices.length);
         }
         return new SparsePattern(rows, columns, rowIndices.clone(), columnIndices.clone());
     }

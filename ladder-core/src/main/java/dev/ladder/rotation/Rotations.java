@@ -111,7 +111,8 @@ public final class Rotations {
                 new Named("x1", x1, 1, true),
                 new Named("y1", y1, 1, false),
                 new Named("param", param, PARAM_LENGTH, true));
-        operands.forEach(named -> Arguments.type(named.name, named.operand.type(), d1.type().realType()));
+        operands.forEach(named ->
+                Arguments.type(named.name, named.operand.type(), d1.type().realType()));
         requireScalars(backend, operands);
         if (!d1.isEmpty()) {
             backend.rotations().rotmg(d1, d2, x1, y1, param);
@@ -122,7 +123,12 @@ public final class Rotations {
 
     private static void requireScalars(Backend backend, List<Named> operands) {
         for (Named named : operands) {
-            Arguments.shape(named.name, named.operand, named.length, 1, operands.getFirst().operand.count());
+            Arguments.shape(
+                    named.name,
+                    named.operand,
+                    named.length,
+                    1,
+                    operands.getFirst().operand.count());
             Arguments.readable(backend, named.name, named.operand);
             if (named.written) {
                 Arguments.writable(backend, named.name, named.operand);

@@ -18,7 +18,8 @@ public final class Blas {
 
     public static Optional<NativeLibrary> openBlas() {
         Optional<NativeLibrary> openBlas = NativeLibrary.find("OpenBLAS", "libopenblas.so.0");
-        openBlas.ifPresent(library -> library.function("openblas_set_num_threads", 1).call(1));
+        openBlas.ifPresent(
+                library -> library.function("openblas_set_num_threads", 1).call(1));
         return openBlas;
     }
 

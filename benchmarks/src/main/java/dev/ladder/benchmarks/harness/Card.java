@@ -55,7 +55,8 @@ public final class Card implements AutoCloseable {
     }
 
     private double measureCopy() {
-        try (Buffer<Float64> source = repeat(Buffer.wrap(new Random(1).doubles(1 << 16).toArray()), COPY_LENGTH);
+        try (Buffer<Float64> source =
+                        repeat(Buffer.wrap(new Random(1).doubles(1 << 16).toArray()), COPY_LENGTH);
                 Buffer<Float64> target = context.allocate(ElementType.FLOAT64, COPY_LENGTH)) {
             Timing copy = race(List.of(Candidate.of("copy", () -> target.copyFrom(source))))
                     .getFirst();

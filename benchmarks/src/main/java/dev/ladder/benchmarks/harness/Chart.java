@@ -33,9 +33,16 @@ final class Chart {
             svg.append(format(
                     "<text x='%d' y='%d' text-anchor='end'>%s</text><rect x='%.1f' y='%d' width='%.1f' height='16'"
                             + " fill='%s'/><text x='%.1f' y='%d'>%s</text>%n",
-                    LABELS - 8, y + 12, escape(row.getKey()),
-                    even + Math.min(length, 0), y, Math.abs(length), length < 0 ? "#c4622d" : "#2b6cb0",
-                    even + Math.max(length, 0) + 4, y + 12, Report.ratio(row.getValue())));
+                    LABELS - 8,
+                    y + 12,
+                    escape(row.getKey()),
+                    even + Math.min(length, 0),
+                    y,
+                    Math.abs(length),
+                    length < 0 ? "#c4622d" : "#2b6cb0",
+                    even + Math.max(length, 0) + 4,
+                    y + 12,
+                    Report.ratio(row.getValue())));
             y += ROW;
         }
         svg.append(format("<path d='M%.1f %d V%d' stroke='black'/>%n</svg>%n", even, ROW + 4, y));

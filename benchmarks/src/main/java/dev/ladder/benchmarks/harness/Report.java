@@ -53,8 +53,11 @@ public final class Report implements AutoCloseable {
         double speedUp = peers.isEmpty() ? Double.NaN : peers.getFirst().seconds() / ours;
         String against = String.join(
                 ", ",
-                peers.stream().map(peer -> peer.name() + " " + time(peer.seconds())).toList());
-        System.out.println("| " + String.join(" | ", work, time(ours), against, ratio(speedUp), ratio(ours / floorSeconds)) + " |");
+                peers.stream()
+                        .map(peer -> peer.name() + " " + time(peer.seconds()))
+                        .toList());
+        System.out.println("| "
+                + String.join(" | ", work, time(ours), against, ratio(speedUp), ratio(ours / floorSeconds)) + " |");
         if (!peers.isEmpty()) {
             speedUps.put(work, speedUp);
         }
@@ -66,7 +69,8 @@ public final class Report implements AutoCloseable {
         speedUps.values().stream()
                 .mapToDouble(Math::log)
                 .average()
-                .ifPresent(mean -> System.out.println("| **Geometric mean** | | | **" + ratio(Math.exp(mean)) + "** | |"));
+                .ifPresent(
+                        mean -> System.out.println("| **Geometric mean** | | | **" + ratio(Math.exp(mean)) + "** | |"));
     }
 
     /** Prints a paragraph, or a table of another form, after the current table. */
@@ -79,7 +83,8 @@ public final class Report implements AutoCloseable {
         int step = Math.clamp((int) Math.ceil(-Math.log10(seconds) / 3), 0, 3);
         double scaled = seconds * Math.pow(1000, step);
         String digits = scaled < 10 ? "%.2f " : scaled < 100 ? "%.1f " : "%.0f ";
-        return String.format(Locale.ROOT, digits, scaled) + List.of("s", "ms", "us", "ns").get(step);
+        return String.format(Locale.ROOT, digits, scaled)
+                + List.of("s", "ms", "us", "ns").get(step);
     }
 
     public static String ratio(double ratio) {

@@ -35,7 +35,8 @@ public final class Samples {
 
     /** Returns a copy in native memory, aligned to a cache line, as a native peer likes it. */
     public static <T> Buffer<T> nativeCopy(Arena arena, Buffer<T> source) {
-        Buffer<T> copy = Buffer.wrap(source.type(), arena.allocate(source.length() * source.type().bytes(), 64));
+        Buffer<T> copy = Buffer.wrap(
+                source.type(), arena.allocate(source.length() * source.type().bytes(), 64));
         copy.copyFrom(source);
         return copy;
     }

@@ -48,10 +48,12 @@ public final class GpuRotationSuite implements Suite {
                 Buffer<T> peerY = card.context().copyOf(y)) {
             RotmProblem<T> problem = new RotmProblem<>(period.length(), count, x, y, param);
             long hostParam = Samples.nativeCopy(arena, period.param()).segment().address();
-            NativeLibrary.Function rotm = cublas.function(type.isSinglePrecision() ? "cublasSrotm_v2" : "cublasDrotm_v2", 7);
+            NativeLibrary.Function rotm =
+                    cublas.function(type.isSinglePrecision() ? "cublasSrotm_v2" : "cublasDrotm_v2", 7);
             Runnable ours = () -> problem.apply(card.context());
             Runnable theirs = () -> NativeLibrary.require(
-                    "cublasrotm", rotm.call(handle, PAIRS, peerX.deviceAddress(), 1, peerY.deviceAddress(), 1, hostParam));
+                    "cublasrotm",
+                    rotm.call(handle, PAIRS, peerX.deviceAddress(), 1, peerY.deviceAddress(), 1, hostParam));
             ours.run();
             theirs.run();
             Samples.requireClose(work, x.slice(PAIRS - CHECKED, CHECKED), peerX.slice(PAIRS - CHECKED, CHECKED), 8);

@@ -60,13 +60,20 @@ public final class RotationSuite implements Suite {
 
     private static Runnable loop(NativeLibrary blas, RotmProblem<?> problem) {
         int bytes = problem.x().type().bytes();
-        NativeLibrary.Function rotm = blas.function("cblas_" + Samples.letter(problem.x().type()) + "rotm", 6);
+        NativeLibrary.Function rotm =
+                blas.function("cblas_" + Samples.letter(problem.x().type()) + "rotm", 6);
         long x = problem.x().segment().address();
         long y = problem.y().segment().address();
         long param = problem.param().segment().address();
         return () -> {
             for (long member = 0; member < COUNT; member++) {
-                rotm.call(LENGTH, x + member * LENGTH * bytes, 1, y + member * LENGTH * bytes, 1, param + member * 5 * bytes);
+                rotm.call(
+                        LENGTH,
+                        x + member * LENGTH * bytes,
+                        1,
+                        y + member * LENGTH * bytes,
+                        1,
+                        param + member * 5 * bytes);
             }
         };
     }

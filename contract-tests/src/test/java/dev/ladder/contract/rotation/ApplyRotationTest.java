@@ -29,8 +29,8 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 class ApplyRotationTest {
     private static final double NAN = Double.NaN;
-    private static final int[] LENGTHS =
-            IntStream.concat(IntStream.rangeClosed(0, 35), IntStream.of(1000, 33_001)).toArray();
+    private static final int[] LENGTHS = IntStream.concat(IntStream.rangeClosed(0, 35), IntStream.of(1000, 33_001))
+            .toArray();
 
     private final Random random = new Random(1);
 
@@ -44,14 +44,13 @@ class ApplyRotationTest {
         <T> Placed<T> place(Target target, Context context, ElementType<T> type, int count, int step, double[] data) {
             int length = data.length / count / type.parts();
             Layout vector = Layout.vector(length);
-            Layout layout =
-                    switch (this) {
-                        case STRIDED -> vector.withOffset(step).batched(count, length * 5L / 2);
-                        case REVERSED -> vector.reversed().batched(count, length + 1);
-                        case MIXED_INCREMENTS -> vector.withIncrement(step).reversed().batched(count, 5L * length);
-                        case INTERLEAVED -> Layout.interleaved(length, count);
-                        case BUFFERS -> vector;
-                    };
+            Layout layout = switch (this) {
+                case STRIDED -> vector.withOffset(step).batched(count, length * 5L / 2);
+                case REVERSED -> vector.reversed().batched(count, length + 1);
+                case MIXED_INCREMENTS -> vector.withIncrement(step).reversed().batched(count, 5L * length);
+                case INTERLEAVED -> Layout.interleaved(length, count);
+                case BUFFERS -> vector;
+            };
             return this == BUFFERS
                     ? Placed.inBuffers(target, context, type, layout, count, data)
                     : Placed.of(target, context, type, layout, data);
@@ -63,7 +62,8 @@ class ApplyRotationTest {
     @MethodSource(Target.WITH_REAL_TYPES)
     <T extends Scalar> void rotmMatchesBlasForEveryFlag(Target target, ElementType<T> type) {
         double[] params = {
-            -2, NAN, NAN, NAN, NAN, -1, 0.5, -0.25, 2, 0.75, 0, NAN, -0.25, 2, NAN, 1, 0.5, NAN, NAN, 0.75, -1, 1, 2, 3, 4
+            -2, NAN, NAN, NAN, NAN, -1, 0.5, -0.25, 2, 0.75, 0, NAN, -0.25, 2, NAN, 1, 0.5, NAN, NAN, 0.75, -1, 1, 2, 3,
+            4
         };
         try (Context context = target.open()) {
             Placed<T> param = Placed.of(target, context, type, Layout.vector(5).batched(5, 7), params);
@@ -77,8 +77,12 @@ class ApplyRotationTest {
                     for (int b = 0; b < 5 && n > 0; b++) {
                         JavaBLAS.getInstance().drotm(n, xs, b * n, 1, ys, b * n, 1, params, 5 * b);
                     }
-                    assertThat(relativeError(x.read(), xs)).as("%s, %d", batch, n).isLessThan(2 * type.epsilon());
-                    assertThat(relativeError(y.read(), ys)).as("%s, %d", batch, n).isLessThan(2 * type.epsilon());
+                    assertThat(relativeError(x.read(), xs))
+                            .as("%s, %d", batch, n)
+                            .isLessThan(2 * type.epsilon());
+                    assertThat(relativeError(y.read(), ys))
+                            .as("%s, %d", batch, n)
+                            .isLessThan(2 * type.epsilon());
                 }
             }
             param.assertUntouched();
@@ -104,10 +108,21 @@ class ApplyRotationTest {
                     Rotations.rot(context, x.operand(), y.operand(), c.operand(), s.operand());
                     for (int k = 0; k < 3 * n; k++) {
                         int b = k / n;
-                        rotate(type, xs, ys, k, cs[b], ss[b * sineType.parts()], sineType.isComplex() ? ss[2 * b + 1] : 0);
+                        rotate(
+                                type,
+                                xs,
+                                ys,
+                                k,
+                                cs[b],
+                                ss[b * sineType.parts()],
+                                sineType.isComplex() ? ss[2 * b + 1] : 0);
                     }
-                    assertThat(relativeError(x.read(), xs)).as("%s, %d", batch, n).isLessThan(4 * type.epsilon());
-                    assertThat(relativeError(y.read(), ys)).as("%s, %d", batch, n).isLessThan(4 * type.epsilon());
+                    assertThat(relativeError(x.read(), xs))
+                            .as("%s, %d", batch, n)
+                            .isLessThan(4 * type.epsilon());
+                    assertThat(relativeError(y.read(), ys))
+                            .as("%s, %d", batch, n)
+                            .isLessThan(4 * type.epsilon());
                     s.assertUntouched();
                 }
             }
@@ -157,7 +172,8 @@ class ApplyRotationTest {
     void takesTwoRowsOfOneMatrixButNotOneRowTwice(Target target) {
         try (Context context = target.open()) {
             Buffer<Float64> matrix = target.buffer(context, ElementType.FLOAT64, 1, 10, 2, 20);
-            Operand<Float64> param = context.copyOf(new double[] {0, NAN, 3, 4, NAN}).as(Layout.vector(5));
+            Operand<Float64> param =
+                    context.copyOf(new double[] {0, NAN, 3, 4, NAN}).as(Layout.vector(5));
             Layout row = Layout.vector(2).withIncrement(2);
             assertThatIllegalArgumentException()
                     .isThrownBy(() -> Rotations.rotm(context, matrix.as(row), matrix.as(row.reversed()), param))
@@ -177,7 +193,11 @@ class ApplyRotationTest {
             Buffer<Float64> y = target.buffer(context, ElementType.FLOAT64, ones);
             Buffer<Float64> param = context.copyOf(new double[] {-1, 2, 3, 4, 5});
             Layout layout = Layout.strided(1, ones.length);
-            Rotations.rotm(context, x.as(layout), y.as(layout), param.as(Layout.vector(5).batched(ones.length, 0)));
+            Rotations.rotm(
+                    context,
+                    x.as(layout),
+                    y.as(layout),
+                    param.as(Layout.vector(5).batched(ones.length, 0)));
             assertThat(Arrays.stream(x.toDoubleArray()).distinct()).containsExactly(6.0);
             assertThat(Arrays.stream(y.toDoubleArray()).distinct()).containsExactly(8.0);
         }
@@ -209,8 +229,10 @@ class ApplyRotationTest {
 
     private <T extends Scalar> Runnable call(Target target, Context context, ElementType<T> type) {
         Layout layout = Layout.vector(4099);
-        Operand<T> x = target.buffer(context, type, Numbers.random(random, type, 4099)).as(layout);
-        Operand<T> y = target.buffer(context, type, Numbers.random(random, type, 4099)).as(layout);
+        Operand<T> x =
+                target.buffer(context, type, Numbers.random(random, type, 4099)).as(layout);
+        Operand<T> y =
+                target.buffer(context, type, Numbers.random(random, type, 4099)).as(layout);
         var c = target.buffer(context, real(type), 0.6).as(Layout.vector(1));
         var s = target.buffer(context, real(type), 0.8).as(Layout.vector(1));
         return () -> Rotations.rot(context, x, y, c, s);

@@ -37,7 +37,8 @@ public final class Placed<T> {
         this.operand = lists == 1 ? buffers.getFirst().as(layout) : Operand.of(type, buffers, layout);
     }
 
-    public static <T> Placed<T> of(Target target, Context context, ElementType<T> type, Layout layout, double... packed) {
+    public static <T> Placed<T> of(
+            Target target, Context context, ElementType<T> type, Layout layout, double... packed) {
         return new Placed<>(target, context, type, layout, 1, packed);
     }
 

@@ -128,7 +128,10 @@ public final class Driver {
             long module = query(
                     "cuModuleLoadData",
                     arena.allocateFrom(ValueLayout.JAVA_BYTE, binary.code()).address());
-            return query("cuModuleGetFunction", module, arena.allocateFrom(binary.symbol()).address());
+            return query(
+                    "cuModuleGetFunction",
+                    module,
+                    arena.allocateFrom(binary.symbol()).address());
         }
     }
 
@@ -138,7 +141,19 @@ public final class Driver {
 
     /** {@code shape} is the grid's three extents and then the block's; {@code parameters} points to each argument. */
     public void launch(long function, int[] shape, int sharedBytes, long stream, MemorySegment parameters) {
-        call("cuLaunchKernel", function, shape[0], shape[1], shape[2], shape[3], shape[4], shape[5], sharedBytes, stream, parameters.address(), 0);
+        call(
+                "cuLaunchKernel",
+                function,
+                shape[0],
+                shape[1],
+                shape[2],
+                shape[3],
+                shape[4],
+                shape[5],
+                sharedBytes,
+                stream,
+                parameters.address(),
+                0);
     }
 
     /** Calls a function whose first argument receives its result. */

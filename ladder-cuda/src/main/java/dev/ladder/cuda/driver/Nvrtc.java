@@ -49,8 +49,8 @@ public final class Nvrtc {
         call("nvrtcAddNameExpression", program, kernel);
         List<String> options = List.of("--gpu-architecture=" + source.architecture(), "--std=c++17");
         if (library.call("nvrtcCompileProgram", program, options.size(), strings(arena, options)) != 0) {
-            throw new IllegalStateException("cannot compile " + source.kernel() + " for " + source.architecture()
-                    + ": " + fetch(arena, program, "nvrtcGetProgramLog").getString(0));
+            throw new IllegalStateException("cannot compile " + source.kernel() + " for " + source.architecture() + ": "
+                    + fetch(arena, program, "nvrtcGetProgramLog").getString(0));
         }
         MemorySegment symbol = arena.allocate(JAVA_LONG);
         call("nvrtcGetLoweredName", program, kernel, symbol.address());

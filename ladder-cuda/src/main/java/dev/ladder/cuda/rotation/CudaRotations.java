@@ -21,7 +21,10 @@ public final class CudaRotations implements RotationKernels {
 
     @Override
     public <T> void rot(Operand<T> x, Operand<T> y, Operand<?> c, Operand<?> s) {
-        overPairs(Kernel.of(FILE, "rot", x.type(), s.type()), x, y).view(c).view(s).run();
+        overPairs(Kernel.of(FILE, "rot", x.type(), s.type()), x, y)
+                .view(c)
+                .view(s)
+                .run();
     }
 
     @Override

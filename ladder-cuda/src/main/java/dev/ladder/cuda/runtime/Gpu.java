@@ -97,6 +97,7 @@ public final class Gpu implements AutoCloseable {
         return new DeviceBuffer<>(this, type, address, length, null);
     }
 
+    @SuppressWarnings("MustBeClosedChecker") // Closed with this stream.
     public synchronized MemorySegment allocatePinned(long bytes) {
         if (pinned == null) {
             pinned = Arena.ofShared();
@@ -159,8 +160,10 @@ public final class Gpu implements AutoCloseable {
             return;
         }
         // From pageable memory, the driver has taken the bytes by the time it returns.
-        inChunks(source, (chunk, staging, offset) ->
-                device.driver().copyToDevice(target + offset, staging.copyFrom(chunk), stream));
+        inChunks(
+                source,
+                (chunk, staging, offset) ->
+                        device.driver().copyToDevice(target + offset, staging.copyFrom(chunk), stream));
     }
 
     void download(MemorySegment target, long source) {

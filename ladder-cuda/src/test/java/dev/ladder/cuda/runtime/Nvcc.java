@@ -18,8 +18,8 @@ public final class Nvcc {
     public static final List<ElementType<?>> TYPES =
             List.of(ElementType.FLOAT32, ElementType.FLOAT64, ElementType.COMPLEX64, ElementType.COMPLEX128);
 
-    private static final Pattern KERNEL =
-            Pattern.compile("__global__\\s+(?:__launch_bounds__\\(.*?\\)\\s+)?void\\s+(?:__launch_bounds__\\(.*?\\)\\s+)?(\\w+)");
+    private static final Pattern KERNEL = Pattern.compile(
+            "__global__\\s+(?:__launch_bounds__\\(.*?\\)\\s+)?void\\s+(?:__launch_bounds__\\(.*?\\)\\s+)?(\\w+)");
 
     private Nvcc() {}
 
@@ -32,7 +32,10 @@ public final class Nvcc {
         String file = instances.getFirst().file();
         Map<String, String> texts = KernelSources.of(instances.getFirst(), "").texts();
         assertThat(instances.stream().map(Kernel::name))
-                .containsAll(KERNEL.matcher(texts.get(file)).results().map(kernel -> kernel.group(1)).toList());
+                .containsAll(KERNEL.matcher(texts.get(file))
+                        .results()
+                        .map(kernel -> kernel.group(1))
+                        .toList());
         for (Map.Entry<String, String> text : texts.entrySet()) {
             Files.writeString(folder.resolve(text.getKey()), text.getValue());
         }

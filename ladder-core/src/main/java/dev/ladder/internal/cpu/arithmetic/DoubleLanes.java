@@ -12,7 +12,8 @@ public final class DoubleLanes {
     public static final VectorSpecies<Double> SPECIES = DoubleVector.SPECIES_PREFERRED;
     public static final int LANES = SPECIES.length();
     public static final ByteOrder ORDER = ByteOrder.nativeOrder();
-    public static final VectorMask<Double> UPPER_HALF = SPECIES.indexInRange(0, LANES / 2).not();
+    public static final VectorMask<Double> UPPER_HALF =
+            SPECIES.indexInRange(0, LANES / 2).not();
     public static final VectorMask<Double> ODD_LANES = VectorMask.fromLong(SPECIES, 0xAAAA_AAAA_AAAA_AAAAL);
     public static final VectorShuffle<Double> EVENS = SPECIES.shuffleFromOp(lane -> 2 * lane % LANES);
     public static final VectorShuffle<Double> ODDS = SPECIES.shuffleFromOp(lane -> (2 * lane + 1) % LANES);
@@ -34,7 +35,9 @@ public final class DoubleLanes {
     }
 
     static DoubleVector loadAnywhere(Memory memory, long index) {
-        return memory.inArray ? DoubleVector.fromArray(SPECIES, memory.doubles, memory.start + (int) index) : DoubleVector.fromMemorySegment(SPECIES, memory.segment, index * Double.BYTES, ORDER);
+        return memory.inArray
+                ? DoubleVector.fromArray(SPECIES, memory.doubles, memory.start + (int) index)
+                : DoubleVector.fromMemorySegment(SPECIES, memory.segment, index * Double.BYTES, ORDER);
     }
 
     static void storePlain(DoubleVector a, Memory memory, long index) {

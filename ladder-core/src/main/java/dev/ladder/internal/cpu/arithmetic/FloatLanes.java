@@ -12,7 +12,8 @@ public final class FloatLanes {
     public static final VectorSpecies<Float> SPECIES = FloatVector.SPECIES_PREFERRED;
     public static final int LANES = SPECIES.length();
     public static final ByteOrder ORDER = ByteOrder.nativeOrder();
-    public static final VectorMask<Float> UPPER_HALF = SPECIES.indexInRange(0, LANES / 2).not();
+    public static final VectorMask<Float> UPPER_HALF =
+            SPECIES.indexInRange(0, LANES / 2).not();
     public static final VectorMask<Float> ODD_LANES = VectorMask.fromLong(SPECIES, 0xAAAA_AAAA_AAAA_AAAAL);
     public static final VectorShuffle<Float> EVENS = SPECIES.shuffleFromOp(lane -> 2 * lane % LANES);
     public static final VectorShuffle<Float> ODDS = SPECIES.shuffleFromOp(lane -> (2 * lane + 1) % LANES);
@@ -34,7 +35,9 @@ public final class FloatLanes {
     }
 
     static FloatVector loadAnywhere(Memory memory, long index) {
-        return memory.inArray ? FloatVector.fromArray(SPECIES, memory.floats, memory.start + (int) index) : FloatVector.fromMemorySegment(SPECIES, memory.segment, index * Float.BYTES, ORDER);
+        return memory.inArray
+                ? FloatVector.fromArray(SPECIES, memory.floats, memory.start + (int) index)
+                : FloatVector.fromMemorySegment(SPECIES, memory.segment, index * Float.BYTES, ORDER);
     }
 
     static void storePlain(FloatVector a, Memory memory, long index) {

@@ -20,7 +20,9 @@ public final class OneDouble {
     }
 
     static double loadAnywhere(Memory memory, long index) {
-        return memory.inArray ? memory.doubles[memory.start + (int) index] : memory.segment.getAtIndex(ValueLayout.JAVA_DOUBLE, index);
+        return memory.inArray
+                ? memory.doubles[memory.start + (int) index]
+                : memory.segment.getAtIndex(ValueLayout.JAVA_DOUBLE, index);
     }
 
     static void storePlain(double a, Memory memory, long index) {

@@ -20,7 +20,9 @@ public final class OneFloat {
     }
 
     static float loadAnywhere(Memory memory, long index) {
-        return memory.inArray ? memory.floats[memory.start + (int) index] : memory.segment.getAtIndex(ValueLayout.JAVA_FLOAT, index);
+        return memory.inArray
+                ? memory.floats[memory.start + (int) index]
+                : memory.segment.getAtIndex(ValueLayout.JAVA_FLOAT, index);
     }
 
     static void storePlain(float a, Memory memory, long index) {

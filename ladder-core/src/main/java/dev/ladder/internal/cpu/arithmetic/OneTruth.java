@@ -1,6 +1,5 @@
 package dev.ladder.internal.cpu.arithmetic;
 
-
 /** {@link Mask} for one lane. */
 public final class OneTruth {
     private OneTruth() {}

@@ -44,7 +44,9 @@ public final class Cpu implements AutoCloseable {
     /** Returns how many scalars a vector kernel takes at once; 1 where vectors do not pay. */
     public int lanes(ElementType<?> type) {
         int bits = vectorBits();
-        return bits < 2 * Byte.SIZE * type.bytes() ? 1 : bits / (Byte.SIZE * type.realType().bytes());
+        return bits < 2 * Byte.SIZE * type.bytes()
+                ? 1
+                : bits / (Byte.SIZE * type.realType().bytes());
     }
 
     /**

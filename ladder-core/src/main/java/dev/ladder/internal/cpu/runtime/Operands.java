@@ -68,6 +68,7 @@ public final class Operands {
     }
 
     private static long realIndex(Operand<?> operand, int member, int row) {
-        return (operand.offset(member) + row * operand.layout().increment()) * operand.type().parts();
+        return (operand.offset(member) + row * operand.layout().increment())
+                * operand.type().parts();
     }
 }

@@ -53,7 +53,8 @@ final class Bodies {
     }
 
     /** Returns the method to expand in place of a call, or null if the call stays. */
-    @Nullable MethodModel expansionOf(InvokeInstruction call) {
+    @Nullable
+    MethodModel expansionOf(InvokeInstruction call) {
         String owner = call.owner().asInternalName();
         boolean vocabulary = owner.startsWith(Variant.VOCABULARY);
         if (!vocabulary && !(call.opcode() == Opcode.INVOKESTATIC && owner.startsWith("dev/ladder/"))) {
@@ -75,7 +76,8 @@ final class Bodies {
         String nameForMemory = name + variant.memorySuffix();
         for (String implementation : variant.implementations(declaring)) {
             for (MethodModel method : parse(Variant.VOCABULARY + implementation).methods()) {
-                if (method.methodName().equalsString(name) || method.methodName().equalsString(nameForMemory)) {
+                if (method.methodName().equalsString(name)
+                        || method.methodName().equalsString(nameForMemory)) {
                     return method;
                 }
             }

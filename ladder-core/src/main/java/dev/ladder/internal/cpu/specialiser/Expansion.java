@@ -81,7 +81,8 @@ final class Expansion {
 
     private void expandInPlace() {
         List<ClassDesc> types = parameters();
-        int slot = types.stream().mapToInt(type -> TypeKind.from(type).slotSize()).sum();
+        int slot =
+                types.stream().mapToInt(type -> TypeKind.from(type).slotSize()).sum();
         for (ClassDesc type : types.reversed()) {
             slot -= TypeKind.from(type).slotSize();
             List<TypeKind> kinds = variant.flatten(type);

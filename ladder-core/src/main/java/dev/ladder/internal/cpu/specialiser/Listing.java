@@ -44,7 +44,8 @@ final class Listing {
         OTHER
     }
 
-    private record Step(Action action, @Nullable Local local, @Nullable Label label, Consumer<CodeBuilder> writer) {}
+    private record Step(
+            Action action, @Nullable Local local, @Nullable Label label, Consumer<CodeBuilder> writer) {}
 
     Listing(CodeBuilder builder) {
         this.builder = builder;

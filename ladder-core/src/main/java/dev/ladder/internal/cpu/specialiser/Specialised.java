@@ -43,7 +43,8 @@ public final class Specialised<K> {
     }
 
     private K get(ElementType<?> type, boolean vector, boolean plain) {
-        int index = (type.isSinglePrecision() ? 8 : 0) + (type.isComplex() ? 4 : 0) + (vector ? 2 : 0) + (plain ? 1 : 0);
+        int index =
+                (type.isSinglePrecision() ? 8 : 0) + (type.isComplex() ? 4 : 0) + (vector ? 2 : 0) + (plain ? 1 : 0);
         K known = variants.get(index);
         return known != null ? known : define(index, new Variant(type, vector, plain));
     }
@@ -70,9 +71,8 @@ public final class Specialised<K> {
     private byte[] specialise(Variant variant) {
         Bodies bodies = new Bodies(variant);
         ClassModel model = bodies.parse(template.getName().replace('.', '/'));
-        ClassFile files = ClassFile.of(
-                ClassFile.ClassHierarchyResolverOption.of(
-                        ClassHierarchyResolver.ofClassLoading(template.getClassLoader())));
+        ClassFile files = ClassFile.of(ClassFile.ClassHierarchyResolverOption.of(
+                ClassHierarchyResolver.ofClassLoading(template.getClassLoader())));
         byte[] bytes = files.transformClass(model, (builder, element) -> {
             if (!(element instanceof MethodModel method)) {
                 builder.with(element);
@@ -87,8 +87,8 @@ public final class Specialised<K> {
         for (MethodModel method : files.parse(bytes).methods()) {
             int length = method.findAttribute(Attributes.code()).orElseThrow().codeLength();
             if (length > LONGEST_COMPILED_METHOD) {
-                throw new IllegalStateException(template.getSimpleName() + "." + method.methodName() + " takes " + length
-                        + " bytes for " + variant + ", too many for the JIT compiler: split it");
+                throw new IllegalStateException(template.getSimpleName() + "." + method.methodName() + " takes "
+                        + length + " bytes for " + variant + ", too many for the JIT compiler: split it");
             }
         }
         return bytes;
