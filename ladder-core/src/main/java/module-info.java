@@ -2,9 +2,11 @@
 module dev.ladder {
     requires static transitive org.jspecify;
     requires static jdk.incubator.vector;
+    requires ch.randelshofer.fastdoubleparser;
 
     exports dev.ladder;
     exports dev.ladder.data;
+    exports dev.ladder.io;
     exports dev.ladder.rotation;
     exports dev.ladder.internal.backend to
             dev.ladder.cuda,

@@ -1,0 +1,197 @@
+package dev.ladder.io;
+
+import dev.ladder.data.Buffer;
+import dev.ladder.data.ElementType;
+import dev.ladder.data.Layout;
+import dev.ladder.data.Operand;
+import dev.ladder.data.Scalar;
+import dev.ladder.data.SparseMatrix;
+import dev.ladder.data.SparsePattern;
+import dev.ladder.io.MatrixMarket.Field;
+import dev.ladder.io.MatrixMarket.Format;
+import dev.ladder.io.MatrixMarket.Header;
+import dev.ladder.io.MatrixMarket.Symmetry;
+import java.io.IOException;
+import java.nio.file.Path;
+
+/** Turns the lines after a file's preamble into a matrix. */
+final class MatrixReader<T extends Scalar> {
+    private final Tokens tokens;
+    private final ElementType<T> type;
+    private final Preamble preamble;
+    private final Header header;
+
+    private MatrixReader(Tokens tokens, ElementType<T> type) throws IOException {
+        this.tokens = tokens;
+        this.type = type;
+        this.preamble = Preamble.read(tokens);
+        this.header = preamble.header();
+        if (header.field() == Field.COMPLEX && !type.isComplex()) {
+            throw tokens.error(preamble.bannerLine(), "the matrix is complex, so it cannot be read as " + type);
+        }
+    }
+
+    static <T extends Scalar> SparseMatrix<T> readSparse(Path file, ElementType<T> type) throws IOException {
+        try (Tokens tokens = Tokens.open(file)) {
+            MatrixReader<T> reader = new MatrixReader<>(tokens, type);
+            try {
+                return reader.sparse();
+            } catch (OutOfMemoryError e) {
+                throw reader.heapIsFull();
+            }
+        }
+    }
+
+    static <T extends Scalar> Operand<T> readDense(Path file, ElementType<T> type) throws IOException {
+        try (Tokens tokens = Tokens.open(file)) {
+            MatrixReader<T> reader = new MatrixReader<>(tokens, type);
+            try {
+                return reader.dense();
+            } catch (OutOfMemoryError e) {
+                throw reader.heapIsFull();
+            }
+        }
+    }
+
+    private SparseMatrix<T> sparse() throws IOException {
+        Entries entries = canonicalEntries();
+        SparsePattern pattern =
+                SparsePattern.ofTriplets(header.rows(), header.columns(), entries.rows, entries.columns);
+        return SparseMatrix.of(pattern, buffer(entries.values));
+    }
+
+    private Operand<T> dense() throws IOException {
+        long size = (long) header.rows() * header.columns();
+        requireRoom(size, Double.BYTES * type.parts());
+        Entries entries = canonicalEntries();
+        double[] values = entries.values;
+        if (entries.count < size) {
+            int parts = type.parts();
+            values = new double[parts * (int) size];
+            for (int k = 0; k < entries.count; k++) {
+                int position = entries.columns[k] * header.rows() + entries.rows[k];
+                System.arraycopy(entries.values, parts * k, values, parts * position, parts);
+            }
+        }
+        return buffer(values).as(Layout.matrix(header.rows(), header.columns()));
+    }
+
+    private Entries canonicalEntries() throws IOException {
+        Entries entries = listedEntries();
+        int listed = entries.count;
+        if (header.symmetry() != Symmetry.GENERAL) {
+            requireRoom(listed + entries.offDiagonalCount(), bytesPerEntry());
+            entries.mirror(header.symmetry());
+        }
+        if (entries.isCanonical()) {
+            return entries;
+        }
+        int[] order = entries.canonicalOrder(header.rows(), header.columns());
+        if (entries.count > listed) {
+            requireOneOfEachPair(entries, order, listed);
+        }
+        return entries.summed(order);
+    }
+
+    private Entries listedEntries() throws IOException {
+        requireRoom(header.entries(), bytesPerEntry());
+        int promised = (int) header.entries();
+        Entries entries = new Entries(promised, type.parts());
+        int row = firstArrayRow(0) - 1;
+        int column = 0;
+        while (entries.count < promised) {
+            if (!tokens.nextDataLine()) {
+                throw tokens.error("too few entries: the file ends after " + entries.count + " of the " + promised
+                        + " that the size line promises");
+            }
+            if (header.format() == Format.COORDINATE) {
+                row = (int) Numerals.whole(tokens, "row index", 1, header.rows()) - 1;
+                column = (int) Numerals.whole(tokens, "column index", 1, header.columns()) - 1;
+            } else if (++row == header.rows()) {
+                row = firstArrayRow(++column);
+            }
+            readValue(entries, row, column);
+        }
+        if (tokens.nextDataLine()) {
+            tokens.take();
+            throw tokens.error("too many entries: " + tokens.quoted() + " follows the " + promised
+                    + " that the size line promises");
+        }
+        return entries;
+    }
+
+    private int firstArrayRow(int column) {
+        return switch (header.symmetry()) {
+            case GENERAL -> 0;
+            case SYMMETRIC, HERMITIAN -> column;
+            case SKEW_SYMMETRIC -> column + 1;
+        };
+    }
+
+    private void readValue(Entries entries, int row, int column) throws MatrixMarketException {
+        double re = header.field() == Field.PATTERN ? 1 : Numerals.real(tokens, "value", type);
+        double im = header.field() == Field.COMPLEX ? Numerals.real(tokens, "imaginary part", type) : 0;
+        if (tokens.hasData()) {
+            tokens.take();
+            throw tokens.error("the line has the extra field " + tokens.quoted() + "; by the banner, each line holds "
+                    + "one entry of " + Preamble.fieldsPerEntry(header));
+        }
+        if (header.symmetry() == Symmetry.SKEW_SYMMETRIC && row == column && (re != 0 || im != 0)) {
+            throw tokens.error("the entry is on the diagonal, which is zero in a skew-symmetric matrix");
+        }
+        entries.add(row, column, re, im);
+    }
+
+    // With both A(i, j) and A(j, i) listed, nothing says whether they repeat each other or add up.
+    private void requireOneOfEachPair(Entries entries, int[] order, int listed) throws MatrixMarketException {
+        for (int i = 1; i < order.length; i++) {
+            int k = order[i];
+            if (k >= listed && order[i - 1] < listed && entries.samePosition(k, order[i - 1])) {
+                int row = entries.rows[k] + 1;
+                int column = entries.columns[k] + 1;
+                throw tokens.error(
+                        preamble.bannerLine(),
+                        "the banner's symmetry implies one triangle from the other, but both (" + row + ", " + column
+                                + ") and (" + column + ", " + row + ") are listed; write 'general' if the file holds"
+                                + " the whole matrix");
+            }
+        }
+    }
+
+    // The values, and the indices both as read and in the pattern.
+    private int bytesPerEntry() {
+        return Double.BYTES * type.parts() + 4 * Integer.BYTES;
+    }
+
+    private void requireRoom(long entries, int bytesEach) throws MatrixMarketException {
+        int limit = Preamble.MAX_COUNT / type.parts();
+        if (entries > limit) {
+            throw tokens.error(preamble.sizeLine(), entries + " entries are more than the limit of " + limit);
+        }
+        long heap = Runtime.getRuntime().maxMemory();
+        if (entries * bytesEach > heap) {
+            throw tokens.error(
+                    preamble.sizeLine(),
+                    entries + " entries need at least " + (entries * bytesEach >> 20) + " MiB, but the heap's limit is "
+                            + (heap >> 20) + " MiB; raise it with -Xmx");
+        }
+    }
+
+    private MatrixMarketException heapIsFull() {
+        return tokens.error(
+                preamble.sizeLine(),
+                "the matrix does not fit in what is free of the heap's " + (Runtime.getRuntime().maxMemory() >> 20)
+                        + " MiB; raise it with -Xmx");
+    }
+
+    private Buffer<T> buffer(double[] values) {
+        if (!type.isSinglePrecision()) {
+            return Buffer.wrap(type, values);
+        }
+        float[] floats = new float[values.length];
+        for (int i = 0; i < values.length; i++) {
+            floats[i] = (float) values[i];
+        }
+        return Buffer.wrap(type, floats);
+    }
+}

@@ -1,0 +1,5 @@
+/** Matrices in files. */
+@NullMarked
+package dev.ladder.io;
+
+import org.jspecify.annotations.NullMarked;
