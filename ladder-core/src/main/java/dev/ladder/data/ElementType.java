@@ -5,6 +5,7 @@ package dev.ladder.data;
  *
  * @param <T> the matching type argument
  */
+@SuppressWarnings("UnusedTypeParameter") // It ties a buffer's type argument to its contents.
 public final class ElementType<T> {
     /** Single precision: BLAS's {@code s}. */
     public static final ElementType<Float32> FLOAT32 = new ElementType<>("float32", 4, 1, 0x1p-23);

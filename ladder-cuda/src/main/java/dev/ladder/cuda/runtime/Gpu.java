@@ -155,8 +155,7 @@ public final class Gpu implements AutoCloseable {
         if (source.isNative() && source.byteSize() > 0) {
             // The driver may read page-locked memory later, and the caller may overwrite it on return.
             device.driver().copyToDevice(target, source, stream);
-            synchronize();
-            Reference.reachabilityFence(source);
+            awaitTransfer(source);
             return;
         }
         // From pageable memory, the driver has taken the bytes by the time it returns.
@@ -169,14 +168,21 @@ public final class Gpu implements AutoCloseable {
     void download(MemorySegment target, long source) {
         if (target.isNative() && target.byteSize() > 0) {
             device.driver().copyToHost(target, source, stream);
-            synchronize();
-            Reference.reachabilityFence(target);
+            awaitTransfer(target);
             return;
         }
         inChunks(target, (chunk, staging, offset) -> {
             download(staging, source + offset);
             chunk.copyFrom(staging);
         });
+    }
+
+    private void awaitTransfer(MemorySegment host) {
+        try {
+            synchronize();
+        } finally {
+            Reference.reachabilityFence(host);
+        }
     }
 
     private interface ChunkAction {

@@ -154,7 +154,8 @@ final class Listing {
                 step.local.last = at;
             } else if (step.action == Action.BIND) {
                 bound.put(step.label, at);
-            } else if (bound.get(step.label) instanceof Integer loopStart) {
+            } else if (bound.containsKey(step.label)) {
+                int loopStart = bound.get(step.label);
                 for (Local local : locals) {
                     if (local.first < loopStart && local.last > loopStart) {
                         local.last = at;

@@ -1,0 +1,85 @@
+package dev.ladder.contract;
+
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import com.tngtech.archunit.core.importer.ImportOption;
+import java.util.List;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+
+class ArchitectureTest {
+    /** Lowest first. */
+    private static final List<List<String>> FLOORS = List.of(
+            List.of("dev.ladder.data", "dev.ladder.internal.memory"),
+            List.of("dev.ladder.internal.backend..", "dev.ladder.internal.symbolic.."),
+            List.of("dev.ladder.internal.cpu..", "dev.ladder.cuda.."),
+            List.of(
+                    "dev.ladder",
+                    "dev.ladder.banded",
+                    "dev.ladder.block",
+                    "dev.ladder.sparse",
+                    "dev.ladder.rotation",
+                    "dev.ladder.io"),
+            List.of("dev.ladder.rocm.."));
+
+    private static JavaClasses classes;
+
+    @BeforeAll
+    static void importClasses() {
+        classes = new ClassFileImporter()
+                .withImportOption(new ImportOption.DoNotIncludeTests())
+                .importPackages("dev.ladder");
+    }
+
+    private static String[] packages(int fromFloor, int toFloor) {
+        return FLOORS.subList(fromFloor, toFloor).stream().flatMap(List::stream).toArray(String[]::new);
+    }
+
+    @Test
+    void everyPackageHasAFloor() {
+        noClasses().should().resideOutsideOfPackages(packages(0, FLOORS.size())).check(classes);
+    }
+
+    @Test
+    void noFloorImportsOneAboveIt() {
+        for (int floor = 0; floor < FLOORS.size() - 1; floor++) {
+            noClasses()
+                    .that()
+                    .resideInAnyPackage(packages(floor, floor + 1))
+                    .should()
+                    .dependOnClassesThat()
+                    .resideInAnyPackage(packages(floor + 1, FLOORS.size()))
+                    .check(classes);
+        }
+    }
+
+    @Test
+    void packagesHaveNoCycles() {
+        slices().matching("dev.(**)").should().beFreeOfCycles().check(classes);
+    }
+
+    @Test
+    void incubatingTypesStayInTheArithmetic() {
+        noClasses()
+                .that()
+                .resideOutsideOfPackages("dev.ladder.internal.cpu.arithmetic", "dev.ladder.internal.cpu.runtime")
+                .should()
+                .dependOnClassesThat()
+                .resideInAPackage("jdk.incubator..")
+                .check(classes);
+    }
+
+    @Test
+    void onlyTheDriverBindingCallsNativeCode() {
+        noClasses()
+                .that()
+                .resideOutsideOfPackage("dev.ladder.cuda.driver")
+                .should()
+                .dependOnClassesThat()
+                .haveFullyQualifiedName("java.lang.foreign.Linker")
+                .check(classes);
+    }
+}
