@@ -1,0 +1,9 @@
+package dev.ladder.internal.backend;
+
+import dev.ladder.data.ElementType;
+
+/** Sparse refactorization with pivots that the host has chosen. */
+public interface SparseKernels {
+    /** Builds the schedules, and the room for {@code count} matrices. Order and count are at least 1. */
+    <T> FixedPivotFactors<T> prepare(ElementType<T> type, FactorStructure structure, int count);
+}
