@@ -19,6 +19,7 @@
   <modules>
     <module>ladder-core</module>
     <module>ladder-cuda</module>
+    <module>ladder-cli</module>
     <module>contract-tests</module>
     <module>benchmarks</module>
   </modules>

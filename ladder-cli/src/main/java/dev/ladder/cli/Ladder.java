@@ -1,0 +1,73 @@
+package dev.ladder.cli;
+
+import dev.ladder.cli.support.Failures;
+import java.io.IOException;
+import java.io.PrintStream;
+import java.io.PrintWriter;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ScopeType;
+
+/** The root command. Commands print through {@code spec.commandLine()}'s writers, and report trouble by throwing. */
+@Command(
+        name = "ladder",
+        description = "Direct solvers for banded, block tridiagonal and sparse systems, on CPUs and NVIDIA GPUs.",
+        synopsisSubcommandLabel = "COMMAND",
+        subcommands = {
+            DevicesCommand.class,
+            CompletionCommand.class,
+        },
+        exitCodeListHeading = "%nExit codes:%n",
+        exitCodeList = {
+            "0:done",
+            "1:numerical failure or failed verification",
+            "2:bad usage, bad input or no such back end"
+        },
+        footerHeading = "%nExamples:%n",
+        footer = {
+            "  ladder demo",
+            "  ladder solve A.mtx -b b.mtx -o x.mtx",
+            "  ladder inspect A.mtx --plot A.png",
+            "  ladder solve --help",
+            "  source <(ladder completion)"
+        })
+public final class Ladder {
+    @Option(
+            names = {"-h", "--help"},
+            usageHelp = true,
+            scope = ScopeType.INHERIT,
+            description = "Show this help.")
+    @SuppressWarnings("unused")
+    private boolean help;
+
+    private Ladder() {}
+
+    public static void main(String[] arguments) {
+        StandardError.reclaim();
+        System.exit(run(writer(System.out), writer(System.err), arguments));
+    }
+
+    private static PrintWriter writer(PrintStream stream) {
+        return new PrintWriter(stream, true, stream.charset());
+    }
+
+    /** Runs a command and returns its exit code. */
+    public static int run(PrintWriter out, PrintWriter err, String... arguments) {
+        CommandLine ladder = new CommandLine(new Ladder())
+                .setOut(out)
+                .setErr(err)
+                .setCaseInsensitiveEnumValuesAllowed(true)
+                .setExpandAtFiles(false)
+                .setParameterExceptionHandler((failure, _) -> Failures.reportUsage(failure))
+                .setExecutionExceptionHandler((failure, _, _) -> Failures.report(failure, err));
+        try {
+            int code = ladder.execute(arguments);
+            return out.checkError() ? Failures.report(new IOException("cannot write to standard output"), err) : code;
+        } catch (OutOfMemoryError e) {
+            return Failures.report(e, err);
+        } finally {
+            err.flush();
+        }
+    }
+}
