@@ -19,6 +19,7 @@
   <modules>
     <module>ladder-core</module>
     <module>ladder-cuda</module>
+    <module>ladder-rocm</module>
     <module>ladder-cli</module>
     <module>contract-tests</module>
     <module>benchmarks</module>
@@ -43,6 +44,11 @@
       <dependency>
         <groupId>dev.ladder</groupId>
         <artifactId>ladder-cuda</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.ladder</groupId>
+        <artifactId>ladder-rocm</artifactId>
         <version>${project.version}</version>
       </dependency>
     </dependencies>

@@ -29,6 +29,11 @@
     <module name="MissingJavadocMethod">
       <property name="id" value="publicApi"/>
     </module>
+    <!-- Ported code calls these by their upstream names, which have underscores. -->
+    <module name="SuppressionXpathSingleFilter">
+      <property name="checks" value="MethodName"/>
+      <property name="files" value="(RocSolver|RocSolverLog|HipSparse)\.java"/>
+    </module>
     <module name="SuppressionXpathSingleFilter">
       <property name="id" value="publicApi"/>
       <property name="files" value="[\\/](test|internal|cuda|cli|benchmarks)[\\/]"/>

@@ -1,0 +1,19 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>dev.ladder</groupId>
+    <artifactId>ladder-parent</artifactId>
+    <version>0.1.0</version>
+  </parent>
+
+  <artifactId>ladder-rocm</artifactId>
+  <description>The routines under their ROCm names</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.ladder</groupId>
+      <artifactId>ladder-core</artifactId>
+    </dependency>
+  </dependencies>
+</project>
