@@ -37,13 +37,23 @@ public record EliminationTree(int[] order, int[] parents, int[] counts) {
         return entries;
     }
 
-    /** Returns the real floating-point operations of a Cholesky factorization; LU takes about twice as many. */
+    /** Returns the real floating-point operations of a Cholesky factorization. */
     public double flops() {
         double flops = 0;
         for (int count : counts) {
             flops += (double) count * count;
         }
         return flops;
+    }
+
+    /** Returns those of an LU factorization with L's structure on both sides. */
+    public double luFlops() {
+        return luFlops(flops(), entries(), counts.length);
+    }
+
+    /** A column of L with c entries below the diagonal, and its mirror in U, take c divisions and 2c² other flops. */
+    static double luFlops(double choleskyFlops, long entries, int order) {
+        return 2 * choleskyFlops - 3.0 * entries + order;
     }
 
     /** Returns a postorder of a forest whose parents follow their children. Siblings keep their order. */

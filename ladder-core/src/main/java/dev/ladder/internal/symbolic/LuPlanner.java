@@ -118,7 +118,6 @@ public final class LuPlanner {
         return challenged.flops() < held.flops() ? challenger : holder;
     }
 
-    /** A column of L with c entries below the diagonal, and its mirror in U, take c divisions and 2c² other flops. */
     private LuPlan assemble(int[] columnOrder, int[] blockStarts, CholeskyPlan symmetric, int offBlockEntries) {
         int order = pattern.order();
         return new LuPlan(
@@ -128,6 +127,6 @@ public final class LuPlanner {
                 scaling,
                 symmetric.ordering(),
                 2 * symmetric.fill() - order + offBlockEntries,
-                2 * symmetric.flops() - 3.0 * symmetric.fill() + order);
+                EliminationTree.luFlops(symmetric.flops(), symmetric.fill(), order));
     }
 }
