@@ -8,9 +8,12 @@ module dev.ladder {
     exports dev.ladder.data;
     exports dev.ladder.io;
     exports dev.ladder.rotation;
+    exports dev.ladder.sparse;
     exports dev.ladder.internal.backend to
             dev.ladder.cuda,
             dev.ladder.rocm;
+    exports dev.ladder.internal.schedule to
+            dev.ladder.cuda;
     exports dev.ladder.internal.memory to
             dev.ladder.cuda;
 

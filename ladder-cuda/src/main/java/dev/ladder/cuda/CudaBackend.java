@@ -5,6 +5,7 @@ import dev.ladder.cuda.runtime.Device;
 import dev.ladder.cuda.runtime.Gpu;
 import dev.ladder.data.Buffer;
 import dev.ladder.data.ElementType;
+import dev.ladder.internal.backend.CsrKernels;
 import dev.ladder.internal.backend.GpuBackend;
 import dev.ladder.internal.backend.RotationKernels;
 import dev.ladder.internal.memory.Region;
@@ -64,6 +65,11 @@ final class CudaBackend extends GpuBackend {
     @Override
     public void synchronize() {
         gpu.synchronize();
+    }
+
+    @Override
+    public CsrKernels csr() {
+        throw new UnsupportedOperationException("given sparse factors need a CPU context");
     }
 
     @Override

@@ -3,7 +3,9 @@ package dev.ladder.internal.cpu;
 import dev.ladder.data.Buffer;
 import dev.ladder.data.ElementType;
 import dev.ladder.internal.backend.Backend;
+import dev.ladder.internal.backend.CsrKernels;
 import dev.ladder.internal.backend.RotationKernels;
+import dev.ladder.internal.cpu.csr.CpuCsr;
 import dev.ladder.internal.cpu.rotation.CpuRotations;
 import dev.ladder.internal.cpu.runtime.Cpu;
 import dev.ladder.internal.memory.Memory;
@@ -47,6 +49,11 @@ public final class CpuBackend extends Backend {
 
     @Override
     public void synchronize() {}
+
+    @Override
+    public CsrKernels csr() {
+        return new CpuCsr(cpu);
+    }
 
     @Override
     public long workspaceBytes() {

@@ -1,0 +1,95 @@
+package dev.ladder.contract.csrrf;
+
+import static dev.ladder.contract.support.Numbers.read;
+import static dev.ladder.contract.support.Numbers.relativeError;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.ladder.Context;
+import dev.ladder.contract.support.Numbers;
+import dev.ladder.contract.support.Target;
+import dev.ladder.data.ElementType;
+import dev.ladder.data.Layout;
+import dev.ladder.data.Scalar;
+import dev.ladder.internal.backend.Backend;
+import dev.ladder.sparse.CsrFactors;
+import dev.ladder.sparse.CsrMatrix;
+import java.util.Arrays;
+import java.util.Random;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** Recovers factors from their product, with P different from Q. */
+class GeneratedFactorsTest {
+    private final Random random = new Random(2);
+
+    @Tag("sanitizer")
+    @ParameterizedTest
+    @MethodSource(Target.WITH_TYPES)
+    <T extends Scalar> void lightFill(Target target, ElementType<T> type) {
+        checkBothMethods(target, type, 45, 0.06, 1, 19);
+    }
+
+    /** So many products for each entry that a GPU does not list them. */
+    @Tag("sanitizer")
+    @ParameterizedTest
+    @MethodSource(Target.WITH_TYPES)
+    <T extends Scalar> void heavyFill(Target target, ElementType<T> type) {
+        checkBothMethods(target, type, 240, 0.2, 2);
+    }
+
+    @ParameterizedTest
+    @MethodSource(Target.WITH_TYPES)
+    <T extends Scalar> void everySmallOrder(Target target, ElementType<T> type) {
+        for (int order = 0; order <= 35; order++) {
+            checkBothMethods(target, type, order, order % 3 * 0.1, order % 5);
+        }
+        checkBothMethods(target, type, 200, 0.008, 1, 70);
+    }
+
+    private <T extends Scalar> void checkBothMethods(
+            Target target, ElementType<T> type, int order, double density, int... columnCounts) {
+        for (boolean cholesky : new boolean[] {false, true}) {
+            KnownFactors known = new KnownFactors(random, type, order, density, cholesky);
+            try (Workshop<T> shop = new Workshop<>(target, type)) {
+                Context context = shop.context;
+                CsrMatrix<T> t = shop.matrix(known.factors.poisoned());
+                CsrMatrix<T> a = shop.matrix(known.matrix);
+                CsrFactors<T> factors = cholesky
+                        ? CsrFactors.cholesky(context, t, shop.ints(known.rowOrder))
+                        : CsrFactors.lu(context, t, shop.ints(known.rowOrder), shop.ints(known.columnOrder));
+                factors.refactor(a);
+                double[] first = read(t.values());
+                assertThat(relativeError(first, known.factors.values)).isLessThan(16 * type.epsilon());
+                assertThat(factors.droppedEntries() + factors.droppedFill()).isZero();
+                assertThat(Backend.of(context).workspaceBytes())
+                        .isLessThanOrEqualTo(CsrFactors.workspaceBytes(context, type, order, 0));
+                factors.refactor(a);
+                for (int columns : columnCounts) {
+                    checkSolves(shop, known, factors, columns);
+                }
+                shop.assertHolds(known.matrix, a);
+                shop.assertHolds(new Rows(known.factors.pointers, known.factors.columns, first), t);
+                factors.close();
+            }
+        }
+    }
+
+    private <T extends Scalar> void checkSolves(Workshop<T> shop, KnownFactors known, CsrFactors<T> factors, int count) {
+        int order = known.matrix.order();
+        double[] x = Numbers.random(random, shop.type, order * count);
+        double[] b = known.times(x);
+        Layout byColumns = Layout.matrix(order, count).withLeadingDimension(order + 3L);
+        Layout byRows = byColumns.withIncrement(count + 1L).withLeadingDimension(1).withOffset(2);
+        double[] solved = shop.solve(factors, byColumns, b);
+        assertThat(relativeError(solved, x)).isLessThan(16 * shop.type.epsilon());
+        assertThat(shop.solve(factors, byRows, b)).containsExactly(solved);
+        assertThat(Backend.of(shop.context).workspaceBytes())
+                .isLessThanOrEqualTo(CsrFactors.workspaceBytes(shop.context, shop.type, order, count));
+        if (count > 0) {
+            int length = order * shop.type.parts();
+            assertThat(shop.solve(factors, Layout.vector(order), Arrays.copyOf(b, length)))
+                    .containsExactly(Arrays.copyOf(solved, length));
+        }
+    }
+}

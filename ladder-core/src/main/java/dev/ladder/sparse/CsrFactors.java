@@ -1,0 +1,238 @@
+package dev.ladder.sparse;
+
+import dev.ladder.BatchStatus;
+import dev.ladder.BreakdownException;
+import dev.ladder.BreakdownException.Reason;
+import dev.ladder.Context;
+import dev.ladder.data.Buffer;
+import dev.ladder.data.ElementType;
+import dev.ladder.data.Int32;
+import dev.ladder.data.Layout;
+import dev.ladder.data.Operand;
+import dev.ladder.data.Scalar;
+import dev.ladder.internal.backend.Arguments;
+import dev.ladder.internal.backend.Backend;
+import dev.ladder.internal.backend.CsrKernels;
+import dev.ladder.internal.schedule.FactorPattern;
+import dev.ladder.internal.symbolic.Permutations;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Triangular factors that were first computed elsewhere and stay in the caller's {@link CsrMatrix}. They are those of
+ * G(i, j) = A(rowOrder[i], columnOrder[j]); a null order is the identity.
+ *
+ * <p>Refactoring keeps the orders and the pattern. It does not pivot or watch growth, and what falls outside the
+ * pattern is dropped and counted. The factors' values are read by each solve, so they may also come from the caller.
+ *
+ * <p>Any number of threads may solve at once, but not during any other call.
+ *
+ * @param <T> the scalar type
+ */
+public final class CsrFactors<T extends Scalar> implements AutoCloseable {
+    private final Backend backend;
+    private final ElementType<T> type;
+    private final CsrIndices indices;
+    private final FactorPattern pattern;
+    private final CsrKernels.@Nullable Analysis<T> analysis;
+    private CsrMatrix<T> factors;
+    private int[] rowOrder;
+    private int[] columnOrder;
+    private @Nullable CsrPlacement placement;
+    private @Nullable BatchStatus ownStatus;
+    private long droppedFill = -1;
+    private boolean closed;
+
+    private CsrFactors(Backend backend, CsrMatrix<T> factors, int[] rowOrder, int[] columnOrder, boolean cholesky) {
+        this.backend = backend;
+        this.type = factors.values().type();
+        factors.requireReadable(backend, "factors", type, factors.order());
+        this.indices = factors.indices("factors");
+        this.pattern = new FactorPattern(indices.pointers, indices.columns, cholesky);
+        this.factors = factors;
+        this.rowOrder = rowOrder;
+        this.columnOrder = columnOrder;
+        this.analysis = pattern.order == 0 ? null : backend.csr().analyse(type, pattern);
+        if (analysis != null) {
+            analysis.setOrders(rowOrder, columnOrder);
+        }
+    }
+
+    /** Analyses the pattern of L - I + U, where G = L U and L has a unit diagonal. Values are not read. */
+    public static <T extends Scalar> CsrFactors<T> lu(
+            Context context,
+            CsrMatrix<T> factors,
+            @Nullable Buffer<Int32> rowOrder,
+            @Nullable Buffer<Int32> columnOrder) {
+        Backend backend = Backend.of(context);
+        int[] rows = permutation(backend, "rowOrder", rowOrder, factors.order());
+        int[] columns = permutation(backend, "columnOrder", columnOrder, factors.order());
+        return new CsrFactors<>(backend, factors, rows, columns, false);
+    }
+
+    /**
+     * Analyses the pattern of L, where G = L L^H and one order serves rows and columns. Entries above the diagonal are
+     * ignored, and zeroed by refactoring. Values are not read.
+     */
+    public static <T extends Scalar> CsrFactors<T> cholesky(
+            Context context, CsrMatrix<T> factors, @Nullable Buffer<Int32> order) {
+        Backend backend = Backend.of(context);
+        int[] both = permutation(backend, "order", order, factors.order());
+        return new CsrFactors<>(backend, factors, both, both, true);
+    }
+
+    /**
+     * Returns the most work space that the context takes for a refactorization of this order, or a solve with so many
+     * columns. What an analysis keeps until it closes comes on top.
+     */
+    public static long workspaceBytes(Context context, ElementType<? extends Scalar> type, int order, int columns) {
+        Arguments.atLeast("order", order, 0);
+        Arguments.atLeast("columns", columns, 0);
+        return order == 0 ? 0 : Backend.of(context).csr().workspaceBytes(type, order, columns);
+    }
+
+    /**
+     * Keeps the analysis, but turns to other factors with the same pattern, and reads the orders again. For Cholesky
+     * the two orders must be equal.
+     */
+    public void rebind(CsrMatrix<T> factors, @Nullable Buffer<Int32> rowOrder, @Nullable Buffer<Int32> columnOrder) {
+        requireOpen();
+        factors.requireReadable(backend, "factors", type, pattern.order);
+        if (!factors.indices("factors").matches(indices)) {
+            throw new IllegalArgumentException("factors has another pattern than the one analysed");
+        }
+        int[] rows = permutation(backend, "rowOrder", rowOrder, pattern.order);
+        int[] columns = permutation(backend, "columnOrder", columnOrder, pattern.order);
+        if (pattern.cholesky && !Arrays.equals(rows, columns)) {
+            throw new IllegalArgumentException("rowOrder differs from columnOrder, but Cholesky has only one order");
+        }
+        if (analysis != null && !(Arrays.equals(rows, this.rowOrder) && Arrays.equals(columns, this.columnOrder))) {
+            analysis.setOrders(rows, columns);
+            this.rowOrder = rows;
+            this.columnOrder = columns;
+            placement = null;
+        }
+        this.factors = factors;
+    }
+
+    /**
+     * Overwrites the factors' values with those of {@code matrix}, and waits for the outcome. Cholesky reads only the
+     * entries on and below the matrix's own diagonal.
+     *
+     * @throws BreakdownException if a pivot is zero, missing from the pattern or, for Cholesky, not positive, with its
+     *     column in the matrix; or if the factors are not finite. A later refactorization may succeed.
+     */
+    public void refactor(CsrMatrix<T> matrix) {
+        requireOpen();
+        if (ownStatus == null) {
+            ownStatus = BatchStatus.wrap(backend.allocate(ElementType.INT32, 1));
+        }
+        BatchStatus status = ownStatus;
+        refactor(matrix, status);
+        int pivot = status.pivot(0);
+        if (pivot >= 0) {
+            Reason reason = pattern.cholesky ? Reason.NOT_POSITIVE_DEFINITE : Reason.ZERO_PIVOT;
+            String fault = pattern.cholesky ? " is not positive" : " is zero";
+            throw new BreakdownException(reason, pivot, "the pivot in column " + pivot + fault);
+        }
+        if (!status.allSucceeded()) {
+            throw new BreakdownException(Reason.NOT_FINITE, -1, "the factors hold an infinity or NaN");
+        }
+    }
+
+    /**
+     * Like {@link #refactor(CsrMatrix)}, but reports to a status of one member instead of throwing. With a view that
+     * has been used before, it does not wait for a GPU.
+     */
+    public void refactor(CsrMatrix<T> matrix, BatchStatus status) {
+        requireOpen();
+        matrix.requireReadable(backend, "matrix", type, pattern.order);
+        Arguments.writable(backend, "factors", factors.values());
+        matrix.requireApartFrom("matrix", "factors", factors.values());
+        if (status.count() != 1) {
+            throw new IllegalArgumentException("status has " + status.count() + " members, but must have 1");
+        }
+        Buffer<Int32> code = status.codes();
+        Arguments.writable(backend, "status", code);
+        CsrIndices entries = matrix.indices("matrix");
+        if (analysis == null) {
+            code.copyFrom(Buffer.wrap(new int[1]));
+            return;
+        }
+        if (placement == null || !placement.matrix.matches(entries)) {
+            CsrPlacement fresh = new CsrPlacement(entries, pattern, rowOrder, columnOrder);
+            analysis.setSources(fresh.sources);
+            placement = fresh;
+        }
+        analysis.refactor(matrix.values(), factors.values(), code);
+    }
+
+    /** Returns how many entries of the matrix last refactored under the present orders have no place in the pattern. */
+    public int droppedEntries() {
+        return placement == null ? 0 : placement.dropped;
+    }
+
+    /**
+     * Returns at how many places outside the pattern elimination makes fill. Unless this and {@link #droppedEntries}
+     * are 0, a refactorization is incomplete. The first call costs about as much as one on the CPU.
+     */
+    public long droppedFill() {
+        if (droppedFill < 0) {
+            droppedFill = pattern.droppedFill();
+        }
+        return droppedFill;
+    }
+
+    /** Overwrites each column of {@code b}, one member, with the solution of A x = b. Pivots are not checked. */
+    public void solveInPlace(Operand<T> b) {
+        requireOpen();
+        Arguments.type("b", b.type(), type);
+        Arguments.shape("b", b, pattern.order, b.layout().columns(), 1);
+        Arguments.readable(backend, "factors", factors.values());
+        Arguments.writable(backend, "b", b);
+        if (analysis != null && !b.isEmpty()) {
+            Arguments.disjoint("b", b, "factors", factors.values().as(Layout.vector(factors.entries())));
+            analysis.solve(factors.values(), b);
+        }
+    }
+
+    /** Frees the analysis, and leaves the caller's buffers alone. Closing again does nothing. */
+    @Override
+    public void close() {
+        closed = true;
+        if (analysis != null) {
+            analysis.close();
+        }
+        if (ownStatus != null) {
+            ownStatus.close();
+        }
+    }
+
+    private void requireOpen() {
+        backend.requireOpen();
+        if (closed) {
+            throw new IllegalStateException("the factors are closed");
+        }
+    }
+
+    private static int[] permutation(Backend backend, String name, @Nullable Buffer<Int32> buffer, int length) {
+        if (buffer == null) {
+            return Permutations.identity(length);
+        }
+        Arguments.type(name, buffer.type(), ElementType.INT32);
+        Arguments.readable(backend, name, buffer);
+        if (buffer.length() != length) {
+            throw new IllegalArgumentException(name + " has " + buffer.length() + " elements, but must have " + length);
+        }
+        int[] order = buffer.toIntArray();
+        boolean[] seen = new boolean[length];
+        for (int k = 0; k < length; k++) {
+            if (order[k] < 0 || order[k] >= length || seen[order[k]]) {
+                throw new IllegalArgumentException(name + "[" + k + "] is " + order[k] + ", but each index from 0 to "
+                        + (length - 1) + " must appear once");
+            }
+            seen[order[k]] = true;
+        }
+        return order;
+    }
+}
