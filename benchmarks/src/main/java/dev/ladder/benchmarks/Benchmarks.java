@@ -2,6 +2,7 @@ package dev.ladder.benchmarks;
 
 import dev.ladder.BackendUnavailableException;
 import dev.ladder.Context;
+import dev.ladder.benchmarks.files.FileSuite;
 import dev.ladder.benchmarks.harness.MissingException;
 import dev.ladder.benchmarks.harness.Report;
 import dev.ladder.benchmarks.harness.Suite;
@@ -56,6 +57,7 @@ public final class Benchmarks implements Callable<Integer> {
 
         suites.put("rotation", new RotationSuite());
         // Files
+        suites.put("files", new FileSuite());
 
         // GPU sparse
 

@@ -13,6 +13,7 @@ import dev.ladder.io.MatrixMarket.Header;
 import dev.ladder.io.MatrixMarket.Symmetry;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.Arrays;
 
 /** Turns the lines after a file's preamble into a matrix. */
 final class MatrixReader<T extends Scalar> {
@@ -55,22 +56,25 @@ final class MatrixReader<T extends Scalar> {
 
     private SparseMatrix<T> sparse() throws IOException {
         Entries entries = canonicalEntries();
-        SparsePattern pattern =
-                SparsePattern.ofTriplets(header.rows(), header.columns(), entries.rows, entries.columns);
-        return SparseMatrix.of(pattern, buffer(entries.values));
+        int[] rows = new int[entries.count()];
+        int[] columns = new int[entries.count()];
+        Arrays.setAll(rows, entries::row);
+        Arrays.setAll(columns, entries::column);
+        SparsePattern pattern = SparsePattern.ofTriplets(header.rows(), header.columns(), rows, columns);
+        return SparseMatrix.of(pattern, buffer(entries.values()));
     }
 
     private Operand<T> dense() throws IOException {
         long size = (long) header.rows() * header.columns();
         requireRoom(size, Double.BYTES * type.parts());
         Entries entries = canonicalEntries();
-        double[] values = entries.values;
-        if (entries.count < size) {
+        double[] values = entries.values();
+        if (entries.count() < size) {
             int parts = type.parts();
             values = new double[parts * (int) size];
-            for (int k = 0; k < entries.count; k++) {
-                int position = entries.columns[k] * header.rows() + entries.rows[k];
-                System.arraycopy(entries.values, parts * k, values, parts * position, parts);
+            for (int k = 0; k < entries.count(); k++) {
+                int position = entries.column(k) * header.rows() + entries.row(k);
+                System.arraycopy(entries.values(), parts * k, values, parts * position, parts);
             }
         }
         return buffer(values).as(Layout.matrix(header.rows(), header.columns()));
@@ -78,30 +82,25 @@ final class MatrixReader<T extends Scalar> {
 
     private Entries canonicalEntries() throws IOException {
         Entries entries = listedEntries();
-        int listed = entries.count;
         if (header.symmetry() != Symmetry.GENERAL) {
-            requireRoom(listed + entries.offDiagonalCount(), bytesPerEntry());
+            requireRoom(entries.mirroredCount(), bytesPerEntry());
             entries.mirror(header.symmetry());
         }
-        if (entries.isCanonical()) {
-            return entries;
-        }
-        int[] order = entries.canonicalOrder(header.rows(), header.columns());
-        if (entries.count > listed) {
-            requireOneOfEachPair(entries, order, listed);
-        }
-        return entries.summed(order);
+        entries.sort();
+        requireOneOfEachPair(entries);
+        entries.sumRepeats();
+        return entries;
     }
 
     private Entries listedEntries() throws IOException {
         requireRoom(header.entries(), bytesPerEntry());
         int promised = (int) header.entries();
-        Entries entries = new Entries(promised, type.parts());
+        Entries entries = new Entries(header, type.parts());
         int row = firstArrayRow(0) - 1;
         int column = 0;
-        while (entries.count < promised) {
+        while (entries.count() < promised) {
             if (!tokens.nextDataLine()) {
-                throw tokens.error("too few entries: the file ends after " + entries.count + " of the " + promised
+                throw tokens.error("too few entries: the file ends after " + entries.count() + " of the " + promised
                         + " that the size line promises");
             }
             if (header.format() == Format.COORDINATE) {
@@ -143,18 +142,16 @@ final class MatrixReader<T extends Scalar> {
     }
 
     // With both A(i, j) and A(j, i) listed, nothing says whether they repeat each other or add up.
-    private void requireOneOfEachPair(Entries entries, int[] order, int listed) throws MatrixMarketException {
-        for (int i = 1; i < order.length; i++) {
-            int k = order[i];
-            if (k >= listed && order[i - 1] < listed && entries.samePosition(k, order[i - 1])) {
-                int row = entries.rows[k] + 1;
-                int column = entries.columns[k] + 1;
-                throw tokens.error(
-                        preamble.bannerLine(),
-                        "the banner's symmetry implies one triangle from the other, but both (" + row + ", " + column
-                                + ") and (" + column + ", " + row + ") are listed; write 'general' if the file holds"
-                                + " the whole matrix");
-            }
+    private void requireOneOfEachPair(Entries entries) throws MatrixMarketException {
+        int clash = entries.firstClash();
+        if (clash >= 0) {
+            int row = entries.row(clash) + 1;
+            int column = entries.column(clash) + 1;
+            throw tokens.error(
+                    preamble.bannerLine(),
+                    "the banner's symmetry implies one triangle from the other, but both (" + row + ", " + column
+                            + ") and (" + column + ", " + row + ") are listed; write 'general' if the file holds the"
+                            + " whole matrix");
         }
     }
 

@@ -1,5 +1,7 @@
 package dev.ladder.io;
 
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
 import ch.randelshofer.fastdoubleparser.JavaDoubleParser;
 import ch.randelshofer.fastdoubleparser.JavaFloatParser;
 import dev.ladder.data.ElementType;
@@ -11,7 +13,7 @@ final class Numerals {
     private static final Pattern NAN = Pattern.compile("[+-]?nan(\\(\\w*\\))?");
     private static final Pattern INFINITY = Pattern.compile("[+-]?inf(inity)?");
     // Fortran drops the letter before an exponent of three digits: 0.15-300.
-    private static final Pattern FORTRAN = Pattern.compile("[+-]?\\d*+\\.\\d*+(d[+-]?\\d++|[+-]\\d{3})|[+-]?\\d++d[+-]?\\d++");
+    private static final Pattern BARE_EXPONENT = Pattern.compile("[+-]?\\d*+\\.\\d++[+-]\\d{3}");
 
     private Numerals() {}
 
@@ -45,12 +47,9 @@ final class Numerals {
     /** Takes a real number, rounded once to the precision of {@code type}. */
     static double real(Tokens tokens, String name, ElementType<?> type) throws MatrixMarketException {
         take(tokens, name);
-        byte[] text = tokens.bytes();
-        int start = tokens.start();
-        int end = tokens.end();
         double value;
         try {
-            value = isDecimal(text, start, end) ? parse(text, start, end, type) : respelled(tokens, type);
+            value = parse(tokens, type);
         } catch (NumberFormatException e) {
             throw tokens.error("the " + name + " is " + tokens.quoted() + ", which is not a number"
                     + (tokens.text().contains(",") ? "; write a decimal point, not a decimal comma" : ""));
@@ -68,31 +67,47 @@ final class Numerals {
         tokens.take();
     }
 
-    // The parser also takes Java's type suffixes and hexadecimal form, and trims control characters.
-    private static boolean isDecimal(byte[] text, int start, int end) {
+    // Only decimal characters reach the parser, which would also take Java's type suffixes and hexadecimal form.
+    private static double parse(Tokens tokens, ElementType<?> type) {
+        byte[] text = tokens.bytes();
+        int start = tokens.start();
+        int end = tokens.end();
+        int letter = -1;
         for (int at = start; at < end; at++) {
             byte b = text[at];
-            boolean exponentSign = b <= '-' && at > start && (text[at - 1] | 0x20) != 'e';
-            if (b < '+' || exponentSign || (b > '9' && (b | 0x20) != 'e')) {
-                return false;
+            if ((b >= '0' && b <= '9') || b == '.') {
+                continue;
+            }
+            int lowerCase = b | 0x20;
+            if (letter < 0 && (lowerCase == 'e' || lowerCase == 'd')) {
+                letter = at;
+            } else if ((b != '+' && b != '-') || (at != start && at != letter + 1)) {
+                return parseUnusual(lowerCase(tokens), type);
             }
         }
-        return true;
+        if (letter < 0) {
+            return parseDecimal(text, start, end, type);
+        }
+        byte original = text[letter];
+        text[letter] = 'e';
+        try {
+            return parseDecimal(text, start, end, type);
+        } finally {
+            text[letter] = original;
+        }
     }
 
-    private static double parse(byte[] text, int start, int end, ElementType<?> type) {
+    private static double parseDecimal(byte[] text, int start, int end, ElementType<?> type) {
         return type.isSinglePrecision()
                 ? JavaFloatParser.parseFloat(text, start, end - start)
                 : JavaDoubleParser.parseDouble(text, start, end - start);
     }
 
-    private static double respelled(Tokens tokens, ElementType<?> type) {
-        String text = lowerCase(tokens);
-        if (FORTRAN.matcher(text).matches()) {
-            String plain = text.indexOf('d') >= 0
-                    ? text.replace('d', 'e')
-                    : new StringBuilder(text).insert(text.length() - 4, 'e').toString();
-            return type.isSinglePrecision() ? JavaFloatParser.parseFloat(plain) : JavaDoubleParser.parseDouble(plain);
+    private static double parseUnusual(String text, ElementType<?> type) {
+        if (BARE_EXPONENT.matcher(text).matches()) {
+            int sign = text.length() - 4;
+            byte[] plain = (text.substring(0, sign) + 'e' + text.substring(sign)).getBytes(US_ASCII);
+            return parseDecimal(plain, 0, plain.length, type);
         }
         if (INFINITY.matcher(text).matches()) {
             return text.startsWith("-") ? Double.NEGATIVE_INFINITY : Double.POSITIVE_INFINITY;
