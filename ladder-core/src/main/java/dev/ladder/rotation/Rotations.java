@@ -60,7 +60,7 @@ public final class Rotations {
     /**
      * Sets x' = h11 x + h12 y and y' = h21 x + h22 y in each member, for a real type. A member of {@code param} is
      * (flag, h11, h21, h12, h22). Flag -2 changes nothing; any other negative flag uses all four entries; 0 implies h11
-     * = h22 = 1; any other implies h12 = 1 and h21 = -1. Implied entries are not read.
+     * = h22 = 1; any other implies h12 = 1 and h21 = -1. Implied entries are ignored.
      */
     public static <T extends Scalar> void rotm(Context context, Operand<T> x, Operand<T> y, Operand<T> param) {
         Backend backend = Backend.of(context);

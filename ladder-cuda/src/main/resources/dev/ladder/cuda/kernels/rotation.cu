@@ -27,44 +27,53 @@ template <class T> struct Transform {
     }
 };
 
-template <class T> INLINE void transform(Transform<T> h, Tile tile, long long length, Member<T> x, Member<T> y) {
-    if (x.increment == 0 || y.increment == 0) {
-        for (long long i = 0; i < length; i++) {
-            h.apply(x(i), y(i));
-        }
-        return;
-    }
-    // All loads come before the first store, so that they are in flight together.
-    constexpr int PAIRS = 16 / sizeof(T);
-    long long first = tile.first * PAIRS + threadIdx.x;
-    T xs[PAIRS], ys[PAIRS];
+// A thread's share of a member. It is loaded before H, so that the two waits for memory overlap.
+template <class T> struct Pairs {
+    static constexpr int COUNT = 16 / sizeof(T);
+    Member<T> x, y;
+    long long first, length;
+    T xs[COUNT], ys[COUNT];
+
+    INLINE Pairs(Tile tile, long long length, Member<T> x, Member<T> y)
+        : x(x), y(y), first(tile.first * COUNT + threadIdx.x), length(length) {
 #pragma unroll
-    for (int k = 0; k < PAIRS; k++) {
-        long long i = first + k * blockDim.x;
-        if (i < length) {
-            xs[k] = x(i);
-            ys[k] = y(i);
+        for (int k = 0; k < COUNT; k++) {
+            long long i = first + k * blockDim.x;
+            if (i < length) {
+                xs[k] = x(i);
+                ys[k] = y(i);
+            }
         }
     }
+
+    INLINE void transform(Transform<T> h) {
+        if (x.increment == 0 || y.increment == 0) {
+            for (long long i = 0; i < length; i++) {
+                h.apply(x(i), y(i));
+            }
+            return;
+        }
 #pragma unroll
-    for (int k = 0; k < PAIRS; k++) {
-        long long i = first + k * blockDim.x;
-        if (i < length) {
-            h.apply(xs[k], ys[k]);
-            x(i) = xs[k];
-            y(i) = ys[k];
+        for (int k = 0; k < COUNT; k++) {
+            long long i = first + k * blockDim.x;
+            if (i < length) {
+                h.apply(xs[k], ys[k]);
+                x(i) = xs[k];
+                y(i) = ys[k];
+            }
         }
     }
-}
+};
 
 template <class T, class S> __global__ void rot(Tiling tiling, View<T> x, View<T> y, View<RealOf<T>> c, View<S> s) {
     Tile tile(tiling);
     if (tile.member >= tiling.count) {
         return;
     }
+    Pairs<T> pairs(tile, tiling.length, x[tile.member], y[tile.member]);
     RealOf<T> cosine = c[tile.member](0);
     T sine = s[tile.member](0);
-    transform<T>({cosine, cosine, sine, -conjugate(sine)}, tile, tiling.length, x[tile.member], y[tile.member]);
+    pairs.transform({cosine, cosine, sine, -conjugate(sine)});
 }
 
 template <class T> __global__ void rotm(Tiling tiling, View<T> x, View<T> y, View<T> params) {
@@ -72,15 +81,10 @@ template <class T> __global__ void rotm(Tiling tiling, View<T> x, View<T> y, Vie
     if (tile.member >= tiling.count) {
         return;
     }
+    Pairs<T> pairs(tile, tiling.length, x[tile.member], y[tile.member]);
     Member<T> param = params[tile.member];
-    T flag = param(0);
-    if (flag == -2) {
-        return;
+    T flag = param(0), h11 = param(1), h21 = param(2), h12 = param(3), h22 = param(4);
+    if (flag != -2) {
+        pairs.transform({flag == 0 ? 1 : h11, flag == 0 ? 1 : h22, flag <= 0 ? h12 : 1, flag <= 0 ? h21 : -1});
     }
-    Transform<T> h;
-    h.h11 = flag == 0 ? 1 : param(1);
-    h.h21 = flag <= 0 ? param(2) : -1;
-    h.h12 = flag <= 0 ? param(3) : 1;
-    h.h22 = flag == 0 ? 1 : param(4);
-    transform(h, tile, tiling.length, x[tile.member], y[tile.member]);
 }
