@@ -18,6 +18,9 @@ public final class LuPlanner {
     /** ... and where the factorization takes at least this many operations per entry of A, so that a gain would show. */
     private static final double COLUMN_FLOPS_PER_ENTRY = 200;
 
+    /** Dense kernels, which need a symmetric structure, are about this many times faster than sparse columns. */
+    private static final double DENSE_KERNEL_GAIN = 10;
+
     private final Pattern pattern;
     private final int[] rowOfColumn;
     private final @Nullable Scaling scaling;
@@ -113,9 +116,9 @@ public final class LuPlanner {
 
     /** The bound from A + Aᵀ is loose for so unsymmetric a pattern, so compare exact counts. */
     private static CholeskyPlan cheaperUnsymmetric(Pattern blocks, CholeskyPlan holder, CholeskyPlan challenger) {
-        UnsymmetricFill held = UnsymmetricFill.of(blocks, holder.order(), Long.MAX_VALUE);
-        UnsymmetricFill challenged = UnsymmetricFill.of(blocks, challenger.order(), held.entries());
-        return challenged.flops() < held.flops() ? challenger : holder;
+        double flops = UnsymmetricFill.of(blocks, challenger.order(), 2 * holder.flops() / DENSE_KERNEL_GAIN).flops();
+        boolean wins = Double.isFinite(flops) && UnsymmetricFill.of(blocks, holder.order(), flops).flops() > flops;
+        return wins ? challenger : holder;
     }
 
     private LuPlan assemble(int[] columnOrder, int[] blockStarts, CholeskyPlan symmetric, int offBlockEntries) {

@@ -10,8 +10,8 @@ import java.util.Arrays;
  * @param entries the entries of L + U
  */
 record UnsymmetricFill(long entries, double flops) {
-    /** Counts for a pattern permuted symmetrically. Gives up, with infinite flops, beyond {@code entryLimit}. */
-    static UnsymmetricFill of(Pattern pattern, int[] order, long entryLimit) {
+    /** Counts for a pattern permuted symmetrically. Gives up, with infinite flops, beyond {@code flopLimit}. */
+    static UnsymmetricFill of(Pattern pattern, int[] order, double flopLimit) {
         Pattern permuted = pattern.permute(order, order);
         int size = pattern.order();
         int[][] lowerRows = new int[size][];
@@ -52,7 +52,7 @@ record UnsymmetricFill(long entries, double flops) {
             lowerCounts[j] = lowerRows[j].length;
             flops += lowerCounts[j];
             entries += count;
-            if (entries > entryLimit) {
+            if (flops > flopLimit) {
                 return new UnsymmetricFill(entries, Double.POSITIVE_INFINITY);
             }
         }

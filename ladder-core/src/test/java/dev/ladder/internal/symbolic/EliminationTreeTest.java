@@ -55,7 +55,7 @@ class EliminationTreeTest {
             Pattern pattern = Patterns.ofColumns(
                     order, k -> IntStream.of(k, random.nextInt(order), random.nextInt(order)));
             int[] given = Patterns.shuffled(order, random);
-            assertThat(UnsymmetricFill.of(pattern, given, Long.MAX_VALUE).entries())
+            assertThat(UnsymmetricFill.of(pattern, given, Double.POSITIVE_INFINITY).entries())
                     .isEqualTo(Patterns.count(Patterns.filled(pattern, given)));
         }
     }

@@ -48,7 +48,7 @@ class PlannerTest {
         LuPlan lu = LuPlanner.plan(grid, null, ordering);
         CholeskyPlan cholesky = CholeskyPlanner.plan(grid, ordering);
         assertThat(lu.fill()).isEqualTo(Patterns.count(Patterns.filled(grid, lu.columnOrder())));
-        assertThat(lu.flops()).isEqualTo(UnsymmetricFill.of(grid, lu.columnOrder(), Long.MAX_VALUE).flops());
+        assertThat(lu.flops()).isEqualTo(UnsymmetricFill.of(grid, lu.columnOrder(), Double.POSITIVE_INFINITY).flops());
         assertThat(2 * cholesky.fill() - grid.order()).isEqualTo(Patterns.count(Patterns.filled(grid, cholesky.order())));
     }
 
