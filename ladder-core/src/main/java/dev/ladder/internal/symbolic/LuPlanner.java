@@ -116,8 +116,10 @@ public final class LuPlanner {
 
     /** The bound from A + Aᵀ is loose for so unsymmetric a pattern, so compare exact counts. */
     private static CholeskyPlan cheaperUnsymmetric(Pattern blocks, CholeskyPlan holder, CholeskyPlan challenger) {
-        double flops = UnsymmetricFill.of(blocks, challenger.order(), 2 * holder.flops() / DENSE_KERNEL_GAIN).flops();
-        boolean wins = Double.isFinite(flops) && UnsymmetricFill.of(blocks, holder.order(), flops).flops() > flops;
+        double flops = UnsymmetricFill.of(blocks, challenger.order(), 2 * holder.flops() / DENSE_KERNEL_GAIN)
+                .flops();
+        boolean wins = Double.isFinite(flops)
+                && UnsymmetricFill.of(blocks, holder.order(), flops).flops() > flops;
         return wins ? challenger : holder;
     }
 

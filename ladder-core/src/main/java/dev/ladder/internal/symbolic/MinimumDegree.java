@@ -90,7 +90,7 @@ public final class MinimumDegree {
 
     private void startDegrees() {
         for (int variable = 0; variable < graph.variableCount; variable++) {
-            long degree = lengths[variable] - elementCounts[variable];
+            long degree = (long) lengths[variable] - elementCounts[variable];
             for (int p = starts[variable], end = p + elementCounts[variable]; p < end; p++) {
                 int element = graph.pool[p];
                 sizes[element] = lengths[element];

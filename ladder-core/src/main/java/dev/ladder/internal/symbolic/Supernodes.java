@@ -59,7 +59,7 @@ public record Supernodes(int[] order, int[] starts, int[][] rows) {
         int[] tops = Permutations.identity(size);
         for (int child : childrenByParentTallestFirst(tree)) {
             int parent = parents[child];
-            long width = widths[child] + widths[parent];
+            long width = (long) widths[child] + widths[parent];
             long stored = width * (width - 1) / 2 + width * counts[parent];
             long zeros = stored - entries[child] - entries[parent];
             boolean addsNoZero = counts[child] == widths[parent] + counts[parent];

@@ -45,10 +45,13 @@ record UnsymmetricFill(long entries, double flops) {
                 flops += 2.0 * lowerCounts[k];
                 if (mirrored && !pruned[k]) {
                     pruned[k] = true;
-                    lowerRows[k] = Arrays.stream(lowerRows[k]).filter(row -> row <= column).toArray();
+                    lowerRows[k] = Arrays.stream(lowerRows[k])
+                            .filter(row -> row <= column)
+                            .toArray();
                 }
             }
-            lowerRows[j] = Arrays.stream(reach, 0, count).filter(row -> row > column).toArray();
+            lowerRows[j] =
+                    Arrays.stream(reach, 0, count).filter(row -> row > column).toArray();
             lowerCounts[j] = lowerRows[j].length;
             flops += lowerCounts[j];
             entries += count;

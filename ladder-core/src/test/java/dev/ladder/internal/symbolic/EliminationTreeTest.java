@@ -52,15 +52,18 @@ class EliminationTreeTest {
         Random random = new Random(7);
         for (int size = 0; size < 70; size++) {
             int order = size;
-            Pattern pattern = Patterns.ofColumns(
-                    order, k -> IntStream.of(k, random.nextInt(order), random.nextInt(order)));
+            Pattern pattern =
+                    Patterns.ofColumns(order, k -> IntStream.of(k, random.nextInt(order), random.nextInt(order)));
             int[] given = Patterns.shuffled(order, random);
-            assertThat(UnsymmetricFill.of(pattern, given, Double.POSITIVE_INFINITY).entries())
+            assertThat(UnsymmetricFill.of(pattern, given, Double.POSITIVE_INFINITY)
+                            .entries())
                     .isEqualTo(Patterns.count(Patterns.filled(pattern, given)));
         }
     }
 
     private static int[] rowsBelow(boolean[][] filled, int column, int from) {
-        return IntStream.range(from, filled.length).filter(row -> filled[row][column]).toArray();
+        return IntStream.range(from, filled.length)
+                .filter(row -> filled[row][column])
+                .toArray();
     }
 }

@@ -42,7 +42,8 @@ class MatchingTest {
         Random random = new Random(3);
         for (int trial = 0; trial < 500; trial++) {
             Pattern pattern = Patterns.randomNonsingular(1 + trial % 8, 6, random);
-            double[] magnitudes = random.doubles(pattern.entries(), -9, 9).map(Math::exp).toArray();
+            double[] magnitudes =
+                    random.doubles(pattern.entries(), -9, 9).map(Math::exp).toArray();
             int[] rows = WeightedMatching.of(pattern, magnitudes).rowOfColumn();
             assertPerfect(pattern, rows);
             double logProduct = IntStream.range(0, rows.length)
@@ -56,7 +57,8 @@ class MatchingTest {
     void scalingMakesTheMatchedEntriesTheLargest() {
         Random random = new Random(4);
         Pattern pattern = Patterns.randomNonsingular(2000, 8, random);
-        double[] magnitudes = random.doubles(pattern.entries(), -6, 6).map(Math::exp).toArray();
+        double[] magnitudes =
+                random.doubles(pattern.entries(), -6, 6).map(Math::exp).toArray();
         WeightedMatching matching = WeightedMatching.of(pattern, magnitudes);
         Scaling scaling = matching.scaling();
         for (int column = 0; column < pattern.order(); column++) {
@@ -71,8 +73,10 @@ class MatchingTest {
     @Test
     void zeroAndNonFiniteEntriesAreALastResort() {
         Pattern full = Patterns.ofColumns(2, column -> IntStream.of(0, 1));
-        assertThat(WeightedMatching.of(full, new double[] {0, 1e-9, 1e-9, 1}).rowOfColumn()).containsExactly(1, 0);
-        WeightedMatching hopeless = WeightedMatching.of(full, new double[] {0, Double.NaN, 0, Double.POSITIVE_INFINITY});
+        assertThat(WeightedMatching.of(full, new double[] {0, 1e-9, 1e-9, 1}).rowOfColumn())
+                .containsExactly(1, 0);
+        WeightedMatching hopeless =
+                WeightedMatching.of(full, new double[] {0, Double.NaN, 0, Double.POSITIVE_INFINITY});
         assertPerfect(full, hopeless.rowOfColumn());
         assertThat(hopeless.scaling().rows()).containsExactly(1, 1);
     }
@@ -80,7 +84,9 @@ class MatchingTest {
     @Test
     void scalingStaysInRangeAlongAGradedChain() {
         Pattern chain = Patterns.ofColumns(3000, k -> IntStream.of(k, k + 1));
-        double[] magnitudes = IntStream.range(0, chain.entries()).mapToDouble(p -> p % 2 == 0 ? 1 : 1000).toArray();
+        double[] magnitudes = IntStream.range(0, chain.entries())
+                .mapToDouble(p -> p % 2 == 0 ? 1 : 1000)
+                .toArray();
         Scaling scaling = WeightedMatching.of(chain, magnitudes).scaling();
         assertThat(Arrays.stream(scaling.rows())).allMatch(factor -> factor > 1e-19 && factor < 1e19);
         assertThat(Arrays.stream(scaling.columns())).allMatch(factor -> factor > 1e-19 && factor < 1e19);
@@ -95,7 +101,8 @@ class MatchingTest {
 
     private static void assertPerfect(Pattern pattern, int[] rowOfColumn) {
         assertThat(Patterns.isPermutation(rowOfColumn, pattern.order())).isTrue();
-        assertThat(IntStream.range(0, pattern.order()).allMatch(j -> entry(pattern, rowOfColumn[j], j) >= 0)).isTrue();
+        assertThat(IntStream.range(0, pattern.order()).allMatch(j -> entry(pattern, rowOfColumn[j], j) >= 0))
+                .isTrue();
     }
 
     private static int entry(Pattern pattern, int row, int column) {

@@ -16,7 +16,11 @@ final class Patterns {
         int[] pointers = new int[order + 1];
         IntStream.Builder indices = IntStream.builder();
         for (int column = 0; column < order; column++) {
-            int[] rows = rowsOfColumn.apply(column).filter(row -> row >= 0 && row < order).distinct().toArray();
+            int[] rows = rowsOfColumn
+                    .apply(column)
+                    .filter(row -> row >= 0 && row < order)
+                    .distinct()
+                    .toArray();
             Arrays.stream(rows).forEach(indices);
             pointers[column + 1] = pointers[column] + rows.length;
         }
@@ -56,13 +60,16 @@ final class Patterns {
     }
 
     static int[] shuffled(int length, Random random) {
-        List<Integer> values = new ArrayList<>(IntStream.range(0, length).boxed().toList());
+        List<Integer> values =
+                new ArrayList<>(IntStream.range(0, length).boxed().toList());
         Collections.shuffle(values, random);
         return values.stream().mapToInt(Integer::intValue).toArray();
     }
 
     static boolean isPermutation(int[] order, int length) {
-        return Arrays.equals(Arrays.stream(order).sorted().toArray(), IntStream.range(0, length).toArray());
+        return Arrays.equals(
+                Arrays.stream(order).sorted().toArray(),
+                IntStream.range(0, length).toArray());
     }
 
     static boolean[][] table(Pattern pattern) {
@@ -102,7 +109,8 @@ final class Patterns {
 
     static long count(boolean[][] table) {
         return Arrays.stream(table)
-                .mapToLong(row -> IntStream.range(0, row.length).filter(j -> row[j]).count())
+                .mapToLong(row ->
+                        IntStream.range(0, row.length).filter(j -> row[j]).count())
                 .sum();
     }
 }

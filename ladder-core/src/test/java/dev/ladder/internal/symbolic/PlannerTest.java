@@ -15,7 +15,8 @@ class PlannerTest {
         Random random = new Random(8);
         for (int order = 0; order < 400; order += 1 + order / 6) {
             Pattern pattern = Patterns.randomNonsingular(order, 1 + order % 5, random);
-            double[] magnitudes = order % 2 == 0 ? null : random.doubles(pattern.entries()).toArray();
+            double[] magnitudes =
+                    order % 2 == 0 ? null : random.doubles(pattern.entries()).toArray();
             LuPlan plan = LuPlanner.plan(pattern, magnitudes, ordering);
             assertThat(Patterns.isPermutation(plan.rowOrder(), order)).isTrue();
             assertThat(Patterns.isPermutation(plan.columnOrder(), order)).isTrue();
@@ -26,7 +27,8 @@ class PlannerTest {
                 for (int j = plan.blockStarts()[block - 1]; j < end; j++) {
                     int column = j;
                     assertThat(table[j][j]).isTrue();
-                    assertThat(IntStream.range(end, order).noneMatch(row -> table[row][column])).isTrue();
+                    assertThat(IntStream.range(end, order).noneMatch(row -> table[row][column]))
+                            .isTrue();
                 }
             }
         }
@@ -48,8 +50,11 @@ class PlannerTest {
         LuPlan lu = LuPlanner.plan(grid, null, ordering);
         CholeskyPlan cholesky = CholeskyPlanner.plan(grid, ordering);
         assertThat(lu.fill()).isEqualTo(Patterns.count(Patterns.filled(grid, lu.columnOrder())));
-        assertThat(lu.flops()).isEqualTo(UnsymmetricFill.of(grid, lu.columnOrder(), Double.POSITIVE_INFINITY).flops());
-        assertThat(2 * cholesky.fill() - grid.order()).isEqualTo(Patterns.count(Patterns.filled(grid, cholesky.order())));
+        assertThat(lu.flops())
+                .isEqualTo(UnsymmetricFill.of(grid, lu.columnOrder(), Double.POSITIVE_INFINITY)
+                        .flops());
+        assertThat(2 * cholesky.fill() - grid.order())
+                .isEqualTo(Patterns.count(Patterns.filled(grid, cholesky.order())));
     }
 
     @Test
@@ -67,7 +72,9 @@ class PlannerTest {
     @Test
     void matchesByWeightOnlyWhenTheDiagonalIsWeak() {
         Pattern full = Patterns.ofColumns(2, column -> IntStream.of(0, 1));
-        assertThat(LuPlanner.plan(full, new double[] {1, 2, 2, 1}, Ordering.NATURAL).rowOrder()).containsExactly(0, 1);
+        assertThat(LuPlanner.plan(full, new double[] {1, 2, 2, 1}, Ordering.NATURAL)
+                        .rowOrder())
+                .containsExactly(0, 1);
         LuPlan weak = LuPlanner.plan(full, new double[] {1e-9, 2, 2, 1}, Ordering.NATURAL);
         assertThat(weak.rowOrder()).containsExactly(1, 0);
         assertThat(weak.scaling()).isNotNull();
@@ -87,8 +94,11 @@ class PlannerTest {
         double bound = 31.0 / 4 * side * side * 7;
         assertThat((double) CholeskyPlanner.plan(grid, Ordering.NATURAL).fill()).isGreaterThan(2 * bound);
         assertThat((double) CholeskyPlanner.plan(grid, Ordering.COLUMN).fill()).isLessThan(bound);
-        assertThat((double) CholeskyPlanner.plan(grid, Ordering.MINIMUM_DEGREE).fill()).isLessThan(bound / 2);
-        assertThat((double) CholeskyPlanner.plan(grid, Ordering.NESTED_DISSECTION).fill()).isLessThan(bound / 2);
+        assertThat((double) CholeskyPlanner.plan(grid, Ordering.MINIMUM_DEGREE).fill())
+                .isLessThan(bound / 2);
+        assertThat((double)
+                        CholeskyPlanner.plan(grid, Ordering.NESTED_DISSECTION).fill())
+                .isLessThan(bound / 2);
     }
 
     @Test
@@ -96,7 +106,9 @@ class PlannerTest {
         Pattern cube = Patterns.grid(20, 20, 20);
         CholeskyPlan plan = CholeskyPlanner.plan(cube, Ordering.AUTOMATIC);
         assertThat(plan.ordering()).isEqualTo(Ordering.NESTED_DISSECTION);
-        assertThat(plan.flops()).isLessThan(0.6 * CholeskyPlanner.plan(cube, Ordering.MINIMUM_DEGREE).flops());
+        assertThat(plan.flops())
+                .isLessThan(0.6
+                        * CholeskyPlanner.plan(cube, Ordering.MINIMUM_DEGREE).flops());
         assertThat(CholeskyPlanner.plan(cube, Ordering.AUTOMATIC).order()).isEqualTo(plan.order());
     }
 
@@ -115,7 +127,9 @@ class PlannerTest {
     void dissectionCopesWithGraphsThatHaveNoGoodSeparator() {
         Pattern clique = Patterns.ofColumns(5000, k -> k < 300 ? IntStream.range(0, 300) : IntStream.empty());
         Pattern stars = Patterns.ofColumns(5000, k -> IntStream.of(k / 500 * 500));
-        assertThat(CholeskyPlanner.plan(clique, Ordering.NESTED_DISSECTION).fill()).isEqualTo(5000 + 300 * 299 / 2);
-        assertThat(CholeskyPlanner.plan(stars, Ordering.NESTED_DISSECTION).fill()).isEqualTo(2 * 5000 - 10);
+        assertThat(CholeskyPlanner.plan(clique, Ordering.NESTED_DISSECTION).fill())
+                .isEqualTo(5000 + 300 * 299 / 2);
+        assertThat(CholeskyPlanner.plan(stars, Ordering.NESTED_DISSECTION).fill())
+                .isEqualTo(2 * 5000 - 10);
     }
 }

@@ -37,7 +37,9 @@ final class Elimination {
         int lanes = cpu.lanes(type);
         entries = EntryKernel.VARIANTS.scalar(type, true);
         workers = new Worker[Math.min(cpu.threads(), analysis.schedule.usefulThreads)];
-        Arrays.setAll(workers, _ -> new Worker(new PanelUpdater(store, type, lanes), new PanelFactorizer(store, type, lanes)));
+        Arrays.setAll(
+                workers,
+                _ -> new Worker(new PanelUpdater(store, type, lanes), new PanelFactorizer(store, type, lanes)));
         finishedIn = new AtomicIntegerArray(store.panels.count);
         matrix = store.values;
     }

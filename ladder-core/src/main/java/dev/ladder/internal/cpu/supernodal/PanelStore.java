@@ -38,7 +38,8 @@ final class PanelStore {
         long size = 0;
         for (int panel = 0; panel < panels.count; panel++) {
             size += analysis.scalars(panel);
-            boolean meetsVectors = panels.width(panel) > 1 || panels.updateStarts[panel] < panels.updateStarts[panel + 1];
+            boolean meetsVectors =
+                    panels.width(panel) > 1 || panels.updateStarts[panel] < panels.updateStarts[panel + 1];
             size += meetsVectors ? (long) TileKernel.STRIP_VECTORS * lanes : 0;
             offsets[panel + 1] = (int) size;
         }

@@ -45,7 +45,8 @@ final class Panels {
         for (int panel = 0; panel < count; panel++) {
             Arrays.fill(panelOfColumn, starts[panel], starts[panel + 1], panel);
             int laterColumns = supernodes.starts()[supernode + 1] - starts[panel + 1];
-            rowStarts[panel + 1] = Math.addExact(rowStarts[panel], laterColumns + supernodes.rows()[supernode].length);
+            rowStarts[panel + 1] =
+                    Math.addExact(rowStarts[panel], laterColumns + supernodes.rows()[supernode].length);
             supernode += laterColumns == 0 ? 1 : 0;
         }
         rows = listRows(supernodes);

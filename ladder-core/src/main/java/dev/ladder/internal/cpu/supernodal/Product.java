@@ -35,7 +35,11 @@ final class Product {
 
     Product(ElementType<?> type, int lanes, int tallest) {
         stripWidth = TileKernel.STRIP_VECTORS * lanes / type.parts();
-        int reals = Math.ceilDiv(Panels.MAX_WIDTH, stripWidth) * stripWidth * Panels.MAX_WIDTH * type.parts() * type.parts();
+        int reals = Math.ceilDiv(Panels.MAX_WIDTH, stripWidth)
+                * stripWidth
+                * Panels.MAX_WIDTH
+                * type.parts()
+                * type.parts();
         strips = Scratch.newMemory(type.realType(), reals);
         targetRows = new int[tallest];
     }

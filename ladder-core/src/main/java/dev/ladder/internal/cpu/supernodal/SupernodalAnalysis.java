@@ -32,7 +32,8 @@ public final class SupernodalAnalysis {
         for (int block = 0; block < blockCount; block++) {
             Arrays.fill(blockOfColumn, blockStarts[block], blockStarts[block + 1], block);
         }
-        Pattern graph = withinBlocks(pattern.permute(rows, columns), blockOfColumn).graph();
+        Pattern graph =
+                withinBlocks(pattern.permute(rows, columns), blockOfColumn).graph();
         // No tree spans two blocks, and postorders keep the roots in order, so every column stays in its block.
         EliminationTree tree = EliminationTree.of(graph, Permutations.identity(graph.order()));
         Supernodes supernodes = Supernodes.of(graph, tree);
@@ -41,7 +42,8 @@ public final class SupernodalAnalysis {
         columnOrder = Permutations.select(columns, supernodes.order());
         panels = new Panels(supernodes);
         blockPanels = new int[blockCount + 1];
-        Arrays.setAll(blockPanels, block -> block < blockCount ? panels.panelOfColumn[blockStarts[block]] : panels.count);
+        Arrays.setAll(
+                blockPanels, block -> block < blockCount ? panels.panelOfColumn[blockStarts[block]] : panels.count);
         Pattern permuted = pattern.permute(rowOrder, columnOrder);
         placement = new Placement(panels, hermitian, permuted, entriesInOrder(pattern), blockOfColumn, blockCount);
         schedule = new Schedule(panels);

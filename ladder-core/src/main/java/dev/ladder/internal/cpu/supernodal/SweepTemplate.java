@@ -167,11 +167,11 @@ final class SweepTemplate implements SweepKernel {
     }
 
     private static Value get(Memory x, int row) {
-        return Value.loadPack(x, row * Value.lanes());
+        return Value.loadPack(x, (long) row * Value.lanes());
     }
 
     private static void put(Value value, Memory x, int row) {
-        value.storePack(x, row * Value.lanes());
+        value.storePack(x, (long) row * Value.lanes());
     }
 
     private static void subtract(Value amount, Memory x, int row) {

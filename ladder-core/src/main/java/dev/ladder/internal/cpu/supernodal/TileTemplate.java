@@ -19,7 +19,8 @@ final class TileTemplate implements TileKernel {
     }
 
     /** Works in reals. With fewer than four rows left, it repeats the first and drops the repeats. */
-    private static void subtractTile(Memory values, Product product, int a0, int packed, int column, int row, int left) {
+    private static void subtractTile(
+            Memory values, Product product, int a0, int packed, int column, int row, int left) {
         Memory strips = product.strips;
         int depth = product.depth * Value.parts();
         int a1 = left > 1 ? a0 + depth : a0;
@@ -81,7 +82,9 @@ final class TileTemplate implements TileKernel {
             int firstRow = store.hermitian ? Math.max(k + 1, column) : k + 1;
             for (int row = block + firstRow * width; row < end; row += width) {
                 Value multiplier = Value.broadcast(values, row + k);
-                Value.load(values, row + column).plusProduct(negated, multiplier).store(values, row + column);
+                Value.load(values, row + column)
+                        .plusProduct(negated, multiplier)
+                        .store(values, row + column);
             }
         }
     }

@@ -49,7 +49,8 @@ class SupernodalFactorsTest {
             SupernodalFactors factors = cholesky(cpu, matrix, Ordering.NESTED_DISSECTION);
             assertThat(factors.instability(0)).isZero();
             assertThat(matrix.backwardError(factors, ones(pattern), 1, false)).isBetween(0.0, 10.0);
-            assertThat(matrix.backwardError(factors, ones(pattern), cpu.lanes(type), false)).isBetween(0.0, 10.0);
+            assertThat(matrix.backwardError(factors, ones(pattern), cpu.lanes(type), false))
+                    .isBetween(0.0, 10.0);
         }
     }
 
@@ -59,9 +60,12 @@ class SupernodalFactorsTest {
         Random random = new Random(1);
         Stream<Pattern> reducible = IntStream.of(20, 150, 600)
                 .mapToObj(n -> TestMatrix.pattern(n, k -> IntStream.concat(IntStream.of(k), random.ints(k % 5, 0, n))));
-        for (Pattern pattern : Stream.concat(symmetricPatterns().stream(), reducible).toList()) {
+        for (Pattern pattern :
+                Stream.concat(symmetricPatterns().stream(), reducible).toList()) {
             TestMatrix matrix = new TestMatrix(type, pattern, false);
-            double[] scales = random.ints(pattern.order(), -1, 2).mapToDouble(e -> Math.scalb(1.0, e)).toArray();
+            double[] scales = random.ints(pattern.order(), -1, 2)
+                    .mapToDouble(e -> Math.scalb(1.0, e))
+                    .toArray();
             SupernodalFactors factors = lu(cpu, matrix, Ordering.MINIMUM_DEGREE, scales);
             assertThat(factors.instability(0)).isBetween(0.0, 4.0);
             assertThat(factors.changedPivotRows()).isFalse();
@@ -99,7 +103,8 @@ class SupernodalFactorsTest {
         for (int row = 0; row < 90; row++) {
             matrix.set(row, 0, 1e-9);
         }
-        assertThat(lu(VECTOR, matrix, Ordering.NATURAL, ones(matrix.pattern)).instability(0)).isGreaterThan(1e8);
+        assertThat(lu(VECTOR, matrix, Ordering.NATURAL, ones(matrix.pattern)).instability(0))
+                .isGreaterThan(1e8);
     }
 
     @Test
@@ -108,7 +113,9 @@ class SupernodalFactorsTest {
         for (int p = 0; p < 80 * 80; p++) {
             wilkinson.re[p] = p % 80 == p / 80 || p / 80 == 79 ? 1 : p % 80 > p / 80 ? -1 : 0;
         }
-        assertThat(lu(VECTOR, wilkinson, Ordering.NATURAL, ones(wilkinson.pattern)).instability(0)).isEqualTo(0x1p79);
+        assertThat(lu(VECTOR, wilkinson, Ordering.NATURAL, ones(wilkinson.pattern))
+                        .instability(0))
+                .isEqualTo(0x1p79);
     }
 
     @ParameterizedTest
@@ -145,9 +152,11 @@ class SupernodalFactorsTest {
         Arrays.setAll(matrix.re, p -> p % 3 == 0 ? 2 : -1);
         Memory pivots = Scratch.newMemory(DOUBLE, 40);
         for (SupernodalFactors factors : List.of(
-                cholesky(VECTOR, matrix, Ordering.NATURAL), lu(VECTOR, matrix, Ordering.NATURAL, ones(matrix.pattern)))) {
+                cholesky(VECTOR, matrix, Ordering.NATURAL),
+                lu(VECTOR, matrix, Ordering.NATURAL, ones(matrix.pattern)))) {
             factors.copyPivots(pivots);
-            double[] expected = IntStream.rangeClosed(1, 40).mapToDouble(k -> (k + 1.0) / k).toArray();
+            double[] expected =
+                    IntStream.rangeClosed(1, 40).mapToDouble(k -> (k + 1.0) / k).toArray();
             assertThat(pivots.doubles).containsExactly(expected, within(1e-14));
         }
     }
@@ -164,7 +173,8 @@ class SupernodalFactorsTest {
                 lu.factor(matrix.values());
                 assertSolves(matrix, lu, scales, 1);
                 assertThat(solveForOnes(lu)).isEqualTo(luAlone);
-                assertThat(solveForOnes(cholesky(cpu, matrix, Ordering.MINIMUM_DEGREE))).isEqualTo(choleskyAlone);
+                assertThat(solveForOnes(cholesky(cpu, matrix, Ordering.MINIMUM_DEGREE)))
+                        .isEqualTo(choleskyAlone);
             }
         }
     }

@@ -39,7 +39,11 @@ final class TestMatrix {
         int[] pointers = new int[order + 1];
         IntStream.Builder indices = IntStream.builder();
         for (int column = 0; column < order; column++) {
-            int[] rows = rowsOfColumn.apply(column).filter(row -> row >= 0 && row < order).distinct().toArray();
+            int[] rows = rowsOfColumn
+                    .apply(column)
+                    .filter(row -> row >= 0 && row < order)
+                    .distinct()
+                    .toArray();
             Arrays.stream(rows).forEach(indices);
             pointers[column + 1] = pointers[column] + rows.length;
         }
@@ -103,7 +107,8 @@ final class TestMatrix {
         factors.solve(x, lanes, transposed);
         for (int at = 0; at < reals; at++) {
             int unknown = unknowns[at / lanes / type.parts()];
-            solutions[at % lanes][at / lanes % type.parts()][unknown] = read(x, at) * (transposed ? rowScales[unknown] : 1);
+            solutions[at % lanes][at / lanes % type.parts()][unknown] =
+                    read(x, at) * (transposed ? rowScales[unknown] : 1);
         }
         double worst = 0;
         for (int lane = 0; lane < lanes; lane++) {
@@ -129,6 +134,9 @@ final class TestMatrix {
     }
 
     private static double largest(double[]... parts) {
-        return Arrays.stream(parts).flatMapToDouble(Arrays::stream).map(Math::abs).reduce(0, Math::max);
+        return Arrays.stream(parts)
+                .flatMapToDouble(Arrays::stream)
+                .map(Math::abs)
+                .reduce(0, Math::max);
     }
 }
