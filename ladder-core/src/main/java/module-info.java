@@ -5,6 +5,7 @@ module dev.ladder {
     requires ch.randelshofer.fastdoubleparser;
 
     exports dev.ladder;
+    exports dev.ladder.banded;
     exports dev.ladder.data;
     exports dev.ladder.io;
     exports dev.ladder.rotation;

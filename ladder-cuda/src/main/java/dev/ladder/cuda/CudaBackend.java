@@ -6,6 +6,7 @@ import dev.ladder.cuda.runtime.Gpu;
 import dev.ladder.data.Buffer;
 import dev.ladder.data.ElementType;
 import dev.ladder.internal.backend.CsrKernels;
+import dev.ladder.internal.backend.BandedKernels;
 import dev.ladder.internal.backend.GpuBackend;
 import dev.ladder.internal.backend.RotationKernels;
 import dev.ladder.internal.memory.Region;
@@ -75,6 +76,11 @@ final class CudaBackend extends GpuBackend {
     @Override
     public long workspaceBytes() {
         return gpu.workspaceBytes();
+    }
+
+    @Override
+    public BandedKernels banded() {
+        throw new UnsupportedOperationException("banded systems are not solved on the GPU");
     }
 
     @Override

@@ -55,6 +55,7 @@ public abstract class Backend implements AutoCloseable {
     public abstract long workspaceBytes();
 
     public abstract CsrKernels csr();
+    public abstract BandedKernels banded();
 
     public abstract RotationKernels rotations();
 

@@ -24,7 +24,10 @@ public interface BandedKernels {
     /** Returns a bound on the work space that {@link #solve} takes for any layouts of this shape. */
     long workspaceBytes(Shape shape);
 
-    /** The sizes of a solve: {@code count} systems of {@code width} diagonals, each with {@code columns} sides. */
+    /**
+     * The sizes of a solve: {@code count} systems of {@code width} diagonals, each with {@code columns} sides. A
+     * periodic system counts as five diagonals.
+     */
     record Shape(ElementType<?> type, int width, int order, int count, int columns, boolean pivoted) {}
 
     /** Factors in a format of the back end's choosing. Solves may run concurrently. */

@@ -6,6 +6,8 @@ import dev.ladder.internal.backend.Backend;
 import dev.ladder.internal.backend.CsrKernels;
 import dev.ladder.internal.backend.RotationKernels;
 import dev.ladder.internal.cpu.csr.CpuCsr;
+import dev.ladder.internal.backend.BandedKernels;
+import dev.ladder.internal.cpu.banded.CpuBanded;
 import dev.ladder.internal.cpu.rotation.CpuRotations;
 import dev.ladder.internal.cpu.runtime.Cpu;
 import dev.ladder.internal.memory.Memory;
@@ -58,6 +60,11 @@ public final class CpuBackend extends Backend {
     @Override
     public long workspaceBytes() {
         return cpu.scratchBytes();
+    }
+
+    @Override
+    public BandedKernels banded() {
+        return new CpuBanded(cpu);
     }
 
     @Override

@@ -1,0 +1,82 @@
+package dev.ladder.banded;
+
+import dev.ladder.data.Buffer;
+import dev.ladder.data.ElementType;
+import dev.ladder.data.Layout;
+import dev.ladder.data.Operand;
+import dev.ladder.data.Scalar;
+import dev.ladder.internal.backend.Backend;
+import dev.ladder.internal.cpu.CpuBackend;
+import java.util.ArrayList;
+import java.util.List;
+
+/** The diagonals of one real matrix in plain arrays. It is solved on the calling thread, and keeps no work space. */
+final class ArrayDiagonals<T extends Scalar> implements Diagonals<T> {
+    private final ElementType<T> type;
+    /** All {@code double[]} or all {@code float[]}. */
+    private final Object[] arrays;
+
+    private final int order;
+
+    ArrayDiagonals(ElementType<T> type, Object... arrays) {
+        this.type = type;
+        this.arrays = arrays;
+        this.order = length(arrays.length / 2);
+        for (int k = 0; k < arrays.length; k++) {
+            int inside = Math.max(order - Math.abs(k - arrays.length / 2), 0);
+            if (length(k) != order && length(k) != inside) {
+                throw new IllegalArgumentException(Diagonals.name(k, arrays.length) + " has " + length(k)
+                        + " entries, but must have " + order + " or " + inside);
+            }
+        }
+    }
+
+    private int length(int k) {
+        if (arrays[k] == null) {
+            throw new NullPointerException(Diagonals.name(k, arrays.length) + " is null");
+        }
+        return arrays[k] instanceof double[] doubles ? doubles.length : ((float[]) arrays[k]).length;
+    }
+
+    /** Requires the corner entries, which off-diagonals of LAPACK's length lack. */
+    void requireCorners() {
+        for (int k = 0; k < arrays.length; k++) {
+            if (length(k) != order) {
+                throw new IllegalArgumentException(Diagonals.name(k, arrays.length) + " has " + length(k)
+                        + " entries, but a periodic matrix needs " + order);
+            }
+        }
+    }
+
+    @Override
+    public ElementType<T> type() {
+        return type;
+    }
+
+    @Override
+    public int order() {
+        return order;
+    }
+
+    @Override
+    public int count() {
+        return 1;
+    }
+
+    @Override
+    public Backend backend() {
+        return new CpuBackend(1, true);
+    }
+
+    @Override
+    public List<Operand<T>> operands() {
+        List<Operand<T>> operands = new ArrayList<>(arrays.length);
+        for (int k = 0; k < arrays.length; k++) {
+            Buffer<T> buffer = arrays[k] instanceof double[] doubles
+                    ? Buffer.wrap(type, doubles)
+                    : Buffer.wrap(type, (float[]) arrays[k]);
+            operands.add(buffer.as(Layout.vector(length(k))));
+        }
+        return operands;
+    }
+}

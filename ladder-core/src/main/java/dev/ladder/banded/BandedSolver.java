@@ -1,0 +1,138 @@
+package dev.ladder.banded;
+
+import dev.ladder.BatchStatus;
+import dev.ladder.BreakdownException;
+import dev.ladder.data.Buffer;
+import dev.ladder.data.Int32;
+import dev.ladder.data.Operand;
+import dev.ladder.data.Scalar;
+import dev.ladder.internal.backend.Arguments;
+import dev.ladder.internal.backend.Backend;
+import dev.ladder.internal.memory.Region;
+
+/**
+ * Solves A x = b for one banded matrix A, or for each of a batch. This is what a {@link BandedMatrix} and its {@link
+ * BandedFactors} have in common.
+ *
+ * <p>An {@link Operand} x has {@link #order} rows, a column for each right-hand side, and a member for each matrix. If
+ * there is one matrix, x may have any number of members, which share it. A bare array or buffer holds one right-hand
+ * side for each matrix, in the layout of the main diagonal; complex numbers are adjacent real and imaginary parts.
+ *
+ * <p>Misuse throws {@link IllegalArgumentException}, or {@link IllegalStateException} for something closed, before
+ * anything is written. A member that fails leaves its part of x unspecified, and the others are still solved. Any number
+ * of threads may solve at once, each with an x and a status of its own.
+ *
+ * @param <T> the scalar type
+ */
+public abstract sealed class BandedSolver<T extends Scalar> permits BandedMatrix, BandedFactors {
+    BandedSolver() {}
+
+    abstract Diagonals<T> diagonals();
+
+    abstract boolean isPivoted();
+
+    /** Requires that the solver's own memory is usable, and is no part of x. */
+    abstract void requireUsable(Backend backend, Operand<T> x, Buffer<Int32> codes);
+
+    /** Solves a checked problem that is not empty. */
+    abstract void run(Backend backend, Operand<T> x, Buffer<Int32> codes);
+
+    /** Returns the number of rows of a matrix. */
+    public final int order() {
+        return diagonals().order();
+    }
+
+    /** Returns the number of matrices. */
+    public final int count() {
+        return diagonals().count();
+    }
+
+    /**
+     * Returns the solution in a new array. On a GPU, the array is copied there and back.
+     *
+     * @throws BreakdownException if a matrix is singular, or a pivot or the solution is not finite
+     */
+    public final double[] solve(double[] b) {
+        double[] x = b.clone();
+        solveInPlace(x);
+        return x;
+    }
+
+    /** As {@link #solve(double[])}, in single precision. */
+    public final float[] solve(float[] b) {
+        float[] x = b.clone();
+        solveInPlace(x);
+        return x;
+    }
+
+    /** As {@link #solve(double[])}, but the solution replaces the right-hand side. */
+    public final void solveInPlace(double[] x) {
+        solveFromHost(Buffer.wrap(diagonals().type(), x));
+    }
+
+    /** As {@link #solve(float[])}, but the solution replaces the right-hand side. */
+    public final void solveInPlace(float[] x) {
+        solveFromHost(Buffer.wrap(diagonals().type(), x));
+    }
+
+    /** As {@link #solveInPlace(Operand)}, for a buffer in the layout of the main diagonal. */
+    public final void solveInPlace(Buffer<T> x) {
+        solveInPlace(diagonals().likeMain(x));
+    }
+
+    /**
+     * Replaces the right-hand sides by the solutions, and waits for them.
+     *
+     * @throws BreakdownException for the first member that is singular, or whose pivots or solution are not finite
+     */
+    public final void solveInPlace(Operand<T> x) {
+        Backend backend = diagonals().backend();
+        try (BatchStatus status = Statuses.allocate(backend, count())) {
+            solveOn(backend, x, status);
+            Statuses.requireSuccess(status, isPivoted());
+        }
+    }
+
+    /** As {@link #solveInPlace(Operand, BatchStatus)}, for a buffer in the layout of the main diagonal. */
+    public final void solveInPlace(Buffer<T> x, BatchStatus status) {
+        solveInPlace(diagonals().likeMain(x), status);
+    }
+
+    /**
+     * Replaces the right-hand sides by the solutions, and reports on each of the {@link #count} matrices in the status.
+     * It does not wait for a GPU.
+     */
+    public final void solveInPlace(Operand<T> x, BatchStatus status) {
+        solveOn(diagonals().backend(), x, status);
+    }
+
+    private void solveFromHost(Buffer<T> x) {
+        Operand<T> operand = diagonals().likeMain(x);
+        Backend backend = diagonals().backend();
+        if (backend.canUse(Region.of("x", x))) {
+            solveInPlace(operand);
+            return;
+        }
+        try (Buffer<T> copy = backend.copyOf(x)) {
+            try {
+                solveInPlace(copy);
+            } finally {
+                x.copyFrom(copy);
+            }
+        }
+    }
+
+    private void solveOn(Backend backend, Operand<T> x, BatchStatus status) {
+        Arguments.type("x", x.type(), diagonals().type());
+        Arguments.shape("x", x, order(), x.layout().columns(), count() == 1 ? x.count() : count());
+        Arguments.writable(backend, "x", x);
+        Buffer<Int32> codes = Statuses.codes(backend, status, count());
+        Statuses.requireApart(codes, "x", x);
+        requireUsable(backend, x, codes);
+        if (x.isEmpty()) {
+            Statuses.clear(codes);
+        } else {
+            run(backend, x, codes);
+        }
+    }
+}

@@ -1,0 +1,77 @@
+package dev.ladder.banded;
+
+import dev.ladder.Context;
+import dev.ladder.data.Buffer;
+import dev.ladder.data.ElementType;
+import dev.ladder.data.Float32;
+import dev.ladder.data.Float64;
+import dev.ladder.data.Layout;
+import dev.ladder.data.Operand;
+import dev.ladder.data.Scalar;
+import dev.ladder.internal.backend.Backend;
+import java.util.List;
+
+/**
+ * A pentadiagonal matrix, or a batch of them, whose row i is {@code secondLower[i] x[i-2] + lower[i] x[i-1] +
+ * diagonal[i] x[i] + upper[i] x[i+1] + secondUpper[i] x[i+2]}. Entries outside the matrix are ignored. Solves use
+ * partial pivoting. Immutable and thread-safe.
+ *
+ * @param <T> the scalar type
+ */
+public final class Pentadiagonal<T extends Scalar> extends BandedMatrix<T> {
+    private Pentadiagonal(Diagonals<T> diagonals, View view) {
+        super(diagonals, view);
+    }
+
+    /**
+     * Returns one matrix over the arrays, to be solved on the calling thread. An off-diagonal has the length of the
+     * diagonal, or leaves out the entries that lie outside the matrix.
+     */
+    public static Pentadiagonal<Float64> of(
+            double[] secondLower, double[] lower, double[] diagonal, double[] upper, double[] secondUpper) {
+        return new Pentadiagonal<>(
+                new ArrayDiagonals<>(ElementType.FLOAT64, secondLower, lower, diagonal, upper, secondUpper), View.PLAIN);
+    }
+
+    /** As {@link #of(double[], double[], double[], double[], double[])}, in single precision. */
+    public static Pentadiagonal<Float32> of(
+            float[] secondLower, float[] lower, float[] diagonal, float[] upper, float[] secondUpper) {
+        return new Pentadiagonal<>(
+                new ArrayDiagonals<>(ElementType.FLOAT32, secondLower, lower, diagonal, upper, secondUpper), View.PLAIN);
+    }
+
+    /** Returns a matrix for each member of the operands, which are vectors of one length and count, in any layouts. */
+    public static <T extends Scalar> Pentadiagonal<T> of(
+            Context context,
+            Operand<T> secondLower,
+            Operand<T> lower,
+            Operand<T> diagonal,
+            Operand<T> upper,
+            Operand<T> secondUpper) {
+        List<Operand<T>> operands = List.of(secondLower, lower, diagonal, upper, secondUpper);
+        return new Pentadiagonal<>(new OperandDiagonals<>(Backend.of(context), operands), View.PLAIN);
+    }
+
+    /** Returns a matrix for each member of a layout that all diagonals have. */
+    public static <T extends Scalar> Pentadiagonal<T> batch(
+            Context context,
+            Layout layout,
+            Buffer<T> secondLower,
+            Buffer<T> lower,
+            Buffer<T> diagonal,
+            Buffer<T> upper,
+            Buffer<T> secondUpper) {
+        List<Buffer<T>> buffers = List.of(secondLower, lower, diagonal, upper, secondUpper);
+        return new Pentadiagonal<>(OperandDiagonals.of(context, layout, buffers), View.PLAIN);
+    }
+
+    @Override
+    public Pentadiagonal<T> withoutPivoting() {
+        return new Pentadiagonal<>(diagonals, view.withoutPivoting());
+    }
+
+    @Override
+    public Pentadiagonal<T> transposed() {
+        return new Pentadiagonal<>(diagonals, view.transpose());
+    }
+}

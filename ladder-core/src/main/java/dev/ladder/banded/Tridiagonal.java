@@ -1,0 +1,76 @@
+package dev.ladder.banded;
+
+import dev.ladder.Context;
+import dev.ladder.data.Buffer;
+import dev.ladder.data.ElementType;
+import dev.ladder.data.Float32;
+import dev.ladder.data.Float64;
+import dev.ladder.data.Layout;
+import dev.ladder.data.Operand;
+import dev.ladder.data.Scalar;
+import dev.ladder.internal.backend.Backend;
+import java.util.List;
+
+/**
+ * A tridiagonal matrix, or a batch of them, whose row i is {@code lower[i] x[i-1] + diagonal[i] x[i] + upper[i]
+ * x[i+1]}. The first entry of {@code lower} and the last of {@code upper} are ignored unless it is {@link #periodic}.
+ * Solves use partial pivoting. Immutable and thread-safe.
+ *
+ * {@snippet :
+ * double[] x = Tridiagonal.of(lower, diagonal, upper).solve(b);
+ * }
+ *
+ * @param <T> the scalar type
+ */
+public final class Tridiagonal<T extends Scalar> extends BandedMatrix<T> {
+    private Tridiagonal(Diagonals<T> diagonals, View view) {
+        super(diagonals, view);
+    }
+
+    /**
+     * Returns one matrix over the arrays, to be solved on the calling thread. An off-diagonal has the length of the
+     * diagonal or, as in LAPACK, leaves out the entry that lies outside the matrix.
+     */
+    public static Tridiagonal<Float64> of(double[] lower, double[] diagonal, double[] upper) {
+        return new Tridiagonal<>(new ArrayDiagonals<>(ElementType.FLOAT64, lower, diagonal, upper), View.PLAIN);
+    }
+
+    /** As {@link #of(double[], double[], double[])}, in single precision. */
+    public static Tridiagonal<Float32> of(float[] lower, float[] diagonal, float[] upper) {
+        return new Tridiagonal<>(new ArrayDiagonals<>(ElementType.FLOAT32, lower, diagonal, upper), View.PLAIN);
+    }
+
+    /** Returns a matrix for each member of the operands, which are vectors of one length and count, in any layouts. */
+    public static <T extends Scalar> Tridiagonal<T> of(
+            Context context, Operand<T> lower, Operand<T> diagonal, Operand<T> upper) {
+        return new Tridiagonal<>(
+                new OperandDiagonals<>(Backend.of(context), List.of(lower, diagonal, upper)), View.PLAIN);
+    }
+
+    /** Returns a matrix for each member of a layout that all diagonals have. */
+    public static <T extends Scalar> Tridiagonal<T> batch(
+            Context context, Layout layout, Buffer<T> lower, Buffer<T> diagonal, Buffer<T> upper) {
+        return new Tridiagonal<>(OperandDiagonals.of(context, layout, List.of(lower, diagonal, upper)), View.PLAIN);
+    }
+
+    @Override
+    public Tridiagonal<T> withoutPivoting() {
+        return new Tridiagonal<>(diagonals, view.withoutPivoting());
+    }
+
+    @Override
+    public Tridiagonal<T> transposed() {
+        return new Tridiagonal<>(diagonals, view.transpose());
+    }
+
+    /**
+     * Returns the matrix whose ends wrap around: {@code lower[0]} multiplies the last unknown, and the last entry of
+     * {@code upper} multiplies the first. At orders 1 and 2, entries that coincide add up.
+     */
+    public Tridiagonal<T> periodic() {
+        if (diagonals instanceof ArrayDiagonals<T> arrays) {
+            arrays.requireCorners();
+        }
+        return new Tridiagonal<>(diagonals, view.wrapAround());
+    }
+}

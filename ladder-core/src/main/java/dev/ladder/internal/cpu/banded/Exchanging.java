@@ -1,0 +1,97 @@
+package dev.ladder.internal.cpu.banded;
+
+import dev.ladder.internal.cpu.arithmetic.Inline;
+import dev.ladder.internal.cpu.arithmetic.Mask;
+import dev.ladder.internal.cpu.arithmetic.Real;
+import dev.ladder.internal.cpu.arithmetic.Value;
+import dev.ladder.internal.memory.Memory;
+
+/**
+ * Band elimination with partial pivoting (Golub and Van Loan, Matrix Computations, section 4.3), in which each lane
+ * exchanges rows by blending. A lane that exchanges none rounds as in {@link InOrder}.
+ */
+final class Exchanging {
+    private Exchanging() {}
+
+    @Inline
+    static void factor(int half, Band band, int from, int to) {
+        Memory a = band.memory;
+        int plane = band.plane;
+        int diagonal = band.diagonal(0);
+        int exchanges = band.exchanges();
+        int down = band.width - plane;
+        // The steps in order left no fill in the row at which they stopped.
+        int firstRowEnd = band.firstExchange + band.width;
+        Value zero = Value.constant(0);
+        for (int at = from; at < to; at += Value.lanes()) {
+            int top = diagonal + at;
+            Value first = Value.loadPack(a, top);
+            Value second = Value.loadPack(a, top + down);
+            Value third = half == 1 ? zero : Value.loadPack(a, top + 2 * down);
+            Mask takeSecond = InOrder.exceeds(second, first);
+            Value pivot = first.blend(second, takeSecond);
+            Real distance = Real.of(0).blend(Real.of(1), takeSecond);
+            Mask takeThird = takeSecond;
+            if (half == 2) {
+                takeThird = InOrder.exceeds(third, pivot);
+                takeSecond = takeSecond.and(takeThird.not());
+                pivot = pivot.blend(third, takeThird);
+                distance = distance.blend(Real.of(2), takeThird);
+                third = third.blend(first, takeThird).dividedBy(pivot);
+                third.storePack(a, top + 2 * down);
+            }
+            second = second.blend(first, takeSecond).dividedBy(pivot);
+            second.storePack(a, top + down);
+            pivot.storePack(a, top);
+            Value.of(distance, distance).storePack(a, exchanges + at);
+
+            int last = top + 2 * half * plane;
+            zero.storePack(a, last);
+            if (half == 2) {
+                zero.storePack(a, last + down);
+                if (at < firstRowEnd) {
+                    zero.storePack(a, last - plane);
+                }
+                update(half, a, top + 3 * plane, down, takeSecond, takeThird, second, third);
+                update(half, a, top + 4 * plane, down, takeSecond, takeThird, second, third);
+            }
+            update(half, a, top + plane, down, takeSecond, takeThird, second, third);
+            update(half, a, top + 2 * plane, down, takeSecond, takeThird, second, third);
+        }
+    }
+
+    @Inline
+    static void forward(int half, Band band, Sides sides, int from, int to) {
+        Memory a = band.memory;
+        Memory x = sides.memory();
+        int start = sides.start();
+        int width = sides.width();
+        int shift = sides.shiftTo(band);
+        int seconds = band.diagonal(-1) + band.width;
+        int thirds = band.diagonal(-2) + 2 * band.width;
+        int exchanges = band.exchanges();
+        for (int at = from; at < to; at += Value.lanes()) {
+            Real distance = Planes.entry(a, exchanges, at, shift).re();
+            Value second = Planes.entry(a, seconds, at, shift);
+            Value third = half == 1 ? second : Planes.entry(a, thirds, at, shift);
+            Mask takeSecond = distance.equalTo(Real.of(1));
+            Mask takeThird = distance.equalTo(Real.of(2));
+            update(half, x, start + at, width, takeSecond, takeThird, second, third);
+        }
+    }
+
+    /** In one column, brings the pivot row's entry to the top, and takes its multiples from the entries below. */
+    private static void update(
+            int half, Memory memory, int top, int down, Mask takeSecond, Mask takeThird, Value second, Value third) {
+        Value upper = Value.loadPack(memory, top);
+        Value middle = Value.loadPack(memory, top + down);
+        Value chosen = upper.blend(middle, takeSecond);
+        if (half == 2) {
+            Value lower = Value.loadPack(memory, top + 2 * down);
+            chosen = chosen.blend(lower, takeThird);
+            lower.blend(upper, takeThird).minusProduct(third, chosen).storePack(memory, top + 2 * down);
+        }
+        middle.blend(upper, takeSecond).minusProduct(second, chosen).storePack(memory, top + down);
+        chosen.storePack(memory, top);
+    }
+}

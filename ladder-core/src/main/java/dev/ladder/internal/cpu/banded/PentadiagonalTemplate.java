@@ -1,0 +1,36 @@
+package dev.ladder.internal.cpu.banded;
+
+/** Elimination with two subdiagonals, as a constant that the JIT compiler folds. */
+final class PentadiagonalTemplate implements EliminationKernel {
+    private static final int HALF = 2;
+
+    @Override
+    public int factorInOrder(Band band, int from, int to) {
+        return InOrder.factor(HALF, band, from, to);
+    }
+
+    @Override
+    public void factorExchanging(Band band, int from, int to) {
+        Exchanging.factor(HALF, band, from, to);
+    }
+
+    @Override
+    public void forwardInOrder(Band band, Sides sides, int from, int to) {
+        InOrder.forward(HALF, band, sides, from, to);
+    }
+
+    @Override
+    public void forwardExchanging(Band band, Sides sides, int from, int to) {
+        Exchanging.forward(HALF, band, sides, from, to);
+    }
+
+    @Override
+    public boolean backwardInOrder(Band band, Sides sides, int from, int to) {
+        return BackSubstitution.solve(HALF, band, sides, from, to);
+    }
+
+    @Override
+    public boolean backwardExchanging(Band band, Sides sides, int from, int to) {
+        return BackSubstitution.solve(2 * HALF, band, sides, from, to);
+    }
+}

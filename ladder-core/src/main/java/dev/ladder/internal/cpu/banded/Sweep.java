@@ -1,0 +1,111 @@
+package dev.ladder.internal.cpu.banded;
+
+import dev.ladder.data.Operand;
+import dev.ladder.internal.cpu.runtime.Cpu;
+import dev.ladder.internal.cpu.runtime.Scratch;
+import dev.ladder.internal.memory.Memory;
+import java.util.function.IntFunction;
+import org.jspecify.annotations.Nullable;
+
+/** One call's work on a batch, cut into strips and shared among the threads. */
+final class Sweep {
+    private static final int BAND_SLOT = 0;
+    private static final int SIDES_SLOT = 1;
+
+    private final Cpu cpu;
+    private final Banding banding;
+    private final Outcomes outcomes;
+    private final boolean parallel;
+
+    /** {@code shareable} tells whether other threads may touch the operands. */
+    Sweep(Cpu cpu, Banding banding, Outcomes outcomes, boolean shareable) {
+        this.cpu = cpu;
+        this.banding = banding;
+        this.outcomes = outcomes;
+        this.parallel = shareable && outcomes.isShareable();
+    }
+
+    /** Returns the factors of the first {@code strips.lines()} members, a new band for each strip. */
+    Band[] factor(Strips strips) {
+        Band[] bands = new Band[strips.count()];
+        cpu.run("banded_factor", strips.pieces(), parallel, (piece, _) -> {
+            StripSolver solver = new StripSolver(cpu, banding, strips.width(), outcomes);
+            for (int k = strips.firstOf(piece); k < strips.firstOf(piece + 1); k++) {
+                Memory memory = Scratch.newMemory(banding.type, banding.bandLength(strips.width()));
+                bands[k] = banding.band(memory, strips.width());
+                solver.strip.moveTo(k * strips.width(), strips.lines());
+                solver.factor(bands[k]);
+                solver.inspect(bands[k]);
+            }
+        });
+        return bands;
+    }
+
+    /** Solves with a member in each lane. Without stored factors, each strip is factored on the way. */
+    void solveMembers(Strips strips, Band @Nullable [] stored, Operand<?> x) {
+        int width = strips.width();
+        cpu.run("banded_solve", strips.pieces(), parallel, (piece, scratch) -> {
+            StripSolver solver = new StripSolver(cpu, banding, width, outcomes);
+            Sides sides = sides(scratch, width);
+            Band band = stored == null ? band(scratch, width) : stored[0];
+            Lines firstColumn = new Lines.Members(x, 0);
+            for (int k = strips.firstOf(piece); k < strips.firstOf(piece + 1); k++) {
+                solver.strip.moveTo(k * width, strips.lines());
+                if (stored == null) {
+                    solver.factor(band);
+                } else {
+                    band = stored[k];
+                }
+                for (int column = 0; column < x.layout().columns(); column++) {
+                    solver.solve(band, column == 0 ? firstColumn : new Lines.Members(x, column), sides);
+                }
+            }
+        });
+    }
+
+    /** Factors one member by itself, in the scratch space. */
+    Band factorAlone(int member, Scratch scratch) {
+        Band band = band(scratch, 1);
+        StripSolver solver = new StripSolver(cpu, banding, 1, outcomes);
+        solver.strip.moveTo(member, member + 1);
+        solver.factor(band);
+        return band;
+    }
+
+    /** Solves for all of x with one factored matrix. The lanes take columns or members, whichever are more. */
+    void solveAll(Band band, Operand<?> x) {
+        int columns = x.layout().columns();
+        if (columns >= x.count()) {
+            solveFamilies(band, x.count(), columns, member -> Lines.columns(x, member));
+        } else {
+            solveFamilies(band, columns, x.count(), column -> new Lines.Members(x, column));
+        }
+    }
+
+    /** Solves for some lines with one factored matrix. */
+    void solveLines(Band band, Lines lines, int count) {
+        solveFamilies(band, 1, count, _ -> lines);
+    }
+
+    private void solveFamilies(Band band, int families, int lines, IntFunction<Lines> family) {
+        Strips strips = Strips.of(cpu, banding, lines, family.apply(0));
+        int pieces = strips.pieces();
+        cpu.run("banded_substitute", Math.multiplyExact(families, pieces), parallel, (task, scratch) -> {
+            StripSolver solver = new StripSolver(cpu, banding, strips.width(), outcomes);
+            Sides sides = sides(scratch, strips.width());
+            Lines x = family.apply(task / pieces);
+            for (int k = strips.firstOf(task % pieces); k < strips.firstOf(task % pieces + 1); k++) {
+                solver.strip.moveTo(k * strips.width(), lines);
+                solver.solve(band, x, sides);
+            }
+        });
+    }
+
+    private Band band(Scratch scratch, int width) {
+        return banding.band(scratch.scalars(BAND_SLOT, banding.type, banding.bandLength(width)), width);
+    }
+
+    private Sides sides(Scratch scratch, int width) {
+        return new Sides(scratch.scalars(SIDES_SLOT, banding.type, Sides.length(banding.order, width)), 0, width);
+    }
+}
