@@ -11,6 +11,7 @@ import jdk.incubator.vector.VectorSpecies;
 public final class DoubleLanes {
     public static final VectorSpecies<Double> SPECIES = DoubleVector.SPECIES_PREFERRED;
     public static final int LANES = SPECIES.length();
+    public static final DoubleVector LANE_NUMBERS = DoubleVector.zero(SPECIES).addIndex(1);
     public static final ByteOrder ORDER = ByteOrder.nativeOrder();
     public static final VectorMask<Double> UPPER_HALF =
             SPECIES.indexInRange(0, LANES / 2).not();
@@ -28,6 +29,10 @@ public final class DoubleLanes {
 
     static DoubleVector of(double constant) {
         return DoubleVector.broadcast(SPECIES, constant);
+    }
+
+    static DoubleVector laneNumbers() {
+        return LANE_NUMBERS;
     }
 
     static DoubleVector loadPlain(Memory memory, long index) {

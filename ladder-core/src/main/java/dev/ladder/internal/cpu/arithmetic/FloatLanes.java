@@ -11,6 +11,7 @@ import jdk.incubator.vector.VectorSpecies;
 public final class FloatLanes {
     public static final VectorSpecies<Float> SPECIES = FloatVector.SPECIES_PREFERRED;
     public static final int LANES = SPECIES.length();
+    public static final FloatVector LANE_NUMBERS = FloatVector.zero(SPECIES).addIndex(1);
     public static final ByteOrder ORDER = ByteOrder.nativeOrder();
     public static final VectorMask<Float> UPPER_HALF =
             SPECIES.indexInRange(0, LANES / 2).not();
@@ -28,6 +29,10 @@ public final class FloatLanes {
 
     static FloatVector of(double constant) {
         return FloatVector.broadcast(SPECIES, (float) constant);
+    }
+
+    static FloatVector laneNumbers() {
+        return LANE_NUMBERS;
     }
 
     static FloatVector loadPlain(Memory memory, long index) {

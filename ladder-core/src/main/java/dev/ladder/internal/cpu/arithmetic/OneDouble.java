@@ -15,6 +15,10 @@ public final class OneDouble {
         return constant;
     }
 
+    static double laneNumbers() {
+        return 0;
+    }
+
     static double loadPlain(Memory memory, long index) {
         return memory.doubles[(int) index];
     }

@@ -15,6 +15,10 @@ public final class OneFloat {
         return (float) constant;
     }
 
+    static float laneNumbers() {
+        return 0;
+    }
+
     static float loadPlain(Memory memory, long index) {
         return memory.floats[(int) index];
     }

@@ -14,6 +14,9 @@ public final class Real {
     /** Returns the constant, rounded to the kernel's precision, in every lane. */
     public static native Real of(double constant);
 
+    /** Returns 0, 1, 2, ... */
+    public static native Real laneNumbers();
+
     public static native Real load(Memory memory, long index);
 
     public native void store(Memory memory, long index);
