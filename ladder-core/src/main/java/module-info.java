@@ -6,6 +6,7 @@ module dev.ladder {
 
     exports dev.ladder;
     exports dev.ladder.banded;
+    exports dev.ladder.block;
     exports dev.ladder.data;
     exports dev.ladder.io;
     exports dev.ladder.rotation;

@@ -5,6 +5,7 @@ import dev.ladder.cuda.runtime.Device;
 import dev.ladder.cuda.runtime.Gpu;
 import dev.ladder.data.Buffer;
 import dev.ladder.data.ElementType;
+import dev.ladder.internal.backend.BlockKernels;
 import dev.ladder.internal.backend.CsrKernels;
 import dev.ladder.internal.backend.BandedKernels;
 import dev.ladder.internal.backend.GpuBackend;
@@ -66,6 +67,11 @@ final class CudaBackend extends GpuBackend {
     @Override
     public void synchronize() {
         gpu.synchronize();
+    }
+
+    @Override
+    public BlockKernels blocks() {
+        throw new UnsupportedOperationException("block tridiagonal kernels are missing on the GPU");
     }
 
     @Override

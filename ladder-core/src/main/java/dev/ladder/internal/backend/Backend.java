@@ -54,6 +54,8 @@ public abstract class Backend implements AutoCloseable {
     /** Returns the size of the work space that calls so far have made this back end keep. */
     public abstract long workspaceBytes();
 
+    public abstract BlockKernels blocks();
+
     public abstract CsrKernels csr();
     public abstract BandedKernels banded();
 

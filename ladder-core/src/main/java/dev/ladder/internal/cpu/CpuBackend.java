@@ -3,11 +3,13 @@ package dev.ladder.internal.cpu;
 import dev.ladder.data.Buffer;
 import dev.ladder.data.ElementType;
 import dev.ladder.internal.backend.Backend;
+import dev.ladder.internal.backend.BlockKernels;
 import dev.ladder.internal.backend.CsrKernels;
 import dev.ladder.internal.backend.RotationKernels;
 import dev.ladder.internal.cpu.csr.CpuCsr;
 import dev.ladder.internal.backend.BandedKernels;
 import dev.ladder.internal.cpu.banded.CpuBanded;
+import dev.ladder.internal.cpu.block.CpuBlocks;
 import dev.ladder.internal.cpu.rotation.CpuRotations;
 import dev.ladder.internal.cpu.runtime.Cpu;
 import dev.ladder.internal.memory.Memory;
@@ -51,6 +53,11 @@ public final class CpuBackend extends Backend {
 
     @Override
     public void synchronize() {}
+
+    @Override
+    public BlockKernels blocks() {
+        return new CpuBlocks(cpu);
+    }
 
     @Override
     public CsrKernels csr() {

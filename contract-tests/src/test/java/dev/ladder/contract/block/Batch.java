@@ -1,0 +1,107 @@
+package dev.ladder.contract.block;
+
+import dev.ladder.contract.support.Numbers;
+import dev.ladder.data.ElementType;
+import dev.ladder.data.Scalar;
+import java.util.Arrays;
+import java.util.Random;
+
+/** The entries of block tridiagonal matrices, packed, and exact in their type. */
+final class Batch<T extends Scalar> {
+    final ElementType<T> type;
+    final int size;
+    final int blocks;
+    final int count;
+    final int order;
+    final double[] lower;
+    final double[] diagonal;
+    final double[] upper;
+
+    /** Makes matrices of zeros. */
+    Batch(ElementType<T> type, int size, int blocks, int count) {
+        this.type = type;
+        this.size = size;
+        this.blocks = blocks;
+        this.count = count;
+        this.order = size * blocks;
+        int area = size * size * type.parts();
+        this.lower = new double[area * Math.max(blocks - 1, 0) * count];
+        this.diagonal = new double[area * blocks * count];
+        this.upper = new double[lower.length];
+    }
+
+    /** Fills the blocks with numbers in [-1, 1), so that most pivots are found off the diagonal. */
+    Batch<T> general(Random random) {
+        for (double[] entries : new double[][] {lower, diagonal, upper}) {
+            System.arraycopy(Numbers.random(random, type, entries.length / type.parts()), 0, entries, 0, entries.length);
+        }
+        return this;
+    }
+
+    Batch<T> dominant(Random random) {
+        general(random);
+        for (int member = 0; member < count; member++) {
+            for (int i = 0; i < order; i++) {
+                set(member, i, i, (random.nextBoolean() ? 5 : -5) * size, random.nextInt(size + 1));
+            }
+        }
+        return this;
+    }
+
+    /** Fills the blocks as rocSOLVER's tests do: integers from 1 to 10, plus 400 on the diagonal, less 4 elsewhere. */
+    Batch<T> integers(Random random) {
+        for (double[] entries : new double[][] {lower, diagonal, upper}) {
+            Arrays.setAll(entries, k -> 1 + random.nextInt(10) - (k % type.parts() == 0 ? 4 : 0));
+        }
+        for (int member = 0; member < count; member++) {
+            for (int i = 0; i < order; i++) {
+                set(member, i, i, 401 + random.nextInt(10), 1 + random.nextInt(10));
+            }
+        }
+        return this;
+    }
+
+    /** Sets entry (i, j) of a matrix, if it lies in one of the blocks. */
+    void set(int member, int i, int j, double re, double im) {
+        int offset = j / size - i / size;
+        if (Math.abs(offset) <= 1) {
+            double[] entries = offset < 0 ? lower : offset > 0 ? upper : diagonal;
+            int block = member * (blocks - Math.abs(offset)) + Math.min(i, j) / size;
+            int at = ((block * size + j % size) * size + i % size) * type.parts();
+            entries[at + type.parts() - 1] = im;
+            entries[at] = re;
+        }
+    }
+
+    void zeroColumn(int member, int j) {
+        for (int i = 0; i < order; i++) {
+            set(member, i, j, 0, 0);
+        }
+    }
+
+    Dense block(double[] entries, int index) {
+        return Dense.read(entries, type.parts(), size, size, index);
+    }
+
+    Dense dense(int member) {
+        Dense matrix = new Dense(order, order);
+        for (int k = 0; k < blocks; k++) {
+            matrix.put(k * size, k * size, block(diagonal, member * blocks + k));
+            if (k > 0) {
+                matrix.put(k * size, (k - 1) * size, block(lower, member * (blocks - 1) + k - 1));
+                matrix.put((k - 1) * size, k * size, block(upper, member * (blocks - 1) + k - 1));
+            }
+        }
+        return matrix;
+    }
+
+    /** Returns one member of packed right-hand sides or solutions. */
+    Dense sides(double[] packed, int columns, int member) {
+        return Dense.read(packed, type.parts(), order, columns, member);
+    }
+
+    @Override
+    public String toString() {
+        return count + " " + type + " matrices of " + blocks + " blocks of size " + size;
+    }
+}

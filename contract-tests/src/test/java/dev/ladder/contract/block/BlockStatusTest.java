@@ -1,0 +1,171 @@
+package dev.ladder.contract.block;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.ladder.contract.block.Rig.Result;
+import dev.ladder.contract.block.Rig.Route;
+import dev.ladder.contract.support.Numbers;
+import dev.ladder.contract.support.Target;
+import dev.ladder.data.ElementType;
+import dev.ladder.data.Float64;
+import dev.ladder.data.Scalar;
+import java.util.Arrays;
+import java.util.Random;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** What each member reports, and the inputs that break other solvers. */
+class BlockStatusTest {
+    private static final int NOT_FINITE = -2;
+
+    private static <T extends Scalar> Batch<T> repeated(ElementType<T> type, int size, int count, double[][] rows) {
+        Batch<T> batch = new Batch<>(type, size, rows.length / size, count);
+        for (int member = 0; member < count; member++) {
+            for (int i = 0; i < rows.length; i++) {
+                for (int j = 0; j < rows.length; j++) {
+                    batch.set(member, i, j, rows[i][j], 0);
+                }
+            }
+        }
+        return batch;
+    }
+
+    @ParameterizedTest
+    @MethodSource(Target.WITH_REAL_TYPES)
+    <T extends Scalar> void needsExchangesInsideABlock(Target target, ElementType<T> type) {
+        Batch<T> batch = repeated(type, 2, 1, new double[][] {{0, 2, 1, 0}, {3, 0, 0, 1}, {1, 0, 4, 1}, {0, 1, 1, 5}});
+        try (Rig rig = new Rig(target)) {
+            for (Route route : Route.values()) {
+                Result result = rig.solve(route, batch, 1, new double[] {7, 7, 17, 25});
+                assertThat(result.codes()).containsExactly(route.pivots() ? 0 : 1);
+                if (route.pivots()) {
+                    assertThat(Numbers.relativeError(result.x(), new double[] {1, 2, 3, 4})).isLessThan(2 * type.epsilon());
+                }
+            }
+        }
+    }
+
+    @ParameterizedTest
+    @MethodSource(Target.ALL)
+    void aTinyPivotIsPassedOver(Target target) {
+        double[][] rows = {{0x1p-60, 1, 0, 0}, {2, 1, 3, 0}, {0, 1, 0, 2}, {0, 0, 1, 3}};
+        try (Rig rig = new Rig(target)) {
+            for (int size : new int[] {1, 2, 4}) {
+                Result result = rig.solve(Route.PIVOTED, repeated(ElementType.FLOAT64, size, 1, rows), 1, new double[] {2, 13, 10, 15});
+                assertThat(Numbers.relativeError(result.x(), new double[] {1, 2, 3, 4})).isLessThan(1e-15);
+            }
+        }
+    }
+
+    /** 49 times its rounded reciprocal is not 1. */
+    @ParameterizedTest
+    @MethodSource(Target.ALL)
+    void equalRowsAreSingular(Target target) {
+        try (Rig rig = new Rig(target)) {
+            for (Route route : Route.values()) {
+                for (int size = 1; size <= 2; size++) {
+                    Batch<Float64> batch = repeated(ElementType.FLOAT64, size, 5, new double[][] {{49, 49}, {49, 49}});
+                    assertThat(rig.solve(route, batch, 1, new double[10]).codes()).containsOnly(2);
+                }
+            }
+        }
+    }
+
+    @ParameterizedTest
+    @MethodSource(Target.WITH_TYPES)
+    <T extends Scalar> void failuresStayInTheirMembers(Target target, ElementType<T> type) {
+        Random random = new Random(1);
+        try (Rig rig = new Rig(target)) {
+            for (int[] shape : new int[][] {{1, 5}, {3, 4}, {4, 19}, {17, 3}, {33, 2}}) {
+                Batch<T> batch = new Batch<>(type, shape[0], shape[1], 9).dominant(random);
+                int n = batch.order;
+                double[] b = Numbers.random(random, type, n * 2 * 9);
+                batch.zeroColumn(1, n - 1);
+                batch.zeroColumn(2, n / 2);
+                batch.zeroColumn(2, n - 1);
+                batch.set(4, 0, 2 * batch.size - 1, Double.NaN, 0);
+                batch.set(5, n - 1, n - 1, Double.POSITIVE_INFINITY, 0);
+                batch.set(6, n - 1, n - 1 - batch.size, Double.NaN, 0);
+                b[(8 * 2 * n - 1) * type.parts()] = Double.NEGATIVE_INFINITY;
+                for (Route route : Route.values()) {
+                    Result result = rig.solve(route, batch, 2, b);
+                    assertThat(result.codes())
+                            .as("%s, %s", route, batch)
+                            .containsExactly(0, n, n / 2 + 1, 0, NOT_FINITE, NOT_FINITE, NOT_FINITE, NOT_FINITE, 0);
+                    for (int sound : new int[] {0, 3, 8}) {
+                        assertThat(batch.dense(sound).backwardError(batch.sides(result.x(), 2, sound), batch.sides(b, 2, sound)))
+                                .isLessThan(8 * type.epsilon());
+                    }
+                }
+            }
+        }
+    }
+
+    /** Whether these pivots cancel to exactly zero depends on the order of rounding. */
+    @ParameterizedTest
+    @MethodSource(Target.WITH_TYPES)
+    <T extends Scalar> void nearlySingularMembersFareAsOnTheScalarBackEnd(Target target, ElementType<T> type) {
+        Random random = new Random(2);
+        try (Rig rig = new Rig(target);
+                Rig scalar = new Rig(Target.SCALAR)) {
+            for (int[] shape : new int[][] {{2, 3}, {3, 17}, {8, 3}, {17, 2}, {33, 2}}) {
+                Batch<T> batch = laplacians(new Batch<>(type, shape[0], shape[1], shape[0] < 17 ? 24 : 6), random);
+                double[] b = new double[batch.order * batch.count * type.parts()];
+                for (Route route : new Route[] {Route.PIVOTED, Route.UNPIVOTED, Route.THOMAS}) {
+                    assertThat(rig.solve(route, batch, 1, b).codes())
+                            .as("%s, %s", route, batch)
+                            .isEqualTo(scalar.solve(route, batch, 1, b).codes());
+                }
+            }
+        }
+    }
+
+    /** Makes each row sum to zero. */
+    private static <T extends Scalar> Batch<T> laplacians(Batch<T> batch, Random random) {
+        for (int member = 0; member < batch.count; member++) {
+            for (int i = 0; i < batch.order; i++) {
+                int sum = 0;
+                for (int j = 0; j < batch.order; j++) {
+                    int weight = j != i && Math.abs(j / batch.size - i / batch.size) <= 1 ? 1 + random.nextInt(3) : 0;
+                    batch.set(member, i, j, -weight, 0);
+                    sum += weight;
+                }
+                batch.set(member, i, i, sum, 0);
+            }
+        }
+        return batch;
+    }
+
+    @ParameterizedTest
+    @MethodSource(Target.ALL)
+    void emptyProblemsSucceed(Target target) {
+        Random random = new Random(3);
+        try (Rig rig = new Rig(target)) {
+            for (Route route : Route.values()) {
+                for (int[] sizes : new int[][] {{0, 1, 1, 1}, {1, 0, 1, 1}, {1, 1, 0, 1}, {1, 1, 1, 0}}) {
+                    Batch<Float64> batch = new Batch<>(ElementType.FLOAT64, sizes[0], sizes[1], sizes[2]);
+                    BlockSolveTest.assertSolves(rig, route, batch.dominant(random), sizes[3], random);
+                }
+            }
+        }
+    }
+
+    @ParameterizedTest
+    @MethodSource(Target.ALL)
+    void moreColumnsAndSystemsThanAGridDimensionHolds(Target target) {
+        int many = 70_000;
+        double[][] rows = {{3, 1}, {2, 5}};
+        double[] b = new double[2 * many];
+        double[] expected = new double[2 * many];
+        Arrays.setAll(b, i -> i % 2 == 0 ? 3 * (i / 2) + 1 : 2 * (i / 2) + 5);
+        Arrays.setAll(expected, i -> i % 2 == 0 ? i / 2 : 1);
+        try (Rig rig = new Rig(target)) {
+            for (Route route : new Route[] {Route.PIVOTED, Route.THOMAS}) {
+                Result columns = rig.solve(route, repeated(ElementType.FLOAT64, 1, 1, rows), many, b);
+                Result systems = rig.solve(route, repeated(ElementType.FLOAT64, 1, many, rows), 1, b);
+                assertThat(Numbers.relativeError(columns.x(), expected)).isLessThan(1e-15);
+                assertThat(Numbers.relativeError(systems.x(), expected)).isLessThan(1e-15);
+            }
+        }
+    }
+}

@@ -1,0 +1,125 @@
+package dev.ladder.block;
+
+import dev.ladder.BatchStatus;
+import dev.ladder.BreakdownException;
+import dev.ladder.Context;
+import dev.ladder.data.Buffer;
+import dev.ladder.data.Float32;
+import dev.ladder.data.Float64;
+import dev.ladder.data.Int32;
+import dev.ladder.data.Layout;
+import dev.ladder.data.Operand;
+import dev.ladder.data.Scalar;
+import dev.ladder.internal.backend.Arguments;
+import dev.ladder.internal.backend.Backend;
+import dev.ladder.internal.backend.BlockSystem;
+
+/**
+ * A block tridiagonal matrix, or a batch of them. With N square blocks of size nb on the diagonal, {@code diagonal} is
+ * the nb x (nb N) matrix of those blocks side by side. {@code lower} and {@code upper} hold N - 1 blocks each: their
+ * blocks k are blocks (k + 1, k) and (k, k + 1) of the matrix.
+ *
+ * <p>Solving uses partial pivoting across block rows, so it needs no diagonal block to be regular. This object is an
+ * immutable view, safe to share between threads: it reads the blocks at each call and never writes them.
+ *
+ * @param <T> the scalar type
+ */
+public final class BlockTridiagonal<T extends Scalar> extends BlockSolver<T> {
+    private final BlockSystem<T> system;
+
+    private BlockTridiagonal(Context context, BlockSystem<T> system, boolean pivoted) {
+        super(context, system, pivoted);
+        this.system = system;
+    }
+
+    /** Returns one matrix, solved on the calling thread. Each array holds column-major blocks, one after another. */
+    public static BlockTridiagonal<Float64> of(int blockSize, double[] lower, double[] diagonal, double[] upper) {
+        return onHost(blockSize, Buffer.wrap(lower), Buffer.wrap(diagonal), Buffer.wrap(upper));
+    }
+
+    /** Returns one matrix, solved on the calling thread. Each array holds column-major blocks, one after another. */
+    public static BlockTridiagonal<Float32> of(int blockSize, float[] lower, float[] diagonal, float[] upper) {
+        return onHost(blockSize, Buffer.wrap(lower), Buffer.wrap(diagonal), Buffer.wrap(upper));
+    }
+
+    /** Returns a matrix for each member of the operands, each of which has a layout of its own. */
+    public static <T extends Scalar> BlockTridiagonal<T> of(
+            Context context, Operand<T> lower, Operand<T> diagonal, Operand<T> upper) {
+        return new BlockTridiagonal<>(context, Blocks.checked(Backend.of(context), lower, diagonal, upper), true);
+    }
+
+    private static <T extends Scalar> BlockTridiagonal<T> onHost(
+            int blockSize, Buffer<T> lower, Buffer<T> diagonal, Buffer<T> upper) {
+        Arguments.atLeast("blockSize", blockSize, 0);
+        long area = (long) blockSize * blockSize;
+        int blocks = area == 0 ? 0 : (int) (diagonal.length() / area);
+        if (blocks * area != diagonal.length()) {
+            throw new IllegalArgumentException("diagonal has " + diagonal.length()
+                    + " elements, which is not a whole number of " + blockSize + " x " + blockSize + " blocks");
+        }
+        int besideDiagonal = Math.max(blocks - 1, 0);
+        return of(
+                Context.cpu(1),
+                row("lower", lower, blockSize, besideDiagonal),
+                row("diagonal", diagonal, blockSize, blocks),
+                row("upper", upper, blockSize, besideDiagonal));
+    }
+
+    private static <T> Operand<T> row(String name, Buffer<T> entries, int blockSize, int blocks) {
+        Layout layout = Layout.matrix(blockSize, blockSize * blocks);
+        if (entries.length() != layout.requiredLength()) {
+            throw new IllegalArgumentException(name + " has " + entries.length() + " elements, but must have "
+                    + layout.requiredLength() + " for its " + blocks + " blocks");
+        }
+        return entries.as(layout);
+    }
+
+    /**
+     * Returns the same matrices, solved without row exchanges. That is faster, and stable for diagonally dominant or
+     * positive definite matrices. For others, a tiny pivot can spoil the solution without notice.
+     */
+    public BlockTridiagonal<T> withoutPivoting() {
+        return new BlockTridiagonal<>(context, system, false);
+    }
+
+    /**
+     * Returns factors for many solves, and waits for them.
+     *
+     * @throws BreakdownException for the first member that fails
+     */
+    public BlockFactors<T> factor() {
+        try (BatchStatus status = context.newStatus(count())) {
+            BlockFactors<T> factors = factor(status);
+            if (!status.allSucceeded()) {
+                factors.close();
+                Blocks.requireSuccess(status, pivoted);
+            }
+            return factors;
+        }
+    }
+
+    /** Returns factors for many solves, without waiting for a GPU. {@code status} gets each matrix's outcome. */
+    public BlockFactors<T> factor(BatchStatus status) {
+        Backend backend = Backend.of(context);
+        Blocks.requireReadable(backend, system);
+        Buffer<Int32> codes = Blocks.codes(backend, status, count());
+        Blocks.requireApart("status", Blocks.asOperand(codes), system);
+        if (system.diagonal().isEmpty()) {
+            Blocks.succeed(backend, codes);
+            return new BlockFactors<>(context, system, pivoted, null);
+        }
+        return new BlockFactors<>(context, system, pivoted, backend.blocks().factor(system, pivoted, codes));
+    }
+
+    @Override
+    void requireUsable(Backend backend, Operand<T> x, Buffer<Int32> codes) {
+        Blocks.requireReadable(backend, system);
+        Blocks.requireApart("x", x, system);
+        Blocks.requireApart("status", Blocks.asOperand(codes), system);
+    }
+
+    @Override
+    void run(Backend backend, Operand<T> x, Buffer<Int32> codes) {
+        backend.blocks().solve(system, pivoted, x, codes);
+    }
+}

@@ -1,0 +1,5 @@
+/** Block tridiagonal systems. */
+@NullMarked
+package dev.ladder.block;
+
+import org.jspecify.annotations.NullMarked;

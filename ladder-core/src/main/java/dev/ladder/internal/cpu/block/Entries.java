@@ -1,0 +1,82 @@
+package dev.ladder.internal.cpu.block;
+
+import dev.ladder.internal.cpu.arithmetic.Inline;
+import dev.ladder.internal.cpu.arithmetic.Mask;
+import dev.ladder.internal.cpu.arithmetic.Real;
+import dev.ladder.internal.cpu.arithmetic.Value;
+import dev.ladder.internal.memory.Memory;
+
+/** Steps that both dense templates expand. */
+final class Entries {
+    private Entries() {}
+
+    /** Returns a / pivot. The correction makes a real quotient exact if it is representable (Markstein, 1990). */
+    static Value quotient(Value a, Value pivot, Value reciprocal) {
+        Value estimate = a.times(reciprocal);
+        if (Value.parts() == 2) {
+            return estimate;
+        }
+        return estimate.plusProduct(a.minusProduct(pivot, estimate), reciprocal);
+    }
+
+    /** Returns a pivot's reciprocal, and records the members for which there is none. */
+    static Value invertPivot(Value pivot, Pivots pivots, int column) {
+        Value reciprocal = pivot.reciprocal();
+        Mask usable = pivot.times(reciprocal).isFinite();
+        if (!usable.all()) {
+            pivots.fail(column, ~usable.bits(), pivot.isZero().bits());
+        }
+        return reciprocal;
+    }
+
+    /** Returns where the real part of scalar {@code index} of a run of packs lies, counting reals. */
+    @Inline
+    static int realPart(int run, int index) {
+        return Value.parts() * run + index + (Value.parts() - 1) * (index & -Value.lanes());
+    }
+
+    /** Returns scalar {@code index} of a run of packs in every lane. */
+    static Value broadcast(Memory memory, int run, int index) {
+        int re = realPart(run, index);
+        return Value.of(Real.broadcast(memory, re), Real.broadcast(memory, re + (Value.parts() - 1) * Value.lanes()));
+    }
+
+    /** Exchanges two rows, given by the real parts of their first entries. */
+    @Inline
+    static void swapRows(Panel x, int first, int second) {
+        Memory memory = x.memory;
+        int step = Value.parts() * x.ld;
+        for (int j = 0; j < x.columns; j++) {
+            swapReals(memory, first + j * step, second + j * step);
+            if (Value.parts() == 2) {
+                swapReals(memory, first + j * step + Value.lanes(), second + j * step + Value.lanes());
+            }
+        }
+    }
+
+    @Inline
+    private static void swapReals(Memory memory, int first, int second) {
+        double kept = Real.read(memory, first);
+        Real.write(memory, first, Real.read(memory, second));
+        Real.write(memory, second, kept);
+    }
+
+    @Inline
+    static void clear(Panel x) {
+        for (int i = 0; i < x.columns * x.ld; i += Value.lanes()) {
+            Value.constant(0).storePack(x.memory, x.at + i);
+        }
+    }
+
+    /** Returns a bit for each lane with an entry that is not finite. */
+    @Inline
+    static long notFinite(Panel x) {
+        long lanes = 0;
+        for (int j = 0; j < x.columns; j++) {
+            for (int i = 0; i < x.height; i += Value.lanes()) {
+                lanes |= Value.loadPack(x.memory, x.at + j * x.ld + i).isFinite().not().bits();
+            }
+        }
+        return lanes;
+    }
+}

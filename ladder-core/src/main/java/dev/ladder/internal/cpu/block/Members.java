@@ -1,0 +1,94 @@
+package dev.ladder.internal.cpu.block;
+
+import dev.ladder.data.Operand;
+import dev.ladder.internal.cpu.runtime.Operands;
+import dev.ladder.internal.memory.Memory;
+
+/** A cursor over an operand: the members of one group, which it copies into panels and back. */
+final class Members {
+    /** For each lane, where its member starts. Lanes beyond those present repeat the last member. */
+    final Memory[] memories;
+
+    final long[] origins;
+    final long increment;
+    int present;
+
+    /** Whether the members of all lanes lie side by side. */
+    boolean interleaved;
+
+    private final Operand<?> operand;
+    private final Packing packing;
+    private final CopyKernel kernel;
+    private final long ld;
+
+    /** Says once, for all the cursors of a call, which copy kernel an operand needs. */
+    record Source(Operand<?> operand, boolean plain) {
+        Source(Operand<?> operand) {
+            this(operand, Operands.isPlain(operand));
+        }
+    }
+
+    Members(Packing packing, Source source) {
+        this.operand = source.operand();
+        this.packing = packing;
+        this.kernel = CopyKernel.VARIANTS.withLanes(packing.lanes(), packing.type(), source.plain());
+        this.memories = new Memory[packing.members()];
+        this.origins = new long[packing.members()];
+        this.increment = operand.layout().increment();
+        this.ld = operand.layout().leadingDimension();
+    }
+
+    void moveTo(int first) {
+        present = Math.min(memories.length, operand.count() - first);
+        interleaved = operand.buffers().size() == 1;
+        for (int lane = 0; lane < memories.length; lane++) {
+            int member = first + Math.min(lane, present - 1);
+            memories[lane] = Operands.memory(operand, member);
+            origins[lane] = operand.offset(member);
+            interleaved &= origins[lane] == origins[0] + lane;
+        }
+    }
+
+    /** Copies square blocks {@code from} to {@code to - 1}. The first has {@code slot} in the panel. */
+    void copyBlocks(Direction direction, int from, int to, Panel panel, int slot) {
+        int size = packing.size();
+        copyPieces(direction, from * ld * size, ld, (to - from) * size, panel.memory, panel.position(slot), panel.ld);
+    }
+
+    /** Copies a panel's worth of columns from {@code first} on. Their block rows lie {@code blockStep} apart. */
+    void copyColumns(Direction direction, int first, long blockStep, int blocks, Panel panel) {
+        for (int j = 0; j < panel.columns; j++) {
+            copyPieces(direction, (first + j) * ld, blockStep, blocks, panel.memory, j * panel.ld, panel.blockStep);
+        }
+    }
+
+    /** Copies pieces of one block's height, as a single run if they follow each other on both sides. */
+    private void copyPieces(Direction direction, long offset, long step, int pieces, Memory packs, int at, int atStep) {
+        int size = packing.size();
+        if (pieces > 0 && step == size * increment && atStep == size * packing.members()) {
+            copyRun(direction, offset, pieces * size, packs, at);
+            return;
+        }
+        for (int piece = 0; piece < pieces; piece++) {
+            copyRun(direction, offset + piece * step, size, packs, at + piece * atStep);
+        }
+    }
+
+    private void copyRun(Direction direction, long offset, int length, Memory packs, int at) {
+        if (direction == Direction.IN && packing.systemPerLane()) {
+            kernel.spread(this, offset, length, packs, at);
+        } else if (direction == Direction.IN) {
+            kernel.pack(this, offset, length, packs, at);
+        } else if (packing.systemPerLane()) {
+            kernel.collect(this, offset, length, packs, at);
+        } else {
+            kernel.unpack(this, offset, length, packs, at);
+        }
+    }
+
+    /** Into work space, or out of it. */
+    enum Direction {
+        IN,
+        OUT
+    }
+}

@@ -1,0 +1,48 @@
+package dev.ladder.internal.cpu.block;
+
+import dev.ladder.data.ElementType;
+import dev.ladder.internal.cpu.runtime.Cpu;
+
+/**
+ * How blocks lie in work space, as columns of packs. Either a pack holds one entry of {@code lanes} systems, or it
+ * holds adjacent rows of one system, and columns are padded to whole packs. Both ways round alike.
+ */
+record Packing(ElementType<?> type, int size, int lanes, boolean systemPerLane) {
+    private static final int LINE_BYTES = 64;
+
+    /** Beyond this size, a block for each lane no longer fits the first-level cache with its neighbours. */
+    private static final int LARGEST_PER_LANE = 15;
+
+    static Packing choose(Cpu cpu, ElementType<?> type, int size, int count) {
+        int lanes = cpu.lanes(type);
+        if (lanes > 1 && size <= LARGEST_PER_LANE && 2L * count > lanes) {
+            return new Packing(type, size, lanes, true);
+        }
+        return lanes > 1 && size > 4 ? new Packing(type, size, lanes, false) : new Packing(type, size, 1, true);
+    }
+
+    /** Returns how many systems are worked on together. */
+    int members() {
+        return systemPerLane ? lanes : 1;
+    }
+
+    /** Returns the scalars in a column of a block. */
+    int height() {
+        return systemPerLane ? size * lanes : Math.ceilDiv(size, lanes) * lanes;
+    }
+
+    /** Returns the distance between columns that are {@code blocks} blocks high. It spreads them over cache sets. */
+    long leadingDimension(int blocks) {
+        long scalars = (long) blocks * height();
+        boolean crowded = scalars * type.bytes() % (8 * LINE_BYTES) == 0 && (blocks > 1 || size > LARGEST_PER_LANE);
+        return crowded ? scalars + Math.max(lanes, LINE_BYTES / type.bytes()) : scalars;
+    }
+
+    long blockLength() {
+        return size * leadingDimension(1);
+    }
+
+    DenseKernel kernel() {
+        return (systemPerLane ? DenseKernel.PER_LANE : DenseKernel.TILED).withLanes(lanes, type, true);
+    }
+}

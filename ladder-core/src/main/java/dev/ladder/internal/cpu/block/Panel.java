@@ -1,0 +1,78 @@
+package dev.ladder.internal.cpu.block;
+
+import dev.ladder.internal.memory.Memory;
+import org.jspecify.annotations.Nullable;
+
+/** A cursor over a sequence of packed blocks in work space. Positions count scalars. */
+final class Panel {
+    final Memory memory;
+
+    /** The rows of a block, and the scalars that they take in a column. */
+    final int size;
+
+    final int height;
+    final int ld;
+    final int blockStep;
+    int columns;
+
+    /** The current block. */
+    int at;
+
+    /** The block that stands under the current one while rows are exchanged, or -1. */
+    int below = -1;
+
+    /** Block 0. */
+    int origin;
+
+    private final Packing packing;
+    private final int slotMask;
+    private @Nullable Panel spare;
+
+    /** Block k lies at {@code origin + (k & slotMask) * blockStep}. */
+    private Panel(Packing packing, Memory memory, int origin, int ld, int blockStep, int slotMask) {
+        this.packing = packing;
+        this.memory = memory;
+        this.size = packing.size();
+        this.height = packing.height();
+        this.columns = size;
+        this.origin = origin;
+        this.ld = ld;
+        this.blockStep = blockStep;
+        this.slotMask = slotMask;
+    }
+
+    /** Returns square blocks, one after another. They reuse slots in turn unless {@code slotMask} is -1. */
+    static Panel squares(Packing packing, Memory memory, int slotMask) {
+        return new Panel(packing, memory, 0, (int) packing.leadingDimension(1), (int) packing.blockLength(), slotMask);
+    }
+
+    /** Returns the block rows of a matrix that is {@code blocks} blocks high. */
+    static Panel blockRows(Packing packing, Memory memory, int blocks) {
+        return new Panel(packing, memory, 0, (int) packing.leadingDimension(blocks), packing.height(), -1);
+    }
+
+    int position(int block) {
+        return origin + (block & slotMask) * blockStep;
+    }
+
+    Panel moveTo(int block) {
+        at = position(block);
+        below = -1;
+        return this;
+    }
+
+    /** Stacks the current block on one of {@code other}, which has the same memory and leading dimension. */
+    Panel over(Panel other, int block) {
+        below = other.position(block);
+        return this;
+    }
+
+    /** Returns another cursor over the same blocks, which is the same one each time. */
+    Panel spare() {
+        if (spare == null) {
+            spare = new Panel(packing, memory, origin, ld, blockStep, slotMask);
+        }
+        spare.origin = origin;
+        return spare;
+    }
+}

@@ -1,0 +1,78 @@
+package dev.ladder.internal.cpu.block;
+
+import dev.ladder.internal.backend.Codes;
+import java.util.Arrays;
+
+/**
+ * The row exchanges of a group of systems, and how each system has fared. Each block has its reach, then for each
+ * column and member the row that was chosen. Rows of the block below count on from the block size.
+ */
+final class Pivots {
+    /** Reaches: no rows were exchanged; only rows of the block; also rows of the block below. */
+    static final int NOWHERE = 0;
+
+    static final int WITHIN_BLOCK = 1;
+    static final int BLOCK_BELOW = 2;
+
+    final boolean enabled;
+    final int[] codes;
+
+    /** Where the group's exchanges start. */
+    int origin;
+
+    private final int size;
+    private final int members;
+    private final int[] rows;
+    private int block;
+    private int at;
+
+    Pivots(Packing packing, boolean enabled, int[] rows) {
+        this.enabled = enabled;
+        this.size = packing.size();
+        this.members = packing.members();
+        this.codes = new int[members];
+        this.rows = rows;
+    }
+
+    static long length(Packing packing, int blocks) {
+        return blocks * (1 + (long) packing.size() * packing.members());
+    }
+
+    Pivots moveTo(int newBlock) {
+        block = newBlock;
+        at = origin + block * (1 + size * members);
+        return this;
+    }
+
+    /** Starts the current block with no exchanges. */
+    Pivots clear() {
+        rows[at] = NOWHERE;
+        return this;
+    }
+
+    int reach() {
+        return rows[at];
+    }
+
+    /** Returns the row that a column's pivot came from. Valid only if the block reaches somewhere. */
+    int row(int column, int member) {
+        return column + rows[at + 1 + column * members + member];
+    }
+
+    void choose(int column, int member, int row) {
+        if (rows[at] == NOWHERE) {
+            Arrays.fill(rows, at + 1, at + 1 + size * members, 0);
+        }
+        rows[at + 1 + column * members + member] = row - column;
+        rows[at] = Math.max(rows[at], row < size ? WITHIN_BLOCK : BLOCK_BELOW);
+    }
+
+    /** Records unusable pivots in a column. Bit m of each set stands for member m. */
+    void fail(int column, long unusable, long zero) {
+        for (int member = 0; member < members; member++) {
+            if ((unusable >> member & 1) != 0 && codes[member] == Codes.OK) {
+                codes[member] = (zero >> member & 1) != 0 ? Codes.breakdownAt(block * size + column) : Codes.NOT_FINITE;
+            }
+        }
+    }
+}
