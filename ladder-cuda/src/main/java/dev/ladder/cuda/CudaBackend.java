@@ -1,5 +1,6 @@
 package dev.ladder.cuda;
 
+import dev.ladder.cuda.banded.CudaBanded;
 import dev.ladder.cuda.rotation.CudaRotations;
 import dev.ladder.cuda.runtime.Device;
 import dev.ladder.cuda.runtime.Gpu;
@@ -86,7 +87,7 @@ final class CudaBackend extends GpuBackend {
 
     @Override
     public BandedKernels banded() {
-        throw new UnsupportedOperationException("banded systems are not solved on the GPU");
+        return new CudaBanded(gpu);
     }
 
     @Override

@@ -1,0 +1,76 @@
+package dev.ladder.cuda.banded;
+
+import dev.ladder.cuda.runtime.Gpu;
+import dev.ladder.data.Buffer;
+import dev.ladder.data.Int32;
+import dev.ladder.data.Operand;
+import dev.ladder.internal.backend.BandedKernels;
+import dev.ladder.internal.backend.BandedSystem;
+
+/**
+ * Offers each matrix to the {@link Methods} that suit the shape, fastest first. A method writes nothing for a matrix
+ * that it doubts, and leaves a finding on the card for the next, so the host never waits to decide.
+ */
+public final class CudaBanded implements BandedKernels {
+    private static final int ALIGNMENT = 256;
+
+    private final Gpu gpu;
+
+    public CudaBanded(Gpu gpu) {
+        this.gpu = gpu;
+    }
+
+    @Override
+    public <T> void solve(BandedSystem<T> system, boolean transposed, Operand<T> x, Buffer<Int32> codes) {
+        run(new BandedProblem(system, transposed, x, codes.deviceAddress()));
+    }
+
+    @Override
+    public <T> Factors<T> factor(BandedSystem<T> system, boolean transposed, Buffer<Int32> codes) {
+        // Finding the codes first leaves nothing to free if it fails.
+        run(new BandedProblem(system, transposed, null, codes.deviceAddress()));
+        return new StoredDiagonals<>(gpu, this, system, transposed);
+    }
+
+    private void run(BandedProblem problem) {
+        Sizes sizes = problem.sizes();
+        Methods methods = Methods.of(sizes);
+        int matrices = problem.system().count();
+        synchronized (gpu) {
+            long findings = gpu.workspace(findingsBytes(matrices) + scratchBytes(sizes, problem.sideBySide()));
+            Call call = new Call(gpu, problem, methods, findings, findings + findingsBytes(matrices));
+            if (methods.dominant()) {
+                new DominantSolver(call).solve();
+            } else {
+                gpu.fill(findings, (byte) 0, (long) matrices * Integer.BYTES);
+                gpu.fill(problem.codesAddress(), (byte) 0, (long) matrices * Integer.BYTES);
+            }
+            if (methods.partitioned()) {
+                new PartitionedSolver(call).solve();
+            }
+            SequentialSolver.solve(call);
+        }
+    }
+
+    @Override
+    public long workspaceBytes(Shape shape) {
+        long lines = (long) shape.count() * shape.columns();
+        if (lines == 0 || shape.order() == 0) {
+            return 0;
+        }
+        // A periodic system, which counts as five diagonals, needs no more than a pentadiagonal one.
+        Sizes sizes = new Sizes(shape.type(), shape.width() / 2, shape.order(), lines, shape.pivoted(), false);
+        return findingsBytes(shape.count()) + Math.max(scratchBytes(sizes, false), scratchBytes(sizes, true));
+    }
+
+    private static long findingsBytes(int matrices) {
+        return Math.ceilDiv((long) matrices * Integer.BYTES, ALIGNMENT) * ALIGNMENT;
+    }
+
+    private long scratchBytes(Sizes sizes, boolean sideBySide) {
+        Methods methods = Methods.of(sizes);
+        long dominant = methods.dominant() ? DominantSolver.scratchBytes(sizes, sideBySide, gpu.device()) : 0;
+        long partitioned = methods.partitioned() ? PartitionedSolver.scratchBytes(sizes) : 0;
+        return Math.max(Math.max(dominant, partitioned), SequentialSolver.scratchBytes(sizes, gpu.device()));
+    }
+}

@@ -1,0 +1,71 @@
+package dev.ladder.cuda.banded;
+
+import dev.ladder.cuda.runtime.Device;
+import dev.ladder.cuda.runtime.Kernel;
+
+/** Launches {@code banded_dominant.cu}. */
+final class DominantSolver {
+    private static final String FILE = "banded_dominant.cu";
+    private static final int SCREENING_BLOCK = 256;
+
+    private enum Pass {
+        WHOLE,
+        REDUCE,
+        SUBSTITUTE
+    }
+
+    private final Call call;
+    private final Sizes sizes;
+    private final Tiling tiling;
+    private final SeparatorTree tree;
+
+    DominantSolver(Call call) {
+        this.call = call;
+        this.sizes = call.problem().sizes();
+        this.tiling = Tiling.of(sizes, call.problem().sideBySide(), call.gpu().device());
+        this.tree = new SeparatorTree(call, 0, sizes.lines(), tiling.tiles(), SeparatorTree.Origin.DOMINANT);
+    }
+
+    static long scratchBytes(Sizes sizes, boolean sideBySide, Device device) {
+        int tiles = Tiling.of(sizes, sideBySide, device).tiles();
+        return tiles == 1 ? 0 : sizes.lines() * tiles * sizes.segmentBytes();
+    }
+
+    /** Also clears the codes and the findings. */
+    void solve() {
+        call.launch(Kernel.of(FILE, "screenMatrices", sizes.type()))
+                .grid(Math.ceilDiv(call.problem().system().count(), SCREENING_BLOCK))
+                .block(SCREENING_BLOCK)
+                .run();
+        if (tiling.tiles() == 1) {
+            launch(Pass.WHOLE);
+        } else {
+            launch(Pass.REDUCE);
+            tree.solve();
+            launch(Pass.SUBSTITUTE);
+        }
+    }
+
+    /** Each team factors its tile once for all its right-hand sides, so use no more teams than fill the card. */
+    private long teamsPerMatrix() {
+        long blocks = tiling.residentBlocks(tiling.forManySides(), call.gpu().device());
+        long teams = blocks / tiling.tiles() * tiling.teamsPerBlock() / call.problem().system().count();
+        int fewest = call.problem().sideBySide() ? tiling.teamsPerBlock() : 1;
+        return Math.min(Math.max(teams, fewest), call.problem().sidesPerMatrix());
+    }
+
+    private void launch(Pass pass) {
+        long teamsPerMatrix = teamsPerMatrix();
+        long tasks = Math.ceilDiv(teamsPerMatrix * call.problem().system().count(), tiling.teamsPerBlock()) * tiling.tiles();
+        boolean manySides = teamsPerMatrix < call.problem().sidesPerMatrix();
+        Tiling.Shared shared = manySides ? tiling.forManySides() : tiling.forOneSide();
+        long sideBySide = BandedProblem.bit(call.problem().sideBySide());
+        call.launch(Kernel.of(FILE, manySides ? "solveDominantSides" : "solveDominant", sizes.type(), pass))
+                .grid(manySides ? tasks : Math.min(tasks, tiling.residentBlocks(shared, call.gpu().device())))
+                .block(tiling.threads())
+                .shared(shared.bytes())
+                .struct(tiling.teamSize(), tiling.teamsPerBlock(), teamsPerMatrix, tiling.tiles(), tasks, sideBySide, shared.recordCells())
+                .struct(tree.words())
+                .run();
+    }
+}

@@ -1,0 +1,66 @@
+package dev.ladder.cuda.banded;
+
+import dev.ladder.cuda.runtime.Kernel;
+
+/** Launches {@code banded_partitioned.cu}, on as many lines at a time as a bounded work space holds. */
+final class PartitionedSolver {
+    private static final String FILE = "banded_partitioned.cu";
+    private static final int UNKNOWNS_PER_ROUND = 1 << 24;
+    private static final int CLASSIFYING_BLOCK = 256;
+    private static final int CLASSIFYING_BLOCKS_PER_MULTIPROCESSOR = 6;
+
+    private final Call call;
+    private final Sizes sizes;
+
+    PartitionedSolver(Call call) {
+        this.call = call;
+        this.sizes = call.problem().sizes();
+    }
+
+    static long scratchBytes(Sizes sizes) {
+        return linesPerRound(sizes) * chunks(sizes) * sizes.segmentBytes();
+    }
+
+    private static long linesPerRound(Sizes sizes) {
+        return Math.clamp(UNKNOWNS_PER_ROUND / sizes.order(), 1, sizes.lines());
+    }
+
+    private static int chunks(Sizes sizes) {
+        return Math.ceilDiv(sizes.order(), WarpBlocks.ROWS);
+    }
+
+    void solve() {
+        if (!call.problem().system().pivoted()) {
+            classify();
+        }
+        for (long first = 0; first < sizes.lines(); first += linesPerRound(sizes)) {
+            long lines = Math.min(linesPerRound(sizes), sizes.lines() - first);
+            SeparatorTree tree = new SeparatorTree(call, first, lines, chunks(sizes), SeparatorTree.Origin.PARTITIONED);
+            overChunks("reduceChunks", tree);
+            tree.solve();
+            overChunks("solveChunks", tree);
+        }
+    }
+
+    private void classify() {
+        long rows = (long) call.problem().system().count() * sizes.order();
+        int resident = call.gpu().device().multiprocessors() * CLASSIFYING_BLOCKS_PER_MULTIPROCESSOR;
+        call.launch(Kernel.of(FILE, "classifyMatrices", sizes.type(), sizes.reach()))
+                .grid(Math.min(Math.ceilDiv(rows, CLASSIFYING_BLOCK), resident))
+                .block(CLASSIFYING_BLOCK)
+                .flag(call.problem().sideBySide())
+                .run();
+    }
+
+    private void overChunks(String kernel, SeparatorTree tree) {
+        WarpBlocks blocks = WarpBlocks.of(
+                tree.lines() * chunks(sizes), sizes.reach(), sizes.type().bytes(), call.gpu().device());
+        call.launch(Kernel.of(FILE, kernel, sizes.type(), sizes.reach()))
+                .grid(blocks.count())
+                .block(WarpBlocks.WARP)
+                .shared(blocks.sharedBytes())
+                .struct(tree.words())
+                .flag(call.problem().sideBySide())
+                .run();
+    }
+}

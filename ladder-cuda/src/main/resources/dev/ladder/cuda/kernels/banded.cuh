@@ -1,0 +1,134 @@
+// What the banded kernels share: the problem, its lines, and the findings by which one method hands over to the next.
+// K is the number of diagonals on each side of the main one. A line is one right-hand side with its matrix.
+#pragma once
+
+#include "common.cuh"
+
+// Findings about a matrix, as bits.
+constexpr int NOT_PLAINLY_DOMINANT = 1;
+constexpr int NEARLY_SINGULAR = 2;
+constexpr int NOT_ROW_DOMINANT = 4;
+constexpr int NOT_COLUMN_DOMINANT = 8;
+constexpr int NOT_DEFINITE = 16;
+constexpr int SCREENED_OUT = 32;  // found not plainly dominant before the first pass
+constexpr int NEEDS_PIVOTS = NOT_ROW_DOMINANT | NOT_COLUMN_DOMINANT | NOT_DEFINITE;
+
+template <class T> constexpr RealOf<T> EPSILON = sizeof(RealOf<T>) == 4 ? 0x1p-23 : 0x1p-52;
+
+// |a|, without overflow of the squares.
+template <class R> INLINE R modulus(R a) { return fabs(a); }
+template <class R> INLINE R modulus(Complex<R> a) { return hypot(a.re, a.im); }
+
+struct Pair {
+    unsigned member;
+    long long side;
+};
+
+struct Line {
+    unsigned matrix;
+    long long side;  // which of the matrix's right-hand sides
+    bool exists;
+};
+
+// Mirrors BandedProblem.launch.
+template <class T, int K> struct Problem {
+    View<T> diagonals[2 * K + 1];  // of A, or in reverse order if transposed
+    View<T> x;                     // null if only the codes are wanted
+    long long order, matrices, members, columns;
+    long long transposed, pivoted, periodic;
+    long long membersAdjoin;  // whether x's members are closer together than its columns
+    long long triedDominant, triedPartitioned;
+    int* findings;
+    int* codes;
+
+    INLINE long long sides() const { return matrices == 1 ? members * columns : columns; }
+
+    // Numbers a grid of members by sides so that consecutive numbers are close in memory.
+    INLINE Pair split(long long index, long long memberCount, long long sideCount) const {
+        if (sideCount == 1) {
+            return {unsigned(index), 0};
+        }
+        if (memberCount == 1) {
+            return {0, index};
+        }
+        return membersAdjoin ? Pair{unsigned(index % memberCount), index / memberCount}
+                             : Pair{unsigned(index / sideCount), index % sideCount};
+    }
+
+    INLINE Line line(long long index) const {
+        Pair pair = split(index, matrices, sides());
+        return {pair.member, pair.side, index < matrices * sides()};
+    }
+
+    INLINE long long indexOf(Line line) const {
+        return membersAdjoin ? line.side * matrices + line.matrix : line.matrix * sides() + line.side;
+    }
+
+    INLINE T* rightHandSide(Line line) const {
+        if (!line.exists || !(x.base || x.table)) {
+            return nullptr;
+        }
+        Pair place = matrices == 1 ? split(line.side, members, columns) : Pair{line.matrix, line.side};
+        return x.first(place.member) + place.side * x.leadingDimension;
+    }
+
+    // Returns the column of the entry of diagonal k in a row, which may lie outside the matrix.
+    INLINE unsigned column(int k, unsigned row) const {
+        unsigned column = row + k - K;
+        return K == 1 && periodic && column >= order ? (k == 0 ? unsigned(order) - 1 : 0) : column;
+    }
+
+    // Reads an entry of the matrix that is eliminated.
+    INLINE T entry(unsigned matrix, int k, unsigned row) const {
+        bool exists = row < order && column(k, row) < order;
+        return exists ? diagonals[k][matrix](transposed ? column(k, row) : row) : T(0);
+    }
+
+    INLINE int findingsOf(unsigned matrix) const { return *static_cast<volatile int*>(findings + matrix); }
+
+    // Many threads find the same thing, and only the first few need queue for the atomic.
+    INLINE void record(unsigned matrix, int found) const {
+        if (found != 0 && (findingsOf(matrix) & found) != found) {
+            atomicOr(findings + matrix, found);
+        }
+    }
+
+    INLINE bool leftByDominant(unsigned matrix) const {
+        return !triedDominant || (findings[matrix] & NOT_PLAINLY_DOMINANT) != 0;
+    }
+
+    INLINE bool leftByPartitioned(unsigned matrix) const {
+        return !triedPartitioned || (findings[matrix] & NEARLY_SINGULAR) != 0
+            || (findings[matrix] & NEEDS_PIVOTS) == NEEDS_PIVOTS;
+    }
+};
+
+// A row in the unknowns of three separators. A separator is the 2K unknowns around a cut between two rows.
+template <class T, int K> struct alignas(2 * sizeof(T)) SeparatorRow {
+    T left[2 * K], middle[2 * K], right[2 * K];
+    T side, probe;
+};
+
+// What remains of a run of rows once its interior is eliminated: 2K rows in its left and right separators. The merge
+// that eliminates the left separator overwrites them with its pivot rows, and then side and probe with the solution.
+template <class T, int K> struct Segment {
+    SeparatorRow<T, K> rows[2 * K];
+};
+
+// The segments of consecutive lines. They form a ring: the last one's right separator is the first one's left.
+template <class T, int K> struct Segments {
+    Segment<T, K>* storage;
+    long long firstLine, lines, perLine;
+
+    INLINE Segment<T, K>& at(long long line, long long index) const {
+        return storage[(line - firstLine) * perLine + (index < perLine ? index : 0)];
+    }
+};
+
+// A probe is an extra right-hand side for rows scaled to size 1. If its solution is this large, sequential elimination
+// might meet an exactly zero pivot.
+template <class T> INLINE bool betraysSingularity(T probeSolution) {
+    return !(magnitude(probeSolution) < 1 / (64 * EPSILON<T>));
+}
+
+template <class T> INLINE int findingsOfPivot(T pivot) { return realPart(pivot) > 0 ? 0 : NOT_DEFINITE; }

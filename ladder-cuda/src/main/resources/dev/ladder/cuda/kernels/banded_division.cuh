@@ -1,0 +1,81 @@
+// Division without the guards and branches that extreme exponents need, for divisors between 1 / RANGE and RANGE.
+#pragma once
+
+#include "common.cuh"
+
+template <class T> constexpr RealOf<T> RANGE = sizeof(RealOf<T>) == 4 ? 0x1p90 : 0x1p900;
+
+// The hardware's estimate, refined by Newton's method.
+INLINE float quickReciprocal(float a) {
+    float estimate = __fdividef(1, a);
+    return fma(estimate, fma(-a, estimate, 1.0f), estimate);
+}
+
+INLINE double quickReciprocal(double a) {
+#ifdef __CUDA_ARCH__
+    double estimate;
+    asm("rcp.approx.ftz.f64 %0, %1;" : "=d"(estimate) : "d"(a));
+#else
+    double estimate = 1 / a;
+#endif
+    double error = fma(-a, estimate, 1.0);
+    return fma(estimate, fma(error, error, error), estimate);
+}
+
+template <class R> INLINE R squaredModulus(Complex<R> a) { return fma(a.re, a.re, a.im * a.im); }
+
+// Needs |a|^2 in range.
+template <class R> INLINE Complex<R> quickReciprocal(Complex<R> a) { return conjugate(a) * quickReciprocal(squaredModulus(a)); }
+
+// Gives the quotients of operator / from one reciprocal, by correcting each with its exact remainder (Markstein, IBM J.
+// Res. Dev. 34(1), 1990).
+template <class R> struct Divisor {
+    R value, inverse;
+
+    INLINE explicit Divisor(R value) : value(value), inverse(quickReciprocal(value)) {
+        if (sizeof(R) == 8) {
+            inverse = fma(inverse, fma(-value, inverse, R(1)), inverse);
+        }
+    }
+
+    INLINE R into(R a) const {
+        R estimate = a * inverse;
+        return fma(fma(-estimate, value, a), inverse, estimate);
+    }
+};
+
+template <class R> struct Divisor<Complex<R>> {
+    Divisor<R> scale;
+    Complex<R> unit;
+    R shrink;
+
+    INLINE explicit Divisor(Complex<R> value)
+        : scale(fmax(fabs(value.re), fabs(value.im))), unit(scale.into(value.re), scale.into(value.im)),
+          shrink(Divisor<R>(squaredModulus(unit)).into(1)) {}
+
+    INLINE Complex<R> into(Complex<R> a) const {
+        return Complex<R>(scale.into(a.re * shrink), scale.into(a.im * shrink)) * conjugate(unit);
+    }
+};
+
+template <class T> __device__ __noinline__ T guardedQuotient(T a, T b) { return a / b; }
+
+// Divides by any number, and rounds as the CPU does.
+template <class T, int N> INLINE void divideAll(T (&dividends)[N], T divisor) {
+    Divisor<T> quick(divisor);
+    T quotients[N];
+#pragma unroll
+    for (int i = 0; i < N; i++) {
+        quotients[i] = quick.into(dividends[i]);
+    }
+    if (!(1 / RANGE<T> < magnitude(divisor) && magnitude(divisor) < RANGE<T>)) {
+#pragma unroll
+        for (int i = 0; i < N; i++) {
+            quotients[i] = guardedQuotient(dividends[i], divisor);
+        }
+    }
+#pragma unroll
+    for (int i = 0; i < N; i++) {
+        dividends[i] = quotients[i];
+    }
+}

@@ -1,0 +1,203 @@
+// Diagonally dominant tridiagonal systems, without pivoting. A line that fits a block is read once. A longer one is cut
+// into tiles, which are reduced to segments for banded_tree.cu and solved again once their neighbours are known.
+#include "banded_tile.cuh"
+
+enum Pass { WHOLE, REDUCE, SUBSTITUTE };
+
+// A thread's share of a task.
+struct Work {
+    Line line;
+    unsigned tile;
+};
+
+// The steps of a pass that both kernels below take.
+template <class T, Pass PASS> struct TileSolver {
+    const Problem<T, 1>& problem;
+    const Tiling& tiling;
+    const Segments<T, 1>& segments;
+    Team<T> team;
+    TileFactors<T> factors;
+    T x[ROWS<T>];
+    T before, after;  // the unknowns just outside the tile
+
+    INLINE Work locate(unsigned task) const {
+        unsigned tasks = tiling.tasks;
+        // The second pass starts with the tiles that the first left in the cache.
+        unsigned group = PASS == SUBSTITUTE ? tasks - 1 - task : task;
+        unsigned tile = 0;
+        if (PASS != WHOLE) {
+            unsigned divisor = tiling.sideBySide ? tasks / unsigned(tiling.tiles) : tiling.tiles;
+            tile = tiling.sideBySide ? group / divisor : group % divisor;
+            group = tiling.sideBySide ? group % divisor : group / divisor;
+        }
+        long long index = group * tiling.teamsPerBlock + team.number;
+        Pair pair = problem.split(index, problem.matrices, tiling.teamsPerMatrix);
+        bool exists = task < tasks && team.has(0) && index < problem.matrices * tiling.teamsPerMatrix;
+        if (exists && (PASS == SUBSTITUTE || problem.pivoted)) {
+            // A team must agree, so it ignores what other teams find during this pass.
+            exists = (problem.findings[pair.member] & (PASS == SUBSTITUTE ? NOT_PLAINLY_DOMINANT : SCREENED_OUT)) == 0;
+        }
+        return {{pair.member, pair.side, exists}, tile};
+    }
+
+    INLINE Rows rows(Work work) const {
+        return {int(min((work.tile * team.size + team.rank) * ROWS<T>, unsigned(problem.order))), ROWS<T>};
+    }
+
+    INLINE Run<T> side(Work work) const { return sideRun(problem, problem.rightHandSide(work.line), rows(work)); }
+
+    INLINE void loadDiagonals(Work work, int firstStage) const {
+#pragma unroll
+        for (int k = 0; k < 3; k++) {
+            RowStage<T>::number(firstStage + k).load(diagonalRun(problem, work.line, k, rows(work)));
+        }
+    }
+
+    INLINE void factorInterior(Work work, int firstStage) {
+        RowStage<T> diagonal = RowStage<T>::number(firstStage + 1);
+        diagonal.padWithOnes(rows(work).mask(problem.order, 0, 0));
+        factors.factorInterior(RowStage<T>::number(firstStage), diagonal, RowStage<T>::number(firstStage + 2));
+    }
+
+    INLINE void readSide(Work work, RowStage<T> stage) {
+        before = after = T(0);
+        if (PASS == SUBSTITUTE && work.line.exists) {
+            before = segments.at(problem.indexOf(work.line), work.tile).rows[0].side;
+            after = segments.at(problem.indexOf(work.line), work.tile + 1).rows[1].side;
+        }
+#pragma unroll
+        for (int i = 0; i < ROWS<T>; i++) {
+            x[i] = stage[i];
+        }
+    }
+
+    // Leaves a matrix to the next method unless the whole team found its rows sound. Holds a barrier.
+    INLINE void dropIfUnsound(Line& line) const {
+        if (team.vote(PASS != SUBSTITUTE && line.exists && !factors.sound) && line.exists) {
+            line.exists = false;
+            problem.record(line.matrix, team.rank == 0 ? NOT_PLAINLY_DOMINANT : 0);
+        }
+    }
+
+    INLINE void substitute(Ends<T> ends) {
+        if (PASS != REDUCE) {
+            T last = PASS == WHOLE ? ends.last.constant : ends.last.at(before, after);
+            team.publish({last});
+            factors.sweep(x, team.read(-1, 0, before), last);
+        }
+    }
+
+    template <class Outgoing> INLINE void write(Work work, Ends<T> ends, Outgoing outgoing) const {
+        if (PASS == REDUCE) {
+            writeSegment(work, ends);
+            return;
+        }
+#pragma unroll
+        for (int i = 0; i < ROWS<T>; i++) {
+            outgoing[i] = x[i];
+        }
+        outgoing.store(side(work));
+        // The sweep carries an infinity or NaN to the first row.
+        if (work.line.exists && !isFinite(x[0])) {
+            problem.codes[work.line.matrix] = NOT_FINITE;
+        }
+    }
+
+    // A tile's segment has a row for its first unknown, and one for its last.
+    INLINE void writeSegment(Work work, Ends<T> ends) const {
+        T zero = T(0);
+        if (work.line.exists && team.rank == 0) {
+            segments.at(problem.indexOf(work.line), work.tile).rows[0] =
+                {{-ends.first.perBefore, T(1)}, {zero, zero}, {zero, -ends.first.perAfter}, ends.first.constant, zero};
+        }
+        if (work.line.exists && team.rank == team.size - 1) {
+            segments.at(problem.indexOf(work.line), work.tile).rows[1] =
+                {{-ends.last.perBefore, zero}, {zero, zero}, {T(1), -ends.last.perAfter}, ends.last.constant, zero};
+        }
+    }
+};
+
+template <class T> INLINE T* afterStages(int stages) { return sharedMemory<T>() + stages * (ROWS<T> + 1) * blockDim.x; }
+
+// A team for each line. Blocks take tasks in turn, and load the next one while they solve this one.
+template <class T, Pass PASS>
+__global__ void __launch_bounds__(MOST_THREADS) solveDominant(Problem<T, 1> problem, Tiling tiling, Segments<T, 1> segments) {
+    TileSolver<T, PASS> solver{problem, tiling, segments, Team<T>(tiling, afterStages<T>(4))};
+    RowStage<T> incoming = RowStage<T>::number(3);
+    // The solution leaves through the records, once all messages are read.
+    constexpr int RECORD_CELLS = ROWS<T> > 2 * Team<T>::MESSAGE ? ROWS<T> + 1 : 2 * Team<T>::MESSAGE + 1;
+    Stage<T, ROWS<T>, RECORD_CELLS> outgoing{solver.team.record};
+    Work work = {};
+    for (unsigned task = blockIdx.x; task < tiling.tasks + gridDim.x; task += gridDim.x) {
+        Work next = solver.locate(task);
+        bool busy = __syncthreads_or(work.line.exists);
+        finishLoads();
+        if (busy) {
+            solver.readSide(work, incoming);
+            solver.factorInterior(work, 0);
+        }
+        if (__any_sync(ALL_LANES, next.line.exists)) {
+            solver.loadDiagonals(next, 0);
+            incoming.load(solver.side(next));
+        }
+        if (busy) {
+            Ends<T> ends = solver.factors.template factorAndSolve<false>(solver.x, solver.team);
+            solver.substitute(ends);
+            solver.dropIfUnsound(work.line);
+            solver.write(work, ends, outgoing);
+        }
+        work = next;
+    }
+}
+
+// A block for each task. A team factors its tile once, and solves it for every teamsPerMatrix-th side of the matrix.
+template <class T, Pass PASS>
+__global__ void __launch_bounds__(MOST_THREADS) solveDominantSides(Problem<T, 1> problem, Tiling tiling, Segments<T, 1> segments) {
+    TileSolver<T, PASS> solver{problem, tiling, segments, Team<T>(tiling, afterStages<T>(2))};
+    RowStage<T> incoming = RowStage<T>::number(0);
+    Work work = solver.locate(blockIdx.x);
+    solver.loadDiagonals(work, 2);
+    incoming.load(solver.side(work));
+    finishLoads();
+    solver.readSide(work, incoming);
+    solver.factorInterior(work, 2);
+    __syncthreads();  // the records take the place of the diagonals
+    solver.factors.template factorAndSolve<true>(solver.x, solver.team);
+    solver.dropIfUnsound(work.line);
+    if (!__syncthreads_or(work.line.exists)) {
+        return;
+    }
+    for (long long remaining = problem.sides(); remaining > 0; remaining -= tiling.teamsPerMatrix) {
+        solver.readSide(work, incoming);
+        Work next = work;
+        next.line.side += tiling.teamsPerMatrix;
+        next.line.exists &= next.line.side < problem.sides();
+        incoming.load(solver.side(next));
+        Ends<T> ends = solver.factors.solveAgain(solver.x, solver.team);
+        solver.substitute(ends);
+        solver.write(work, ends, RowStage<T>::number(1));
+        work = next;
+        finishLoads();
+    }
+}
+
+// Clears codes and findings. With pivoting, most matrices that are not dominant show it in their first rows, and then
+// are never loaded. A warp looks at those of all its matrices only if the first one fails.
+template <class T> __global__ void screenMatrices(Problem<T, 1> problem) {
+    constexpr unsigned SAMPLES = 8;
+    long long matrix = (long long)blockIdx.x * blockDim.x + threadIdx.x;
+    auto fails = [&](long long index, unsigned row) {
+        return index < problem.matrices && row < problem.order
+            && !isPlainlyDominant(problem.entry(index, 0, row), problem.entry(index, 1, row), problem.entry(index, 2, row));
+    };
+    bool failed = false;
+    if (problem.pivoted && __any_sync(ALL_LANES, fails(matrix / WARP * WARP, threadIdx.x % (SAMPLES / 2)))) {
+        for (unsigned row = 0; row < SAMPLES && !failed; row++) {
+            failed = fails(matrix, row);
+        }
+    }
+    if (matrix < problem.matrices) {
+        problem.findings[matrix] = failed ? NOT_PLAINLY_DOMINANT | SCREENED_OUT : 0;
+        problem.codes[matrix] = OK;
+    }
+}

@@ -1,0 +1,152 @@
+// Factors and solves a tile of a diagonally dominant tridiagonal system, in the registers of a team of threads. Each
+// thread eliminates all but the last of its rows by Thomas's algorithm, and parallel cyclic reduction solves for the
+// threads' last rows: a hybrid in the manner of Laszlo, Giles and Appleyard, ACM TOMS 42(4), 2016.
+#pragma once
+
+#include "banded_division.cuh"
+#include "banded_teams.cuh"
+
+template <class T> using RowStage = Stage<T, ROWS<T>>;
+
+// Rows that pass keep every pivot above |d| - |dl| > 0, here and in sequential elimination.
+template <class R> INLINE bool isPlainlyDominant(R lower, R diagonal, R upper, R range = RANGE<R>) {
+    R size = fabs(diagonal);
+    return (fabs(lower) + fabs(upper) <= size) & (fabs(lower) < fma(size, R(1 - 0x1p-12), -1 / range)) & (size < range);
+}
+
+template <class R> INLINE bool isPlainlyDominant(Complex<R> lower, Complex<R> diagonal, Complex<R> upper) {
+    constexpr R SQUARABLE = sizeof(R) == 4 ? 0x1p40 : 0x1p400;
+    // Most rows pass on bounds for the moduli, which spares three square roots.
+    R atLeast = fmax(fabs(diagonal.re), fabs(diagonal.im));
+    if (isPlainlyDominant(magnitude(lower), atLeast, magnitude(upper), SQUARABLE) && isFinite(diagonal)) {
+        return true;
+    }
+    return isPlainlyDominant(sqrt(squaredModulus(lower)), sqrt(squaredModulus(diagonal)), sqrt(squaredModulus(upper)), SQUARABLE);
+}
+
+// An unknown as constant + perBefore * (the unknown before the tile) + perAfter * (the one after it).
+template <class T> struct Affine {
+    T constant, perBefore, perAfter;
+
+    INLINE T at(T before, T after) const { return plusProduct(plusProduct(constant, perBefore, before), perAfter, after); }
+};
+
+// A thread's first and last unknowns. The first holds for rank 0 only.
+template <class T> struct Ends {
+    Affine<T> first, last;
+};
+
+// One thread's part of the factors of a tile. Its interior is all rows but the last.
+template <class T> struct TileFactors {
+    static constexpr int LAST = ROWS<T> - 1;
+    using Side = T[ROWS<T>];
+    T inverse[LAST], lower[LAST], upper[LAST];  // the interior rows, divided by their pivots
+    T lastLower, lastDiagonal, lastUpper;
+    T lastInverse, perBefore, perAfter;  // the last row after cyclic reduction
+    T firstPerPrevious, firstPerLast;    // the first unknown per last unknown of the previous thread, and of this one
+    bool sound;                          // whether the rows are dominant, and no pivot was lost to cancellation
+
+    INLINE void factorInterior(RowStage<T> dl, RowStage<T> d, RowStage<T> du) {
+        lastLower = dl[LAST];
+        lastDiagonal = d[LAST];
+        lastUpper = du[LAST];
+        sound = isPlainlyDominant(lastLower, lastDiagonal, lastUpper);
+#pragma unroll
+        for (int i = 0; i < LAST; i++) {
+            sound &= isPlainlyDominant(dl[i], d[i], du[i]);
+            inverse[i] = quickReciprocal(i == 0 ? d[i] : minusProduct(d[i], dl[i], upper[i - 1]));
+            lower[i] = dl[i] * inverse[i];
+            upper[i] = du[i] * inverse[i];
+        }
+    }
+
+    // Completes the factors while solving for one side. With KEEP, the team's records keep what solveAgain needs.
+    template <bool KEEP> INLINE Ends<T> factorAndSolve(const Side& side, Team<T>& team) {
+        T perPrevious = -lower[0];  // of unknown i, before back substitution
+        firstPerPrevious = perPrevious;
+        firstPerLast = -upper[0];
+#pragma unroll
+        for (int i = 1; i < LAST; i++) {
+            perPrevious = -lower[i] * perPrevious;
+            firstPerPrevious = plusProduct(firstPerPrevious, firstPerLast, perPrevious);
+            firstPerLast = -upper[i] * firstPerLast;
+        }
+        T first;
+        T f = condense(side, first);
+        team.publish({first, firstPerPrevious, firstPerLast});
+        // The last rows are a x_- + b x + c x_+ = f. Each level doubles the distance to both neighbours, until they
+        // lie just outside the tile.
+        T a = lastLower * perPrevious;
+        T b = plusProduct(minusProduct(lastDiagonal, lastLower, upper[LAST - 1]), lastUpper, team.read(1, 1, T(0)));
+        T c = lastUpper * team.read(1, 2, T(1));
+        f = minusProduct(f, lastUpper, team.read(1, 0, T(0)));
+        T* multipliers = team.afterMessages();
+#pragma unroll 1
+        for (int distance = 1; distance < team.size; distance *= 2, multipliers += 2) {
+            team.publish({a, quickReciprocal(b), c, f});
+            const T* above = team.from(-distance);
+            const T* below = team.from(distance);
+            T ofAbove = team.has(-distance) ? a * above[1] : T(0);
+            T ofBelow = team.has(distance) ? c * below[1] : T(0);
+            a = team.has(-distance) ? -ofAbove * above[0] : a;
+            b = minusProduct(minusProduct(b, ofAbove, above[2]), ofBelow, below[0]);
+            c = team.has(distance) ? -ofBelow * below[2] : c;
+            f = minusProduct(minusProduct(f, ofAbove, above[3]), ofBelow, below[3]);
+            if (KEEP) {
+                multipliers[0] = ofAbove;
+                multipliers[1] = ofBelow;
+            }
+        }
+        sound &= magnitude(b) > 16 * EPSILON<T> * magnitude(lastDiagonal);
+        lastInverse = quickReciprocal(b);
+        perBefore = -a * lastInverse;
+        perAfter = -c * lastInverse;
+        return ends(first, f);
+    }
+
+    INLINE Ends<T> solveAgain(const Side& side, Team<T>& team) const {
+        T first;
+        T f = condense(side, first);
+        team.publish({first});
+        f = minusProduct(f, lastUpper, team.read(1, 0, T(0)));
+        const T* multipliers = team.afterMessages();
+#pragma unroll 1
+        for (int distance = 1; distance < team.size; distance *= 2, multipliers += 2) {
+            team.publish({f});
+            f = minusProduct(minusProduct(f, multipliers[0], *team.from(-distance)), multipliers[1], *team.from(distance));
+        }
+        return ends(first, f);
+    }
+
+    // Overwrites a side with the solution, given the previous thread's last unknown and this one's.
+    INLINE void sweep(Side& x, T previous, T last) const {
+#pragma unroll
+        for (int i = 0; i < LAST; i++) {
+            x[i] = minusProduct(inverse[i] * x[i], lower[i], i == 0 ? previous : x[i - 1]);
+        }
+        x[LAST] = last;
+#pragma unroll
+        for (int i = LAST - 1; i >= 0; i--) {
+            x[i] = minusProduct(x[i], upper[i], x[i + 1]);
+        }
+    }
+
+  private:
+    // Solves the interior between two zeros. Gives its first unknown, and returns what is left of the last row's side.
+    INLINE T condense(const Side& side, T& first) const {
+        Side x;
+#pragma unroll
+        for (int i = 0; i <= LAST; i++) {
+            x[i] = side[i];
+        }
+        sweep(x, T(0), T(0));
+        first = x[0];
+        return minusProduct(side[LAST], lastLower, x[LAST - 1]);
+    }
+
+    INLINE Ends<T> ends(T first, T reducedSide) const {
+        T last = reducedSide * lastInverse;
+        return {{plusProduct(first, firstPerLast, last), plusProduct(firstPerPrevious, firstPerLast, perBefore), firstPerLast * perAfter},
+                {last, perBefore, perAfter}};
+    }
+};
