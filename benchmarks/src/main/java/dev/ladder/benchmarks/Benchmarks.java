@@ -3,6 +3,7 @@ package dev.ladder.benchmarks;
 import dev.ladder.BackendUnavailableException;
 import dev.ladder.Context;
 import dev.ladder.benchmarks.files.FileSuite;
+import dev.ladder.benchmarks.gpubanded.GpuBandedSuite;
 import dev.ladder.benchmarks.harness.MissingException;
 import dev.ladder.benchmarks.harness.Report;
 import dev.ladder.benchmarks.harness.Suite;
@@ -61,7 +62,7 @@ public final class Benchmarks implements Callable<Integer> {
 
         // GPU sparse
 
-        // GPU banded
+        suites.put("gpu-banded", new GpuBandedSuite());
 
         // GPU block
 
