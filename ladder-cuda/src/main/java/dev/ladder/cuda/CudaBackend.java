@@ -11,6 +11,7 @@ import dev.ladder.internal.backend.CsrKernels;
 import dev.ladder.internal.backend.BandedKernels;
 import dev.ladder.internal.backend.GpuBackend;
 import dev.ladder.internal.backend.RotationKernels;
+import dev.ladder.internal.backend.SparseKernels;
 import dev.ladder.internal.memory.Region;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -93,6 +94,11 @@ final class CudaBackend extends GpuBackend {
     @Override
     public RotationKernels rotations() {
         return new CudaRotations(gpu);
+    }
+
+    @Override
+    public SparseKernels sparse() {
+        throw new UnsupportedOperationException("sparse factorizations do not run on a GPU");
     }
 
     @Override

@@ -61,6 +61,8 @@ public abstract class Backend implements AutoCloseable {
 
     public abstract RotationKernels rotations();
 
+    public abstract SparseKernels sparse();
+
     protected abstract void release();
 
     @Override

@@ -6,6 +6,8 @@ import dev.ladder.internal.backend.Backend;
 import dev.ladder.internal.backend.BlockKernels;
 import dev.ladder.internal.backend.CsrKernels;
 import dev.ladder.internal.backend.RotationKernels;
+import dev.ladder.internal.backend.SparseKernels;
+import dev.ladder.internal.cpu.sparse.CpuSparse;
 import dev.ladder.internal.cpu.csr.CpuCsr;
 import dev.ladder.internal.backend.BandedKernels;
 import dev.ladder.internal.cpu.banded.CpuBanded;
@@ -77,6 +79,11 @@ public final class CpuBackend extends Backend {
     @Override
     public RotationKernels rotations() {
         return new CpuRotations(cpu);
+    }
+
+    @Override
+    public SparseKernels sparse() {
+        return new CpuSparse(cpu);
     }
 
     @Override

@@ -1,0 +1,125 @@
+package dev.ladder.internal.cpu.sparse;
+
+import dev.ladder.data.ElementType;
+import dev.ladder.internal.cpu.factors.NumericFactors;
+import dev.ladder.internal.cpu.runtime.Cpu;
+import dev.ladder.internal.cpu.runtime.Scratch;
+import dev.ladder.internal.memory.Memory;
+
+/**
+ * Factors in compressed columns, for little fill: one matrix, or one in each lane. They are L Ũ D, or L D Lᴴ, with unit
+ * triangles. Dividing U's columns by their pivots makes a solve one flat list of multiply-subtracts.
+ */
+final class ColumnFactors implements NumericFactors {
+    private static final int MOST_COLUMNS_PER_CALL = 256;
+
+    final ColumnSchedule schedule;
+    final Memory entries;
+    final Memory pivots;
+
+    /** A real for each lane. */
+    final Memory instabilities;
+
+    final boolean perLane;
+
+    private final Cpu cpu;
+    private final ElementType<?> type;
+    private final int lanes;
+    private final ColumnKernel kernel;
+
+    ColumnFactors(Cpu cpu, ElementType<?> type, ColumnSchedule schedule, int lanes) {
+        this.cpu = cpu;
+        this.type = type;
+        this.schedule = schedule;
+        this.lanes = lanes;
+        perLane = lanes > 1;
+        entries = Scratch.newMemory(type, schedule.storedEntries() * lanes);
+        pivots = Scratch.newMemory(type, (long) schedule.order * lanes);
+        instabilities = Scratch.newMemory(type, lanes);
+        kernel = ColumnKernel.VARIANTS.withLanes(lanes, type, true);
+    }
+
+    @Override
+    public int[] rowOrder() {
+        return schedule.structure.rowOrder();
+    }
+
+    @Override
+    public int[] columnOrder() {
+        return schedule.structure.columnOrder();
+    }
+
+    @Override
+    public long entries() {
+        return schedule.storedEntries() + schedule.order;
+    }
+
+    @Override
+    public void factor(Memory values) {
+        int order = schedule.order;
+        Scratch scratch = cpu.borrow();
+        try {
+            Memory work = scratch.scalars(0, type, (long) order * lanes);
+            Reals.clear(work, order * lanes * type.parts());
+            Reals.clear(instabilities, lanes);
+            if (schedule.hermitian) {
+                int[] cursors = scratch.ints(0, order);
+                System.arraycopy(schedule.lowerStarts, 0, cursors, 0, order);
+                for (int from = 0; from < order; from += MOST_COLUMNS_PER_CALL) {
+                    kernel.cholesky(this, values, work, cursors, from, Math.min(order, from + MOST_COLUMNS_PER_CALL));
+                }
+            } else {
+                // Short calls let the JIT compiler's code take over sooner.
+                for (int from = 0; from < order; from += MOST_COLUMNS_PER_CALL) {
+                    kernel.lu(this, values, work, from, Math.min(order, from + MOST_COLUMNS_PER_CALL));
+                }
+            }
+        } finally {
+            cpu.giveBack(scratch);
+        }
+    }
+
+    @Override
+    public double instability(int lane) {
+        return Reals.get(instabilities, lane);
+    }
+
+    @Override
+    public int breakdown() {
+        for (int column = 0; column < schedule.order; column++) {
+            double pivot = Reals.get(pivots, column * type.parts());
+            if (!(pivot > 0 && Double.isFinite(pivot))) {
+                return column;
+            }
+        }
+        throw new IllegalStateException("no pivot failed");
+    }
+
+    @Override
+    public void solve(Memory x, int width, boolean transposed) {
+        SweepKernel sweeps = SweepKernel.VARIANTS.withLanes(width, type, true);
+        int[] starts = schedule.sweepStarts;
+        if (schedule.hermitian) {
+            sweeps.lower(this, x, 0, schedule.order);
+            sweeps.diagonal(this, x);
+            sweeps.lowerTransposed(this, x, 0, schedule.order);
+        } else if (transposed) {
+            sweeps.diagonal(this, x);
+            for (int sweep = 0; sweep + 1 < starts.length; sweep++) {
+                sweeps.upperTransposed(this, x, starts[sweep], starts[sweep + 1]);
+                sweeps.lowerTransposed(this, x, starts[sweep], starts[sweep + 1]);
+            }
+        } else {
+            for (int sweep = starts.length - 2; sweep >= 0; sweep--) {
+                sweeps.lower(this, x, starts[sweep], starts[sweep + 1]);
+                sweeps.upper(this, x, starts[sweep], starts[sweep + 1]);
+            }
+            sweeps.diagonal(this, x);
+        }
+    }
+
+    @Override
+    public void copyPivots(Memory target) {
+        target.segment.copyFrom(pivots.segment);
+    }
+}

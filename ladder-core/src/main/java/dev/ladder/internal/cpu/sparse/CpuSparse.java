@@ -1,0 +1,21 @@
+package dev.ladder.internal.cpu.sparse;
+
+import dev.ladder.data.ElementType;
+import dev.ladder.internal.backend.FactorStructure;
+import dev.ladder.internal.backend.FixedPivotFactors;
+import dev.ladder.internal.backend.SparseKernels;
+import dev.ladder.internal.cpu.runtime.Cpu;
+
+/** Batches of sparse matrices on the CPU. */
+public final class CpuSparse implements SparseKernels {
+    private final Cpu cpu;
+
+    public CpuSparse(Cpu cpu) {
+        this.cpu = cpu;
+    }
+
+    @Override
+    public <T> FixedPivotFactors<T> prepare(ElementType<T> type, FactorStructure structure, int count) {
+        return new LaneBatch<>(cpu, type, structure, count);
+    }
+}

@@ -1,0 +1,181 @@
+package dev.ladder.internal.cpu.sparse;
+
+import dev.ladder.data.ElementType;
+import dev.ladder.internal.backend.EntryMap;
+import dev.ladder.internal.backend.FactorStructure;
+import dev.ladder.internal.memory.Memory;
+import dev.ladder.internal.symbolic.Pattern;
+import java.util.Arrays;
+
+/**
+ * Finds the pattern of L and U column by column, while pivots are being chosen. Column j has an entry in each row that
+ * can be reached from the matrix's own entries through the earlier columns of L (Gilbert and Peierls, SIAM J. Sci. Stat.
+ * Comput. 9, 1988). Once L(j, k) and U(k, j) are both entries, column k's later rows are all reached through j, and the
+ * search forgets them (Eisenstat and Liu, SIAM J. Matrix Anal. Appl. 13, 1992).
+ */
+final class FillPattern {
+    static final int FREE = Integer.MAX_VALUE;
+
+    /** A row index, a column index and the copies made while sorting. */
+    private static final int INDEX_BYTES_PER_ENTRY = 12;
+
+    final Pattern matrix;
+    final int[] columnOrder;
+    final int[] rowOrder;
+
+    /** The step at which each row became a pivot, or {@link #FREE}. */
+    final int[] positions;
+
+    final int[] lowerStarts;
+    final int[] upperStarts;
+
+    /** Rows of A. Until a column's pivot is chosen, it is listed here with the other candidates. */
+    int[] lowerRows;
+
+    /** Positions, ascending. */
+    int[] upperRows;
+
+    private final ElementType<?> type;
+    private final int[] seenIn;
+    private final int[] searchEnds;
+    private final boolean[] pruned;
+
+    /** A copy of {@link #lowerRows} that pruning may shorten. */
+    private int[] searchRows;
+
+    private int lowerSize;
+    private int upperSize;
+
+    FillPattern(ElementType<?> type, Pattern matrix, int[] columnOrder, long expectedEntries) {
+        int order = matrix.order();
+        this.type = type;
+        this.matrix = matrix;
+        this.columnOrder = columnOrder;
+        rowOrder = new int[order];
+        positions = new int[order];
+        Arrays.fill(positions, FREE);
+        lowerStarts = new int[order + 1];
+        upperStarts = new int[order + 1];
+        seenIn = new int[order];
+        Arrays.fill(seenIn, -1);
+        searchEnds = new int[order];
+        pruned = new boolean[order];
+        int room = (int) Math.min(Math.min(expectedEntries / 2, 4L * matrix.entries()) + order, 1 << 28);
+        lowerRows = new int[room];
+        searchRows = new int[room];
+        upperRows = new int[room];
+    }
+
+    /** Returns the pattern of the factors with the given pivots, each of which must be an entry of them. */
+    static FillPattern of(ElementType<?> type, SparsePlan plan, int[] rowOrder, int[] columnOrder, int[] blockStarts) {
+        FillPattern fill = new FillPattern(type, plan.entries().pattern(), columnOrder, 2 * plan.fill());
+        for (int block = 0; block + 1 < blockStarts.length; block++) {
+            for (int column = blockStarts[block]; column < blockStarts[block + 1]; column++) {
+                fill.search(column, blockStarts[block]);
+                int at = fill.lowerStarts[column];
+                while (fill.lowerRows[at] != rowOrder[column]) {
+                    at++;
+                }
+                fill.choosePivot(column, at, blockStarts[block]);
+            }
+        }
+        return fill;
+    }
+
+    /** Lists a column's entries. Rows of earlier blocks lead nowhere. */
+    void search(int column, int blockStart) {
+        makeRoom();
+        int first = upperSize;
+        int given = columnOrder[column];
+        visit(matrix.indices(), matrix.pointers()[given], matrix.pointers()[given + 1], column);
+        for (int next = first; next < upperSize; next++) {
+            int source = upperRows[next];
+            if (source >= blockStart) {
+                visit(searchRows, lowerStarts[source], searchEnds[source], column);
+            }
+        }
+        Arrays.sort(upperRows, first, upperSize);
+        lowerStarts[column + 1] = lowerSize;
+        upperStarts[column + 1] = upperSize;
+    }
+
+    private void visit(int[] rows, int from, int to, int column) {
+        for (int p = from; p < to; p++) {
+            int row = rows[p];
+            if (seenIn[row] != column) {
+                seenIn[row] = column;
+                if (positions[row] == FREE) {
+                    lowerRows[lowerSize++] = row;
+                } else {
+                    upperRows[upperSize++] = positions[row];
+                }
+            }
+        }
+    }
+
+    /** Makes the candidate at this index of {@link #lowerRows} the pivot. The last candidate takes its place. */
+    void choosePivot(int column, int candidate, int blockStart) {
+        int pivotRow = lowerRows[candidate];
+        lowerRows[candidate] = lowerRows[--lowerSize];
+        rowOrder[column] = pivotRow;
+        positions[pivotRow] = column;
+        int first = lowerStarts[column];
+        lowerStarts[column + 1] = lowerSize;
+        System.arraycopy(lowerRows, first, searchRows, first, lowerSize - first);
+        searchEnds[column] = lowerSize;
+        for (int p = upperStarts[column]; p < upperSize; p++) {
+            int source = upperRows[p];
+            if (!pruned[source] && source >= blockStart) {
+                prune(source, pivotRow);
+            }
+        }
+    }
+
+    private void prune(int source, int pivotRow) {
+        int first = lowerStarts[source];
+        int end = searchEnds[source];
+        int at = first;
+        while (at < end && searchRows[at] != pivotRow) {
+            at++;
+        }
+        if (at == end) {
+            return;
+        }
+        int kept = first;
+        for (int p = first; p < end; p++) {
+            if (positions[searchRows[p]] != FREE) {
+                searchRows[kept++] = searchRows[p];
+            }
+        }
+        searchEnds[source] = kept;
+        pruned[source] = true;
+    }
+
+    private void makeRoom() {
+        if (lowerRows.length - lowerSize < rowOrder.length) {
+            lowerRows = grown(lowerRows);
+            searchRows = Arrays.copyOf(searchRows, lowerRows.length);
+        }
+        if (upperRows.length - upperSize < rowOrder.length) {
+            upperRows = grown(upperRows);
+        }
+    }
+
+    private int[] grown(int[] array) {
+        long entries = (long) lowerSize + upperSize + rowOrder.length;
+        Capacity.require(type, entries, (double) entries * (type.bytes() + INDEX_BYTES_PER_ENTRY));
+        return Arrays.copyOf(array, (int) Math.min(array.length * 3L / 2 + rowOrder.length, Memory.MAX_ARRAY_LENGTH));
+    }
+
+    /** Ends the search, once every column has its pivot. */
+    FactorStructure finish(EntryMap entries, int[] blockStarts, double[] rowScales, double instabilityLimit) {
+        for (int p = 0; p < lowerSize; p++) {
+            lowerRows[p] = positions[lowerRows[p]];
+        }
+        int order = rowOrder.length;
+        Pattern lower = new Pattern(order, lowerStarts, lowerRows).transpose().transpose();
+        Pattern upper = new Pattern(order, upperStarts, Arrays.copyOf(upperRows, upperSize));
+        return new FactorStructure(
+                entries, rowOrder, columnOrder, blockStarts, rowScales, lower, upper, instabilityLimit);
+    }
+}

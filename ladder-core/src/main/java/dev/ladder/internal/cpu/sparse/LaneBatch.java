@@ -1,0 +1,143 @@
+package dev.ladder.internal.cpu.sparse;
+
+import dev.ladder.data.Buffer;
+import dev.ladder.data.ElementType;
+import dev.ladder.data.Int32;
+import dev.ladder.data.Operand;
+import dev.ladder.data.Transpose;
+import dev.ladder.internal.backend.EntryMap;
+import dev.ladder.internal.backend.FactorStructure;
+import dev.ladder.internal.backend.FixedPivotFactors;
+import dev.ladder.internal.backend.Refinement;
+import dev.ladder.internal.cpu.factors.NumericFactors;
+import dev.ladder.internal.cpu.runtime.Cpu;
+import dev.ladder.internal.cpu.runtime.Operands;
+import dev.ladder.internal.cpu.runtime.Scratch;
+import java.lang.foreign.ValueLayout;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/** A batch in groups of one member for each lane. Threads share out the groups. */
+final class LaneBatch<T> implements FixedPivotFactors<T> {
+    /** Threads share a batch from this many entries in all its factors. */
+    private static final long LEAST_SHARED_WORK = 1 << 16;
+
+    private final Cpu cpu;
+    private final int count;
+    private final int lanes;
+    private final double limit;
+    private final Refinement refinement;
+    private final FactoredMatrix[] groups;
+    private final long[] soundLanes;
+    private final SolverPool solvers;
+    private final boolean worthSharing;
+
+    LaneBatch(Cpu cpu, ElementType<T> type, FactorStructure structure, int count) {
+        this.cpu = cpu;
+        this.count = count;
+        Scheme scheme = Scheme.of(structure);
+        EntryMap entries = structure.entries();
+        lanes = scheme.lanes(cpu, type);
+        limit = structure.instabilityLimit();
+        refinement = Refinement.of(type, entries);
+        long each = structure.lower().entries()
+                + (entries.isHermitian() ? 0L : structure.upper().entries())
+                + structure.order();
+        Capacity.requireHeap(each * count, (double) (each + entries.pattern().entries()) * count * type.bytes());
+        groups = new FactoredMatrix[Math.ceilDiv(count, lanes)];
+        Arrays.setAll(groups, _ -> scheme.allocate(cpu, type, new MatrixValues(cpu, type, entries, lanes)));
+        soundLanes = new long[groups.length];
+        solvers = new SolverPool(type, structure.order(), lanes);
+        worthSharing = cpu.threads() > 1 && groups.length > 1 && each * count >= LEAST_SHARED_WORK;
+    }
+
+    @Override
+    public int interleaving() {
+        return lanes;
+    }
+
+    @Override
+    public void refactor(Operand<T> values, Buffer<Int32> verdicts) {
+        if (worthSharing) {
+            cpu.run("sparse_refactor", groups.length, Operands.isShareable(values), (group, _) -> refactor(values, group));
+        } else {
+            for (int group = 0; group < groups.length; group++) {
+                refactor(values, group);
+            }
+        }
+        for (int member = 0; member < count; member++) {
+            judge(verdicts, member, soundLanes[member / lanes], member % lanes);
+        }
+    }
+
+    private void refactor(Operand<T> given, int group) {
+        MatrixValues values = groups[group].values();
+        NumericFactors factors = groups[group].factors();
+        values.load(given, group * lanes);
+        factors.forgetPivotRows();
+        factors.factor(values.packs);
+        long sound = 0;
+        for (int lane = 0; lane < membersOf(group); lane++) {
+            sound |= factors.instability(lane) <= limit ? 1L << lane : 0;
+        }
+        soundLanes[group] = sound & ~values.asymmetricLanes();
+    }
+
+    @Override
+    public void solve(Operand<T> x, Transpose transpose) {
+        solveAll(x, transpose, null);
+    }
+
+    @Override
+    public void solveRefined(Operand<T> x, Transpose transpose, Buffer<Int32> verdicts) {
+        solveAll(x, transpose, verdicts);
+    }
+
+    private void solveAll(Operand<T> x, Transpose transpose, @Nullable Buffer<Int32> verdicts) {
+        if (worthSharing) {
+            cpu.run("sparse_solve", groups.length, Operands.isShareable(x), (group, _) -> {
+                solve(x, transpose, verdicts, group);
+            });
+        } else {
+            for (int group = 0; group < groups.length; group++) {
+                solve(x, transpose, verdicts, group);
+            }
+        }
+    }
+
+    private void solve(Operand<T> x, Transpose transpose, @Nullable Buffer<Int32> verdicts, int group) {
+        int columns = x.layout().columns();
+        Refinement rule = verdicts == null ? null : refinement;
+        Solver solver = solvers.borrow();
+        Scratch scratch = cpu.borrow();
+        try {
+            for (int column = 0; column < columns; column++) {
+                solver.view.aimAtMembers(x, group * lanes, column);
+                long failed = solver.solve(groups[group], transpose, rule, soundLanes[group], scratch);
+                for (int lane = 0; verdicts != null && lane < membersOf(group); lane++) {
+                    judge(verdicts, (long) (group * lanes + lane) * columns + column, soundLanes[group] & ~failed, lane);
+                }
+            }
+        } finally {
+            cpu.giveBack(scratch);
+            solvers.giveBack(solver);
+        }
+    }
+
+    private int membersOf(int group) {
+        return Math.min(lanes, count - group * lanes);
+    }
+
+    private static void judge(Buffer<Int32> verdicts, long index, long sound, int lane) {
+        verdicts.segment().setAtIndex(ValueLayout.JAVA_INT, index, (sound >> lane & 1) != 0 ? SOUND : UNSOUND);
+    }
+
+    @Override
+    public void copyValues(int member, Buffer<T> host) {
+        groups[member / lanes].values().copyLane(member % lanes, Operands.memory(host));
+    }
+
+    /** The heap holds everything. */
+    @Override
+    public void close() {}
+}

@@ -1,0 +1,125 @@
+package dev.ladder.internal.cpu.sparse;
+
+import dev.ladder.data.ElementType;
+import dev.ladder.data.Operand;
+import dev.ladder.internal.cpu.runtime.Operands;
+import dev.ladder.internal.cpu.runtime.Scratch;
+import dev.ladder.internal.memory.Memory;
+import java.lang.foreign.MemorySegment;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/** Vectors in the caller's memory, one for each lane, and their transfer to and from packs. Reusable by one thread. */
+final class LaneView {
+    final Memory[] memories;
+    final long[] offsets;
+    long increment;
+
+    private final ElementType<?> type;
+    private final int lanes;
+    private final Memory nothing;
+    private @Nullable Object array;
+    private boolean plain;
+    private boolean adjacent;
+
+    LaneView(ElementType<?> type, int lanes) {
+        this.type = type;
+        this.lanes = lanes;
+        nothing = Scratch.newMemory(type, 0);
+        memories = new Memory[lanes];
+        offsets = new long[lanes];
+        release();
+    }
+
+    /** Returns the set of the first {@code count} lanes, or of all if there are fewer. */
+    static long firstLanes(int count, int lanes) {
+        return (1L << Math.min(count, lanes)) - 1;
+    }
+
+    /** Aims every lane at one vector of adjacent elements. */
+    void aimAt(Memory memory) {
+        Arrays.fill(memories, memory);
+        Arrays.fill(offsets, 0);
+        classify(1);
+    }
+
+    /** Aims the only lane at a {@code double[]} or {@code float[]}, which needs no wrapper. */
+    void aimAtArray(Object reals) {
+        array = reals;
+    }
+
+    /** Aims at one column of successive members. Spare lanes repeat the last member. */
+    void aimAtMembers(Operand<?> operand, int firstMember, int column) {
+        for (int lane = 0; lane < lanes; lane++) {
+            aim(lane, operand, firstMember + Math.min(lane, operand.count() - 1 - firstMember), column);
+        }
+        classify(operand.layout().increment());
+    }
+
+    /** Aims at successive columns of one member. Spare lanes repeat the last column. */
+    void aimAtColumns(Operand<?> operand, int member, int firstColumn) {
+        for (int lane = 0; lane < lanes; lane++) {
+            aim(lane, operand, member, firstColumn + Math.min(lane, operand.layout().columns() - 1 - firstColumn));
+        }
+        classify(operand.layout().increment());
+    }
+
+    private void aim(int lane, Operand<?> operand, int member, int column) {
+        memories[lane] = Operands.memory(operand, member);
+        offsets[lane] = operand.offset(member) + column * operand.layout().leadingDimension();
+    }
+
+    @SuppressWarnings("ReferenceEquality")
+    private void classify(long step) {
+        increment = step;
+        plain = true;
+        adjacent = true;
+        for (int lane = 0; lane < lanes; lane++) {
+            plain &= memories[lane].isPlain();
+            adjacent &= memories[lane] == memories[0] && offsets[lane] == offsets[0] + lane;
+        }
+    }
+
+    /** Lets go of the caller's memory. */
+    void release() {
+        Arrays.fill(memories, nothing);
+        array = null;
+    }
+
+    void load(int length, Memory packs) {
+        if (array != null) {
+            System.arraycopy(array, 0, Reals.array(packs), 0, length * type.parts());
+        } else if (holdsPacks()) {
+            MemorySegment.copy(memories[0].segment, offsets[0] * type.bytes(), packs.segment, 0, bytes(length));
+        } else if (adjacent) {
+            kernel().loadAdjacent(this, length, packs);
+        } else {
+            kernel().load(this, length, packs);
+        }
+    }
+
+    /** Writes the lanes in {@code chosen}. */
+    void store(int length, Memory packs, long chosen) {
+        if (array != null) {
+            System.arraycopy(Reals.array(packs), 0, array, 0, length * type.parts());
+        } else if (!adjacent || chosen != firstLanes(lanes, lanes)) {
+            kernel().store(this, length, packs, chosen);
+        } else if (holdsPacks()) {
+            MemorySegment.copy(packs.segment, 0, memories[0].segment, offsets[0] * type.bytes(), bytes(length));
+        } else {
+            kernel().storeAdjacent(this, length, packs);
+        }
+    }
+
+    private boolean holdsPacks() {
+        return adjacent && increment == lanes && (lanes == 1 || !type.isComplex());
+    }
+
+    private long bytes(int length) {
+        return (long) length * lanes * type.bytes();
+    }
+
+    private TransferKernel kernel() {
+        return TransferKernel.VARIANTS.withLanes(lanes, type, plain);
+    }
+}

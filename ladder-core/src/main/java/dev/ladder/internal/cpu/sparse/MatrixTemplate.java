@@ -1,0 +1,57 @@
+package dev.ladder.internal.cpu.sparse;
+
+import static dev.ladder.internal.cpu.sparse.Packs.at;
+import static dev.ladder.internal.cpu.sparse.Packs.put;
+
+import dev.ladder.internal.backend.EntryMap;
+import dev.ladder.internal.cpu.arithmetic.Real;
+import dev.ladder.internal.cpu.arithmetic.Value;
+import dev.ladder.internal.memory.Memory;
+
+/** Sums repeats, and completes or checks symmetry. */
+final class MatrixTemplate implements MatrixKernel {
+    @Override
+    public void accumulate(EntryMap entries, Memory given, Memory values) {
+        for (int entry = 0, count = entries.callerEntries(); entry < count; entry++) {
+            int slot = entries.slot(entry);
+            put(values, slot, at(values, slot).plus(at(given, entry)));
+        }
+    }
+
+    @Override
+    public void mirror(EntryMap entries, Memory values) {
+        int[] mirrors = entries.mirrors();
+        for (int slot = 0; slot < mirrors.length; slot++) {
+            if (slot < mirrors[slot]) {
+                Value entry = at(values, slot).plus(at(values, mirrors[slot]).conjugate());
+                put(values, slot, entry);
+                put(values, mirrors[slot], entry.conjugate());
+            }
+        }
+    }
+
+    @Override
+    public long asymmetricLanes(EntryMap entries, Memory values, double tolerance, int from, int to) {
+        int[] mirrors = entries.mirrors();
+        int[] rows = entries.pattern().indices();
+        long asymmetric = 0;
+        for (int slot = from; slot < to; slot++) {
+            Real difference = at(values, slot).minus(at(values, mirrors[slot]).conjugate()).magnitude();
+            if (!difference.equalTo(Real.of(0)).all()) {
+                Real first = at(values, entries.diagonal()[rows[slot]]).magnitude().sqrt();
+                Real second = at(values, entries.diagonal()[rows[mirrors[slot]]]).magnitude().sqrt();
+                Real allowed = Real.of(tolerance).times(first).times(second);
+                asymmetric |= allowed.lessThan(difference).or(difference.isFinite().not()).bits();
+            }
+        }
+        return asymmetric;
+    }
+
+    @Override
+    public void magnitudes(Memory values, double[] magnitudes) {
+        Real share = Real.of(1.0 / Value.parts());
+        for (int slot = 0; slot < magnitudes.length; slot++) {
+            magnitudes[slot] = at(values, slot).scaledBy(share).magnitude().lane(0);
+        }
+    }
+}

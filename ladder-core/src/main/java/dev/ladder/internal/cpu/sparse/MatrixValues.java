@@ -1,0 +1,141 @@
+package dev.ladder.internal.cpu.sparse;
+
+import dev.ladder.data.ElementType;
+import dev.ladder.data.Operand;
+import dev.ladder.internal.backend.EntryMap;
+import dev.ladder.internal.cpu.runtime.Cpu;
+import dev.ladder.internal.cpu.runtime.Scratch;
+import dev.ladder.internal.memory.Memory;
+import java.lang.foreign.MemorySegment;
+
+/** A private copy of the values of a matrix, or of one matrix in each lane, summed into the slots of its pattern. */
+public final class MatrixValues {
+    final EntryMap entries;
+    final Memory packs;
+    final int lanes;
+
+    private final Cpu cpu;
+    private final ElementType<?> type;
+    private final LaneView view;
+
+    public MatrixValues(Cpu cpu, ElementType<?> type, EntryMap entries, int lanes) {
+        this.cpu = cpu;
+        this.type = type;
+        this.entries = entries;
+        this.lanes = lanes;
+        packs = Scratch.newMemory(type, (long) entries.pattern().entries() * lanes);
+        view = new LaneView(type, lanes);
+    }
+
+    /** Returns the slots of one matrix, for the caller to fill. */
+    public MemorySegment slots() {
+        return packs.segment;
+    }
+
+    /** Copies one matrix's values, given in the caller's order. */
+    public void load(Memory given) {
+        view.aimAt(given);
+        loadView();
+    }
+
+    /** Copies them from a {@code double[]} or {@code float[]}, without allocating. */
+    public void loadArray(Object array) {
+        view.aimAtArray(array);
+        loadView();
+    }
+
+    void load(Operand<?> given, int firstMember) {
+        view.aimAtMembers(given, firstMember, 0);
+        loadView();
+    }
+
+    private void loadView() {
+        Scratch scratch = cpu.borrow();
+        try {
+            long length = (long) entries.callerEntries() * lanes;
+            Memory given = entries.isIdentity() ? packs : scratch.scalars(0, type, length);
+            if (length > 0) {
+                view.load(entries.callerEntries(), given);
+            }
+            assemble(given);
+        } finally {
+            view.release();
+            cpu.giveBack(scratch);
+        }
+    }
+
+    private void assemble(Memory given) {
+        if (!entries.isIdentity()) {
+            Reals.clear(packs, entries.pattern().entries() * lanes * type.parts());
+            kernel().accumulate(entries, given, packs);
+        }
+        if (entries.symmetry() == EntryMap.Symmetry.ONE_TRIANGLE) {
+            kernel().mirror(entries, packs);
+        }
+    }
+
+    /** Copies one lane's slots. */
+    void copyLane(int lane, Memory target) {
+        LaneView out = new LaneView(type, lanes);
+        out.aimAt(target);
+        out.store(entries.pattern().entries(), packs, 1L << lane);
+    }
+
+    /** Returns the lanes whose matrix should be Hermitian and is not. */
+    long asymmetricLanes() {
+        boolean holds = !entries.isHermitian()
+                || (entries.symmetry() == EntryMap.Symmetry.ONE_TRIANGLE && !type.isComplex());
+        return holds ? 0 : asymmetricLanes(0, entries.pattern().entries());
+    }
+
+    private long asymmetricLanes(int from, int to) {
+        return kernel().asymmetricLanes(entries, packs, EntryMap.ASYMMETRY_IN_EPSILONS * type.epsilon(), from, to);
+    }
+
+    /** Throws {@link Breakdown} unless the one matrix is as symmetric as it should be. */
+    void requireSymmetry() {
+        if (asymmetricLanes() == 0) {
+            return;
+        }
+        finiteMagnitudes();
+        int slot = 0;
+        while (asymmetricLanes(slot, slot + 1) == 0) {
+            slot++;
+        }
+        throw new Breakdown(
+                Breakdown.Kind.NOT_HERMITIAN,
+                columnOf(slot),
+                "the matrix is not " + (type.isComplex() ? "Hermitian" : "symmetric") + ", as Cholesky needs: entry "
+                        + position(slot) + " does not match entry " + position(entries.mirrors()[slot]));
+    }
+
+    /** Returns the magnitudes of the one matrix's slots, or throws {@link Breakdown} if one is infinite or NaN. */
+    public double[] finiteMagnitudes() {
+        double[] magnitudes = new double[entries.pattern().entries()];
+        kernel().magnitudes(packs, magnitudes);
+        for (int slot = 0; slot < magnitudes.length; slot++) {
+            if (!Double.isFinite(magnitudes[slot])) {
+                String what = Double.isNaN(magnitudes[slot]) ? "NaN" : "infinite";
+                throw new Breakdown(
+                        Breakdown.Kind.NOT_FINITE, columnOf(slot), "entry " + position(slot) + " of the matrix is " + what);
+            }
+        }
+        return magnitudes;
+    }
+
+    private String position(int slot) {
+        return "(" + entries.pattern().indices()[slot] + ", " + columnOf(slot) + ")";
+    }
+
+    private int columnOf(int slot) {
+        int column = 0;
+        while (entries.pattern().pointers()[column + 1] <= slot) {
+            column++;
+        }
+        return column;
+    }
+
+    private MatrixKernel kernel() {
+        return MatrixKernel.VARIANTS.withLanes(lanes, type, true);
+    }
+}

@@ -1,0 +1,40 @@
+package dev.ladder.internal.cpu.sparse;
+
+/** The determinant, as e^logAbs (signRe + i signIm). */
+public record PivotProduct(double logAbs, double signRe, double signIm) {
+    /** Multiplies the pivots, divides by the row scales, and takes the signs of both permutations. */
+    public static PivotProduct of(HostFactorization factorization) {
+        FactoredMatrix matrix = factorization.pivoting().matrix();
+        ComplexVector pivots = ComplexVector.zeros(factorization.type(), factorization.order());
+        matrix.factors().copyPivots(pivots.memory());
+        double logAbs = 0;
+        long exponents = 0;
+        double re = sign(factorization.rowOrder()) * sign(factorization.columnOrder());
+        double im = 0;
+        for (int k = 0; k < pivots.length(); k++) {
+            double size = pivots.abs(k);
+            logAbs += Math.log(size);
+            exponents += Math.getExponent(matrix.scales()[k]);
+            double cosine = pivots.re(k) / size;
+            double sine = pivots.im(k) / size;
+            double turned = re * cosine - im * sine;
+            im = re * sine + im * cosine;
+            re = turned;
+        }
+        double length = Math.hypot(re, im);
+        // Adding zero turns -0 into 0.
+        return new PivotProduct(logAbs - exponents * Math.log(2), re / length, im / length + 0.0);
+    }
+
+    private static int sign(int[] permutation) {
+        boolean[] seen = new boolean[permutation.length];
+        int exchanges = permutation.length;
+        for (int start = 0; start < permutation.length; start++) {
+            exchanges -= seen[start] ? 0 : 1;
+            for (int k = start; !seen[k]; k = permutation[k]) {
+                seen[k] = true;
+            }
+        }
+        return exchanges % 2 == 0 ? 1 : -1;
+    }
+}

@@ -1,0 +1,91 @@
+package dev.ladder.internal.cpu.sparse;
+
+import dev.ladder.data.ElementType;
+import dev.ladder.internal.cpu.runtime.Cpu;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/** Finds sound pivots for one matrix, by the cheapest means that works, or says why there are none. */
+final class PivotSearch {
+    /** Pivots are kept until the multipliers or the growth exceed this many times what the tolerance allows. */
+    private static final double SLACK = 128;
+
+    /** Under a looser tolerance, a zero pivot may be the doing of a tiny one before it. */
+    private static final double TRUSTED_TOLERANCE = 1e-3;
+
+    private final Cpu cpu;
+    private final ElementType<?> type;
+    private final SparsePlan plan;
+    private final MatrixValues values;
+    private final double[] magnitudes;
+
+    /** Throws {@link Breakdown} if a value is not finite. */
+    PivotSearch(Cpu cpu, ElementType<?> type, SparsePlan plan, MatrixValues values) {
+        this.cpu = cpu;
+        this.type = type;
+        this.plan = plan;
+        this.values = values;
+        magnitudes = values.finiteMagnitudes();
+    }
+
+    /** Keeps the plan's pivots as far as the tolerance allows. */
+    Pivoting thrifty(double tolerance) {
+        double limit = limit(tolerance);
+        SparsePlan preferred = plan;
+        if (plan.isHeavy()) {
+            Pivoting planned = supernodal(plan, limit);
+            if (planned != null) {
+                return planned;
+            }
+            preferred = plan.replanned(magnitudes);
+            planned = Arrays.equals(preferred.rowOrder(), plan.rowOrder()) ? null : supernodal(preferred, limit);
+            if (planned != null) {
+                return planned;
+            }
+        }
+        try {
+            Pivoting searched = search(preferred, scales(preferred.columnWeights()), tolerance, limit);
+            if (searched.refactor()) {
+                return searched;
+            }
+        } catch (Breakdown singular) {
+            if (tolerance >= TRUSTED_TOLERANCE) {
+                throw singular;
+            }
+        }
+        return strict(tolerance);
+    }
+
+    /** Takes the largest pivots, whatever the fill. What growth remains is no reason to choose again. */
+    Pivoting strict(double tolerance) {
+        Pivoting searched = search(plan, scales(null), 1, limit(tolerance));
+        if (searched.refactor()) {
+            return searched;
+        }
+        double instability = searched.factors().instability(0);
+        if (!Double.isFinite(instability)) {
+            throw new Breakdown(Breakdown.Kind.NOT_FINITE, -1, "the factors of the matrix overflow in " + type);
+        }
+        return new Pivoting(searched.scheme(), searched.matrix(), 2 * instability);
+    }
+
+    /** However loose the tolerance, the factors must keep enough digits for refinement to converge. */
+    private double limit(double tolerance) {
+        return Math.min(SLACK / tolerance, 0x1p-10 / type.epsilon());
+    }
+
+    private @Nullable Pivoting supernodal(SparsePlan preferred, double limit) {
+        Scheme scheme = preferred.supernodalScheme(type, scales(preferred.columnWeights()));
+        Pivoting planned = new Pivoting(scheme, scheme.allocate(cpu, type, values), limit);
+        return planned.refactor() ? planned : null;
+    }
+
+    private Pivoting search(SparsePlan preferred, double[] scales, double tolerance, double limit) {
+        Scheme scheme = Scheme.of(new ThresholdPivoting(type, preferred, values.packs, scales, tolerance).choose(limit));
+        return new Pivoting(scheme, scheme.allocate(cpu, type, values), limit);
+    }
+
+    private double[] scales(double @Nullable [] columnWeights) {
+        return RowScales.of(type, plan.entries().pattern(), magnitudes, columnWeights);
+    }
+}

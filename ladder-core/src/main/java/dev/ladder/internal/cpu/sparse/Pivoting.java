@@ -1,0 +1,26 @@
+package dev.ladder.internal.cpu.sparse;
+
+import dev.ladder.internal.cpu.factors.NumericFactors;
+import java.util.Arrays;
+
+/**
+ * A choice of pivots, with the factors that use it.
+ *
+ * @param limit the instability beyond which the pivots are stale
+ */
+record Pivoting(Scheme scheme, FactoredMatrix matrix, double limit) {
+    NumericFactors factors() {
+        return matrix.factors();
+    }
+
+    /** Factors the current values, and returns whether the pivots are sound for them. */
+    boolean refactor() {
+        factors().factor(matrix.values().packs);
+        return factors().instability(0) <= limit;
+    }
+
+    boolean hasPivotsOf(Pivoting other) {
+        return Arrays.equals(factors().pivotRows(), other.factors().pivotRows())
+                && Arrays.equals(factors().columnOrder(), other.factors().columnOrder());
+    }
+}

@@ -1,0 +1,79 @@
+package dev.ladder.internal.cpu.sparse;
+
+import dev.ladder.data.ElementType;
+import dev.ladder.internal.backend.FactorStructure;
+import dev.ladder.internal.cpu.factors.NumericFactors;
+import dev.ladder.internal.cpu.runtime.Cpu;
+import dev.ladder.internal.cpu.supernodal.SupernodalAnalysis;
+import dev.ladder.internal.cpu.supernodal.SupernodalFactors;
+import dev.ladder.internal.symbolic.Pattern;
+
+/** How the factors with one pivot order are stored and computed. Immutable. */
+sealed interface Scheme {
+    /** Dense kernels pay from about this many operations for each entry of the factors. */
+    double HEAVY_FLOPS_PER_ENTRY = 40;
+
+    /** They work on the pattern of G + Gᵀ, which may cost this many times the operations and still pay. */
+    double MOST_WASTE = 3;
+
+    static boolean isHeavy(double flops, long entries) {
+        return flops > HEAVY_FLOPS_PER_ENTRY * entries;
+    }
+
+    /** Returns the faster scheme for a structure. */
+    static Scheme of(FactorStructure structure) {
+        boolean hermitian = structure.entries().isHermitian();
+        Pattern lower = structure.lower();
+        Pattern upper = structure.upper();
+        long updates = 0;
+        for (int p = 0, end = upper.entries(); p < end; p++) {
+            updates += lower.count(upper.indices()[p]);
+        }
+        double flops = hermitian ? updates : 2.0 * updates;
+        if (isHeavy(flops, (long) lower.entries() + (hermitian ? 0 : upper.entries()) + structure.order())) {
+            Pattern matrix = structure.entries().pattern();
+            SupernodalAnalysis analysis = hermitian
+                    ? SupernodalAnalysis.ofCholesky(matrix, structure.columnOrder())
+                    : SupernodalAnalysis.ofLu(matrix, structure.rowOrder(), structure.columnOrder(), structure.blockStarts());
+            if (analysis.flops() <= MOST_WASTE * flops) {
+                return new Supernodal(analysis, structure.rowScales(), structure.blockStarts());
+            }
+        }
+        return new Columns(new ColumnSchedule(structure));
+    }
+
+    /** Returns how many members of a batch share one set of factors. */
+    int lanes(Cpu cpu, ElementType<?> type);
+
+    /** Returns room for the factors of {@code values}, not yet computed. */
+    FactoredMatrix allocate(Cpu cpu, ElementType<?> type, MatrixValues values);
+
+    /** Compressed columns, for little fill. */
+    record Columns(ColumnSchedule schedule) implements Scheme {
+        @Override
+        public int lanes(Cpu cpu, ElementType<?> type) {
+            return cpu.lanes(type);
+        }
+
+        @Override
+        public FactoredMatrix allocate(Cpu cpu, ElementType<?> type, MatrixValues values) {
+            return new FactoredMatrix(values, new ColumnFactors(cpu, type, schedule, values.lanes), schedule.scales);
+        }
+    }
+
+    /** Dense panels, for heavy fill. They use the lanes within one matrix. */
+    @SuppressWarnings("ArrayRecordComponent") // Shared, never written, never compared.
+    record Supernodal(SupernodalAnalysis analysis, double[] rowScales, int[] blockStarts) implements Scheme {
+        @Override
+        public int lanes(Cpu cpu, ElementType<?> type) {
+            return 1;
+        }
+
+        @Override
+        public FactoredMatrix allocate(Cpu cpu, ElementType<?> type, MatrixValues values) {
+            Capacity.require(type, analysis.storedScalars(), (double) analysis.storedScalars() * type.bytes());
+            NumericFactors factors = new SupernodalFactors(cpu, type, analysis, rowScales);
+            return new FactoredMatrix(values, factors, RowScales.inOrder(rowScales, factors.rowOrder()));
+        }
+    }
+}

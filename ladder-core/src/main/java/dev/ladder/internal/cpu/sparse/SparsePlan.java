@@ -1,0 +1,116 @@
+package dev.ladder.internal.cpu.sparse;
+
+import dev.ladder.data.ElementType;
+import dev.ladder.internal.backend.EntryMap;
+import dev.ladder.internal.cpu.supernodal.SupernodalAnalysis;
+import dev.ladder.internal.symbolic.CholeskyPlan;
+import dev.ladder.internal.symbolic.LuPlan;
+import dev.ladder.internal.symbolic.Ordering;
+import dev.ladder.internal.symbolic.Scaling;
+import org.jspecify.annotations.Nullable;
+
+/** What is known of a matrix before any arithmetic: its entries' slots, its orders and its fill. Thread-safe. */
+public final class SparsePlan {
+    private final EntryMap entries;
+    private final LuPlan plan;
+    private final @Nullable Planner planner;
+    private @Nullable SupernodalAnalysis supernodes;
+    private @Nullable Scheme choleskyScheme;
+
+    /** Plans an LU factorization for the magnitudes of the slots, or for the pattern alone. */
+    @FunctionalInterface
+    public interface Planner {
+        LuPlan plan(double @Nullable [] magnitudes);
+    }
+
+    private SparsePlan(EntryMap entries, LuPlan plan, @Nullable Planner planner) {
+        this.entries = entries;
+        this.plan = plan;
+        this.planner = planner;
+    }
+
+    public static SparsePlan ofLu(EntryMap entries, Planner planner, double @Nullable [] magnitudes) {
+        return new SparsePlan(entries, planner.plan(magnitudes), planner);
+    }
+
+    public static SparsePlan ofCholesky(EntryMap entries, CholeskyPlan plan) {
+        int[] order = plan.order();
+        return new SparsePlan(
+                entries,
+                new LuPlan(order, order, oneBlock(order.length), null, plan.ordering(), plan.fill(), plan.flops()),
+                null);
+    }
+
+    static int[] oneBlock(int order) {
+        return order == 0 ? new int[] {0} : new int[] {0, order};
+    }
+
+    /** Returns a plan whose preferred pivots suit other values. */
+    SparsePlan replanned(double[] magnitudes) {
+        return planner == null ? this : ofLu(entries, planner, magnitudes);
+    }
+
+    public EntryMap entries() {
+        return entries;
+    }
+
+    public int order() {
+        return plan.rowOrder().length;
+    }
+
+    /** Returns the ordering that was used. */
+    public Ordering ordering() {
+        return plan.ordering();
+    }
+
+    /** Returns the entries of the factors; for LU, a bound that holds while the preferred pivots are kept. */
+    public long fill() {
+        return plan.fill();
+    }
+
+    public int[] blockStarts() {
+        return plan.blockStarts();
+    }
+
+    int[] rowOrder() {
+        return plan.rowOrder();
+    }
+
+    int[] columnOrder() {
+        return plan.columnOrder();
+    }
+
+    /** Returns column weights under which the preferred pivots were large. */
+    double @Nullable [] columnWeights() {
+        Scaling scaling = plan.scaling();
+        return scaling == null ? null : scaling.columns();
+    }
+
+    boolean isHeavy() {
+        return Scheme.isHeavy(plan.flops(), plan.fill());
+    }
+
+    /** Returns the supernodal scheme with the preferred pivots. */
+    synchronized Scheme supernodalScheme(ElementType<?> type, double[] rowScales) {
+        Capacity.require(type, fill(), (double) fill() * type.bytes());
+        if (supernodes == null) {
+            supernodes = entries.isHermitian()
+                    ? SupernodalAnalysis.ofCholesky(entries.pattern(), columnOrder())
+                    : SupernodalAnalysis.ofLu(entries.pattern(), rowOrder(), columnOrder(), blockStarts());
+        }
+        return new Scheme.Supernodal(supernodes, rowScales, blockStarts());
+    }
+
+    /** Cholesky needs no pivoting, so every factorization shares one scheme. */
+    synchronized Scheme choleskyScheme(ElementType<?> type) {
+        if (choleskyScheme == null) {
+            double[] ones = RowScales.ones(order());
+            choleskyScheme = isHeavy()
+                    ? supernodalScheme(type, ones)
+                    : new Scheme.Columns(new ColumnSchedule(
+                            FillPattern.of(type, this, rowOrder(), columnOrder(), blockStarts())
+                                    .finish(entries, blockStarts(), ones, 1)));
+        }
+        return choleskyScheme;
+    }
+}

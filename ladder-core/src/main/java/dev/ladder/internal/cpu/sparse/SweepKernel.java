@@ -1,0 +1,20 @@
+package dev.ladder.internal.cpu.sparse;
+
+import dev.ladder.internal.cpu.specialiser.Specialised;
+import dev.ladder.internal.memory.Memory;
+
+/** Triangular solves in place with the columns {@code from} to {@code to - 1}, for one right-hand side in each lane. */
+interface SweepKernel {
+    Specialised<SweepKernel> VARIANTS = new Specialised<>(SweepKernel.class, SweepTemplate.class);
+
+    void lower(ColumnFactors factors, Memory x, int from, int to);
+
+    void upper(ColumnFactors factors, Memory x, int from, int to);
+
+    /** For Cholesky, solves with Lᴴ. */
+    void lowerTransposed(ColumnFactors factors, Memory x, int from, int to);
+
+    void upperTransposed(ColumnFactors factors, Memory x, int from, int to);
+
+    void diagonal(ColumnFactors factors, Memory x);
+}

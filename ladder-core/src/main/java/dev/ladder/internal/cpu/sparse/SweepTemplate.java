@@ -1,0 +1,68 @@
+package dev.ladder.internal.cpu.sparse;
+
+import static dev.ladder.internal.cpu.sparse.Packs.at;
+import static dev.ladder.internal.cpu.sparse.Packs.coefficient;
+import static dev.ladder.internal.cpu.sparse.Packs.put;
+
+import dev.ladder.internal.cpu.arithmetic.Value;
+import dev.ladder.internal.memory.Memory;
+
+/** A plain sweep is one loop over entries, so the lengths of columns cost no mispredicted branches. */
+final class SweepTemplate implements SweepKernel {
+    @Override
+    public void lower(ColumnFactors factors, Memory x, int from, int to) {
+        ColumnSchedule schedule = factors.schedule;
+        for (int p = schedule.lowerStarts[from], end = schedule.lowerStarts[to]; p < end; p++) {
+            int row = schedule.lowerRows[p];
+            Value entry = coefficient(factors.entries, p, factors.perLane);
+            put(x, row, Packs.eliminate(at(x, row), entry, at(x, schedule.lowerColumns[p])));
+        }
+    }
+
+    @Override
+    public void upper(ColumnFactors factors, Memory x, int from, int to) {
+        ColumnSchedule schedule = factors.schedule;
+        for (int p = schedule.upperStarts[to] - 1, first = schedule.upperStarts[from]; p >= first; p--) {
+            int row = schedule.upperRows[p];
+            Value entry = coefficient(factors.entries, schedule.upperOffset + p, factors.perLane);
+            put(x, row, Packs.eliminate(at(x, row), entry, at(x, schedule.upperColumns[p])));
+        }
+    }
+
+    @Override
+    public void lowerTransposed(ColumnFactors factors, Memory x, int from, int to) {
+        ColumnSchedule schedule = factors.schedule;
+        for (int j = to - 1; j >= from; j--) {
+            Value sum = at(x, j);
+            // The nearest rows were solved last, so they come last.
+            for (int p = schedule.lowerStarts[j + 1] - 1, first = schedule.lowerStarts[j]; p >= first; p--) {
+                Value entry = coefficient(factors.entries, p, factors.perLane);
+                if (Value.parts() == 2 && schedule.hermitian) {
+                    entry = entry.conjugate();
+                }
+                sum = Packs.eliminate(sum, entry, at(x, schedule.lowerRows[p]));
+            }
+            put(x, j, sum);
+        }
+    }
+
+    @Override
+    public void upperTransposed(ColumnFactors factors, Memory x, int from, int to) {
+        ColumnSchedule schedule = factors.schedule;
+        for (int j = from; j < to; j++) {
+            Value sum = at(x, j);
+            for (int p = schedule.upperStarts[j], end = schedule.upperStarts[j + 1]; p < end; p++) {
+                Value entry = coefficient(factors.entries, schedule.upperOffset + p, factors.perLane);
+                sum = Packs.eliminate(sum, entry, at(x, schedule.upperRows[p]));
+            }
+            put(x, j, sum);
+        }
+    }
+
+    @Override
+    public void diagonal(ColumnFactors factors, Memory x) {
+        for (int j = 0, order = factors.schedule.order; j < order; j++) {
+            put(x, j, at(x, j).dividedBy(coefficient(factors.pivots, j, factors.perLane)));
+        }
+    }
+}

@@ -1,0 +1,19 @@
+package dev.ladder.internal.cpu.sparse;
+
+import dev.ladder.internal.cpu.specialiser.Specialised;
+import dev.ladder.internal.memory.Memory;
+
+/** Copies the first {@code length} elements of a view's vectors to packs, and back. */
+interface TransferKernel {
+    Specialised<TransferKernel> VARIANTS = new Specialised<>(TransferKernel.class, TransferTemplate.class);
+
+    void load(LaneView view, int length, Memory packs);
+
+    /** Writes the lanes in {@code chosen}. */
+    void store(LaneView view, int length, Memory packs, long chosen);
+
+    /** For lanes that lie side by side. */
+    void loadAdjacent(LaneView view, int length, Memory packs);
+
+    void storeAdjacent(LaneView view, int length, Memory packs);
+}

@@ -1,0 +1,64 @@
+package dev.ladder.internal.cpu.sparse;
+
+import static dev.ladder.internal.cpu.sparse.Packs.at;
+import static dev.ladder.internal.cpu.sparse.Packs.put;
+
+import dev.ladder.internal.cpu.arithmetic.Value;
+import dev.ladder.internal.memory.Memory;
+
+/** Scattered lanes move one at a time, in tiles whose packs stay in the first-level cache. */
+final class TransferTemplate implements TransferKernel {
+    private static final int TILE = 256;
+
+    @Override
+    public void load(LaneView view, int length, Memory packs) {
+        for (int from = 0; from < length; from += TILE) {
+            for (int lane = 0; lane < Value.lanes(); lane++) {
+                loadLane(view, lane, from, Math.min(length - from, TILE) + from, packs);
+            }
+        }
+    }
+
+    private void loadLane(LaneView view, int lane, int from, int to, Memory packs) {
+        Memory memory = view.memories[lane];
+        long offset = view.offsets[lane];
+        long increment = view.increment;
+        for (int i = from; i < to; i++) {
+            int pack = i * Value.lanes();
+            Value.copyToLane(memory, offset + i * increment, packs, pack, lane);
+        }
+    }
+
+    @Override
+    public void store(LaneView view, int length, Memory packs, long chosen) {
+        for (int from = 0; from < length; from += TILE) {
+            for (long rest = chosen; rest != 0; rest &= rest - 1) {
+                storeLane(view, Long.numberOfTrailingZeros(rest), from, Math.min(length - from, TILE) + from, packs);
+            }
+        }
+    }
+
+    private void storeLane(LaneView view, int lane, int from, int to, Memory packs) {
+        Memory memory = view.memories[lane];
+        long offset = view.offsets[lane];
+        long increment = view.increment;
+        for (int i = from; i < to; i++) {
+            int pack = i * Value.lanes();
+            Value.copyFromLane(packs, pack, lane, memory, offset + i * increment);
+        }
+    }
+
+    @Override
+    public void loadAdjacent(LaneView view, int length, Memory packs) {
+        for (int i = 0; i < length; i++) {
+            put(packs, i, Value.load(view.memories[0], view.offsets[0] + i * view.increment));
+        }
+    }
+
+    @Override
+    public void storeAdjacent(LaneView view, int length, Memory packs) {
+        for (int i = 0; i < length; i++) {
+            at(packs, i).store(view.memories[0], view.offsets[0] + i * view.increment);
+        }
+    }
+}

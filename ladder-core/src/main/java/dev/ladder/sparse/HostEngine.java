@@ -1,0 +1,52 @@
+package dev.ladder.sparse;
+
+import dev.ladder.data.Buffer;
+import dev.ladder.data.Operand;
+import dev.ladder.data.Transpose;
+import dev.ladder.internal.cpu.runtime.Operands;
+import dev.ladder.internal.cpu.sparse.HostFactorization;
+
+/** A factorization in a CPU context. */
+record HostEngine<T>(HostFactorization host) implements Engine<T> {
+    @Override
+    public boolean factor(Buffer<T> values, PivotPolicy policy) {
+        host.values().load(Operands.memory(values));
+        return policy.apply(host);
+    }
+
+    @Override
+    public boolean factorFromHost(Buffer<T> values, PivotPolicy policy) {
+        return factor(values, policy);
+    }
+
+    @Override
+    public boolean factorArray(Object values, PivotPolicy policy) {
+        host.values().loadArray(values);
+        return policy.apply(host);
+    }
+
+    @Override
+    public void solve(Operand<T> x, Transpose transpose) {
+        for (int member = 0; member < x.count(); member++) {
+            host.solve(x, member, transpose);
+        }
+    }
+
+    @Override
+    public void solve(Buffer<T> x, Transpose transpose) {
+        host.solve(Operands.memory(x), transpose);
+    }
+
+    @Override
+    public void solveArray(Object x, Transpose transpose) {
+        host.solveArray(x, transpose);
+    }
+
+    @Override
+    public HostFactorization pivots() {
+        return host;
+    }
+
+    @Override
+    public void close() {}
+}

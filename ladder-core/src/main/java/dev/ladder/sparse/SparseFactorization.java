@@ -1,0 +1,394 @@
+package dev.ladder.sparse;
+
+import dev.ladder.BreakdownException;
+import dev.ladder.Context;
+import dev.ladder.data.Buffer;
+import dev.ladder.data.ElementType;
+import dev.ladder.data.Operand;
+import dev.ladder.data.Scalar;
+import dev.ladder.data.SparseMatrix;
+import dev.ladder.data.Transpose;
+import dev.ladder.internal.backend.Arguments;
+import dev.ladder.internal.backend.Backend;
+import dev.ladder.internal.backend.Refinement;
+import dev.ladder.internal.cpu.CpuBackend;
+import dev.ladder.internal.cpu.runtime.Cpu;
+import dev.ladder.internal.cpu.sparse.Breakdown;
+import dev.ladder.internal.cpu.sparse.Condition;
+import dev.ladder.internal.cpu.sparse.ExplicitFactors;
+import dev.ladder.internal.cpu.sparse.HostFactorization;
+import dev.ladder.internal.cpu.sparse.PivotProduct;
+import dev.ladder.internal.cpu.sparse.SparsePlan;
+import dev.ladder.internal.memory.Region;
+import dev.ladder.sparse.Engine.PivotPolicy;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The factors of a square sparse matrix, which can be computed again for new values at the same positions. It keeps its
+ * own copy of the values.
+ *
+ * <p>Arrays of {@code double} serve {@code Float64} and {@code Complex128}, and arrays of {@code float} the other two
+ * types; a complex element is two adjacent entries. Arrays may be used with any context, and buffers must be the
+ * context's own. On one CPU thread, a warm refactorization that keeps its pivots and a solve in place allocate nothing.
+ *
+ * <p>After a failed refactorization there is nothing to solve with, but the next one may succeed.
+ *
+ * <p>Any number of threads may solve and query at once, but not while one refactors or closes.
+ *
+ * @param <T> the scalar type
+ */
+public abstract sealed class SparseFactorization<T extends Scalar> implements AutoCloseable
+        permits SparseLu, SparseCholesky {
+    private final Backend backend;
+    private final ElementType<T> type;
+    private final SparseAnalysis analysis;
+    private @Nullable Engine<T> engine;
+    private boolean factored;
+
+    SparseFactorization(Context context, SparseMatrix<T> matrix, SparseAnalysis analysis) {
+        this.backend = Backend.of(context);
+        this.type = matrix.type();
+        this.analysis = analysis;
+        Buffer<T> values = valuesOf(matrix);
+        SparsePlan plan = analysis.plan();
+        Cpu cpu = backend instanceof CpuBackend own ? own.cpu() : new CpuBackend(1, true).cpu();
+        Refinement refinement = analysis.options().refines() ? Refinement.of(type, plan.entries()) : null;
+        HostFactorization host =
+                new HostFactorization(cpu, type, plan, analysis.options().pivotTolerance(type), refinement);
+        engine = backend instanceof CpuBackend || plan.order() == 0
+                ? new HostEngine<>(host)
+                : new DeviceEngine<>(backend, type, host, analysis.pattern().entries());
+        try {
+            factorFromHost(values);
+        } finally {
+            if (!factored) {
+                close();
+            }
+        }
+    }
+
+    /**
+     * Factors new values, given in the order of the analysed pattern's entries. The last pivots are kept while their
+     * multipliers and growth stay small, and chosen anew otherwise.
+     *
+     * @throws BreakdownException if the matrix is singular, not finite or, for Cholesky, not positive definite
+     */
+    public final Pivots refactor(double[] values) {
+        return factorArray(checked("values", values, entries()), PivotPolicy.IF_STALE);
+    }
+
+    /** Like {@link #refactor(double[])}. */
+    public final Pivots refactor(float[] values) {
+        return factorArray(checked("values", values, entries()), PivotPolicy.IF_STALE);
+    }
+
+    /** Like {@link #refactor(double[])}. */
+    public final Pivots refactor(Buffer<T> values) {
+        return factor(values, PivotPolicy.IF_STALE);
+    }
+
+    /**
+     * Like {@link #refactor(double[])}, for a matrix that may list its entries in another order.
+     *
+     * @throws IllegalArgumentException unless the analysis {@linkplain SparseAnalysis#matches matches} its pattern
+     */
+    public final Pivots refactor(SparseMatrix<T> matrix) {
+        return factorFromHost(valuesOf(matrix));
+    }
+
+    /** Like {@link #refactor(double[])}, but chooses the pivots for these values even if the last are sound. */
+    public final Pivots repivot(double[] values) {
+        return factorArray(checked("values", values, entries()), PivotPolicy.ALWAYS);
+    }
+
+    /** Like {@link #repivot(double[])}. */
+    public final Pivots repivot(float[] values) {
+        return factorArray(checked("values", values, entries()), PivotPolicy.ALWAYS);
+    }
+
+    /** Like {@link #repivot(double[])}. */
+    public final Pivots repivot(Buffer<T> values) {
+        return factor(values, PivotPolicy.ALWAYS);
+    }
+
+    private Pivots factor(Buffer<T> values, PivotPolicy policy) {
+        Arguments.readable(backend, "values", values);
+        requireElements("values", values, entries());
+        try {
+            return succeeded(invalidated().factor(values, policy));
+        } catch (Breakdown breakdown) {
+            throw Failures.exception(breakdown);
+        }
+    }
+
+    private Pivots factorFromHost(Buffer<T> values) {
+        try {
+            return succeeded(invalidated().factorFromHost(values, PivotPolicy.IF_STALE));
+        } catch (Breakdown breakdown) {
+            throw Failures.exception(breakdown);
+        }
+    }
+
+    private Pivots factorArray(Object values, PivotPolicy policy) {
+        try {
+            return succeeded(invalidated().factorArray(values, policy));
+        } catch (Breakdown breakdown) {
+            throw Failures.exception(breakdown);
+        }
+    }
+
+    private Engine<T> invalidated() {
+        Engine<T> open = open();
+        factored = false;
+        return open;
+    }
+
+    private Pivots succeeded(boolean changedPivots) {
+        factored = true;
+        return changedPivots ? Pivots.REPIVOTED : Pivots.KEPT;
+    }
+
+    /** Returns the solution of A x = b. */
+    public final double[] solve(double[] b) {
+        return solve(b, Transpose.NONE);
+    }
+
+    /** Returns the solution of A x = b, Aᵀ x = b or Aᴴ x = b. See {@link #solveInPlace(Operand, Transpose)}. */
+    public final double[] solve(double[] b, Transpose transpose) {
+        double[] x = b.clone();
+        solveArray(checked("b", x, order()), transpose);
+        return x;
+    }
+
+    /** Returns the solution of A x = b. */
+    public final float[] solve(float[] b) {
+        return solve(b, Transpose.NONE);
+    }
+
+    /** Like {@link #solve(double[], Transpose)}. */
+    public final float[] solve(float[] b, Transpose transpose) {
+        float[] x = b.clone();
+        solveArray(checked("b", x, order()), transpose);
+        return x;
+    }
+
+    /** Overwrites b with the solution of A x = b. */
+    public final void solveInPlace(double[] x) {
+        solveInPlace(x, Transpose.NONE);
+    }
+
+    /** Like {@link #solveInPlace(Operand, Transpose)}, for one right-hand side. */
+    public final void solveInPlace(double[] x, Transpose transpose) {
+        solveArray(checked("x", x, order()), transpose);
+    }
+
+    /** Overwrites b with the solution of A x = b. */
+    public final void solveInPlace(float[] x) {
+        solveInPlace(x, Transpose.NONE);
+    }
+
+    /** Like {@link #solveInPlace(Operand, Transpose)}, for one right-hand side. */
+    public final void solveInPlace(float[] x, Transpose transpose) {
+        solveArray(checked("x", x, order()), transpose);
+    }
+
+    /** Overwrites b with the solution of A x = b. */
+    public final void solveInPlace(Buffer<T> x) {
+        solveInPlace(x, Transpose.NONE);
+    }
+
+    /** Like {@link #solveInPlace(Operand, Transpose)}, for one right-hand side that fills the buffer. */
+    public final void solveInPlace(Buffer<T> x, Transpose transpose) {
+        Engine<T> ready = ready(transpose);
+        Arguments.writable(backend, "x", x);
+        requireElements("x", x, order());
+        try {
+            if (order() > 0) {
+                ready.solve(x, transpose);
+            }
+        } catch (Breakdown breakdown) {
+            throw Failures.exception(breakdown);
+        }
+    }
+
+    /** Overwrites B with the solution of A X = B. */
+    public final void solveInPlace(Operand<T> x) {
+        solveInPlace(x, Transpose.NONE);
+    }
+
+    /**
+     * Overwrites each column of each member with its solution. The columns of a member share the vector lanes. Unless
+     * {@linkplain SparseOptions#withRefinement refinement} is off, each solution is corrected until its backward error is
+     * a few roundings.
+     *
+     * @throws BreakdownException if refinement is on, and a right-hand side is not finite or no small backward error can
+     *     be reached. That column keeps its right-hand side, and others may have been solved.
+     */
+    public final void solveInPlace(Operand<T> x, Transpose transpose) {
+        Engine<T> ready = ready(transpose);
+        Arguments.type("x", x.type(), type);
+        Arguments.shape("x", x, order(), x.layout().columns(), x.count());
+        Arguments.writable(backend, "x", x);
+        try {
+            if (!x.isEmpty()) {
+                ready.solve(x, transpose);
+            }
+        } catch (Breakdown breakdown) {
+            throw Failures.exception(breakdown);
+        }
+    }
+
+    private void solveArray(Object x, Transpose transpose) {
+        Engine<T> ready = ready(transpose);
+        try {
+            if (order() > 0) {
+                ready.solveArray(x, transpose);
+            }
+        } catch (Breakdown breakdown) {
+            throw Failures.exception(breakdown);
+        }
+    }
+
+    /** Returns room for {@code count} matrices of this pattern, which start from the current pivots. */
+    public final SparseBatch<T> batch(int count) {
+        Arguments.atLeast("count", count, 0);
+        return new SparseBatch<>(backend, type, analysis, ready().pivots(), count);
+    }
+
+    /**
+     * Returns an estimate of the condition number |A|₁ |A⁻¹|₁, from a few solves. It is seldom below a third of the true
+     * value. A solution may lose about as many digits as this number has.
+     */
+    public final double conditionEstimate() {
+        return Condition.estimate(host());
+    }
+
+    /** Returns the determinant's logarithm and sign. */
+    public final Determinant determinant() {
+        PivotProduct product = PivotProduct.of(host());
+        return new Determinant(product.logAbs(), product.signRe(), product.signIm());
+    }
+
+    /** Returns the number of entries in the factors, counting one diagonal and, for Cholesky, one triangle. */
+    public final long factorEntries() {
+        return ready().pivots().factorEntries();
+    }
+
+    /**
+     * Returns L, with its diagonal, sorted by column and then by row. For LU, L U = P A Q and the diagonal is 1; for
+     * Cholesky, L Lᴴ = P A Q and Q = Pᵀ. Entry (i, j) of P A Q is A({@code rowOrder()[i]}, {@code columnOrder()[j]}).
+     * Each call costs a factorization.
+     */
+    public final SparseMatrix<T> lower() {
+        return explicitFactors().lower();
+    }
+
+    /** Returns the row of each pivot. */
+    public final int[] rowOrder() {
+        return host().rowOrder().clone();
+    }
+
+    /** Returns the column of each pivot. */
+    public final int[] columnOrder() {
+        return host().columnOrder().clone();
+    }
+
+    /** Returns the number of rows. */
+    public final int order() {
+        return analysis.pattern().rows();
+    }
+
+    /** Returns the scalar type. */
+    public final ElementType<T> type() {
+        return type;
+    }
+
+    /** Returns the analysis, which other factorizations may share. */
+    public final SparseAnalysis analysis() {
+        return analysis;
+    }
+
+    /** Releases the factors. On the CPU they are garbage collected anyway. Closing again does nothing. */
+    @Override
+    public final void close() {
+        if (engine != null) {
+            engine.close();
+            engine = null;
+        }
+    }
+
+    final ExplicitFactors<T> explicitFactors() {
+        return new ExplicitFactors<>(type, host());
+    }
+
+    private HostFactorization host() {
+        try {
+            return ready().host();
+        } catch (Breakdown breakdown) {
+            throw Failures.exception(breakdown);
+        }
+    }
+
+    private Engine<T> open() {
+        backend.requireOpen();
+        if (engine == null) {
+            throw new IllegalStateException("the factorization is closed");
+        }
+        return engine;
+    }
+
+    private Engine<T> ready() {
+        Engine<T> open = open();
+        if (!factored) {
+            throw new IllegalStateException("the last refactorization failed; refactor with other values first");
+        }
+        return open;
+    }
+
+    private Engine<T> ready(Transpose transpose) {
+        Objects.requireNonNull(transpose, "transpose");
+        return ready();
+    }
+
+    private int entries() {
+        return analysis.pattern().entries();
+    }
+
+    private Buffer<T> valuesOf(SparseMatrix<T> matrix) {
+        Arguments.type("matrix", matrix.type(), type);
+        Region.of("the matrix's values", matrix.values()).requireOpen("the buffer of the matrix's values");
+        if (matrix.pattern() == analysis.pattern() || matrix.pattern().equals(analysis.pattern())) {
+            return matrix.values();
+        }
+        return EntryOrder.between(matrix.pattern(), analysis.pattern())
+                .orElseThrow(() -> new IllegalArgumentException("the pattern has changed: the entries of this "
+                        + matrix.pattern() + " are not at the positions of the analysed " + analysis.pattern()))
+                .carry(matrix.values());
+    }
+
+    private void requireElements(String name, Buffer<T> buffer, int elements) {
+        Arguments.type(name, buffer.type(), type);
+        if (buffer.length() != elements) {
+            throw new IllegalArgumentException(name + " has " + buffer.length() + " elements, but must have " + elements);
+        }
+    }
+
+    private Object checked(String name, double[] array, int elements) {
+        requireArray(name, ElementType.FLOAT64, array.length, elements);
+        return array;
+    }
+
+    private Object checked(String name, float[] array, int elements) {
+        requireArray(name, ElementType.FLOAT32, array.length, elements);
+        return array;
+    }
+
+    private void requireArray(String name, ElementType<?> parts, int length, int elements) {
+        Arguments.type(name, parts, type.realType());
+        if (length != (long) elements * type.parts()) {
+            throw new IllegalArgumentException(name + " has length " + length + ", but must have "
+                    + (long) elements * type.parts() + " to hold " + elements + " elements of " + type);
+        }
+    }
+}

@@ -1,0 +1,106 @@
+package dev.ladder.sparse;
+
+import dev.ladder.data.ElementType;
+import java.util.Objects;
+
+/** Settings for a {@link SparseAnalysis} and the factorizations made from it. Immutable. */
+public final class SparseOptions {
+    private static final double DOUBLE_TOLERANCE = 0.001;
+    private static final double SINGLE_TOLERANCE = 0.1;
+    private static final double BY_PRECISION = 0;
+    private static final SparseOptions DEFAULTS =
+            new SparseOptions(new Orders(SparseOrdering.AUTOMATIC, null, null), BY_PRECISION, true, false);
+
+    private final Orders orders;
+    private final double tolerance;
+    private final boolean refinement;
+    private final boolean oneTriangle;
+
+    private SparseOptions(Orders orders, double tolerance, boolean refinement, boolean oneTriangle) {
+        this.orders = orders;
+        this.tolerance = tolerance;
+        this.refinement = refinement;
+        this.oneTriangle = oneTriangle;
+    }
+
+    /** Returns the automatic ordering, the usual pivot tolerance, refinement, and matrices given in full. */
+    public static SparseOptions defaults() {
+        return DEFAULTS;
+    }
+
+    /** Returns these options with a built-in ordering. */
+    public SparseOptions withOrdering(SparseOrdering ordering) {
+        return with(new Orders(Objects.requireNonNull(ordering, "ordering"), null, null));
+    }
+
+    /**
+     * Returns these options with the caller's ordering: column {@code columnOrder[k]} is eliminated at step k. LU matches
+     * a row to each column.
+     */
+    public SparseOptions withOrdering(int[] columnOrder) {
+        return with(new Orders(SparseOrdering.NATURAL, null, Orders.permutation("columnOrder", columnOrder)));
+    }
+
+    /**
+     * Returns these options with the caller's pivots for LU: step k eliminates column {@code columnOrder[k]}, with row
+     * {@code rowOrder[k]} unless that pivot is unsound.
+     */
+    public SparseOptions withOrdering(int[] rowOrder, int[] columnOrder) {
+        return with(new Orders(
+                SparseOrdering.NATURAL,
+                Orders.permutation("rowOrder", rowOrder),
+                Orders.permutation("columnOrder", columnOrder)));
+    }
+
+    private SparseOptions with(Orders changed) {
+        return new SparseOptions(changed, tolerance, refinement, oneTriangle);
+    }
+
+    /**
+     * Returns these options with another pivot tolerance, above 0 and at most 1. LU keeps the pivot that is best for fill
+     * while it is at least this share of its column's largest. The default is 0.001, and 0.1 in single precision. A larger
+     * one gives more accurate factors, more fill, and new pivots sooner.
+     */
+    public SparseOptions withPivotTolerance(double pivotTolerance) {
+        if (!(pivotTolerance > 0 && pivotTolerance <= 1)) {
+            throw new IllegalArgumentException(
+                    "pivotTolerance is " + pivotTolerance + ", but must be above 0 and at most 1");
+        }
+        return new SparseOptions(orders, pivotTolerance, refinement, oneTriangle);
+    }
+
+    /**
+     * Returns these options with refinement on or off. When it is on, each solve measures its backward error and corrects
+     * the solution if need be. When it is off, solves are about twice as fast and unchecked; pivots are guarded still.
+     */
+    public SparseOptions withRefinement(boolean on) {
+        return new SparseOptions(orders, tolerance, on, oneTriangle);
+    }
+
+    /**
+     * Returns these options for a Cholesky matrix of which only the lower or only the upper triangle is given. Each entry
+     * off the diagonal then stands for its conjugate mirror image too.
+     */
+    public SparseOptions withOneTriangle(boolean on) {
+        return new SparseOptions(orders, tolerance, refinement, on);
+    }
+
+    Orders orders() {
+        return orders;
+    }
+
+    double pivotTolerance(ElementType<?> type) {
+        if (tolerance != BY_PRECISION) {
+            return tolerance;
+        }
+        return type.isSinglePrecision() ? SINGLE_TOLERANCE : DOUBLE_TOLERANCE;
+    }
+
+    boolean refines() {
+        return refinement;
+    }
+
+    boolean hasOneTriangle() {
+        return oneTriangle;
+    }
+}
