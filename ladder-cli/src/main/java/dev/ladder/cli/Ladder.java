@@ -1,5 +1,8 @@
 package dev.ladder.cli;
 
+import dev.ladder.cli.demo.DemoCommand;
+import dev.ladder.cli.solve.InspectCommand;
+import dev.ladder.cli.solve.SolveCommand;
 import dev.ladder.cli.support.Failures;
 import java.io.IOException;
 import java.io.PrintStream;
@@ -15,6 +18,9 @@ import picocli.CommandLine.ScopeType;
         description = "Direct solvers for banded, block tridiagonal and sparse systems, on CPUs and NVIDIA GPUs.",
         synopsisSubcommandLabel = "COMMAND",
         subcommands = {
+            DemoCommand.class,
+            SolveCommand.class,
+            InspectCommand.class,
             DevicesCommand.class,
             CompletionCommand.class,
         },

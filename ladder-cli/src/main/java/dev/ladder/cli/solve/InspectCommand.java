@@ -1,0 +1,152 @@
+package dev.ladder.cli.solve;
+
+import dev.ladder.BreakdownException;
+import dev.ladder.Context;
+import dev.ladder.cli.solve.Picture.Layer;
+import dev.ladder.cli.solve.Picture.Panel;
+import dev.ladder.cli.support.Failure;
+import dev.ladder.cli.support.Failures;
+import dev.ladder.cli.support.Figures;
+import dev.ladder.cli.support.Progress;
+import dev.ladder.data.SparsePattern;
+import dev.ladder.data.Transpose;
+import dev.ladder.io.MatrixMarket.Header;
+import dev.ladder.sparse.SparseFactorization;
+import dev.ladder.sparse.SparseLu;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.IntSummaryStatistics;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
+
+@Command(
+        name = "inspect",
+        description = "Show a matrix's size, structure, fill and condition.",
+        footerHeading = "%nExamples:%n",
+        footer = {"  ladder inspect A.mtx", "  ladder inspect A.mtx.gz --plot A.png"})
+public final class InspectCommand implements Callable<Integer> {
+    @Parameters(paramLabel = "MATRIX", description = "A Matrix Market file, plain or .gz.")
+    @SuppressWarnings("NullAway.Init")
+    private Path path;
+
+    @Option(names = "--plot", paramLabel = "FILE.png", description = "Draw the matrix beside its factors.")
+    private @Nullable Path plot;
+
+    @Spec
+    @SuppressWarnings("NullAway.Init")
+    private CommandSpec spec;
+
+    private final Map<String, String> facts = new LinkedHashMap<>();
+    private final List<Panel> panels = new ArrayList<>();
+
+    @Override
+    public Integer call() throws IOException {
+        MatrixFile file = MatrixFile.open(path);
+        if (plot != null) {
+            if (!plot.toString().toLowerCase(Locale.ROOT).endsWith(".png")) {
+                throw Failure.badInput(plot + ": --plot writes PNG, so the name must end in .png");
+            }
+            OutputFile.requireUsable(plot, List.of(path));
+        }
+        Precision<?> precision = Precision.ofDouble(file.isComplex());
+        try (Progress progress = new Progress(spec.commandLine().getErr(), "reading " + path.getFileName())) {
+            Matrix matrix = file.read(precision);
+            describe(file, matrix);
+            progress.show("factoring " + path.getFileName());
+            try (Context context = Context.cpu()) {
+                file.requireSquare();
+                describeStructure(file, matrix);
+                file.requireSolvable(matrix, precision);
+                describeFactors(context, precision, matrix);
+            } catch (Failure e) {
+                facts.put("factors", "none: " + e.getMessage());
+            } catch (BreakdownException e) {
+                facts.put("factors", "none: " + file.explain(e, "column").getMessage());
+            } catch (OutOfMemoryError | IllegalArgumentException e) {
+                facts.put("factors", "none: " + Failures.describe(e));
+            }
+        }
+        facts.forEach((name, fact) -> spec.commandLine().getOut().printf("%-11s %s%n", name, fact));
+        if (plot != null) {
+            Picture.write(plot, panels);
+        }
+        return 0;
+    }
+
+    private void describe(MatrixFile file, Matrix matrix) {
+        Header header = file.header();
+        String form = header.format() + " " + header.field() + " " + header.symmetry();
+        String size = Figures.count(header.rows()) + " x " + Figures.count(header.columns());
+        long zeros = IntStream.range(0, matrix.entries()).filter(matrix::isZero).count();
+        facts.put("file", path + " (" + form.toLowerCase(Locale.ROOT).replace('_', '-') + ")");
+        facts.put("size", size);
+        facts.put("entries", Figures.count(matrix.entries()) + ", of which " + Figures.count(zeros) + " are stored zeros");
+        panels.add(new Panel(
+                "A: " + size + ", " + Figures.count(matrix.entries()) + " entries",
+                List.of(new Layer(matrix.pattern(), Picture.MATRIX))));
+    }
+
+    private void describeStructure(MatrixFile file, Matrix matrix) {
+        SparsePattern pattern = file.structureOf(matrix).pattern();
+        IntSummaryStatistics offsets = IntStream.range(0, pattern.entries())
+                .map(k -> pattern.column(k) - pattern.row(k))
+                .summaryStatistics();
+        offsets.accept(0);
+        long onDiagonal = IntStream.range(0, matrix.entries())
+                .filter(k -> matrix.pattern().row(k) == matrix.pattern().column(k) && !matrix.isZero(k))
+                .count();
+        facts.put(
+                "structure",
+                Band.of(pattern)
+                        .filter(band -> !band.isFull(matrix.order()))
+                        .map(band -> band.label)
+                        .orElse("general sparse"));
+        facts.put("bandwidth", Figures.count(-offsets.getMin()) + " below, " + Figures.count(offsets.getMax()) + " above");
+        facts.put("symmetry", new Symmetry(matrix).describe());
+        facts.put("diagonal", Figures.count(matrix.order() - onDiagonal) + " zeros");
+    }
+
+    private void describeFactors(Context context, Precision<?> precision, Matrix matrix) {
+        try (SparseFactors<?> factors = factor(context, precision, matrix)) {
+            SparseFactorization<?> factorization = factors.factorization();
+            boolean lu = factors.method() == Method.LU;
+            String entries = Figures.count(factors.entries()) + " entries";
+            facts.put("factors", (lu ? "sparse LU, " : "sparse Cholesky (positive definite), ") + entries);
+            // A Cholesky factor stands for both triangles.
+            long both = lu ? factors.entries() : 2 * factors.entries() - matrix.order();
+            facts.put("fill", String.format(Locale.ROOT, "%.2f times the matrix", both / Math.max(matrix.entries(), 1.0)));
+            facts.put("condition", "about " + Figures.magnitude(factors.condition()) + " in the 1-norm");
+            if (plot != null) {
+                List<Layer> layers = new ArrayList<>();
+                layers.add(new Layer(factorization.lower().pattern(), Picture.LOWER));
+                if (factorization instanceof SparseLu<?> withUpper) {
+                    layers.add(new Layer(withUpper.upper().pattern(), Picture.UPPER));
+                }
+                panels.add(new Panel((lu ? "L and U" : "Cholesky factor L") + " of A reordered: " + entries, layers));
+            }
+        }
+    }
+
+    private static SparseFactors<?> factor(Context context, Precision<?> precision, Matrix matrix) {
+        Method method = new Symmetry(matrix).invitesCholesky() ? Method.CHOLESKY : Method.LU;
+        try {
+            return SparseFactors.of(method, context, precision, matrix, Transpose.NONE);
+        } catch (BreakdownException e) {
+            if (method == Method.LU) {
+                throw e;
+            }
+            return SparseFactors.of(Method.LU, context, precision, matrix, Transpose.NONE);
+        }
+    }
+}

@@ -1,0 +1,174 @@
+package dev.ladder.cli.solve;
+
+import dev.ladder.BreakdownException;
+import dev.ladder.Context;
+import dev.ladder.cli.support.Failure;
+import dev.ladder.cli.support.Failures;
+import dev.ladder.cli.support.Figures;
+import dev.ladder.data.Scalar;
+import dev.ladder.data.SparseMatrix;
+import dev.ladder.data.SparsePattern;
+import dev.ladder.data.Transpose;
+import dev.ladder.sparse.BackwardError;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Solves one matrix after another: picks a method, refactors where the pattern stays, and checks each solution. */
+final class Sequence implements AutoCloseable {
+    /** A backward error above this many times epsilon is a failure. */
+    private static final double ERROR_LIMIT = 1000;
+    /** A condition number above this over epsilon may leave under two correct digits. */
+    private static final double CONDITION_LIMIT = 0.01;
+
+    /** What the user asked for. The block size is 0 if none was given. */
+    record Request(Method method, int blockSize, Transpose transpose, Precision<?> precision) {}
+
+    private final Context context;
+    private final Request request;
+    private final Consumer<String> warnings;
+    private @Nullable Factors factors;
+    private @Nullable SparsePattern pattern;
+
+    Sequence(Context context, Request request, Consumer<String> warnings) {
+        this.context = context;
+        this.request = request;
+        this.warnings = warnings;
+    }
+
+    /** Solves with the right-hand sides given, or else with the one whose solution is all ones. */
+    Outcome solve(MatrixFile file, Matrix matrix, @Nullable Columns given) {
+        file.requireSolvable(matrix, request.precision());
+        Columns b = given != null ? given : system(matrix).rowSums();
+        file.requireFinite(b.values(), request.precision(), i -> "row " + (i + 1) + " of the right-hand side");
+        Method method = choose(file, matrix);
+        Outcome outcome;
+        try {
+            outcome = attempt(method, file, matrix, b);
+        } catch (Failure failure) {
+            // Only an attempt shows whether a matrix is definite, or whether partial pivoting in a band is enough.
+            if (request.method() != Method.AUTO || method == Method.LU) {
+                throw failure;
+            }
+            outcome = attempt(Method.LU, file, matrix, b);
+        }
+        if (!(outcome.condition() * request.precision().type().epsilon() < CONDITION_LIMIT)) {
+            warnings.accept(file.path() + ": the matrix is nearly singular or badly scaled (condition about "
+                    + Figures.magnitude(outcome.condition()) + "), so the solution may be inaccurate");
+        }
+        return outcome;
+    }
+
+    private Method choose(MatrixFile file, Matrix matrix) {
+        if (request.blockSize() > 0) {
+            Optional<String> misfit = BlockRowFactors.misfit(matrix, request.blockSize());
+            if (misfit.isEmpty()) {
+                return Method.BLOCK;
+            }
+            if (request.method() == Method.BLOCK) {
+                throw file.badInput(misfit.get());
+            }
+            warnings.accept(file.path() + ": " + misfit.get() + ", so another method is used");
+        }
+        if (request.method() != Method.AUTO) {
+            return request.method();
+        }
+        if (holds(Method.LU, matrix)) {
+            return Method.LU;
+        }
+        if (Band.of(file.structureOf(matrix).pattern())
+                .filter(band -> !band.isFull(matrix.order()))
+                .isPresent()) {
+            return Method.BANDED;
+        }
+        return new Symmetry(matrix).invitesCholesky() ? Method.CHOLESKY : Method.LU;
+    }
+
+    private boolean holds(Method method, Matrix matrix) {
+        return factors != null && factors.method() == method && matrix.pattern().equals(pattern);
+    }
+
+    private Outcome attempt(Method method, MatrixFile file, Matrix matrix, Columns b) {
+        try {
+            long start = System.nanoTime();
+            Step step = factor(method, file, matrix);
+            double factorSeconds = Figures.secondsSince(start);
+            Factors made = Objects.requireNonNull(factors);
+            start = System.nanoTime();
+            Columns x = made.solve(b);
+            Outcome.Work work = new Outcome.Work(
+                    method, made.structure(), step, made.entries(), factorSeconds, Figures.secondsSince(start));
+            return new Outcome(file.path(), matrix, work, x, checkedError(file, matrix, x, b), made.condition());
+        } catch (BreakdownException e) {
+            boolean factorsTranspose =
+                    request.transpose() != Transpose.NONE && (method == Method.BANDED || method == Method.BLOCK);
+            throw file.explain(e, factorsTranspose ? "row" : "column");
+        } catch (IllegalArgumentException e) {
+            Optional<String> violation = method == Method.CHOLESKY ? new Symmetry(matrix).violation() : Optional.empty();
+            throw file.badInput(violation
+                    .map(words -> "Cholesky was asked for, but the matrix is " + words)
+                    .orElse(Failures.describe(e)));
+        }
+    }
+
+    private Step factor(Method method, MatrixFile file, Matrix matrix) {
+        boolean same = holds(method, matrix);
+        if (same && factors instanceof SparseFactors<?> sparse) {
+            return sparse.refactor(matrix);
+        }
+        close();
+        Precision<?> precision = request.precision();
+        factors = switch (method) {
+            case BANDED -> BandFactors.of(context, precision, system(matrix), band(file, matrix));
+            case BLOCK -> BlockRowFactors.of(context, precision, system(matrix), request.blockSize());
+            case LU, CHOLESKY, AUTO -> SparseFactors.of(method, context, precision, matrix, request.transpose());
+        };
+        pattern = matrix.pattern();
+        return same ? Step.REFACTOR : Step.FACTOR;
+    }
+
+    private static Band band(MatrixFile file, Matrix matrix) {
+        return Band.of(file.structureOf(matrix).pattern()).orElseGet(() -> {
+            Matrix nonzeros = matrix.withoutZeros();
+            return Band.of(nonzeros.pattern()).orElseThrow(() -> {
+                int k = Band.PENTADIAGONAL.firstOutside(nonzeros.pattern()).orElseThrow();
+                return file.badInput("the matrix is not tridiagonal, periodic or pentadiagonal: entry "
+                        + nonzeros.position(k) + " lies outside the band");
+            });
+        });
+    }
+
+    private Matrix system(Matrix matrix) {
+        return request.transpose() == Transpose.NONE ? matrix : matrix.transposed();
+    }
+
+    private double checkedError(MatrixFile file, Matrix matrix, Columns x, Columns b) {
+        double error = backwardError(request.precision().widened(), matrix, x, b);
+        double limit = ERROR_LIMIT * request.precision().type().epsilon();
+        if (!(error <= limit)) {
+            throw file.numerical("the solution fails its check: the backward error is " + Figures.magnitude(error)
+                    + ", above the limit of " + Figures.magnitude(limit));
+        }
+        return error;
+    }
+
+    private <T extends Scalar> double backwardError(Precision<T> exact, Matrix matrix, Columns x, Columns b) {
+        SparseMatrix<T> a = exact.sparse(matrix);
+        double worst = 0;
+        for (int j = 0; j < x.count(); j++) {
+            double error =
+                    BackwardError.of(a, exact.buffer(x.column(j)), exact.buffer(b.column(j)), request.transpose());
+            worst = Math.max(worst, error);
+        }
+        return worst;
+    }
+
+    @Override
+    public void close() {
+        if (factors != null) {
+            factors.close();
+            factors = null;
+        }
+    }
+}
