@@ -9,6 +9,8 @@ import dev.ladder.benchmarks.harness.Report;
 import dev.ladder.benchmarks.harness.Suite;
 import dev.ladder.benchmarks.rotation.GpuRotationSuite;
 import dev.ladder.benchmarks.rotation.RotationSuite;
+import dev.ladder.benchmarks.supernodal.GridSuite;
+import dev.ladder.benchmarks.supernodal.SupernodalSuite;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Iterator;
@@ -50,7 +52,8 @@ public final class Benchmarks implements Callable<Integer> {
         Map<String, Suite> suites = new LinkedHashMap<>();
         // Sparse
 
-        // Supernodal
+        suites.put("supernodal", new SupernodalSuite());
+        suites.put("grid", new GridSuite());
 
         // Banded
 

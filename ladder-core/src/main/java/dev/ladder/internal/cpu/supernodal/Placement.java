@@ -13,21 +13,21 @@ final class Placement {
     final int[] starts;
     /** The entry's index in the pattern. */
     final int[] sources;
-    /** The entry's row in the permuted matrix. */
+    /** The entry's row in the permuted matrix, which picks its scale; empty for Cholesky. */
     final int[] rows;
-    /** The entry's column in the permuted matrix. */
-    final int[] columns;
     /** The entry's offset from the start of its panel, or else from the end of the last panel. */
     final int[] offsets;
 
-    private final int panelCount;
+    /** The positions of the entries above the blocks, by their offset. */
+    final int[] rowsAbove;
+
+    final int[] columnsAbove;
 
     /**
      * @param permuted the permuted pattern, whose entry k is entry {@code sourceOf[k]} of the matrix
      * @param blockOfColumn the diagonal block that each permuted row and column lies in
      */
     Placement(Panels panels, boolean hermitian, Pattern permuted, int[] sourceOf, int[] blockOfColumn, int blockCount) {
-        panelCount = panels.count;
         int[] entryColumns = new int[permuted.entries()];
         int[] groups = new int[permuted.entries()];
         int[] wanted = new int[permuted.entries()];
@@ -50,18 +50,21 @@ final class Placement {
         Pattern.accumulate(starts);
         int[] sorted = Permutations.sortedByKey(Arrays.copyOf(wanted, count), groups, starts.length - 1);
         sources = Permutations.select(sourceOf, sorted);
-        rows = Permutations.select(permuted.indices(), sorted);
-        columns = Permutations.select(entryColumns, sorted);
-        offsets = findOffsets(panels);
+        int[] sortedRows = Permutations.select(permuted.indices(), sorted);
+        int[] sortedColumns = Permutations.select(entryColumns, sorted);
+        offsets = findOffsets(panels, starts, sortedRows, sortedColumns);
+        rows = hermitian ? new int[0] : sortedRows;
+        rowsAbove = Arrays.copyOfRange(sortedRows, starts[panels.count], count);
+        columnsAbove = Arrays.copyOfRange(sortedColumns, starts[panels.count], count);
     }
 
     int entriesAboveBlocks() {
-        return sources.length - starts[panelCount];
+        return rowsAbove.length;
     }
 
-    private int[] findOffsets(Panels panels) {
-        int[] found = new int[sources.length];
-        Arrays.setAll(found, k -> k - starts[panelCount]);
+    private static int[] findOffsets(Panels panels, int[] starts, int[] rows, int[] columns) {
+        int[] found = new int[rows.length];
+        Arrays.setAll(found, k -> k - starts[panels.count]);
         int[] slotOf = new int[panels.order()];
         for (int panel = 0; panel < panels.count; panel++) {
             int first = panels.starts[panel];

@@ -36,12 +36,13 @@ final class SweepTemplate implements SweepKernel {
     @Override
     public void subtractAboveBlock(PanelStore store, int block, boolean transposed, Memory x) {
         Placement placement = store.placement;
-        int[] known = transposed ? placement.rows : placement.columns;
-        int[] unknown = transposed ? placement.columns : placement.rows;
+        int[] known = transposed ? placement.rowsAbove : placement.columnsAbove;
+        int[] unknown = transposed ? placement.columnsAbove : placement.rowsAbove;
         int group = store.panels.count + block;
         int start = store.block(store.panels.count);
-        for (int k = placement.starts[group], end = placement.starts[group + 1]; k < end; k++) {
-            Value entry = Value.broadcast(store.values, start + placement.offsets[k]);
+        int inPanels = placement.starts[store.panels.count];
+        for (int k = placement.starts[group] - inPanels, end = placement.starts[group + 1] - inPanels; k < end; k++) {
+            Value entry = Value.broadcast(store.values, start + k);
             put(get(x, unknown[k]).minusProduct(entry, get(x, known[k])), x, unknown[k]);
         }
     }
