@@ -25,6 +25,12 @@ record Array<T>(String name, @Nullable Buffer<T> buffer, long stride, @Nullable 
         return first == null ? null : first.type();
     }
 
+    void requireIf(boolean needed, int count) {
+        if (needed) {
+            requirePresent(count);
+        }
+    }
+
     /** Refuses a null array, and a null among the first {@code count} members of a list. */
     void requirePresent(int count) {
         if (members == null) {
@@ -32,7 +38,7 @@ record Array<T>(String name, @Nullable Buffer<T> buffer, long stride, @Nullable 
             return;
         }
         int member = 0;
-        for (Buffer<T> each : members.subList(0, Math.min(count, members.size()))) {
+        for (Buffer<T> each : members.subList(0, Math.clamp(count, 0, members.size()))) {
             if (each == null) {
                 throw new Refusal(Status.INVALID_POINTER, name + "[" + member + "] is null");
             }

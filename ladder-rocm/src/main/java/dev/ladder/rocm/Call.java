@@ -3,6 +3,7 @@ package dev.ladder.rocm;
 import dev.ladder.Context;
 import dev.ladder.data.Buffer;
 import dev.ladder.data.ElementType;
+import dev.ladder.data.Int32;
 import dev.ladder.data.Layout;
 import dev.ladder.data.Operand;
 import dev.ladder.internal.backend.Arguments;
@@ -12,6 +13,7 @@ import dev.ladder.rocm.internal.log.Journal;
 import dev.ladder.rocm.internal.log.Trace;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -48,7 +50,7 @@ abstract class Call<T> {
     abstract boolean isEmpty();
 
     /** Returns a bound on the work space of a call that is not empty. */
-    abstract long workspaceBytes(Backend backend, ElementType<?> type);
+    abstract long workspaceBytes(Handle handle, ElementType<?> type);
 
     abstract void checkPointers(Handle handle);
 
@@ -65,23 +67,24 @@ abstract class Call<T> {
     final Status on(@Nullable Handle handle) {
         Journal own = handle == null ? null : handle.journal(library);
         if (!Trace.isWanted(own)) {
-            return guarded(handle);
+            return guarded(handle, this::inOrder);
         }
         Description description = new Description(library.prefix, name(), knownType());
         describe(description);
         Context context = handle != null && queue(handle).isOpen() ? queue(handle).context() : null;
         try (Trace opened = Trace.open(description, own, context)) {
             trace = opened;
-            return guarded(handle);
+            return guarded(handle, this::inOrder);
         }
     }
 
-    private Status guarded(@Nullable Handle handle) {
+    /** Checks the handle, runs the stages, and turns what they throw into a status. */
+    final Status guarded(@Nullable Handle handle, Function<Handle, Status> stages) {
         if (handle == null || !handle.isOpen()) {
             return Status.INVALID_HANDLE;
         }
         try {
-            return inOrder(handle);
+            return stages.apply(handle);
         } catch (RuntimeException | OutOfMemoryError failure) {
             Status status =
                     switch (failure) {
@@ -99,7 +102,7 @@ abstract class Call<T> {
     private Status inOrder(Handle handle) {
         checkSizes();
         if (handle.isInSizeQuery()) {
-            return handle.reportWorkspace(isEmpty() ? 0 : workspaceBound(Backend.of(handle.queue().context())));
+            return handle.reportWorkspace(isEmpty() ? 0 : workspaceBound(handle));
         }
         checkPointers(handle);
         if (isEmpty()) {
@@ -110,10 +113,10 @@ abstract class Call<T> {
         return Status.SUCCESS;
     }
 
-    private long workspaceBound(Backend backend) {
+    private long workspaceBound(Handle handle) {
         long bytes = 0;
         for (ElementType<?> type : knownType() == null ? types() : List.of(scalarType())) {
-            bytes = Math.max(bytes, workspaceBytes(backend, type));
+            bytes = Math.max(bytes, workspaceBytes(handle, type));
         }
         return roundUp(bytes, WORKSPACE_ALIGNMENT);
     }
@@ -194,6 +197,13 @@ abstract class Call<T> {
             throw badSize(array.name() + " has " + buffer.length() + " elements, but needs " + length);
         }
         return buffer.length() == length ? buffer : buffer.slice(0, length);
+    }
+
+    /** Sets the first {@code length} elements to zero, after the same checks. */
+    final void clear(Queue queue, Array<Int32> array, long length) {
+        Buffer<Int32> buffer = prefix(queue, array, ElementType.INT32, length);
+        Arguments.writable(Backend.of(queue.context()), array.name(), buffer);
+        buffer.copyFrom(Buffer.wrap(new int[(int) length]));
     }
 
     private static void requireUsable(Backend backend, String name, Buffer<?> buffer) {

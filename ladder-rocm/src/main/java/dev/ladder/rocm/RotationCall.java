@@ -5,7 +5,6 @@ import dev.ladder.data.Buffer;
 import dev.ladder.data.ElementType;
 import dev.ladder.data.Layout;
 import dev.ladder.data.Operand;
-import dev.ladder.internal.backend.Backend;
 import dev.ladder.rocm.internal.log.Description;
 
 /** What the rotations share: no size is an error, they need no work space, and the pointer mode places some arrays. */
@@ -38,7 +37,7 @@ abstract class RotationCall<T> extends Call<T> {
     }
 
     @Override
-    final long workspaceBytes(Backend backend, ElementType<?> type) {
+    final long workspaceBytes(Handle handle, ElementType<?> type) {
         return 0;
     }
 
