@@ -70,7 +70,7 @@ public final class Ladder {
         try {
             int code = ladder.execute(arguments);
             return out.checkError() ? Failures.report(new IOException("cannot write to standard output"), err) : code;
-        } catch (OutOfMemoryError e) {
+        } catch (VirtualMachineError | LinkageError e) {
             return Failures.report(e, err);
         } finally {
             err.flush();

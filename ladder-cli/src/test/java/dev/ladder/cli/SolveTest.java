@@ -78,7 +78,13 @@ class SolveTest {
                 a.add(";");
             }
             shell.save("a.mtx", a.toString());
-            shell.save("b.mtx", String.join(";", Stream.of(b).map(z -> z[0] + (complex ? ":" + z[1] : "")).toList()));
+            shell.save(
+                    "b.mtx",
+                    String.join(
+                            ";",
+                            Stream.of(b)
+                                    .map(z -> z[0] + (complex ? ":" + z[1] : ""))
+                                    .toList()));
             Shell.Result result = shell.run("solve a.mtx -b b.mtx -o x.mtx --json --method " + method
                     + (transpose ? " --transpose" : "") + (single ? " --precision s" : ""));
             assertThat(result.column("method")).containsExactly(method.split(" ")[0]);
@@ -101,7 +107,9 @@ class SolveTest {
         assertThat(result.json().getFirst())
                 .containsAllEntriesOf(Map.of("n", 3, "nnz", 9, "factor_nnz", 9, "method", "lu"))
                 .containsKeys("file", "backward_error");
-        assertThat(shell.folder().resolve("x.mtx")).content().startsWith("%%MatrixMarket matrix array real general\n3 4\n");
+        assertThat(shell.folder().resolve("x.mtx"))
+                .content()
+                .startsWith("%%MatrixMarket matrix array real general\n3 4\n");
         assertThat(shell.numbers("x.mtx")).containsExactly(numbers("1 ".repeat(12)), within(1e-14));
         assertThat(shell.run("solve 1.mtx 2.mtx 3.mtx 1.mtx --json").column("method"))
                 .containsExactly("cholesky", "cholesky", "lu", "lu");
@@ -133,6 +141,22 @@ class SolveTest {
     }
 
     @Test
+    void theRoundingOfALongRowIsNotTakenForAFailure() throws IOException {
+        int n = 200_000;
+        StringBuilder a = new StringBuilder("%%MatrixMarket matrix coordinate real general\n");
+        a.append(n + " " + n + " " + (2 * n - 1) + "\n1 1 0.3\n");
+        for (int i = 2; i <= n; i++) {
+            a.append(i + " " + i + " 2.7\n1 " + i + " 0.1\n");
+        }
+        Files.writeString(shell.folder().resolve("a.mtx"), a);
+        Files.writeString(
+                shell.folder().resolve("b.mtx"),
+                "%%MatrixMarket matrix array real general\n" + n + " 1\n20000.2\n" + "2.7\n".repeat(n - 1));
+        assertThat(shell.run("solve a.mtx -b b.mtx -o x.mtx").err()).isEmpty();
+        assertThat(shell.numbers("x.mtx")[0]).isCloseTo(1, within(1e-5));
+    }
+
+    @Test
     void anEmptyProblemSucceeds() throws IOException {
         Files.writeString(shell.folder().resolve("a.mtx"), "%%MatrixMarket matrix coordinate real general\n0 0 0\n");
         for (String method : List.of("auto", "lu", "cholesky", "banded", "block --block-size 2")) {
@@ -156,12 +180,15 @@ class SolveTest {
         assumeTrue(data != null && !data.isEmpty(), "LADDER_DATA is not set");
         List<String> words = new ArrayList<>(List.of("solve", "--json"));
         for (String name : names.split(" ")) {
-            words.add(Path.of(data, "matrices", name + ".mtx.gz").toAbsolutePath().toString());
+            words.add(
+                    Path.of(data, "matrices", name + ".mtx.gz").toAbsolutePath().toString());
         }
         List<Map<String, Object>> lines = shell.run(words).json();
         assertThat(lines).hasSize(words.size() - 2);
         for (int i = 0; i < lines.size(); i++) {
-            assertThat(lines.get(i)).containsEntry("method", method).containsEntry("step", i == 0 ? "factor" : "refactor");
+            assertThat(lines.get(i))
+                    .containsEntry("method", method)
+                    .containsEntry("step", i == 0 ? "factor" : "refactor");
             assertThat((double) lines.get(i).get("backward_error")).isBetween(0.0, 1e-14);
         }
     }

@@ -78,7 +78,11 @@ class TroubleTest {
         // Partial pivoting doubles the last column of this matrix at each of its 80 steps.
         StringBuilder a = new StringBuilder();
         for (int i = 0; i < 80; i++) {
-            a.append("-1 ".repeat(i)).append("1 ").append(". ".repeat(79 - i)).append(1 + 0.01 * i).append(";");
+            a.append("-1 ".repeat(i))
+                    .append("1 ")
+                    .append(". ".repeat(79 - i))
+                    .append(1 + 0.01 * i)
+                    .append(";");
         }
         shell.save("a.mtx", a + "-1 ".repeat(80) + "1");
         Shell.Result forced = shell.run("solve a.mtx --method block --block-size 81");

@@ -97,8 +97,8 @@ final class Entries {
                 double re = values[parts * k];
                 double im = values[parts * k + parts - 1];
                 add(
-                        column(k),
-                        row(k),
+                        /* row= */ column(k),
+                        /* column= */ row(k),
                         symmetry == Symmetry.SKEW_SYMMETRIC ? -re : re,
                         symmetry == Symmetry.SYMMETRIC ? im : 0 - im);
                 keys[count - 1] |= MIRRORED;

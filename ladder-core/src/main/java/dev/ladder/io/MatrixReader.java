@@ -169,7 +169,7 @@ final class MatrixReader<T extends Scalar> {
         if (entries * bytesEach > heap) {
             throw tokens.error(
                     preamble.sizeLine(),
-                    entries + " entries need at least " + (entries * bytesEach >> 20) + " MiB, but the heap's limit is "
+                    entries + " entries need at least " + ((entries * bytesEach) >> 20) + " MiB, but the heap's limit is "
                             + (heap >> 20) + " MiB; raise it with -Xmx");
         }
     }
@@ -177,8 +177,8 @@ final class MatrixReader<T extends Scalar> {
     private MatrixMarketException heapIsFull() {
         return tokens.error(
                 preamble.sizeLine(),
-                "the matrix does not fit in what is free of the heap's " + (Runtime.getRuntime().maxMemory() >> 20)
-                        + " MiB; raise it with -Xmx");
+                "the matrix does not fit in what is free of the heap's "
+                        + (Runtime.getRuntime().maxMemory() >> 20) + " MiB; raise it with -Xmx");
     }
 
     private Buffer<T> buffer(double[] values) {

@@ -21,28 +21,25 @@ record Preamble(Header header, long bannerLine, long sizeLine) {
         if (!word(tokens, "object").equals("matrix")) {
             throw unknown(tokens, "object", "matrix");
         }
-        Format format =
-                switch (word(tokens, "format")) {
-                    case "coordinate" -> Format.COORDINATE;
-                    case "array" -> Format.ARRAY;
-                    default -> throw unknown(tokens, "format", "coordinate or array");
-                };
-        Field field =
-                switch (word(tokens, "field")) {
-                    case "real", "double" -> Field.REAL;
-                    case "integer", "unsigned-integer" -> Field.INTEGER;
-                    case "complex" -> Field.COMPLEX;
-                    case "pattern" -> Field.PATTERN;
-                    default -> throw unknown(tokens, "field", "real, integer, complex or pattern");
-                };
-        Symmetry symmetry =
-                switch (word(tokens, "symmetry")) {
-                    case "general" -> Symmetry.GENERAL;
-                    case "symmetric" -> Symmetry.SYMMETRIC;
-                    case "skew-symmetric" -> Symmetry.SKEW_SYMMETRIC;
-                    case "hermitian" -> Symmetry.HERMITIAN;
-                    default -> throw unknown(tokens, "symmetry", "general, symmetric, skew-symmetric or hermitian");
-                };
+        Format format = switch (word(tokens, "format")) {
+            case "coordinate" -> Format.COORDINATE;
+            case "array" -> Format.ARRAY;
+            default -> throw unknown(tokens, "format", "coordinate or array");
+        };
+        Field field = switch (word(tokens, "field")) {
+            case "real", "double" -> Field.REAL;
+            case "integer", "unsigned-integer" -> Field.INTEGER;
+            case "complex" -> Field.COMPLEX;
+            case "pattern" -> Field.PATTERN;
+            default -> throw unknown(tokens, "field", "real, integer, complex or pattern");
+        };
+        Symmetry symmetry = switch (word(tokens, "symmetry")) {
+            case "general" -> Symmetry.GENERAL;
+            case "symmetric" -> Symmetry.SYMMETRIC;
+            case "skew-symmetric" -> Symmetry.SKEW_SYMMETRIC;
+            case "hermitian" -> Symmetry.HERMITIAN;
+            default -> throw unknown(tokens, "symmetry", "general, symmetric, skew-symmetric or hermitian");
+        };
         if (tokens.hasData()) {
             tokens.take();
             throw tokens.error("the banner has " + tokens.quoted() + " after its symmetry");
@@ -107,7 +104,7 @@ record Preamble(Header header, long bannerLine, long sizeLine) {
         }
         Header header = new Header(format, field, symmetry, rows, columns, entries);
         // Each field takes at least a digit and a separator.
-        if (entries > tokens.capacity() / (2 * fieldsPerEntry(header))) {
+        if (entries > tokens.capacity() / (2L * fieldsPerEntry(header))) {
             throw tokens.error("too few entries: the size line promises " + entries
                     + ", more than a file of this length can hold");
         }
@@ -115,12 +112,11 @@ record Preamble(Header header, long bannerLine, long sizeLine) {
     }
 
     static int fieldsPerEntry(Header header) {
-        int values =
-                switch (header.field()) {
-                    case PATTERN -> 0;
-                    case REAL, INTEGER -> 1;
-                    case COMPLEX -> 2;
-                };
+        int values = switch (header.field()) {
+            case PATTERN -> 0;
+            case REAL, INTEGER -> 1;
+            case COMPLEX -> 2;
+        };
         return header.format() == Format.COORDINATE ? 2 + values : values;
     }
 }

@@ -203,12 +203,11 @@ final class Tokens implements Closeable {
     }
 
     private static MatrixMarketException unreadable(Path file, long line, IOException cause) {
-        String problem =
-                switch (cause) {
-                    case EOFException _ -> "the gzip data is truncated";
-                    case ZipException _ -> "the name ends in .gz, but the data is not sound gzip: " + cause.getMessage();
-                    default -> "cannot be read: " + cause.getMessage();
-                };
+        String problem = switch (cause) {
+            case EOFException _ -> "the gzip data is truncated";
+            case ZipException _ -> "the name ends in .gz, but the data is not sound gzip: " + cause.getMessage();
+            default -> "cannot be read: " + cause.getMessage();
+        };
         return new MatrixMarketException(file, line, problem, cause);
     }
 

@@ -48,8 +48,12 @@ public final class ReaderFuzzer {
         }
         var dense = MatrixMarket.readDense(file, type).buffer(0);
         for (int k = 0; k < sparse.pattern().entries(); k++) {
-            int position = sparse.pattern().column(k) * header.rows() + sparse.pattern().row(k);
-            if (dense.slice(position, 1).segment().mismatch(sparse.values().slice(k, 1).segment()) >= 0) {
+            int position = sparse.pattern().column(k) * header.rows()
+                    + sparse.pattern().row(k);
+            if (dense.slice(position, 1)
+                            .segment()
+                            .mismatch(sparse.values().slice(k, 1).segment())
+                    >= 0) {
                 throw new AssertionError("entry " + k + " differs between the sparse and the dense matrix");
             }
         }

@@ -97,7 +97,9 @@ class ReadingTest {
             """)
     void everyFormGivesTheWholeMatrix(String form, String lines, String columnMajor) throws IOException {
         Path file = file("%%MatrixMarket matrix " + form + "\n" + lines.replace(';', '\n'));
-        assertThat(MatrixMarket.readDense(file, ElementType.COMPLEX128).buffer(0).toDoubleArray())
+        assertThat(MatrixMarket.readDense(file, ElementType.COMPLEX128)
+                        .buffer(0)
+                        .toDoubleArray())
                 .containsExactly(numbers(columnMajor));
     }
 

@@ -94,12 +94,14 @@ class RefusalTest {
     void whatIsNoMatrixMarketTextIsNamed() throws IOException {
         assertThat(refusal(file("a.mtx", "")).problem()).contains("empty");
         assertThat(refusal(file("a.mtx", "1 1 1\n1 1 1")).problem()).contains("banner is missing");
-        assertThat(refusal(Files.writeString(folder.resolve("a.mtx"), BANNER, UTF_16)).problem())
+        assertThat(refusal(Files.writeString(folder.resolve("a.mtx"), BANNER, UTF_16))
+                        .problem())
                 .contains("UTF-16");
         assertThat(refusal(Files.writeString(folder.resolve("a.gz"), BANNER)).problem())
                 .contains("not sound gzip");
         assertThat(refusal(folder).problem()).contains("cannot be read");
-        assertThat(refusal(file("a.mtx", BANNER + "%".repeat(Tokens.MAX_LINE_BYTES + 1))).problem())
+        assertThat(refusal(file("a.mtx", BANNER + "%".repeat(Tokens.MAX_LINE_BYTES + 1)))
+                        .problem())
                 .contains("longer than the limit");
     }
 

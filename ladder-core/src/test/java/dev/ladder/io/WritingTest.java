@@ -121,7 +121,7 @@ class WritingTest {
                     bytes.write(new byte[100_000]);
                     throw new IOException("disk full");
                 }))
-                .hasMessageContaining("disk full");
+                .hasMessageContaining("a.mtx: disk full");
         assertThat(file).hasContent("old");
         assertThat(folder.toFile().list()).containsExactly("a.mtx");
         assertThatThrownBy(() -> AtomicFile.replace(folder.resolve("no/b.mtx"), _ -> {}))

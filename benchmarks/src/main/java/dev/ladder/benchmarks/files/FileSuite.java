@@ -62,7 +62,8 @@ public final class FileSuite implements Suite {
             SparseMatrix<Float64> matrix = MatrixMarket.readSparse(file);
             seconds[Math.max(round, 0)] = (System.nanoTime() - start) * 1e-9;
             allocated = THREADS.getCurrentThreadAllocatedBytes() - bytesBefore;
-            if (round < 0 && !(Math.abs(Arrays.stream(matrix.values().toDoubleArray()).sum() - sum) < 1e-6)) {
+            if (round < 0
+                    && !(Math.abs(Arrays.stream(matrix.values().toDoubleArray()).sum() - sum) < 1e-6)) {
                 throw new IllegalStateException("the entries read do not sum to " + sum);
             }
         }

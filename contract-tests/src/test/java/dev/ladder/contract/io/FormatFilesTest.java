@@ -40,10 +40,7 @@ class FormatFilesTest {
     void eachSumsAsPublishedHoweverItIsSaved(String name, double sum, @TempDir Path folder) throws IOException {
         String text = Files.readString(SharedData.path("matrix-market/" + name + ".mtx"));
         for (String saved : List.of(
-                text,
-                "\uFEFF" + text.replace("\n", "\r\n"),
-                text.toUpperCase(Locale.ROOT),
-                text.replace(" ", " \t"))) {
+                text, "\uFEFF" + text.replace("\n", "\r\n"), text.toUpperCase(Locale.ROOT), text.replace(" ", " \t"))) {
             Path file = Files.writeString(folder.resolve("a.mtx"), saved);
             double[] values = MatrixMarket.readSparse(file, ElementType.COMPLEX128)
                     .values()

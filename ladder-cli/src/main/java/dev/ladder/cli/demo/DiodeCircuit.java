@@ -21,7 +21,8 @@ final class DiodeCircuit implements Demo {
     private static final int MAX_STEPS = 50;
 
     // Resistor r joins from[r] and to[r]: first the rails, then the rungs between them.
-    private final int[] from = IntStream.concat(IntStream.range(0, NODES - RAILS), rungs()).toArray();
+    private final int[] from =
+            IntStream.concat(IntStream.range(0, NODES - RAILS), rungs()).toArray();
     private final int[] to = IntStream.concat(IntStream.range(RAILS, NODES), rungs().map(node -> node + 1))
             .toArray();
     private final double[] volts = new double[NODES];

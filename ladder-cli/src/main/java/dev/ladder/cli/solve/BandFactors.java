@@ -30,15 +30,14 @@ record BandFactors<T extends Scalar>(
                     .mapToObj(i -> all.slice((long) i * n, n))
                     .toList();
             Layout layout = Layout.vector(n);
-            BandedMatrix<T> banded =
-                    switch (band) {
-                        case TRIDIAGONAL -> Tridiagonal.batch(context, layout, d.get(0), d.get(1), d.get(2));
-                        case PERIODIC ->
-                            Tridiagonal.batch(context, layout, d.get(0), d.get(1), d.get(2))
-                                    .periodic();
-                        case PENTADIAGONAL ->
-                            Pentadiagonal.batch(context, layout, d.get(0), d.get(1), d.get(2), d.get(3), d.get(4));
-                    };
+            BandedMatrix<T> banded = switch (band) {
+                case TRIDIAGONAL -> Tridiagonal.batch(context, layout, d.get(0), d.get(1), d.get(2));
+                case PERIODIC ->
+                    Tridiagonal.batch(context, layout, d.get(0), d.get(1), d.get(2))
+                            .periodic();
+                case PENTADIAGONAL ->
+                    Pentadiagonal.batch(context, layout, d.get(0), d.get(1), d.get(2), d.get(3), d.get(4));
+            };
             return new BandFactors<>(context, precision, matrix, band, banded.factor());
         }
     }

@@ -91,7 +91,9 @@ public final class InspectCommand implements Callable<Integer> {
         long zeros = IntStream.range(0, matrix.entries()).filter(matrix::isZero).count();
         facts.put("file", path + " (" + form.toLowerCase(Locale.ROOT).replace('_', '-') + ")");
         facts.put("size", size);
-        facts.put("entries", Figures.count(matrix.entries()) + ", of which " + Figures.count(zeros) + " are stored zeros");
+        facts.put(
+                "entries",
+                Figures.count(matrix.entries()) + ", of which " + Figures.count(zeros) + " are stored zeros");
         panels.add(new Panel(
                 "A: " + size + ", " + Figures.count(matrix.entries()) + " entries",
                 List.of(new Layer(matrix.pattern(), Picture.MATRIX))));
@@ -112,7 +114,9 @@ public final class InspectCommand implements Callable<Integer> {
                         .filter(band -> !band.isFull(matrix.order()))
                         .map(band -> band.label)
                         .orElse("general sparse"));
-        facts.put("bandwidth", Figures.count(-offsets.getMin()) + " below, " + Figures.count(offsets.getMax()) + " above");
+        facts.put(
+                "bandwidth",
+                Figures.count(-offsets.getMin()) + " below, " + Figures.count(offsets.getMax()) + " above");
         facts.put("symmetry", new Symmetry(matrix).describe());
         facts.put("diagonal", Figures.count(matrix.order() - onDiagonal) + " zeros");
     }
@@ -125,7 +129,9 @@ public final class InspectCommand implements Callable<Integer> {
             facts.put("factors", (lu ? "sparse LU, " : "sparse Cholesky (positive definite), ") + entries);
             // A Cholesky factor stands for both triangles.
             long both = lu ? factors.entries() : 2 * factors.entries() - matrix.order();
-            facts.put("fill", String.format(Locale.ROOT, "%.2f times the matrix", both / Math.max(matrix.entries(), 1.0)));
+            facts.put(
+                    "fill",
+                    String.format(Locale.ROOT, "%.2f times the matrix", both / Math.max(matrix.entries(), 1.0)));
             facts.put("condition", "about " + Figures.magnitude(factors.condition()) + " in the 1-norm");
             if (plot != null) {
                 List<Layer> layers = new ArrayList<>();

@@ -72,6 +72,17 @@ record Matrix(SparsePattern pattern, int parts, double[] values) {
         return Columns.of(order(), sums);
     }
 
+    /** Returns the most entries in any row or column. */
+    int longestLine() {
+        int[] inRow = new int[pattern.rows()];
+        int[] inColumn = new int[pattern.columns()];
+        int longest = 0;
+        for (int k = 0; k < entries(); k++) {
+            longest = Math.max(longest, Math.max(++inRow[pattern.row(k)], ++inColumn[pattern.column(k)]));
+        }
+        return longest;
+    }
+
     double oneNorm() {
         double[] sums = new double[pattern.columns()];
         double norm = 0;

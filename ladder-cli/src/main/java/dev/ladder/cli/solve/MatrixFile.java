@@ -32,7 +32,8 @@ record MatrixFile(Path path, Header header) {
     Matrix read(Precision<?> precision) throws IOException {
         SparseMatrix<?> matrix =
                 MatrixMarket.readSparse(path, precision.widened().type());
-        return new Matrix(matrix.pattern(), matrix.type().parts(), matrix.values().toDoubleArray());
+        return new Matrix(
+                matrix.pattern(), matrix.type().parts(), matrix.values().toDoubleArray());
     }
 
     Columns readColumns(Precision<?> precision) throws IOException {
@@ -51,8 +52,8 @@ record MatrixFile(Path path, Header header) {
 
     void requireSquare() {
         if (header.rows() != header.columns()) {
-            throw badInput("the matrix is not square: it has " + header.rows() + " rows and " + header.columns()
-                    + " columns");
+            throw badInput(
+                    "the matrix is not square: it has " + header.rows() + " rows and " + header.columns() + " columns");
         }
     }
 
@@ -97,7 +98,7 @@ record MatrixFile(Path path, Header header) {
         String where = breakdown.index() < 0 ? "a " + line : line + " " + (breakdown.index() + 1);
         return numerical(
                 switch (breakdown.reason()) {
-                    case SINGULAR, ZERO_PIVOT -> "the matrix is singular: " + where + " has no nonzero pivot";
+                    case SINGULAR, ZERO_PIVOT -> breakdown.index() < 0 ? "the matrix may be singular: no solution has a small backward error" : "the matrix is singular: " + where + " has no nonzero pivot";
                     case STRUCTURALLY_SINGULAR ->
                         "the matrix is structurally singular: whatever the values, " + where + " has no pivot";
                     case NOT_POSITIVE_DEFINITE ->

@@ -12,7 +12,12 @@ import org.jspecify.annotations.Nullable;
 record Outcome(Path file, Matrix matrix, Work work, Columns x, double backwardError, double condition) {
     /** What was done, and how long it took. */
     record Work(
-            Method method, String structure, Step step, long factorEntries, double factorSeconds, double solveSeconds) {}
+            Method method,
+            String structure,
+            Step step,
+            long factorEntries,
+            double factorSeconds,
+            double solveSeconds) {}
 
     String json() throws IOException {
         Map<String, @Nullable Object> fields = new LinkedHashMap<>();

@@ -14,8 +14,12 @@ final class OutputFile {
         if (Files.isDirectory(output)) {
             throw Failure.badInput(output + ": is a folder, not a file");
         }
-        if (!Files.isDirectory(output.toAbsolutePath().resolveSibling("."))) {
+        Path folder = output.toAbsolutePath().resolveSibling(".");
+        if (!Files.isDirectory(folder)) {
             throw Failure.badInput(output + ": its folder does not exist");
+        }
+        if (!Files.isWritable(Files.exists(output) ? output : folder)) {
+            throw Failure.badInput(output + ": permission denied");
         }
         for (Path matrix : matrices) {
             if (Files.exists(output) && Files.isSameFile(output, matrix)) {

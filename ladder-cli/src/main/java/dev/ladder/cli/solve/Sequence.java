@@ -105,7 +105,8 @@ final class Sequence implements AutoCloseable {
                     request.transpose() != Transpose.NONE && (method == Method.BANDED || method == Method.BLOCK);
             throw file.explain(e, factorsTranspose ? "row" : "column");
         } catch (IllegalArgumentException e) {
-            Optional<String> violation = method == Method.CHOLESKY ? new Symmetry(matrix).violation() : Optional.empty();
+            Optional<String> violation =
+                    method == Method.CHOLESKY ? new Symmetry(matrix).violation() : Optional.empty();
             throw file.badInput(violation
                     .map(words -> "Cholesky was asked for, but the matrix is " + words)
                     .orElse(Failures.describe(e)));
@@ -145,7 +146,8 @@ final class Sequence implements AutoCloseable {
 
     private double checkedError(MatrixFile file, Matrix matrix, Columns x, Columns b) {
         double error = backwardError(request.precision().widened(), matrix, x, b);
-        double limit = ERROR_LIMIT * request.precision().type().epsilon();
+        // The residual itself is rounded, once for each entry of a row.
+        double limit = ERROR_LIMIT * request.precision().type().epsilon() + matrix.longestLine() * Math.ulp(1.0);
         if (!(error <= limit)) {
             throw file.numerical("the solution fails its check: the backward error is " + Figures.magnitude(error)
                     + ", above the limit of " + Figures.magnitude(limit));

@@ -44,7 +44,8 @@ public final class SolveCommand implements Callable<Integer> {
     @Parameters(
             paramLabel = "MATRIX",
             arity = "1..*",
-            description = "Matrix Market files, plain or .gz. Each is refactored if it has the pattern of the one before.")
+            description =
+                    "Matrix Market files, plain or .gz. Each is refactored if it has the pattern of the one before.")
     private List<Path> matrices = new ArrayList<>();
 
     @Option(
@@ -144,7 +145,8 @@ public final class SolveCommand implements Callable<Integer> {
             Columns b = rhs == null ? null : rhs.readColumns(precision);
             for (MatrixFile file : files) {
                 Outcome outcome;
-                try (Progress progress = new Progress(err, "reading " + file.path().getFileName())) {
+                try (Progress progress =
+                        new Progress(err, "reading " + file.path().getFileName())) {
                     Matrix matrix = file.read(precision);
                     progress.show("solving " + file.path().getFileName());
                     outcome = sequence.solve(file, matrix, b);
@@ -164,10 +166,12 @@ public final class SolveCommand implements Callable<Integer> {
     }
 
     private static void write(Path file, List<Columns> solutions, Precision<?> precision) throws IOException {
-        double[] values =
-                solutions.stream().flatMapToDouble(x -> Arrays.stream(x.values())).toArray();
+        double[] values = solutions.stream()
+                .flatMapToDouble(x -> Arrays.stream(x.values()))
+                .toArray();
         int columns = solutions.stream().mapToInt(Columns::count).sum();
         MatrixMarket.write(
-                file, precision.buffer(values).as(Layout.matrix(solutions.getFirst().rows(), columns)));
+                file,
+                precision.buffer(values).as(Layout.matrix(solutions.getFirst().rows(), columns)));
     }
 }

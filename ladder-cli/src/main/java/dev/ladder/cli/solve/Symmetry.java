@@ -25,8 +25,8 @@ final class Symmetry {
 
     /** Returns the entry across the diagonal from entry k, or a negative number. */
     private int mirror(int k) {
-        return Arrays.binarySearch(
-                positions, position(matrix.pattern().column(k), matrix.pattern().row(k)));
+        SparsePattern pattern = matrix.pattern();
+        return Arrays.binarySearch(positions, position(/* row= */ pattern.column(k), /* column= */ pattern.row(k)));
     }
 
     private IntStream entries() {

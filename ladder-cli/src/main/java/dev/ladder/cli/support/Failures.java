@@ -43,8 +43,7 @@ public final class Failures {
             case AccessDeniedException e when e.getReason() == null -> e.getFile() + ": permission denied";
             case UncheckedIOException e when e.getCause() != null -> describe(e.getCause());
             case OutOfMemoryError e ->
-                "out of memory: " + e.getMessage() + ". The heap's limit is "
-                        + (Runtime.getRuntime().maxMemory() >> 20) + " MiB; JAVA_OPTS=-Xmx... raises it";
+                "out of memory: " + e.getMessage() + " (JAVA_OPTS passes JVM flags such as -Xmx16g)";
             case Failure _,
                     BreakdownException _,
                     BackendUnavailableException _,

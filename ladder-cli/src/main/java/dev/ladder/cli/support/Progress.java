@@ -40,7 +40,8 @@ public final class Progress implements AutoCloseable {
     private synchronized void draw() {
         if (!closed) {
             long seconds = Duration.ofNanos(System.nanoTime() - start).toSeconds();
-            err.print(ERASE_LINE + activity.substring(0, Math.min(activity.length(), MAX_WIDTH)) + " ... " + seconds + " s");
+            err.print(ERASE_LINE + activity.substring(0, Math.min(activity.length(), MAX_WIDTH)) + " ... " + seconds
+                    + " s");
             err.flush();
             shown = true;
         }
