@@ -3,10 +3,12 @@ package dev.ladder.internal.symbolic;
 /** Plans a Cholesky factorization. The pattern may hold either triangle or both. */
 public final class CholeskyPlanner {
     /**
-     * Nested dissection costs about as much as this many vectorized operations per edge and per level of recursion, so
-     * a factorization much cheaper than that cannot repay it, even when repeated.
+     * Each level of nested dissection takes about as long as this many operations of a scalar factorization, per vertex
+     * and per edge. A factorization cheaper than that would have to be repeated very often to repay it.
      */
-    private static final double DISSECTION_FLOPS_PER_EDGE = 50;
+    private static final double DISSECTION_FLOPS_PER_VERTEX = 400;
+
+    private static final double DISSECTION_FLOPS_PER_EDGE = 40;
 
     private CholeskyPlanner() {}
 
@@ -43,7 +45,8 @@ public final class CholeskyPlanner {
     private static CholeskyPlan cheapest(Pattern graph) {
         CholeskyPlan greedy = planGraph(graph, Ordering.MINIMUM_DEGREE);
         int levels = Integer.SIZE - Integer.numberOfLeadingZeros(graph.order());
-        if (greedy.flops() <= DISSECTION_FLOPS_PER_EDGE * levels * ((double) graph.entries() / 2 + graph.order())) {
+        double perLevel = DISSECTION_FLOPS_PER_VERTEX * graph.order() + DISSECTION_FLOPS_PER_EDGE * graph.entries() / 2;
+        if (greedy.flops() <= levels * perLevel) {
             return greedy;
         }
         CholeskyPlan dissected = planGraph(graph, Ordering.NESTED_DISSECTION);
