@@ -1,6 +1,7 @@
 package dev.ladder.cuda;
 
 import dev.ladder.cuda.banded.CudaBanded;
+import dev.ladder.cuda.block.CudaBlocks;
 import dev.ladder.cuda.rotation.CudaRotations;
 import dev.ladder.cuda.runtime.Device;
 import dev.ladder.cuda.runtime.Gpu;
@@ -73,7 +74,7 @@ final class CudaBackend extends GpuBackend {
 
     @Override
     public BlockKernels blocks() {
-        throw new UnsupportedOperationException("block tridiagonal kernels are missing on the GPU");
+        return new CudaBlocks(gpu);
     }
 
     @Override

@@ -1,0 +1,108 @@
+// What the block tridiagonal kernels share: their arguments, teams of threads, and the rounding of BlockKernels.
+#pragma once
+#include "common.cuh"
+
+// One matrix, or its factors. Each diagonal holds its blocks side by side.
+template <class T> struct Matrix {
+    Member<T> lower, diagonal, upper;
+    int size, blocks;
+};
+
+template <class T> struct Matrices {
+    View<T> lower, diagonal, upper;
+    long long size, blocks, count;
+
+    INLINE Matrix<T> operator[](unsigned member) const {
+        return {lower[member], diagonal[member], upper[member], int(size), int(blocks)};
+    }
+};
+
+// What factors in our own format have besides: two more diagonals, the row exchanges, and which algorithm made them.
+template <class T> struct Extras {
+    View<T> fourth, fifth;
+    int* exchanges;
+    int* reduced;
+};
+
+// One right-hand side.
+template <class T> struct Side {
+    T* first;
+    long long increment, blockStep;
+
+    INLINE T& operator()(int block, int row) const { return first[block * blockStep + row * increment]; }
+};
+
+template <class T> struct Sides {
+    View<T> x;
+    long long blockStep, columns, members;
+
+    INLINE Side<T> operator()(unsigned member, long long column) const {
+        return {x.first(member) + column * x.leadingDimension, x.increment, blockStep};
+    }
+};
+
+__host__ __device__ constexpr int powerOfTwoFrom(int n) { return n <= 1 ? 1 : 2 * powerOfTwoFrom((n + 1) / 2); }
+
+// Adjacent lanes of a warp, one for each row of a block of size NB. Lanes to spare repeat the last row.
+template <int NB> struct Team {
+    static constexpr int WIDTH = powerOfTwoFrom(NB);
+    static constexpr int ROW_THREADS = WIDTH;
+    static constexpr int SEARCH_WIDTH = WIDTH;
+
+    // The lanes that run in step with this team. All do, if every team of the warp takes the same branches.
+    unsigned lanes;
+
+    static INLINE Team inStep() { return {ALL_LANES}; }
+    static INLINE Team alone() { return {(ALL_LANES >> (WARP - WIDTH)) << (threadIdx.x % WARP / WIDTH * WIDTH)}; }
+    static INLINE int number() { return threadIdx.x / WIDTH; }
+    static INLINE int rank() { return threadIdx.x % WIDTH; }
+    static INLINE bool ownsRow() { return NB == WIDTH || rank() < NB; }
+    static INLINE int row() { return ownsRow() ? rank() : NB - 1; }
+    static INLINE int blockSize(int) { return NB; }
+
+    INLINE void sync() const { __syncwarp(lanes); }
+    // Also true if it holds in another team that runs in step.
+    INLINE bool any(bool condition) const { return __any_sync(lanes, condition); }
+    template <class T> INLINE T from(int rank, T value) const { return shuffle(value, rank, WIDTH, lanes); }
+};
+
+// A whole thread block, for blocks of any size.
+struct Crowd {
+    static constexpr int WIDTH = 256;
+    static constexpr int ROW_THREADS = WARP;
+    static constexpr int SEARCH_WIDTH = WARP;
+
+    static INLINE int rank() { return threadIdx.x; }
+    static INLINE int blockSize(int size) { return size; }
+
+    INLINE void sync() const { __syncthreads(); }
+    // These two work within each warp.
+    INLINE bool any(bool condition) const { return __any_sync(ALL_LANES, condition); }
+    template <class T> INLINE T from(int rank, T value) const { return shuffle(value, rank); }
+};
+
+// a / pivot. The correction makes a real quotient exact if it is representable (Markstein, 1990).
+template <class T> INLINE T quotient(T a, T pivot, T inverse) {
+    T estimate = a * inverse;
+    if constexpr (Traits<T>::isComplex) {
+        return estimate;
+    } else {
+        return plusProduct(estimate, minusProduct(a, pivot, estimate), inverse);
+    }
+}
+
+// Returns a pivot's reciprocal. If there is none and the code is still OK, the code says why.
+template <class T> INLINE T invertPivot(T pivot, int index, int& code) {
+    T inverse = reciprocal(pivot);
+    if (code == OK && !isFinite(pivot * inverse)) {
+        code = isZero(pivot) ? index + 1 : NOT_FINITE;
+    }
+    return inverse;
+}
+
+// Threads that race here agree.
+template <class T> INLINE void requireFinite(T solved, int* code) {
+    if (!isFinite(solved) && *code == OK) {
+        *code = NOT_FINITE;
+    }
+}
