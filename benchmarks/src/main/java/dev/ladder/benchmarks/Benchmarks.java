@@ -2,6 +2,9 @@ package dev.ladder.benchmarks;
 
 import dev.ladder.BackendUnavailableException;
 import dev.ladder.Context;
+import dev.ladder.benchmarks.block.BlockSuite;
+import dev.ladder.benchmarks.block.BlockThreadsSuite;
+import dev.ladder.benchmarks.block.GpuBlockSuite;
 import dev.ladder.benchmarks.files.FileSuite;
 import dev.ladder.benchmarks.gpubanded.GpuBandedSuite;
 import dev.ladder.benchmarks.harness.MissingException;
@@ -58,6 +61,8 @@ public final class Benchmarks implements Callable<Integer> {
         // Banded
 
         // Block
+        suites.put("block", new BlockSuite());
+        suites.put("block-threads", new BlockThreadsSuite());
 
         suites.put("rotation", new RotationSuite());
         // Files
@@ -68,6 +73,7 @@ public final class Benchmarks implements Callable<Integer> {
         suites.put("gpu-banded", new GpuBandedSuite());
 
         // GPU block
+        suites.put("gpu-block", new GpuBlockSuite());
 
         suites.put("gpu-rotation", new GpuRotationSuite());
         return suites;
