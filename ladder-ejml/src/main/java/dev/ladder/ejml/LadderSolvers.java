@@ -1,0 +1,35 @@
+package dev.ladder.ejml;
+
+import dev.ladder.Context;
+import dev.ladder.sparse.SparseAnalysis;
+import dev.ladder.sparse.SparseCholesky;
+import dev.ladder.sparse.SparseLu;
+import dev.ladder.sparse.SparseOptions;
+import org.ejml.data.DMatrixRMaj;
+import org.ejml.data.DMatrixSparseCSC;
+import org.ejml.interfaces.linsol.LinearSolverSparse;
+
+/**
+ * Makes EJML solvers for square sparse matrices. They run on the calling thread and are not thread-safe.
+ *
+ * <p>{@code setA} refactors when the pattern is that of the last call and analyses afresh when it is not, whether or
+ * not the structure is locked. It returns false if the matrix cannot be factored. {@code quality} is the reciprocal of
+ * the estimated condition number, and {@code getDecomposition} is null.
+ */
+public final class LadderSolvers {
+    private LadderSolvers() {}
+
+    /** Returns a solver by LU factorization with pivoting. */
+    public static LinearSolverSparse<DMatrixSparseCSC, DMatrixRMaj> lu() {
+        return new RefactoringSolver((_, _) -> true, SparseLu::factor);
+    }
+
+    /** Returns a solver by Cholesky factorization. Like EJML's own, it reads only the upper triangle. */
+    public static LinearSolverSparse<DMatrixSparseCSC, DMatrixRMaj> cholesky() {
+        SparseOptions triangle = SparseOptions.defaults().withOneTriangle(true);
+        return new RefactoringSolver(
+                (row, column) -> row <= column,
+                matrix -> SparseCholesky.factor(
+                        Context.cpu(1), matrix, SparseAnalysis.forCholesky(matrix.pattern(), triangle)));
+    }
+}

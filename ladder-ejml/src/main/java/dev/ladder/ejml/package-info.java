@@ -1,0 +1,5 @@
+/** Ladder behind EJML's sparse solver interface. */
+@NullMarked
+package dev.ladder.ejml;
+
+import org.jspecify.annotations.NullMarked;

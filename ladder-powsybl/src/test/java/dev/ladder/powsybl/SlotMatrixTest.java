@@ -1,0 +1,93 @@
+package dev.ladder.powsybl;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.within;
+
+import com.powsybl.math.matrix.DenseMatrix;
+import com.powsybl.math.matrix.LUDecomposition;
+import com.powsybl.math.matrix.Matrix;
+import com.powsybl.math.matrix.MatrixException;
+import org.junit.jupiter.api.Test;
+
+class SlotMatrixTest {
+    private final Matrix matrix = new LadderMatrixFactory().create(2, 2, 0);
+    // [[0, 2], [3, 1]], out of order, with a stored zero and a repeat.
+    private final int bottomRight = matrix.addAndGetIndex(1, 1, 1);
+    private final int bottomLeft = matrix.addAndGetIndex(1, 0, 1);
+    private final Matrix.Element topLeft = matrix.addAndGetElement(0, 0, 0);
+
+    SlotMatrixTest() {
+        matrix.set(0, 1, 2);
+        matrix.add(1, 0, 2);
+    }
+
+    private static DenseMatrix dense(double... rowMajor) {
+        return new DenseMatrix(2, rowMajor.length / 2, rowMajor);
+    }
+
+    private static void assertSolves(LUDecomposition lu, double... b) {
+        lu.solveTransposed(b);
+        assertThat(b).containsExactly(new double[] {1, 2}, within(1e-15));
+    }
+
+    @Test
+    void arithmeticMatchesDenseMatrices() {
+        assertThat(matrix.toSparse().toDense()).isEqualTo(dense(0, 2, 3, 1));
+        assertThat(matrix.transpose().toDense()).isEqualTo(dense(0, 3, 2, 1));
+        assertThat(matrix.times(dense(1, 2, 3, 4), 2).toDense()).isEqualTo(dense(12, 16, 12, 20));
+        assertThat(matrix.add(dense(1, 2, 3, 4), 2, -1).toDense()).isEqualTo(dense(-1, 2, 3, -2));
+    }
+
+    @Test
+    void updatesFollowTheSlotsAndSurviveASingularMatrix() {
+        try (LUDecomposition lu = matrix.decomposeLU()) {
+            assertSolves(lu, 6, 4);
+            topLeft.set(5);
+            matrix.setAtIndex(bottomLeft, 0);
+            lu.update();
+            assertSolves(lu, 5, 4);
+            matrix.setAtIndex(bottomRight, 0);
+            assertThatThrownBy(lu::update).isInstanceOf(MatrixException.class);
+            assertThatThrownBy(() -> lu.solve(new double[2])).isInstanceOf(MatrixException.class);
+            matrix.addAtIndex(bottomRight, 4);
+            lu.update(false);
+            assertSolves(lu, 5, 10);
+        }
+    }
+
+    @Test
+    void aNewEntryIsNoticed() {
+        Matrix growing = new LadderMatrixFactory().create(2, 2, 2);
+        growing.set(0, 0, 1);
+        growing.set(1, 1, 1);
+        try (LUDecomposition lu = growing.decomposeLU()) {
+            growing.set(1, 0, 3);
+            lu.update();
+            assertSolves(lu, 7, 2);
+        }
+    }
+
+    @Test
+    void solvesManyColumns() {
+        DenseMatrix x = new DenseMatrix(2, 70);
+        for (int j = 0; j < 70; j++) {
+            x.set(0, j, 2);
+            x.set(1, j, 3 * j + 1);
+        }
+        try (LUDecomposition lu = matrix.decomposeLU()) {
+            lu.solve(x);
+        }
+        for (int j = 0; j < 70; j++) {
+            assertThat(new double[] {x.get(0, j), x.get(1, j)}).containsExactly(new double[] {j, 1}, within(1e-13));
+        }
+    }
+
+    @Test
+    void misuseIsAMatrixException() {
+        assertThatThrownBy(() -> matrix.set(2, 0, 1)).isInstanceOf(MatrixException.class);
+        assertThatThrownBy(() -> matrix.setAtIndex(4, 1)).isInstanceOf(MatrixException.class);
+        assertThatThrownBy(() -> matrix.decomposeLU().solve(new double[3])).isInstanceOf(MatrixException.class);
+        assertThatThrownBy(new LadderMatrixFactory().create(2, 3, 0)::decomposeLU).isInstanceOf(MatrixException.class);
+    }
+}

@@ -1,0 +1,121 @@
+package dev.ladder.spark;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.within;
+
+import dev.ladder.BatchStatus;
+import dev.ladder.Context;
+import dev.ladder.data.Buffer;
+import dev.ladder.data.Float64;
+import dev.ladder.data.Layout;
+import dev.ladder.data.SparseMatrix;
+import dev.ladder.data.SparsePattern;
+import dev.ladder.sparse.BackwardError;
+import dev.ladder.sparse.SparseBatch;
+import dev.ladder.sparse.SparseLu;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Random;
+import java.util.stream.IntStream;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.RowFactory;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.types.StructType;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+
+class ScenarioSweepTest {
+    private static final int N = 12;
+    private static final int COUNT = 10_000;
+    /** Row i has entries in columns i, i + 1 and i + 5, modulo N. */
+    private static final SparsePattern PATTERN = SparsePattern.ofTriplets(
+            N,
+            N,
+            IntStream.range(0, 3 * N).map(k -> k / 3).toArray(),
+            IntStream.range(0, 3 * N).map(k -> (k / 3 + new int[] {0, 1, 5}[k % 3]) % N).toArray());
+
+    private static final SparseMatrix<Float64> BASE = SparseMatrix.of(PATTERN, values(1));
+    private static SparkSession spark;
+
+    @BeforeAll
+    static void start() {
+        spark = SparkSession.builder()
+                .master("local[2]")
+                .config("spark.ui.enabled", false)
+                .config("spark.driver.host", "127.0.0.1")
+                .config("spark.driver.bindAddress", "127.0.0.1")
+                .getOrCreate();
+    }
+
+    @AfterAll
+    static void stop() {
+        spark.stop();
+    }
+
+    /** Every 97th scenario has an empty row, and every 50th a diagonal too small for the base case's pivots. */
+    private static double[] values(int id) {
+        double[] values = new Random(id).doubles(3 * N, 1, 2).toArray();
+        for (int row = 0; row < N; row++) {
+            values[3 * row + (id % 50 == 0 ? 1 : 0)] += 5;
+            values[3 * row] *= id % 50 == 0 ? 1e-20 : 1;
+        }
+        if (id % 97 == 0) {
+            Arrays.fill(values, 3 * (id % N), 3 * (id % N) + 3, 0);
+        }
+        return values;
+    }
+
+    private static double[] rightHandSide(int id) {
+        return new Random(-id).doubles(N).toArray();
+    }
+
+    private static Dataset<Row> dataset(List<Row> rows) {
+        return spark.createDataFrame(rows, StructType.fromDDL("id int, a array<double>, b array<double>"));
+    }
+
+    @Test
+    void matchesTheLocalBatchRowForRow() {
+        double[] values = IntStream.range(0, COUNT).boxed().flatMapToDouble(id -> Arrays.stream(values(id))).toArray();
+        double[] x = IntStream.range(0, COUNT).boxed().flatMapToDouble(id -> Arrays.stream(rightHandSide(id))).toArray();
+        BatchStatus status = Context.cpu(1).newStatus(COUNT);
+        SparseBatch<Float64> batch = SparseLu.factor(BASE).batch(COUNT);
+        batch.refactor(Buffer.wrap(values).as(Layout.strided(3 * N, COUNT)), status);
+        batch.solveInPlace(Buffer.wrap(x).as(Layout.strided(N, COUNT)), status);
+
+        Dataset<Row> scenarios = dataset(IntStream.range(0, COUNT)
+                .mapToObj(id -> RowFactory.create(id, values(id), rightHandSide(id)))
+                .toList());
+        List<Row> results = ScenarioSweep.of(BASE).solve(scenarios.repartition(7), "a", "b").collectAsList();
+
+        assertThat(results.stream().map(row -> row.getInt(0)).distinct()).hasSize(COUNT);
+        assertThat(results.stream().map(row -> row.getString(4)).distinct())
+                .containsExactlyInAnyOrder("OK", "REPIVOTED", "BREAKDOWN");
+        for (Row row : results) {
+            int id = row.getInt(0);
+            assertThat(row.getString(4)).isEqualTo(status.outcome(id).name());
+            assertThat(row.isNullAt(3)).isEqualTo(id % 97 == 0);
+            assertThat(row.isNullAt(5) ? -1 : row.getInt(5)).isEqualTo(status.pivot(id));
+            if (!row.isNullAt(3)) {
+                double[] solution = row.<Double>getList(3).stream().mapToDouble(Double::doubleValue).toArray();
+                assertThat(solution).containsExactly(Arrays.copyOfRange(x, id * N, (id + 1) * N), within(1e-14));
+                assertThat(BackwardError.of(SparseMatrix.of(PATTERN, values(id)), solution, rightHandSide(id)))
+                        .isLessThan(1e-14);
+            }
+        }
+    }
+
+    @Test
+    void malformedScenariosAreNamed() {
+        Dataset<Row> scenarios = dataset(List.of(RowFactory.create(0, values(1), new double[2])));
+        ScenarioSweep sweep = ScenarioSweep.of(BASE);
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> sweep.solve(scenarios, "id", "b"))
+                .withMessage("column id is int, not array<double>");
+        assertThatThrownBy(() -> sweep.solve(scenarios, "a", "b").collectAsList())
+                .hasMessageContaining("a scenario's b holds 2 numbers, not 12");
+    }
+}
