@@ -42,7 +42,11 @@ public record ExchangeOption(double volatility1, double volatility2, double corr
                     for (int k = i * POINTS + 1; k < (i + 1) * POINTS - 1; k++) {
                         change[k] = apply(inX, u, k, POINTS)
                                 + apply(inY, u, k, 1)
-                                + cross * (u[k + POINTS + 1] - u[k + POINTS - 1] - u[k - POINTS + 1] + u[k - POINTS - 1]);
+                                + cross
+                                        * (u[k + POINTS + 1]
+                                                - u[k + POINTS - 1]
+                                                - u[k - POINTS + 1]
+                                                + u[k - POINTS - 1]);
                     }
                 }
                 alongX.solveInPlace(Buffer.wrap(change).as(Layout.alongAxis(0, POINTS, POINTS)));

@@ -23,14 +23,18 @@ public record OutageSweep(int buses, int[] from, int[] to) {
     public static void main(String[] arguments) {
         new OutageSweep(4, new int[] {0, 1, 2, 2}, new int[] {1, 2, 0, 3})
                 .angles(new double[] {0, 0, 0, 1})
-                .forEach(angles -> System.out.println(angles.map(Arrays::toString).orElse("islanded")));
+                .forEach(angles ->
+                        System.out.println(angles.map(Arrays::toString).orElse("islanded")));
     }
 
     /** Returns the bus angles for each lost line, or nothing where the loss splits the grid. */
     public List<Optional<double[]>> angles(double[] injections) {
         int lines = from.length;
         SparsePattern pattern = pattern();
-        double[] values = IntStream.range(0, lines).boxed().flatMapToDouble(lost -> Arrays.stream(values(lost))).toArray();
+        double[] values = IntStream.range(0, lines)
+                .boxed()
+                .flatMapToDouble(lost -> Arrays.stream(values(lost)))
+                .toArray();
         double[] x = new double[lines * buses];
         Arrays.setAll(x, k -> k % buses == 0 ? 0 : injections[k % buses]);
         try (Context cpu = Context.cpu();

@@ -11,7 +11,8 @@ import org.junit.jupiter.api.Test;
 class ExamplesTest {
     @Test
     void theOptionPriceIsMargrabes() {
-        // With both assets at 1, the price is 2 N(s / 2) - 1 = erf(z), for z = s / sqrt(8) and the spread's volatility s.
+        // With both assets at 1, the price is 2 N(s / 2) - 1 = erf(z), for z = s / sqrt(8) and the spread's volatility
+        // s.
         double z = Math.sqrt((0.3 * 0.3 + 0.2 * 0.2 - 2 * 0.4 * 0.3 * 0.2) / 8);
         double closedForm = 2 / Math.sqrt(Math.PI) * (z - Math.pow(z, 3) / 3 + Math.pow(z, 5) / 10);
         assertThat(new ExchangeOption(0.3, 0.2, 0.4, 1).price()).isCloseTo(closedForm, within(1e-4));
@@ -31,8 +32,11 @@ class ExamplesTest {
     @Test
     void anOutageSendsAllPowerTheOtherWayRoundARing() {
         // A ring of 10 buses, and power entering at bus 10, on a spur from bus 3.
-        int[] from = IntStream.rangeClosed(0, 10).map(line -> line < 10 ? line : 3).toArray();
-        int[] to = IntStream.rangeClosed(0, 10).map(line -> line < 10 ? (line + 1) % 10 : 10).toArray();
+        int[] from =
+                IntStream.rangeClosed(0, 10).map(line -> line < 10 ? line : 3).toArray();
+        int[] to = IntStream.rangeClosed(0, 10)
+                .map(line -> line < 10 ? (line + 1) % 10 : 10)
+                .toArray();
         double[] injections = new double[11];
         injections[10] = 1;
         List<Optional<double[]>> angles = new OutageSweep(11, from, to).angles(injections);

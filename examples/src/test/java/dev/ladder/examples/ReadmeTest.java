@@ -24,7 +24,8 @@ class ReadmeTest {
         assertThat(snippets).isNotEmpty();
         StringBuilder source = new StringBuilder("import java.nio.file.*; import dev.ladder.*;\n");
         List.of("banded", "block", "data", "io", "rotation", "sparse")
-                .forEach(name -> source.append("import dev.ladder.").append(name).append(".*;\n"));
+                .forEach(
+                        name -> source.append("import dev.ladder.").append(name).append(".*;\n"));
         source.append("class Snippets { void run() throws Exception {\n");
         snippets.forEach(snippet -> source.append("{\n").append(snippet).append("}\n"));
         Path file = Files.writeString(folder.resolve("Snippets.java"), source.append("}}"));

@@ -60,7 +60,8 @@ final class RefactoringSolver implements LinearSolverSparse<DMatrixSparseCSC, DM
     public void solve(DMatrixRMaj b, DMatrixRMaj x) {
         SparseFactorization<Float64> factors = factors(b.numRows);
         x.setTo(b);
-        Layout rowMajor = Layout.matrix(x.numRows, x.numCols).withIncrement(x.numCols).withLeadingDimension(1);
+        Layout rowMajor =
+                Layout.matrix(x.numRows, x.numCols).withIncrement(x.numCols).withLeadingDimension(1);
         factors.solveInPlace(Buffer.wrap(x.data).as(rowMajor));
     }
 

@@ -81,7 +81,8 @@ class LadderSolversTest {
     void aSingularMatrixLeavesNoStaleFactors(LinearSolverSparse<DMatrixSparseCSC, DMatrixRMaj> solver) {
         DMatrixSparseCSC sound = sparse(new double[] {2, 1}, new double[] {1, 2});
         assertThat(solver.setA(sound)).isTrue();
-        assertThat(solver.setA(sparse(new double[] {1, 1}, new double[] {1, 1}))).isFalse();
+        assertThat(solver.setA(sparse(new double[] {1, 1}, new double[] {1, 1})))
+                .isFalse();
         assertThatIllegalStateException().isThrownBy(() -> solve(solver, 4, 5));
         assertThat(solver.setA(sound)).isTrue();
         assertThat(solve(solver, 4, 5)).containsExactly(new double[] {1, 2}, within(1e-15));
@@ -90,14 +91,16 @@ class LadderSolversTest {
     @Test
     void choleskyReadsOnlyTheUpperTriangle() {
         var solver = LadderSolvers.cholesky();
-        assertThat(solver.setA(sparse(new double[] {2, 1}, new double[] {99, 2}))).isTrue();
+        assertThat(solver.setA(sparse(new double[] {2, 1}, new double[] {99, 2})))
+                .isTrue();
         assertThat(solve(solver, 4, 5)).containsExactly(new double[] {1, 2}, within(1e-15));
     }
 
     @ParameterizedTest
     @MethodSource("solvers")
     void ddoglegsLevenbergMarquardtConverges(LinearSolverSparse<DMatrixSparseCSC, DMatrixRMaj> solver) {
-        var search = new UnconLeastSqLevenbergMarquardt_F64<>(new MatrixMath_DSCC(), new HessianLeastSquares_DSCC(solver));
+        var search =
+                new UnconLeastSqLevenbergMarquardt_F64<>(new MatrixMath_DSCC(), new HessianLeastSquares_DSCC(solver));
         search.configure(new ConfigLevenbergMarquardt());
         Rosenbrock problem = new Rosenbrock(40);
         search.setFunction(problem, problem);
@@ -105,7 +108,10 @@ class LadderSolversTest {
         Arrays.fill(start, 0.3);
         search.initialize(start, 1e-15, 1e-14);
         assertThat(UtilOptimize.process(search, 500)).isTrue();
-        assertThat(Arrays.stream(search.getParameters()).map(x -> Math.abs(x - 1)).sum()).isLessThan(1e-8);
+        assertThat(Arrays.stream(search.getParameters())
+                        .map(x -> Math.abs(x - 1))
+                        .sum())
+                .isLessThan(1e-8);
     }
 
     /** The chained Rosenbrock residuals 10 (x_{i+1} - x_i^2) and 1 - x_i, which vanish at all ones. */

@@ -255,7 +255,7 @@ final class SlotMatrix implements Matrix {
 
     @Override
     public void print(PrintStream out, @Nullable List<String> rowNames, @Nullable List<String> columnNames) {
-        iterateNonZeroValue((i, j, value) -> out.println(
-                (rowNames == null ? i : rowNames.get(i)) + " " + (columnNames == null ? j : columnNames.get(j)) + " " + value));
+        iterateNonZeroValue((i, j, value) -> out.println((rowNames == null ? i : rowNames.get(i)) + " "
+                + (columnNames == null ? j : columnNames.get(j)) + " " + value));
     }
 }

@@ -56,7 +56,9 @@ class LoadFlowTest {
     private static double[] voltages(Network network, boolean dc) {
         return network.getBusView()
                 .getBusStream()
-                .flatMapToDouble(bus -> DoubleStream.of(bus.getAngle(), dc ? 1 : bus.getV() / bus.getVoltageLevel().getNominalV()))
+                .flatMapToDouble(bus -> DoubleStream.of(
+                        bus.getAngle(),
+                        dc ? 1 : bus.getV() / bus.getVoltageLevel().getNominalV()))
                 .toArray();
     }
 
@@ -73,18 +75,22 @@ class LoadFlowTest {
                 .containsExactly(voltages(theirs, dc), within(TOLERANCE));
     }
 
-    private static List<PostContingencyResult> outages(Network network, MatrixFactory factory, List<String> iterations) {
-        List<Contingency> lines =
-                network.getLineStream().map(line -> Contingency.line(line.getId())).toList();
+    private static List<PostContingencyResult> outages(
+            Network network, MatrixFactory factory, List<String> iterations) {
+        List<Contingency> lines = network.getLineStream()
+                .map(line -> Contingency.line(line.getId()))
+                .toList();
         Set<String> levels =
                 network.getVoltageLevelStream().map(level -> level.getId()).collect(Collectors.toSet());
         SecurityAnalysisParameters parameters = new SecurityAnalysisParameters();
-        OpenLoadFlowParameters.create(parameters.getLoadFlowParameters()).setReportedFeatures(Set.of(OpenLoadFlowParameters.ReportedFeatures.NEWTON_RAPHSON_SECURITY_ANALYSIS));
+        OpenLoadFlowParameters.create(parameters.getLoadFlowParameters())
+                .setReportedFeatures(Set.of(OpenLoadFlowParameters.ReportedFeatures.NEWTON_RAPHSON_SECURITY_ANALYSIS));
         ReportNode report = ReportNode.newRootReportNode()
                 .withAllResourceBundlesFromClasspath()
                 .withMessageTemplate("outages")
                 .build();
-        List<PostContingencyResult> results = new SecurityAnalysis.Runner(new OpenSecurityAnalysisProvider(factory, new EvenShiloachGraphDecrementalConnectivityFactory<>()))
+        List<PostContingencyResult> results = new SecurityAnalysis.Runner(new OpenSecurityAnalysisProvider(
+                        factory, new EvenShiloachGraphDecrementalConnectivityFactory<>()))
                 .run(
                         network,
                         lines,
@@ -92,7 +98,8 @@ class LoadFlowTest {
                                 .setComputationManager(LocalComputationManager.getDefault())
                                 .setReportNode(report)
                                 .setSecurityAnalysisParameters(parameters)
-                                .setMonitors(List.of(new StateMonitor(ContingencyContext.all(), Set.of(), levels, Set.of()))))
+                                .setMonitors(List.of(
+                                        new StateMonitor(ContingencyContext.all(), Set.of(), levels, Set.of()))))
                 .getResult()
                 .getPostContingencyResults();
         collectSteps(report, iterations);
@@ -121,7 +128,8 @@ class LoadFlowTest {
             assertThat(ours.get(k).getNetworkResult().getBusResults()).hasSizeGreaterThan(110);
             for (BusResult bus : ours.get(k).getNetworkResult().getBusResults()) {
                 BusResult expected = theirs.get(k).getNetworkResult().getBusResult(bus.getBusId());
-                double nominal = network.getVoltageLevel(bus.getVoltageLevelId()).getNominalV();
+                double nominal =
+                        network.getVoltageLevel(bus.getVoltageLevelId()).getNominalV();
                 assertThat(Math.abs(bus.getV() - expected.getV()) / nominal).isLessThan(TOLERANCE);
                 assertThat(Math.abs(bus.getAngle() - expected.getAngle())).isLessThan(TOLERANCE);
             }

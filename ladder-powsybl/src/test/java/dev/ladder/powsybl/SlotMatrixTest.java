@@ -22,8 +22,13 @@ class SlotMatrixTest {
         matrix.add(1, 0, 2);
     }
 
-    private static DenseMatrix dense(double... rowMajor) {
-        return new DenseMatrix(2, rowMajor.length / 2, rowMajor);
+    private static DenseMatrix dense(double... columnMajor) {
+        return new DenseMatrix(2, columnMajor.length / 2, columnMajor);
+    }
+
+    private static double[] entries(Matrix matrix) {
+        DenseMatrix dense = matrix.toDense();
+        return new double[] {dense.get(0, 0), dense.get(0, 1), dense.get(1, 0), dense.get(1, 1)};
     }
 
     private static void assertSolves(LUDecomposition lu, double... b) {
@@ -33,10 +38,10 @@ class SlotMatrixTest {
 
     @Test
     void arithmeticMatchesDenseMatrices() {
-        assertThat(matrix.toSparse().toDense()).isEqualTo(dense(0, 2, 3, 1));
-        assertThat(matrix.transpose().toDense()).isEqualTo(dense(0, 3, 2, 1));
-        assertThat(matrix.times(dense(1, 2, 3, 4), 2).toDense()).isEqualTo(dense(12, 16, 12, 20));
-        assertThat(matrix.add(dense(1, 2, 3, 4), 2, -1).toDense()).isEqualTo(dense(-1, 2, 3, -2));
+        assertThat(entries(matrix.toSparse())).containsExactly(0, 2, 3, 1);
+        assertThat(entries(matrix.transpose())).containsExactly(0, 3, 2, 1);
+        assertThat(entries(matrix.times(dense(1, 3, 2, 4), 2))).containsExactly(12, 16, 12, 20);
+        assertThat(entries(matrix.add(dense(1, 3, 2, 4), 2, -1))).containsExactly(-1, 2, 3, -2);
     }
 
     @Test
@@ -88,6 +93,7 @@ class SlotMatrixTest {
         assertThatThrownBy(() -> matrix.set(2, 0, 1)).isInstanceOf(MatrixException.class);
         assertThatThrownBy(() -> matrix.setAtIndex(4, 1)).isInstanceOf(MatrixException.class);
         assertThatThrownBy(() -> matrix.decomposeLU().solve(new double[3])).isInstanceOf(MatrixException.class);
-        assertThatThrownBy(new LadderMatrixFactory().create(2, 3, 0)::decomposeLU).isInstanceOf(MatrixException.class);
+        assertThatThrownBy(new LadderMatrixFactory().create(2, 3, 0)::decomposeLU)
+                .isInstanceOf(MatrixException.class);
     }
 }

@@ -43,7 +43,8 @@ final class BaseCase implements Serializable {
     }
 
     SparseLu<Float64> factor(Context context) {
-        SparseMatrix<Float64> matrix = SparseMatrix.of(SparsePattern.ofTriplets(order(), order(), rows, columns), values);
+        SparseMatrix<Float64> matrix =
+                SparseMatrix.of(SparsePattern.ofTriplets(order(), order(), rows, columns), values);
         return SparseLu.factor(context, matrix, analysis(matrix));
     }
 

@@ -74,7 +74,8 @@ final class PartitionSolver implements Iterator<Row> {
             for (int i = 0; i < row.size(); i++) {
                 fields[i] = row.get(i);
             }
-            fields[row.size()] = outcome.isSuccess() ? Arrays.copyOfRange(x, member * order, (member + 1) * order) : null;
+            fields[row.size()] =
+                    outcome.isSuccess() ? Arrays.copyOfRange(x, member * order, (member + 1) * order) : null;
             fields[row.size() + 1] = outcome.name();
             fields[row.size() + 2] = outcome == Outcome.BREAKDOWN ? Integer.valueOf(status.pivot(member)) : null;
             solved.add(RowFactory.create(fields));

@@ -50,13 +50,16 @@ public final class ScenarioSweep {
         int rightHandSide = arrayColumn(schema, rightHandSideColumn);
         for (var field : RESULTS.fields()) {
             if (List.of(schema.fieldNames()).contains(field.name())) {
-                throw new IllegalArgumentException("the scenarios already have a column " + field.name() + "; rename it");
+                throw new IllegalArgumentException(
+                        "the scenarios already have a column " + field.name() + "; rename it");
             }
             schema = schema.add(field);
         }
-        Broadcast<BaseCase> shared = JavaSparkContext.fromSparkContext(scenarios.sparkSession().sparkContext())
+        Broadcast<BaseCase> shared = JavaSparkContext.fromSparkContext(
+                        scenarios.sparkSession().sparkContext())
                 .broadcast(baseCase);
-        MapPartitionsFunction<Row, Row> solver = rows -> new PartitionSolver(shared.value(), rows, values, rightHandSide);
+        MapPartitionsFunction<Row, Row> solver =
+                rows -> new PartitionSolver(shared.value(), rows, values, rightHandSide);
         return scenarios.mapPartitions(solver, Encoders.row(schema));
     }
 

@@ -3,7 +3,6 @@ package dev.ladder.spark;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.assertj.core.api.Assertions.within;
 
 import dev.ladder.BatchStatus;
 import dev.ladder.Context;
@@ -36,7 +35,9 @@ class ScenarioSweepTest {
             N,
             N,
             IntStream.range(0, 3 * N).map(k -> k / 3).toArray(),
-            IntStream.range(0, 3 * N).map(k -> (k / 3 + new int[] {0, 1, 5}[k % 3]) % N).toArray());
+            IntStream.range(0, 3 * N)
+                    .map(k -> (k / 3 + new int[] {0, 1, 5}[k % 3]) % N)
+                    .toArray());
 
     private static final SparseMatrix<Float64> BASE = SparseMatrix.of(PATTERN, values(1));
     private static SparkSession spark;
@@ -79,8 +80,14 @@ class ScenarioSweepTest {
 
     @Test
     void matchesTheLocalBatchRowForRow() {
-        double[] values = IntStream.range(0, COUNT).boxed().flatMapToDouble(id -> Arrays.stream(values(id))).toArray();
-        double[] x = IntStream.range(0, COUNT).boxed().flatMapToDouble(id -> Arrays.stream(rightHandSide(id))).toArray();
+        double[] values = IntStream.range(0, COUNT)
+                .boxed()
+                .flatMapToDouble(id -> Arrays.stream(values(id)))
+                .toArray();
+        double[] x = IntStream.range(0, COUNT)
+                .boxed()
+                .flatMapToDouble(id -> Arrays.stream(rightHandSide(id)))
+                .toArray();
         BatchStatus status = Context.cpu(1).newStatus(COUNT);
         SparseBatch<Float64> batch = SparseLu.factor(BASE).batch(COUNT);
         batch.refactor(Buffer.wrap(values).as(Layout.strided(3 * N, COUNT)), status);
@@ -89,7 +96,8 @@ class ScenarioSweepTest {
         Dataset<Row> scenarios = dataset(IntStream.range(0, COUNT)
                 .mapToObj(id -> RowFactory.create(id, values(id), rightHandSide(id)))
                 .toList());
-        List<Row> results = ScenarioSweep.of(BASE).solve(scenarios.repartition(7), "a", "b").collectAsList();
+        List<Row> results =
+                ScenarioSweep.of(BASE).solve(scenarios.repartition(7), "a", "b").collectAsList();
 
         assertThat(results.stream().map(row -> row.getInt(0)).distinct()).hasSize(COUNT);
         assertThat(results.stream().map(row -> row.getString(4)).distinct())
@@ -100,8 +108,10 @@ class ScenarioSweepTest {
             assertThat(row.isNullAt(3)).isEqualTo(id % 97 == 0);
             assertThat(row.isNullAt(5) ? -1 : row.getInt(5)).isEqualTo(status.pivot(id));
             if (!row.isNullAt(3)) {
-                double[] solution = row.<Double>getList(3).stream().mapToDouble(Double::doubleValue).toArray();
-                assertThat(solution).containsExactly(Arrays.copyOfRange(x, id * N, (id + 1) * N), within(1e-14));
+                double[] solution = row.<Double>getList(3).stream()
+                        .mapToDouble(Double::doubleValue)
+                        .toArray();
+                assertThat(solution).containsExactly(Arrays.copyOfRange(x, id * N, (id + 1) * N));
                 assertThat(BackwardError.of(SparseMatrix.of(PATTERN, values(id)), solution, rightHandSide(id)))
                         .isLessThan(1e-14);
             }
