@@ -20,6 +20,10 @@
       <artifactId>ladder-cuda</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.ladder</groupId>
+      <artifactId>ladder-rocm</artifactId>
+    </dependency>
+    <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
       <version>4.7.7</version>

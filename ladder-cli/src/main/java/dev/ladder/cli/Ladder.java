@@ -1,5 +1,6 @@
 package dev.ladder.cli;
 
+import dev.ladder.cli.bench.BenchCommand;
 import dev.ladder.cli.demo.DemoCommand;
 import dev.ladder.cli.solve.InspectCommand;
 import dev.ladder.cli.solve.SolveCommand;
@@ -21,6 +22,7 @@ import picocli.CommandLine.ScopeType;
             DemoCommand.class,
             SolveCommand.class,
             InspectCommand.class,
+            BenchCommand.class,
             DevicesCommand.class,
             CompletionCommand.class,
         },
