@@ -19,22 +19,19 @@ final class Numerals {
 
     /** Takes a whole number from {@code least} to {@code most}, which is below 2^59. */
     static long whole(Tokens tokens, String name, long least, long most) throws MatrixMarketException {
-        take(tokens, name);
+        requireData(tokens, name);
         byte[] text = tokens.bytes();
-        int end = tokens.end();
-        int at = tokens.start();
-        boolean negative = text[at] == '-';
-        if ((negative || text[at] == '+') && at + 1 < end) {
-            at++;
-        }
+        boolean negative = text[tokens.position()] == '-';
+        int first = afterSign(text, tokens.position());
+        int at = first;
         long magnitude = 0;
-        for (; at < end; at++) {
-            int digit = text[at] - '0';
-            if (digit < 0 || digit > 9) {
-                throw tokens.error("the " + name + " is " + tokens.quoted() + ", which is not a whole number"
-                        + (tokens.text().matches(".*[,;].*") ? "; fields are separated by blanks alone" : ""));
-            }
-            magnitude = magnitude > most ? magnitude : 10 * magnitude + digit;
+        for (; isDigit(text[at]); at++) {
+            magnitude = magnitude > most ? magnitude : 10 * magnitude + (text[at] - '0');
+        }
+        tokens.takeThrough(at);
+        if (at == first || at != tokens.position()) {
+            throw tokens.error("the " + name + " is " + tokens.quoted() + ", which is not a whole number"
+                    + (tokens.text().matches(".*[,;].*") ? "; fields are separated by blanks alone" : ""));
         }
         long value = negative ? -magnitude : magnitude;
         if (value < least || value > most) {
@@ -46,7 +43,7 @@ final class Numerals {
 
     /** Takes a real number, rounded once to the precision of {@code type}. */
     static double real(Tokens tokens, String name, ElementType<?> type) throws MatrixMarketException {
-        take(tokens, name);
+        requireData(tokens, name);
         double value;
         try {
             value = parse(tokens, type);
@@ -60,32 +57,41 @@ final class Numerals {
         return value;
     }
 
-    private static void take(Tokens tokens, String name) throws MatrixMarketException {
+    private static void requireData(Tokens tokens, String name) throws MatrixMarketException {
         if (!tokens.hasData()) {
             throw tokens.error("the line ends before the " + name);
         }
-        tokens.take();
+    }
+
+    private static boolean isDigit(byte b) {
+        return b >= '0' && b <= '9';
+    }
+
+    private static int afterSign(byte[] text, int at) {
+        return text[at] == '-' || text[at] == '+' ? at + 1 : at;
+    }
+
+    private static int afterDigits(byte[] text, int from) {
+        int at = from;
+        while (isDigit(text[at])) {
+            at++;
+        }
+        return at;
     }
 
     // Only decimal characters reach the parser, which would also take Java's type suffixes and hexadecimal form.
     private static double parse(Tokens tokens, ElementType<?> type) {
         byte[] text = tokens.bytes();
-        int start = tokens.start();
-        int end = tokens.end();
-        int letter = -1;
-        for (int at = start; at < end; at++) {
-            byte b = text[at];
-            if ((b >= '0' && b <= '9') || b == '.') {
-                continue;
-            }
-            int lowerCase = b | 0x20;
-            if (letter < 0 && (lowerCase == 'e' || lowerCase == 'd')) {
-                letter = at;
-            } else if ((b != '+' && b != '-') || (at != start && at != letter + 1)) {
-                return parseUnusual(lowerCase(tokens), type);
-            }
+        int start = tokens.position();
+        int point = afterDigits(text, afterSign(text, start));
+        int letter = text[point] == '.' ? afterDigits(text, point + 1) : point;
+        boolean hasExponent = (text[letter] | 0x20) == 'e' || (text[letter] | 0x20) == 'd';
+        int end = hasExponent ? afterDigits(text, afterSign(text, letter + 1)) : letter;
+        tokens.takeThrough(end);
+        if (end != tokens.position()) {
+            return parseUnusual(lowerCase(tokens), type);
         }
-        if (letter < 0) {
+        if (!hasExponent) {
             return parseDecimal(text, start, end, type);
         }
         byte original = text[letter];

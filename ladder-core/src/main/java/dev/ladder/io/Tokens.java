@@ -113,9 +113,14 @@ final class Tokens implements Closeable {
 
     /** Takes the token that {@link #hasToken} found. */
     void take() {
+        takeThrough(position);
+    }
+
+    /** Like {@link #take}, for a caller that has itself scanned the token up to {@code scanned}. */
+    void takeThrough(int scanned) {
         byte[] text = bytes;
-        int at = position;
-        start = at;
+        int at = scanned;
+        start = position;
         while (text[at] > ' ' || !(text[at] == ' ' || text[at] == '\t' || isLineEnd(text[at]))) {
             at++;
         }
@@ -126,11 +131,8 @@ final class Tokens implements Closeable {
         return bytes;
     }
 
-    int start() {
-        return start;
-    }
-
-    int end() {
+    /** Returns where the last token ended or, after {@link #hasToken}, where the next one starts. */
+    int position() {
         return position;
     }
 
