@@ -169,8 +169,8 @@ final class MatrixReader<T extends Scalar> {
         if (entries * bytesEach > heap) {
             throw tokens.error(
                     preamble.sizeLine(),
-                    entries + " entries need at least " + ((entries * bytesEach) >> 20) + " MiB, but the heap's limit is "
-                            + (heap >> 20) + " MiB; raise it with -Xmx");
+                    entries + " entries need at least " + ((entries * bytesEach) >> 20)
+                            + " MiB, but the heap's limit is " + (heap >> 20) + " MiB; raise it with -Xmx");
         }
     }
 
