@@ -14,6 +14,8 @@ module dev.ladder {
     exports dev.ladder.internal.backend to
             dev.ladder.cuda,
             dev.ladder.rocm;
+    exports dev.ladder.internal.symbolic to
+            dev.ladder.cuda;
     exports dev.ladder.internal.schedule to
             dev.ladder.cuda;
     exports dev.ladder.internal.memory to

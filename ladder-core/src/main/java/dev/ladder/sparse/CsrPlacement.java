@@ -22,10 +22,10 @@ final class CsrPlacement {
         int homeless = 0;
         for (int row = 0; row < pattern.order; row++) {
             int end = matrix.pointers[row + 1];
-            for (int p = matrix.pointers[row]; p < end && matrix.columns[p] <= pattern.lastColumn(row); p++) {
+            for (int p = matrix.pointers[row]; p < end && matrix.columns[p] <= pattern.lastColumns[row]; p++) {
                 int i = newRows[row];
                 int j = newColumns[matrix.columns[p]];
-                boolean mirrored = j > pattern.lastColumn(i);
+                boolean mirrored = j > pattern.lastColumns[i];
                 int position = mirrored ? pattern.position(j, i) : pattern.position(i, j);
                 if (position == FactorPattern.ABSENT) {
                     homeless++;

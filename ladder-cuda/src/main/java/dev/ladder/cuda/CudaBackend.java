@@ -5,6 +5,8 @@ import dev.ladder.cuda.block.CudaBlocks;
 import dev.ladder.cuda.rotation.CudaRotations;
 import dev.ladder.cuda.runtime.Device;
 import dev.ladder.cuda.runtime.Gpu;
+import dev.ladder.cuda.sparse.CudaCsr;
+import dev.ladder.cuda.sparse.CudaSparse;
 import dev.ladder.data.Buffer;
 import dev.ladder.data.ElementType;
 import dev.ladder.internal.backend.BlockKernels;
@@ -79,7 +81,7 @@ final class CudaBackend extends GpuBackend {
 
     @Override
     public CsrKernels csr() {
-        throw new UnsupportedOperationException("given sparse factors need a CPU context");
+        return new CudaCsr(gpu);
     }
 
     @Override
@@ -99,7 +101,7 @@ final class CudaBackend extends GpuBackend {
 
     @Override
     public SparseKernels sparse() {
-        throw new UnsupportedOperationException("sparse factorizations do not run on a GPU");
+        return new CudaSparse(gpu);
     }
 
     @Override

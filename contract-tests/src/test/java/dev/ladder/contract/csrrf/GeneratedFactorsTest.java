@@ -27,7 +27,7 @@ class GeneratedFactorsTest {
     @ParameterizedTest
     @MethodSource(Target.WITH_TYPES)
     <T extends Scalar> void lightFill(Target target, ElementType<T> type) {
-        checkBothMethods(target, type, 45, 0.06, 1, 19);
+        checkBothMethods(target, type, 30, 0.08, 1, 67);
     }
 
     /** So many products for each entry that a GPU does not list them. */
@@ -35,7 +35,7 @@ class GeneratedFactorsTest {
     @ParameterizedTest
     @MethodSource(Target.WITH_TYPES)
     <T extends Scalar> void heavyFill(Target target, ElementType<T> type) {
-        checkBothMethods(target, type, 240, 0.2, 2);
+        checkBothMethods(target, type, 130, 0.3, 2);
     }
 
     @ParameterizedTest

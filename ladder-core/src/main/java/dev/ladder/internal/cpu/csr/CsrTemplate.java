@@ -49,7 +49,7 @@ final class CsrTemplate implements CsrKernel {
         int[] upperColumns = pattern.upperColumns;
         int[] upperPositions = pattern.upperPositions;
         boolean cholesky = pattern.cholesky;
-        int lastColumn = pattern.lastColumn(i);
+        int lastColumn = pattern.lastColumns[i];
         int rowEnd = pattern.rowEnd(i);
         for (int p = pattern.pointers[i]; p < rowEnd; p++) {
             Value.copy(factors, p, row, columns[p]);

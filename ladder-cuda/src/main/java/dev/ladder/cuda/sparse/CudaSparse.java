@@ -1,0 +1,21 @@
+package dev.ladder.cuda.sparse;
+
+import dev.ladder.cuda.runtime.Gpu;
+import dev.ladder.data.ElementType;
+import dev.ladder.internal.backend.FactorStructure;
+import dev.ladder.internal.backend.FixedPivotFactors;
+import dev.ladder.internal.backend.SparseKernels;
+
+/** Moves the pivots that the host has chosen to a card. */
+public final class CudaSparse implements SparseKernels {
+    private final Gpu gpu;
+
+    public CudaSparse(Gpu gpu) {
+        this.gpu = gpu;
+    }
+
+    @Override
+    public <T> FixedPivotFactors<T> prepare(ElementType<T> type, FactorStructure structure, int count) {
+        return DeviceArrays.building(gpu, arrays -> new DeviceFactors<>(arrays, type, structure, count));
+    }
+}

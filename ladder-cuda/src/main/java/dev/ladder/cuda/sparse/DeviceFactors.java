@@ -1,0 +1,148 @@
+package dev.ladder.cuda.sparse;
+
+import dev.ladder.data.Buffer;
+import dev.ladder.data.ElementType;
+import dev.ladder.data.Int32;
+import dev.ladder.data.Operand;
+import dev.ladder.data.Transpose;
+import dev.ladder.internal.backend.FactorStructure;
+import dev.ladder.internal.backend.FixedPivotFactors;
+import dev.ladder.internal.backend.Refinement;
+import dev.ladder.internal.schedule.Elimination;
+import dev.ladder.internal.schedule.FactorPattern;
+import dev.ladder.internal.schedule.Substitution;
+import dev.ladder.internal.schedule.Transposition;
+import dev.ladder.internal.symbolic.Pattern;
+import dev.ladder.internal.symbolic.Permutations;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/** A batch of factorizations with one structure, on a card. */
+final class DeviceFactors<T> implements FixedPivotFactors<T> {
+    private final DeviceArrays arrays;
+    private final FactorStructure structure;
+    private final FactorPattern pattern;
+    private final int count;
+    private final FactorStorage<T> storage;
+    private final Summands summands;
+    private final Guard guard;
+    private final Buffer<Int32> memberVerdicts;
+    private final Refiner refiner;
+    private final Mapping rows;
+    private final Mapping columns;
+    private final Direction plain;
+    /** Made by the first solve that needs it. */
+    private @Nullable Direction transposed;
+
+    private record Direction(DeviceSchedule schedule, Mapping in, Mapping out, Refiner.Equations equations) {}
+
+    DeviceFactors(DeviceArrays arrays, ElementType<T> type, FactorStructure structure, int count) {
+        Elimination elimination = elimination(structure);
+        this.arrays = arrays;
+        this.structure = structure;
+        this.pattern = elimination.pattern;
+        this.count = count;
+        this.storage = new FactorStorage<>(arrays, type, elimination, count);
+        this.summands = Summands.of(arrays, structure.entries());
+        this.guard = new Guard(arrays, type, structure, elimination);
+        this.memberVerdicts = arrays.allocate(ElementType.INT32, storage.packs.members());
+        int[] unsound = new int[storage.packs.members()];
+        Arrays.fill(unsound, UNSOUND);
+        memberVerdicts.copyFrom(Buffer.wrap(unsound));
+        this.refiner = new Refiner(arrays, Refinement.of(type, structure.entries()), memberVerdicts.deviceAddress());
+        this.rows = new Mapping(arrays.upload(structure.rowOrder()), arrays.upload(elimination.scales));
+        this.columns = new Mapping(arrays.upload(structure.columnOrder()), 0);
+        Pattern matrix = structure.entries().pattern();
+        Transposition byRows = new Transposition(matrix.pointers(), matrix.indices());
+        this.plain = new Direction(
+                new DeviceSchedule(arrays, Substitution.schedule(pattern)),
+                rows,
+                columns,
+                equations(byRows.starts, byRows.positions, byRows.rows, structure.columnOrder()));
+    }
+
+    private static Elimination elimination(FactorStructure structure) {
+        FactorPattern pattern = FactorPattern.of(
+                structure.lower(), structure.upper(), structure.blockStarts(), structure.entries().isHermitian());
+        Pattern matrix = structure.entries().pattern();
+        int[] newRows = Permutations.inverse(structure.rowOrder());
+        int[] sources = new int[pattern.entries()];
+        Arrays.fill(sources, Elimination.FILL);
+        for (int j = 0; j < pattern.order; j++) {
+            int column = structure.columnOrder()[j];
+            for (int slot = matrix.pointers()[column]; slot < matrix.pointers()[column + 1]; slot++) {
+                int i = newRows[matrix.indices()[slot]];
+                if (!pattern.cholesky || j <= i) {
+                    sources[pattern.position(i, j)] = slot;
+                }
+            }
+        }
+        double[] scales = Arrays.stream(structure.rowOrder())
+                .mapToDouble(row -> structure.rowScales()[row])
+                .toArray();
+        return new Elimination(pattern, sources, scales, matrix.entries());
+    }
+
+    private Refiner.Equations equations(int[] starts, int[] slots, int[] unknowns, int[] orderOfUnknowns) {
+        return new Refiner.Equations(
+                arrays.upload(starts),
+                arrays.upload(Arrays.stream(slots).map(slot -> pattern.entries() + slot).toArray()),
+                arrays.upload(Permutations.select(Permutations.inverse(orderOfUnknowns), unknowns)));
+    }
+
+    @Override
+    public int interleaving() {
+        return count;
+    }
+
+    @Override
+    public void refactor(Operand<T> values, Buffer<Int32> verdicts) {
+        storage.refactor(values, summands);
+        guard.judge(storage.packs, memberVerdicts);
+        verdicts.slice(0, count).copyFrom(memberVerdicts.slice(0, count));
+    }
+
+    @Override
+    public void solve(Operand<T> x, Transpose transpose) {
+        Sweep.solve(arrays.gpu, route(transpose), x, memberVerdicts.deviceAddress());
+    }
+
+    @Override
+    public void solveRefined(Operand<T> x, Transpose transpose, Buffer<Int32> verdicts) {
+        refiner.solve(route(transpose), direction(transpose).equations(), x, verdicts);
+    }
+
+    /** A^H is the conjugate of A^T, and for a Hermitian matrix, A^T is the conjugate of A. */
+    private Sweep.Route route(Transpose transpose) {
+        Direction direction = direction(transpose);
+        boolean conjugated = transpose == (pattern.cholesky ? Transpose.TRANSPOSE : Transpose.CONJUGATE_TRANSPOSE);
+        return new Sweep.Route(storage.packs, direction.schedule(), direction.in(), direction.out(), conjugated);
+    }
+
+    private synchronized Direction direction(Transpose transpose) {
+        if (transpose == Transpose.NONE || pattern.cholesky) {
+            return plain;
+        }
+        if (transposed == null) {
+            Pattern matrix = structure.entries().pattern();
+            int[] slots = Permutations.identity(matrix.entries());
+            int[] unknowns = Arrays.copyOf(matrix.indices(), matrix.entries());
+            transposed = new Direction(
+                    new DeviceSchedule(arrays, Substitution.transposedSchedule(pattern)),
+                    columns,
+                    rows,
+                    equations(matrix.pointers(), slots, unknowns, structure.rowOrder()));
+        }
+        return transposed;
+    }
+
+    @Override
+    public void copyValues(int member, Buffer<T> host) {
+        storage.copyMatrix(member, host);
+    }
+
+    @Override
+    public void close() {
+        arrays.close();
+    }
+}

@@ -1,0 +1,84 @@
+package dev.ladder.cuda.sparse;
+
+import dev.ladder.cuda.runtime.Gpu;
+import dev.ladder.cuda.runtime.Kernel;
+import dev.ladder.cuda.runtime.Launch;
+import dev.ladder.data.Buffer;
+import dev.ladder.data.ElementType;
+import dev.ladder.data.Operand;
+import dev.ladder.internal.schedule.Elimination;
+
+/** The factors of each member of a batch, followed by its matrix, and the way from the one to the other. */
+final class FactorStorage<T> {
+    /** Members lie side by side until they fill a sector, the unit in which a card reads memory. */
+    private static final int SECTOR_BYTES = 32;
+
+    private static final int WIDEST = 4;
+
+    final Packs packs;
+    private final Gpu gpu;
+    private final ElementType<T> type;
+    private final int factorEntries;
+    private final Runnable eliminate;
+    private final boolean startsPending;
+
+    FactorStorage(DeviceArrays arrays, ElementType<T> type, Elimination elimination, int count) {
+        this.gpu = arrays.gpu;
+        this.type = type;
+        this.factorEntries = elimination.pattern.entries();
+        boolean listed = elimination.isWorthListing();
+        int width = listed ? width(count) : 1;
+        int groups = Math.ceilDiv(count, width);
+        long length = (long) factorEntries + elimination.matrixEntries;
+        long address = arrays.allocate(type, length * groups * width).deviceAddress();
+        Packs storage = new Packs(address, length, Integer.numberOfTrailingZeros(width), groups);
+        this.packs = storage;
+        this.startsPending = listed && storage.isAwaited();
+        if (listed) {
+            DeviceSchedule schedule = new DeviceSchedule(arrays, elimination.schedule());
+            this.eliminate = () -> schedule.run(type, storage, storage);
+        } else {
+            this.eliminate = new RowPipeline(arrays, type, storage, elimination)::run;
+        }
+    }
+
+    /** Returns the greatest width that leaves a group for about every multiprocessor. */
+    private int width(int count) {
+        long perMultiprocessor = 9L * count / (8L * gpu.device().multiprocessors());
+        return Integer.highestOneBit(Math.clamp(perMultiprocessor, 1, widest(type)));
+    }
+
+    static int widest(ElementType<?> type) {
+        return Math.min(WIDEST, SECTOR_BYTES / type.bytes());
+    }
+
+    void refactor(Operand<T> values, Summands summands) {
+        int first = startsPending ? 0 : factorEntries;
+        if (packs.length() > first) {
+            Launch assemble = packs.launch(gpu, Kernel.of("sparse_values.cu", "assemble", type), packs.length() - first, 1);
+            assemble.integer(first)
+                    .integer(factorEntries)
+                    .view(values)
+                    .integer(values.count())
+                    .struct(summands.starts(), summands.entries())
+                    .run();
+        }
+        eliminate.run();
+    }
+
+    void copyMatrix(int member, Buffer<T> host) {
+        long slots = packs.length() - factorEntries;
+        synchronized (gpu) {
+            long copy = gpu.workspace(slots * type.bytes());
+            gpu.launch(Kernel.of("sparse_values.cu", "extract", type))
+                    .grid(Math.ceilDiv(slots, Packs.THREADS))
+                    .block(Packs.THREADS)
+                    .struct(packs.words())
+                    .integer(factorEntries)
+                    .integer(member)
+                    .integer(copy)
+                    .run();
+            host.slice(0, slots).copyFrom(gpu.wrap(type, copy, slots));
+        }
+    }
+}

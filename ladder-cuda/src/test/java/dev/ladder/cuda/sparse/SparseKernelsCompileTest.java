@@ -1,0 +1,59 @@
+package dev.ladder.cuda.sparse;
+
+import dev.ladder.cuda.runtime.Kernel;
+import dev.ladder.cuda.runtime.Nvcc;
+import dev.ladder.data.ElementType;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class SparseKernelsCompileTest {
+    @TempDir
+    Path folder;
+
+    @Test
+    void schedules() throws Exception {
+        List<Kernel> kernels = forEveryType("schedule.cu", "runWhenReady");
+        for (ElementType<?> type : Nvcc.TYPES) {
+            for (int width = 1; width <= FactorStorage.widest(type); width *= 2) {
+                kernels.add(Kernel.of("schedule.cu", "runByLevels", type, width));
+            }
+        }
+        Nvcc.assertCompiles(folder, kernels);
+    }
+
+    @Test
+    void rows() throws Exception {
+        Nvcc.assertCompiles(folder, forEveryType("sparse_rows.cu", "eliminateRows"));
+    }
+
+    @Test
+    void values() throws Exception {
+        Nvcc.assertCompiles(folder, forEveryType("sparse_values.cu", "assemble", "extract", "guardLu", "guardCholesky"));
+    }
+
+    @Test
+    void vectors() throws Exception {
+        List<Kernel> kernels =
+                forEveryType("sparse_vectors.cu", "loadSides", "storeSolutions", "correct", "residual", "storeRefined");
+        kernels.add(Kernel.of("sparse_vectors.cu", "judge"));
+        Nvcc.assertCompiles(folder, kernels);
+    }
+
+    @Test
+    void givenFactors() throws Exception {
+        List<Kernel> kernels = forEveryType("csr.cu", "moveTriangles", "publishFactors");
+        kernels.add(Kernel.of("csr.cu", "reportFault"));
+        Nvcc.assertCompiles(folder, kernels);
+    }
+
+    private static List<Kernel> forEveryType(String file, String... names) {
+        List<Kernel> kernels = new ArrayList<>();
+        for (String name : names) {
+            Nvcc.TYPES.forEach(type -> kernels.add(Kernel.of(file, name, type)));
+        }
+        return kernels;
+    }
+}
