@@ -17,6 +17,7 @@ final class Elimination {
     private final PanelStore store;
     private final double[] rowScales;
     private final EntryKernel entries;
+    private final Schedule schedule;
     private final Worker[] workers;
     private final Cpu.Task work = this::work;
     private final PivotReport report = new PivotReport();
@@ -36,7 +37,8 @@ final class Elimination {
         this.store = store;
         int lanes = cpu.lanes(type);
         entries = EntryKernel.VARIANTS.scalar(type, true);
-        workers = new Worker[Math.min(cpu.threads(), analysis.schedule.usefulThreads)];
+        schedule = new Schedule(store.panels, cpu.threads());
+        workers = new Worker[schedule.threads];
         Arrays.setAll(
                 workers,
                 _ -> new Worker(new PanelUpdater(store, type, lanes), new PanelFactorizer(store, type, lanes)));
@@ -65,11 +67,7 @@ final class Elimination {
     private void work(int piece, Scratch unused) {
         Worker worker = workers[piece];
         worker.factorizer.report.clear();
-        if (workers.length == 1) {
-            eliminate(worker, 0, store.panels.count - 1);
-            return;
-        }
-        Schedule.Task[] tasks = analysis.schedule.tasks;
+        Schedule.Task[] tasks = schedule.tasks;
         for (int task = claimedTasks.getAndIncrement(); task < tasks.length; task = claimedTasks.getAndIncrement()) {
             eliminate(worker, tasks[task].first(), tasks[task].last());
         }

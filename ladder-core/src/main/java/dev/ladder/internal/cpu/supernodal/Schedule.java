@@ -9,11 +9,12 @@ import java.util.List;
  * by one, and are pipelined: a thread applies the updates that are ready, while another is still factoring the panel
  * just before (Demmel, Gilbert and Li, SIAM J. Matrix Anal. Appl. 20, 1999).
  *
- * <p>The task with the longest chain of work above it comes first. That puts every task after those it waits for, which
+ * <p>Subtrees come first, and within each kind the task with the longest chain of work above it. That puts every task after those it waits for, which
  * running threads have therefore claimed already, so no thread waits for ever. Immutable.
  */
 final class Schedule {
-    private static final int SUBTREES = 256;
+    /** Larger subtrees keep more data in one core's cache; smaller ones share the work more evenly. */
+    private static final int SUBTREES_PER_THREAD = 16;
 
     /** The bookkeeping of one panel or update, in multiply-adds. */
     private static final double OVERHEAD = 1000;
@@ -22,12 +23,13 @@ final class Schedule {
     private static final double WORK_PER_THREAD = 4e6;
 
     /** Panels {@code first} to {@code last}, with the work from there to the root. */
-    record Task(int first, int last, double chain) {}
+    record Task(int first, int last, boolean isSubtree, double chain) {}
 
     final Task[] tasks;
-    final int usefulThreads;
+    /** How many threads the work can keep busy. */
+    final int threads;
 
-    Schedule(Panels panels) {
+    Schedule(Panels panels, int availableThreads) {
         double[] own = new double[panels.count];
         double[] subtree = new double[panels.count];
         int[] descendants = new int[panels.count];
@@ -42,7 +44,8 @@ final class Schedule {
                 descendants[parent] += descendants[panel] + 1;
             }
         }
-        double limit = total / SUBTREES;
+        threads = Math.clamp((long) (total / WORK_PER_THREAD), 1, availableThreads);
+        double limit = threads == 1 ? Double.POSITIVE_INFINITY : total / (SUBTREES_PER_THREAD * threads);
         double[] chains = new double[panels.count];
         List<Task> list = new ArrayList<>();
         int last = panels.count - 1;
@@ -60,12 +63,11 @@ final class Schedule {
                 }
             }
             chains[last] = work + (parent < 0 ? 0 : chains[parent]);
-            list.add(new Task(first, last, chains[last]));
+            list.add(new Task(first, last, subtree[last] <= limit, chains[last]));
             last = first - 1;
         }
-        list.sort(Comparator.comparingDouble(Task::chain).reversed().thenComparingInt(Task::first));
+        list.sort(Comparator.comparing(Task::isSubtree).thenComparingDouble(Task::chain).reversed().thenComparingInt(Task::first));
         tasks = list.toArray(Task[]::new);
-        usefulThreads = Math.clamp((long) (total / WORK_PER_THREAD), 1, Math.max(1, tasks.length));
     }
 
     private static double work(Panels panels, int panel) {

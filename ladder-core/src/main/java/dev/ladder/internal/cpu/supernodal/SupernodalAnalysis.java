@@ -21,7 +21,6 @@ public final class SupernodalAnalysis {
 
     final Panels panels;
     final Placement placement;
-    final Schedule schedule;
 
     private final long entries;
     private final double flops;
@@ -46,7 +45,6 @@ public final class SupernodalAnalysis {
                 blockPanels, block -> block < blockCount ? panels.panelOfColumn[blockStarts[block]] : panels.count);
         Pattern permuted = pattern.permute(rowOrder, columnOrder);
         placement = new Placement(panels, hermitian, permuted, entriesInOrder(pattern), blockOfColumn, blockCount);
-        schedule = new Schedule(panels);
         entries = hermitian ? tree.entries() : 2 * tree.entries() - graph.order() + placement.entriesAboveBlocks();
         flops = hermitian ? tree.flops() : tree.luFlops();
     }
