@@ -42,7 +42,12 @@ final class AnalysisCall<T extends Scalar> extends FactorsCall<T> {
 
     @Override
     void describe(Description description) {
-        describeMode(description.flag("n", n).flag("nrhs", nrhs).flag("nnzM", nnzM).flag("nnzT", factors.nnzT()).flag("ldb", ldb));
+        describeMode(description
+                .flag("n", n)
+                .flag("nrhs", nrhs)
+                .flag("nnzM", nnzM)
+                .flag("nnzT", factors.nnzT())
+                .flag("ldb", ldb));
     }
 
     @Override

@@ -6,7 +6,11 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** An array argument as it was passed, unchecked: one buffer with a batch stride, or one buffer for each member. */
-record Array<T>(String name, @Nullable Buffer<T> buffer, long stride, @Nullable List<Buffer<T>> members) {
+record Array<T>(
+        String name,
+        @Nullable Buffer<T> buffer,
+        long stride,
+        @Nullable List<Buffer<T>> members) {
     static <T> Array<T> of(String name, @Nullable Buffer<T> buffer) {
         return of(name, buffer, 0);
     }
@@ -20,7 +24,8 @@ record Array<T>(String name, @Nullable Buffer<T> buffer, long stride, @Nullable 
     }
 
     /** Returns the type of the first buffer, if there is one. */
-    @Nullable ElementType<T> type() {
+    @Nullable
+    ElementType<T> type() {
         Buffer<T> first = members == null || members.isEmpty() ? buffer : members.getFirst();
         return first == null ? null : first.type();
     }

@@ -29,7 +29,13 @@ final class BandedBatchCall<T extends Scalar> extends BandedCall<T> {
     }
 
     BandedBatchCall(
-            Routine routine, int algo, int m, List<Array<T>> diagonals, @Nullable Buffer<T> x, int batchCount, int batchStride) {
+            Routine routine,
+            int algo,
+            int m,
+            List<Array<T>> diagonals,
+            @Nullable Buffer<T> x,
+            int batchCount,
+            int batchStride) {
         super(m, diagonals, Array.of("x", x));
         this.routine = routine;
         this.algo = algo;
@@ -38,8 +44,13 @@ final class BandedBatchCall<T extends Scalar> extends BandedCall<T> {
     }
 
     static <T> List<Array<T>> five(
-            @Nullable Buffer<T> ds, @Nullable Buffer<T> dl, @Nullable Buffer<T> d, @Nullable Buffer<T> du, @Nullable Buffer<T> dw) {
-        return List.of(Array.of("ds", ds), Array.of("dl", dl), Array.of("d", d), Array.of("du", du), Array.of("dw", dw));
+            @Nullable Buffer<T> ds,
+            @Nullable Buffer<T> dl,
+            @Nullable Buffer<T> d,
+            @Nullable Buffer<T> du,
+            @Nullable Buffer<T> dw) {
+        return List.of(
+                Array.of("ds", ds), Array.of("dl", dl), Array.of("d", d), Array.of("du", du), Array.of("dw", dw));
     }
 
     @Override

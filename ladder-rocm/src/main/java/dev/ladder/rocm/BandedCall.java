@@ -86,7 +86,8 @@ abstract class BandedCall<T extends Scalar> extends Call<T> {
 
     @Override
     final long workspaceBytes(Handle handle, ElementType<?> type) {
-        BandedKernels.Shape shape = new BandedKernels.Shape(type, diagonals.size(), m, systems(), columns(), isPivoted());
+        BandedKernels.Shape shape =
+                new BandedKernels.Shape(type, diagonals.size(), m, systems(), columns(), isPivoted());
         return Backend.of(handle.queue().context()).banded().workspaceBytes(shape) + (long) systems() * Integer.BYTES;
     }
 
@@ -119,7 +120,8 @@ abstract class BandedCall<T extends Scalar> extends Call<T> {
         Buffer<Int32> codes = context instanceof GpuContext gpu
                 ? gpu.wrap(ElementType.INT32, reports.deviceAddress(), systems())
                 : queue.reserve("codes", ElementType.INT32, systems());
-        step(bands.size() == 3 ? "Tridiagonal.solveInPlace" : "Pentadiagonal.solveInPlace",
+        step(
+                bands.size() == 3 ? "Tridiagonal.solveInPlace" : "Pentadiagonal.solveInPlace",
                 () -> solver.solveInPlace(sides, BatchStatus.wrap(codes)));
         if (!codes.isOnDevice()) {
             reports.segment().copyFrom(codes.segment());

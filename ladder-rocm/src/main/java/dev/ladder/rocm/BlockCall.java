@@ -105,7 +105,8 @@ abstract class BlockCall<T extends Scalar> extends Call<T> {
 
     /** Returns a run of {@code blocks} blocks of {@code width} columns. A run without blocks is not looked at. */
     final Operand<T> operand(Queue queue, Blocks<T> run, ElementType<T> type, int blocks, int width) {
-        Layout member = Layout.matrix(matrix.nb, blocks * width).withIncrement(run.inc).withLeadingDimension(run.ld);
+        Layout member =
+                Layout.matrix(matrix.nb, blocks * width).withIncrement(run.inc).withLeadingDimension(run.ld);
         return blocks == 0
                 ? queue.reserve("none", type, 0).as(member.batched(matrix.batchCount, 0))
                 : operand(queue, run.array, type, member, matrix.batchCount);

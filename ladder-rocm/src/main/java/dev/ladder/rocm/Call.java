@@ -71,7 +71,8 @@ abstract class Call<T> {
         }
         Description description = new Description(library.prefix, name(), knownType());
         describe(description);
-        Context context = handle != null && queue(handle).isOpen() ? queue(handle).context() : null;
+        Context context =
+                handle != null && queue(handle).isOpen() ? queue(handle).context() : null;
         try (Trace opened = Trace.open(description, own, context)) {
             trace = opened;
             return guarded(handle, this::inOrder);
@@ -86,14 +87,13 @@ abstract class Call<T> {
         try {
             return stages.apply(handle);
         } catch (RuntimeException | OutOfMemoryError failure) {
-            Status status =
-                    switch (failure) {
-                        case Refusal refusal -> refusal.status;
-                        case IllegalArgumentException _ -> Status.INVALID_VALUE;
-                        case UnsupportedOperationException _ -> Status.NOT_IMPLEMENTED;
-                        case OutOfMemoryError _ -> Status.MEMORY_ERROR;
-                        default -> Status.INTERNAL_ERROR;
-                    };
+            Status status = switch (failure) {
+                case Refusal refusal -> refusal.status;
+                case IllegalArgumentException _ -> Status.INVALID_VALUE;
+                case UnsupportedOperationException _ -> Status.NOT_IMPLEMENTED;
+                case OutOfMemoryError _ -> Status.MEMORY_ERROR;
+                default -> Status.INTERNAL_ERROR;
+            };
             String cause = Objects.requireNonNullElse(failure.getMessage(), failure.toString());
             return handle.fail(status, name() + ": " + cause);
         }

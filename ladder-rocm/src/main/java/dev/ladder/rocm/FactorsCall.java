@@ -17,7 +17,11 @@ abstract class FactorsCall<T extends Scalar> extends CsrrfCall<T> {
 
     /** The arguments that describe the factors. */
     record Factors<T>(
-            int nnzT, Csr<T> t, @Nullable Buffer<Int32> pivP, @Nullable Buffer<Int32> pivQ, @Nullable RfInfo rfinfo) {}
+            int nnzT,
+            Csr<T> t,
+            @Nullable Buffer<Int32> pivP,
+            @Nullable Buffer<Int32> pivQ,
+            @Nullable RfInfo rfinfo) {}
 
     FactorsCall(int n, Factors<T> factors) {
         super(n);

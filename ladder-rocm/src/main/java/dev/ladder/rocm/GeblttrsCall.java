@@ -31,7 +31,10 @@ final class GeblttrsCall<T extends Scalar> extends BlockCall<T> {
 
     @Override
     void describe(Description description) {
-        describeLayouts(description.flag("nb", matrix.nb()).flag("nblocks", matrix.nblocks()).flag("nrhs", nrhs));
+        describeLayouts(description
+                .flag("nb", matrix.nb())
+                .flag("nblocks", matrix.nblocks())
+                .flag("nrhs", nrhs));
     }
 
     @Override

@@ -20,11 +20,13 @@ final class Gtsv2Call<T extends Scalar> extends BandedCall<T> {
         this.ldb = ldb;
     }
 
-    static <T extends Scalar> Gtsv2Call<T> pivoted(int m, int n, List<Array<T>> diagonals, @Nullable Buffer<T> b, int ldb) {
+    static <T extends Scalar> Gtsv2Call<T> pivoted(
+            int m, int n, List<Array<T>> diagonals, @Nullable Buffer<T> b, int ldb) {
         return new Gtsv2Call<>(true, m, n, diagonals, b, ldb);
     }
 
-    static <T extends Scalar> Gtsv2Call<T> unpivoted(int m, int n, List<Array<T>> diagonals, @Nullable Buffer<T> b, int ldb) {
+    static <T extends Scalar> Gtsv2Call<T> unpivoted(
+            int m, int n, List<Array<T>> diagonals, @Nullable Buffer<T> b, int ldb) {
         return new Gtsv2Call<>(false, m, n, diagonals, b, ldb);
     }
 

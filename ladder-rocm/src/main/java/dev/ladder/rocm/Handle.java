@@ -157,7 +157,8 @@ public final class Handle implements AutoCloseable {
         return pointerMode;
     }
 
-    @Nullable Journal journal(Library library) {
+    @Nullable
+    Journal journal(Library library) {
         return journals.get(library);
     }
 

@@ -114,7 +114,8 @@ public final class HipBlas {
             @Nullable Buffer<T> b,
             @Nullable Buffer<C> c,
             @Nullable Buffer<T> s) {
-        return new RotgCall<>(Form.SINGLE, Array.of("a", a), Array.of("b", b), Array.of("c", c), Array.of("s", s), 1).on(handle);
+        return new RotgCall<>(Form.SINGLE, Array.of("a", a), Array.of("b", b), Array.of("c", c), Array.of("s", s), 1)
+                .on(handle);
     }
 
     /** Runs {@link #rotg} on members that each have their own buffers. */
@@ -125,7 +126,14 @@ public final class HipBlas {
             @Nullable List<Buffer<C>> c,
             @Nullable List<Buffer<T>> s,
             int batchCount) {
-        return new RotgCall<>(Form.BATCHED, Array.ofEach("a", a), Array.ofEach("b", b), Array.ofEach("c", c), Array.ofEach("s", s), batchCount).on(handle);
+        return new RotgCall<>(
+                        Form.BATCHED,
+                        Array.ofEach("a", a),
+                        Array.ofEach("b", b),
+                        Array.ofEach("c", c),
+                        Array.ofEach("s", s),
+                        batchCount)
+                .on(handle);
     }
 
     /** Runs {@link #rotg} on members a stride apart. */
@@ -140,7 +148,14 @@ public final class HipBlas {
             @Nullable Buffer<T> s,
             long strideS,
             int batchCount) {
-        return new RotgCall<>(Form.STRIDED, Array.of("a", a, strideA), Array.of("b", b, strideB), Array.of("c", c, strideC), Array.of("s", s, strideS), batchCount).on(handle);
+        return new RotgCall<>(
+                        Form.STRIDED,
+                        Array.of("a", a, strideA),
+                        Array.of("b", b, strideB),
+                        Array.of("c", c, strideC),
+                        Array.of("s", s, strideS),
+                        batchCount)
+                .on(handle);
     }
 
     /** Finds the {@code param} that zeroes y1 under the weights d1 and d2, and updates d1, d2 and x1. */
@@ -151,7 +166,15 @@ public final class HipBlas {
             @Nullable Buffer<T> x1,
             @Nullable Buffer<T> y1,
             @Nullable Buffer<T> param) {
-        return new RotmgCall<>(Form.SINGLE, Array.of("d1", d1), Array.of("d2", d2), Array.of("x1", x1), Array.of("y1", y1), Array.of("param", param), 1).on(handle);
+        return new RotmgCall<>(
+                        Form.SINGLE,
+                        Array.of("d1", d1),
+                        Array.of("d2", d2),
+                        Array.of("x1", x1),
+                        Array.of("y1", y1),
+                        Array.of("param", param),
+                        1)
+                .on(handle);
     }
 
     /** Runs {@link #rotmg} on members that each have their own buffers. */
@@ -163,7 +186,15 @@ public final class HipBlas {
             @Nullable List<Buffer<T>> y1,
             @Nullable List<Buffer<T>> param,
             int batchCount) {
-        return new RotmgCall<>(Form.BATCHED, Array.ofEach("d1", d1), Array.ofEach("d2", d2), Array.ofEach("x1", x1), Array.ofEach("y1", y1), Array.ofEach("param", param), batchCount).on(handle);
+        return new RotmgCall<>(
+                        Form.BATCHED,
+                        Array.ofEach("d1", d1),
+                        Array.ofEach("d2", d2),
+                        Array.ofEach("x1", x1),
+                        Array.ofEach("y1", y1),
+                        Array.ofEach("param", param),
+                        batchCount)
+                .on(handle);
     }
 
     /** Runs {@link #rotmg} on members a stride apart. */
@@ -180,6 +211,14 @@ public final class HipBlas {
             @Nullable Buffer<T> param,
             long strideParam,
             int batchCount) {
-        return new RotmgCall<>(Form.STRIDED, Array.of("d1", d1, strideD1), Array.of("d2", d2, strideD2), Array.of("x1", x1, strideX1), Array.of("y1", y1, strideY1), Array.of("param", param, strideParam), batchCount).on(handle);
+        return new RotmgCall<>(
+                        Form.STRIDED,
+                        Array.of("d1", d1, strideD1),
+                        Array.of("d2", d2, strideD2),
+                        Array.of("x1", x1, strideX1),
+                        Array.of("y1", y1, strideY1),
+                        Array.of("param", param, strideParam),
+                        batchCount)
+                .on(handle);
     }
 }

@@ -94,7 +94,8 @@ public final class HipSparse {
             int batchCount,
             int batchStride,
             @Nullable Buffer<?> buffer) {
-        return new BandedBatchCall<>(GTSV_STRIDED, 0, m, three(dl, d, du), x, batchCount, batchStride).solve(handle, buffer);
+        return new BandedBatchCall<>(GTSV_STRIDED, 0, m, three(dl, d, du), x, batchCount, batchStride)
+                .solve(handle, buffer);
     }
 
     /** Gets the size of the work buffer of {@code gtsv2StridedBatch}. */
@@ -108,7 +109,8 @@ public final class HipSparse {
             int batchCount,
             int batchStride,
             long @Nullable [] bufferSizeInBytes) {
-        return new BandedBatchCall<>(GTSV_STRIDED, 0, m, three(dl, d, du), x, batchCount, batchStride).bufferSize(handle, bufferSizeInBytes);
+        return new BandedBatchCall<>(GTSV_STRIDED, 0, m, three(dl, d, du), x, batchCount, batchStride)
+                .bufferSize(handle, bufferSizeInBytes);
     }
 
     /** Solves a batch whose entry i of system j is at {@code i * batchCount + j}. algo 0 does not pivot; 1 and 2 are both LU with partial pivoting. */
@@ -122,7 +124,8 @@ public final class HipSparse {
             @Nullable Buffer<T> x,
             int batchCount,
             @Nullable Buffer<?> buffer) {
-        return new BandedBatchCall<>(GTSV_INTERLEAVED, algo, m, three(dl, d, du), x, batchCount, batchCount).solve(handle, buffer);
+        return new BandedBatchCall<>(GTSV_INTERLEAVED, algo, m, three(dl, d, du), x, batchCount, batchCount)
+                .solve(handle, buffer);
     }
 
     /** Gets the size of the work buffer of {@code gtsvInterleavedBatch}. */
@@ -136,7 +139,8 @@ public final class HipSparse {
             @Nullable Buffer<T> x,
             int batchCount,
             long @Nullable [] bufferSizeInBytes) {
-        return new BandedBatchCall<>(GTSV_INTERLEAVED, algo, m, three(dl, d, du), x, batchCount, batchCount).bufferSize(handle, bufferSizeInBytes);
+        return new BandedBatchCall<>(GTSV_INTERLEAVED, algo, m, three(dl, d, du), x, batchCount, batchCount)
+                .bufferSize(handle, bufferSizeInBytes);
     }
 
     /** rocSPARSE's form, with entry i of system j at {@code i * batchStride + j}. The buffer's size is the same. */
@@ -151,7 +155,8 @@ public final class HipSparse {
             int batchCount,
             int batchStride,
             @Nullable Buffer<?> buffer) {
-        return new BandedBatchCall<>(GTSV_INTERLEAVED, algo, m, three(dl, d, du), x, batchCount, batchStride).solve(handle, buffer);
+        return new BandedBatchCall<>(GTSV_INTERLEAVED, algo, m, three(dl, d, du), x, batchCount, batchStride)
+                .solve(handle, buffer);
     }
 
     /** Solves a pentadiagonal batch whose entry i of system j is at {@code i * batchCount + j}. algo 0 and 1 are both LU with partial pivoting. */
@@ -167,7 +172,8 @@ public final class HipSparse {
             @Nullable Buffer<T> x,
             int batchCount,
             @Nullable Buffer<?> buffer) {
-        return new BandedBatchCall<>(GPSV_INTERLEAVED, algo, m, five(ds, dl, d, du, dw), x, batchCount, batchCount).solve(handle, buffer);
+        return new BandedBatchCall<>(GPSV_INTERLEAVED, algo, m, five(ds, dl, d, du, dw), x, batchCount, batchCount)
+                .solve(handle, buffer);
     }
 
     /** Gets the size of the work buffer of {@code gpsvInterleavedBatch}. */
@@ -183,7 +189,8 @@ public final class HipSparse {
             @Nullable Buffer<T> x,
             int batchCount,
             long @Nullable [] bufferSizeInBytes) {
-        return new BandedBatchCall<>(GPSV_INTERLEAVED, algo, m, five(ds, dl, d, du, dw), x, batchCount, batchCount).bufferSize(handle, bufferSizeInBytes);
+        return new BandedBatchCall<>(GPSV_INTERLEAVED, algo, m, five(ds, dl, d, du, dw), x, batchCount, batchCount)
+                .bufferSize(handle, bufferSizeInBytes);
     }
 
     /** rocSPARSE's form, with entry i of system j at {@code i * batchStride + j}. The buffer's size is the same. */
@@ -200,6 +207,7 @@ public final class HipSparse {
             int batchCount,
             int batchStride,
             @Nullable Buffer<?> buffer) {
-        return new BandedBatchCall<>(GPSV_INTERLEAVED, algo, m, five(ds, dl, d, du, dw), x, batchCount, batchStride).solve(handle, buffer);
+        return new BandedBatchCall<>(GPSV_INTERLEAVED, algo, m, five(ds, dl, d, du, dw), x, batchCount, batchStride)
+                .solve(handle, buffer);
     }
 }

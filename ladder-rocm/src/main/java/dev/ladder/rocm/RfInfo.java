@@ -109,7 +109,8 @@ public final class RfInfo implements AutoCloseable {
             throw new Refusal(Status.INTERNAL_ERROR, "csrrf_analysis has not run");
         }
         if (analysis.mode != mode) {
-            throw new Refusal(Status.INTERNAL_ERROR, "the mode is " + mode + ", but the analysis is for " + analysis.mode);
+            throw new Refusal(
+                    Status.INTERNAL_ERROR, "the mode is " + mode + ", but the analysis is for " + analysis.mode);
         }
         return analysis;
     }

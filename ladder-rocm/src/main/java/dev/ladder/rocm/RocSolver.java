@@ -1,11 +1,11 @@
 package dev.ladder.rocm;
 
-import dev.ladder.rocm.BlockCall.Blocks;
-import dev.ladder.rocm.BlockCall.Matrix;
-import dev.ladder.rocm.FactorsCall.Factors;
 import dev.ladder.data.Buffer;
 import dev.ladder.data.Int32;
 import dev.ladder.data.Scalar;
+import dev.ladder.rocm.BlockCall.Blocks;
+import dev.ladder.rocm.BlockCall.Matrix;
+import dev.ladder.rocm.FactorsCall.Factors;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -35,7 +35,14 @@ public final class RocSolver {
             @Nullable Buffer<T> c,
             int ldc,
             @Nullable Buffer<Int32> info) {
-        Matrix<T> matrix = new Matrix<>(Form.SINGLE, nb, nblocks, Blocks.of("A", a, 1, lda, 0), Blocks.of("B", b, 1, ldb, 0), Blocks.of("C", c, 1, ldc, 0), 1);
+        Matrix<T> matrix = new Matrix<>(
+                Form.SINGLE,
+                nb,
+                nblocks,
+                Blocks.of("A", a, 1, lda, 0),
+                Blocks.of("B", b, 1, ldb, 0),
+                Blocks.of("C", c, 1, ldc, 0),
+                1);
         return new GeblttrfCall<>(matrix, info).on(handle);
     }
 
@@ -52,7 +59,14 @@ public final class RocSolver {
             int ldc,
             @Nullable Buffer<Int32> info,
             int batchCount) {
-        Matrix<T> matrix = new Matrix<>(Form.BATCHED, nb, nblocks, Blocks.ofEach("A", a, lda), Blocks.ofEach("B", b, ldb), Blocks.ofEach("C", c, ldc), batchCount);
+        Matrix<T> matrix = new Matrix<>(
+                Form.BATCHED,
+                nb,
+                nblocks,
+                Blocks.ofEach("A", a, lda),
+                Blocks.ofEach("B", b, ldb),
+                Blocks.ofEach("C", c, ldc),
+                batchCount);
         return new GeblttrfCall<>(matrix, info).on(handle);
     }
 
@@ -72,7 +86,14 @@ public final class RocSolver {
             long strideC,
             @Nullable Buffer<Int32> info,
             int batchCount) {
-        Matrix<T> matrix = new Matrix<>(Form.STRIDED, nb, nblocks, Blocks.of("A", a, 1, lda, strideA), Blocks.of("B", b, 1, ldb, strideB), Blocks.of("C", c, 1, ldc, strideC), batchCount);
+        Matrix<T> matrix = new Matrix<>(
+                Form.STRIDED,
+                nb,
+                nblocks,
+                Blocks.of("A", a, 1, lda, strideA),
+                Blocks.of("B", b, 1, ldb, strideB),
+                Blocks.of("C", c, 1, ldc, strideC),
+                batchCount);
         return new GeblttrfCall<>(matrix, info).on(handle);
     }
 
@@ -95,7 +116,14 @@ public final class RocSolver {
             long strideC,
             @Nullable Buffer<Int32> info,
             int batchCount) {
-        Matrix<T> matrix = new Matrix<>(Form.INTERLEAVED, nb, nblocks, Blocks.of("A", a, inca, lda, strideA), Blocks.of("B", b, incb, ldb, strideB), Blocks.of("C", c, incc, ldc, strideC), batchCount);
+        Matrix<T> matrix = new Matrix<>(
+                Form.INTERLEAVED,
+                nb,
+                nblocks,
+                Blocks.of("A", a, inca, lda, strideA),
+                Blocks.of("B", b, incb, ldb, strideB),
+                Blocks.of("C", c, incc, ldc, strideC),
+                batchCount);
         return new GeblttrfCall<>(matrix, info).on(handle);
     }
 
@@ -113,7 +141,14 @@ public final class RocSolver {
             int ldc,
             @Nullable Buffer<T> x,
             int ldx) {
-        Matrix<T> matrix = new Matrix<>(Form.SINGLE, nb, nblocks, Blocks.of("A", a, 1, lda, 0), Blocks.of("B", b, 1, ldb, 0), Blocks.of("C", c, 1, ldc, 0), 1);
+        Matrix<T> matrix = new Matrix<>(
+                Form.SINGLE,
+                nb,
+                nblocks,
+                Blocks.of("A", a, 1, lda, 0),
+                Blocks.of("B", b, 1, ldb, 0),
+                Blocks.of("C", c, 1, ldc, 0),
+                1);
         return new GeblttrsCall<>(matrix, nrhs, Blocks.of("X", x, 1, ldx, 0)).on(handle);
     }
 
@@ -132,7 +167,14 @@ public final class RocSolver {
             @Nullable List<Buffer<T>> x,
             int ldx,
             int batchCount) {
-        Matrix<T> matrix = new Matrix<>(Form.BATCHED, nb, nblocks, Blocks.ofEach("A", a, lda), Blocks.ofEach("B", b, ldb), Blocks.ofEach("C", c, ldc), batchCount);
+        Matrix<T> matrix = new Matrix<>(
+                Form.BATCHED,
+                nb,
+                nblocks,
+                Blocks.ofEach("A", a, lda),
+                Blocks.ofEach("B", b, ldb),
+                Blocks.ofEach("C", c, ldc),
+                batchCount);
         return new GeblttrsCall<>(matrix, nrhs, Blocks.ofEach("X", x, ldx)).on(handle);
     }
 
@@ -155,7 +197,14 @@ public final class RocSolver {
             int ldx,
             long strideX,
             int batchCount) {
-        Matrix<T> matrix = new Matrix<>(Form.STRIDED, nb, nblocks, Blocks.of("A", a, 1, lda, strideA), Blocks.of("B", b, 1, ldb, strideB), Blocks.of("C", c, 1, ldc, strideC), batchCount);
+        Matrix<T> matrix = new Matrix<>(
+                Form.STRIDED,
+                nb,
+                nblocks,
+                Blocks.of("A", a, 1, lda, strideA),
+                Blocks.of("B", b, 1, ldb, strideB),
+                Blocks.of("C", c, 1, ldc, strideC),
+                batchCount);
         return new GeblttrsCall<>(matrix, nrhs, Blocks.of("X", x, 1, ldx, strideX)).on(handle);
     }
 
@@ -182,7 +231,14 @@ public final class RocSolver {
             int ldx,
             long strideX,
             int batchCount) {
-        Matrix<T> matrix = new Matrix<>(Form.INTERLEAVED, nb, nblocks, Blocks.of("A", a, inca, lda, strideA), Blocks.of("B", b, incb, ldb, strideB), Blocks.of("C", c, incc, ldc, strideC), batchCount);
+        Matrix<T> matrix = new Matrix<>(
+                Form.INTERLEAVED,
+                nb,
+                nblocks,
+                Blocks.of("A", a, inca, lda, strideA),
+                Blocks.of("B", b, incb, ldb, strideB),
+                Blocks.of("C", c, incc, ldc, strideC),
+                batchCount);
         return new GeblttrsCall<>(matrix, nrhs, Blocks.of("X", x, incx, ldx, strideX)).on(handle);
     }
 
@@ -201,7 +257,14 @@ public final class RocSolver {
             @Nullable Buffer<Int32> ptrT,
             @Nullable Buffer<Int32> indT,
             @Nullable Buffer<T> valT) {
-        return new SumluCall<>(n, nnzL, Csr.of("L", ptrL, indL, valL), nnzU, Csr.of("U", ptrU, indU, valU), Csr.of("T", ptrT, indT, valT)).on(handle);
+        return new SumluCall<>(
+                        n,
+                        nnzL,
+                        Csr.of("L", ptrL, indL, valL),
+                        nnzU,
+                        Csr.of("U", ptrU, indU, valU),
+                        Csr.of("T", ptrT, indT, valT))
+                .on(handle);
     }
 
     /** Splits T into L, with an explicit unit diagonal, and U. */
@@ -218,7 +281,13 @@ public final class RocSolver {
             @Nullable Buffer<Int32> ptrU,
             @Nullable Buffer<Int32> indU,
             @Nullable Buffer<T> valU) {
-        return new SplitluCall<>(n, nnzT, Csr.of("T", ptrT, indT, valT), Csr.of("L", ptrL, indL, valL), Csr.of("U", ptrU, indU, valU)).on(handle);
+        return new SplitluCall<>(
+                        n,
+                        nnzT,
+                        Csr.of("T", ptrT, indT, valT),
+                        Csr.of("L", ptrL, indL, valL),
+                        Csr.of("U", ptrU, indU, valU))
+                .on(handle);
     }
 
     /** Analyses T's pattern in rfinfo's mode, for the three routines below. M, B and the permutations are not read. */
@@ -240,7 +309,8 @@ public final class RocSolver {
             int ldb,
             @Nullable RfInfo rfinfo) {
         Factors<T> factors = new Factors<>(nnzT, Csr.of("T", ptrT, indT, valT), pivP, pivQ, rfinfo);
-        return new AnalysisCall<>(n, nrhs, nnzM, Csr.of("M", ptrM, indM, valM), factors, Array.of("B", b), ldb).on(handle);
+        return new AnalysisCall<>(n, nrhs, nnzM, Csr.of("M", ptrM, indM, valM), factors, Array.of("B", b), ldb)
+                .on(handle);
     }
 
     /** Overwrites valT with the LU factors of G, without pivoting. {@link RfInfo#isExact} tells whether they hold. */

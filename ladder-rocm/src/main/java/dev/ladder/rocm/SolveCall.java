@@ -33,7 +33,11 @@ final class SolveCall<T extends Scalar> extends FactorsCall<T> {
 
     @Override
     void describe(Description description) {
-        describeMode(description.flag("n", n).flag("nrhs", nrhs).flag("nnzT", factors.nnzT()).flag("ldb", ldb));
+        describeMode(description
+                .flag("n", n)
+                .flag("nrhs", nrhs)
+                .flag("nnzT", factors.nnzT())
+                .flag("ldb", ldb));
     }
 
     @Override
@@ -62,7 +66,8 @@ final class SolveCall<T extends Scalar> extends FactorsCall<T> {
     @Override
     void run(Handle handle, ElementType<T> type) {
         CsrFactors<T> bound = bind(type);
-        Operand<T> sides = operand(rfinfo().queue(), b, type, Layout.matrix(n, nrhs).withLeadingDimension(ldb), 1);
+        Operand<T> sides =
+                operand(rfinfo().queue(), b, type, Layout.matrix(n, nrhs).withLeadingDimension(ldb), 1);
         step("CsrFactors.solveInPlace", () -> bound.solveInPlace(sides));
     }
 }

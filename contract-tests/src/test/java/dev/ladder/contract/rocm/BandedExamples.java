@@ -26,7 +26,11 @@ final class BandedExamples {
         BandedExamples made = new BandedExamples(name, bench, size);
         int m = made.m;
         made.example.size("m", m, 0).size("n", made.count, 0).emptyWhen(Map.of("n", 0));
-        made.add(List.of("dl", "d", "du"), name.equals("gtsv2"), Layout.vector(m), Layout.vector(m).batched(made.count, m + 2));
+        made.add(
+                List.of("dl", "d", "du"),
+                name.equals("gtsv2"),
+                Layout.vector(m),
+                Layout.vector(m).batched(made.count, m + 2));
         made.example.size("ldb", m + 2, m);
         return made.finish(1);
     }
@@ -45,7 +49,11 @@ final class BandedExamples {
         int stride = name.endsWith("stride") ? made.count + 2 : made.count;
         Layout layout = Layout.vector(made.m).withIncrement(stride).batched(made.count, 1);
         made.example.size("algo", 1, 0).size("m", made.m, 0).emptyWhen(Map.of("batchCount", 0));
-        made.add(name.startsWith("gp") ? List.of("ds", "dl", "d", "du", "dw") : List.of("dl", "d", "du"), true, layout, layout);
+        made.add(
+                name.startsWith("gp") ? List.of("ds", "dl", "d", "du", "dw") : List.of("dl", "d", "du"),
+                true,
+                layout,
+                layout);
         made.example.size("batchCount", made.count, 0);
         if (stride > made.count) {
             made.example.size("batchStride", stride, made.count);

@@ -61,7 +61,9 @@ final class BlockExamples {
         system.add("A", system.a, null);
         system.add("B", system.pivotFactors, null);
         system.add("C", system.upperFactors, null);
-        List<Dense> x = Stream.generate(() -> system.random(NRHS, 1)).limit(system.b.size()).toList();
+        List<Dense> x = Stream.generate(() -> system.random(NRHS, 1))
+                .limit(system.b.size())
+                .toList();
         system.add("X", system.multiply(x), x);
         system.example.emptyWhen(Map.of("nb", 0)).emptyWhen(Map.of("nblocks", 0));
         system.example.emptyWhen(Map.of("nrhs", 0), "A", "B", "C").emptyWhen(Map.of("nrhs", 0, "nblocks", 1), "B");
@@ -90,10 +92,15 @@ final class BlockExamples {
         int ld = inc * nb + padding;
         int columns = before.size() / count * (array.equals("X") ? NRHS : nb);
         long stride = interleaved ? 1 : (long) ld * columns + padding;
-        Example.Passing passing = name.endsWith("npvt_batched") ? Example.Passing.AS_LIST : Example.Passing.IN_ONE_BUFFER;
+        Example.Passing passing =
+                name.endsWith("npvt_batched") ? Example.Passing.AS_LIST : Example.Passing.IN_ONE_BUFFER;
         Layout member = Layout.matrix(nb, columns).withIncrement(inc).withLeadingDimension(ld);
-        example.array(array, example.type, new Example.Placement(passing, member, count, stride),
-                Dense.pack(example.type, before), after == null ? null : Dense.pack(example.type, after));
+        example.array(
+                array,
+                example.type,
+                new Example.Placement(passing, member, count, stride),
+                Dense.pack(example.type, before),
+                after == null ? null : Dense.pack(example.type, after));
         if (interleaved) {
             example.size("inc" + array, inc, 1);
         }

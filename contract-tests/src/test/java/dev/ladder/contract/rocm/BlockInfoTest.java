@@ -22,7 +22,9 @@ class BlockInfoTest {
     @ParameterizedTest
     @MethodSource(Target.ALL)
     void anEmptyFactorizationZeroesInfoAndNeedsNothingElse(Target target) {
-        for (Routine routine : Routine.all().stream().filter(each -> each.name().startsWith("geblttrf")).toList()) {
+        for (Routine routine : Routine.all().stream()
+                .filter(each -> each.name().startsWith("geblttrf"))
+                .toList()) {
             for (String size : List.of("nb", "nblocks")) {
                 routine.test(target, example -> {
                     Buffer<Int32> info = example.get("info");
@@ -50,9 +52,12 @@ class BlockInfoTest {
             Buffer<Float64> c = context.copyOf(new double[] {1, 1, 1, 1, 1, 1});
             Buffer<Float64> x = context.copyOf(new double[] {6, 12, 14, 6, 12, 14, 6, 12, 14});
             Buffer<Int32> info = context.copyOf(Example.unset(3));
-            assertThat(RocSolver.geblttrf_npvt_strided_batched(handle, 1, 3, ones, 1, 0, b, 1, 3, c, 1, 2, info, 3)).isEqualTo(Status.SUCCESS);
+            assertThat(RocSolver.geblttrf_npvt_strided_batched(handle, 1, 3, ones, 1, 0, b, 1, 3, c, 1, 2, info, 3))
+                    .isEqualTo(Status.SUCCESS);
             assertThat(info.toIntArray()).containsExactly(0, 3, 1);
-            assertThat(RocSolver.geblttrs_npvt_strided_batched(handle, 1, 3, 1, ones, 1, 0, b, 1, 3, c, 1, 2, x, 1, 3, 3)).isEqualTo(Status.SUCCESS);
+            assertThat(RocSolver.geblttrs_npvt_strided_batched(
+                            handle, 1, 3, 1, ones, 1, 0, b, 1, 3, c, 1, 2, x, 1, 3, 3))
+                    .isEqualTo(Status.SUCCESS);
             assertThat(x.slice(0, 3).toDoubleArray()).containsExactly(new double[] {1, 2, 3}, within(1e-14));
         }
     }
@@ -60,8 +65,14 @@ class BlockInfoTest {
     @ParameterizedTest
     @MethodSource(Target.ALL)
     void oneBlockNeedsNeitherAnorC(Target target) {
-        for (Routine routine : Routine.all().stream().filter(each -> each.name().startsWith("geblttr")).toList()) {
-            routine.test(target, ElementType.FLOAT64, new Routine.Size(4, 1, 3), example -> example.with("A", null).with("C", null).assertSolves());
+        for (Routine routine : Routine.all().stream()
+                .filter(each -> each.name().startsWith("geblttr"))
+                .toList()) {
+            routine.test(
+                    target,
+                    ElementType.FLOAT64,
+                    new Routine.Size(4, 1, 3),
+                    example -> example.with("A", null).with("C", null).assertSolves());
         }
     }
 

@@ -92,9 +92,12 @@ final class Example<T extends Scalar> {
         Placed<?> placed = placement.place(target, context, held, before);
         List<? extends Buffer<?>> buffers = placed.operand().buffers();
         leastLengths.put(name, placed.operand().layout().requiredLength());
-        checks.add(after == null
-                ? placed::assertUntouched
-                : () -> assertThat(Numbers.relativeError(placed.read(), after)).as(name).isLessThan(64 * type.epsilon()));
+        checks.add(
+                after == null
+                        ? placed::assertUntouched
+                        : () -> assertThat(Numbers.relativeError(placed.read(), after))
+                                .as(name)
+                                .isLessThan(64 * type.epsilon()));
         return with(name, placement.passing == Passing.AS_LIST ? buffers : buffers.getFirst());
     }
 
@@ -132,7 +135,10 @@ final class Example<T extends Scalar> {
 
     /** Returns the names of the arguments that can be null, but for the handle. */
     List<String> pointers() {
-        return arguments.keySet().stream().skip(1).filter(name -> !(arguments.get(name) instanceof Number)).toList();
+        return arguments.keySet().stream()
+                .skip(1)
+                .filter(name -> !(arguments.get(name) instanceof Number))
+                .toList();
     }
 
     @SuppressWarnings("unchecked")
@@ -182,7 +188,9 @@ final class Example<T extends Scalar> {
     /** Asserts the status of a changed call, and that every buffer keeps its bits. */
     void assertWritesNothing(Status expected, Map<String, Object> changes) {
         byte[][] before = snapshot();
-        assertThat(run(changes)).as(() -> routine + " with " + changes + ": " + handle.lastError()).isEqualTo(expected);
+        assertThat(run(changes))
+                .as(() -> routine + " with " + changes + ": " + handle.lastError())
+                .isEqualTo(expected);
         assertArrayEquals(before, snapshot(), () -> routine + " wrote, with " + changes);
     }
 

@@ -48,9 +48,19 @@ class HandleTest {
         Context context = target.open();
         try (Handle handle = Handle.create(context)) {
             assertThat(withNulls).map(call -> call.apply(null)).containsOnly(Status.INVALID_HANDLE);
-            assertThat(withNulls).map(call -> call.apply(handle)).containsExactly(
-                    Status.INVALID_POINTER, Status.INVALID_POINTER, Status.INVALID_POINTER, Status.INVALID_VALUE, Status.SUCCESS,
-                    Status.SIZE_QUERY_MISMATCH, Status.SUCCESS, Status.SIZE_QUERY_MISMATCH, Status.INVALID_POINTER, Status.SUCCESS);
+            assertThat(withNulls)
+                    .map(call -> call.apply(handle))
+                    .containsExactly(
+                            Status.INVALID_POINTER,
+                            Status.INVALID_POINTER,
+                            Status.INVALID_POINTER,
+                            Status.INVALID_VALUE,
+                            Status.SUCCESS,
+                            Status.SIZE_QUERY_MISMATCH,
+                            Status.SUCCESS,
+                            Status.SIZE_QUERY_MISMATCH,
+                            Status.INVALID_POINTER,
+                            Status.SUCCESS);
             context.close();
             assertThat(withNulls).map(call -> call.apply(handle)).containsOnly(Status.INVALID_HANDLE);
         }
@@ -89,7 +99,8 @@ class HandleTest {
                 assertThat(Handle.setStream(example.handle, other.stream())).isEqualTo(Status.SUCCESS);
                 Handle.getStream(example.handle, stream);
                 assertThat(stream).containsExactly(other.stream());
-                assertThat(HipBlas.rot(example.handle, 1, x, 1, y, 1, example.get("c"), example.get("s"))).isEqualTo(Status.SUCCESS);
+                assertThat(HipBlas.rot(example.handle, 1, x, 1, y, 1, example.get("c"), example.get("s")))
+                        .isEqualTo(Status.SUCCESS);
                 other.synchronize();
                 assertThat(x.toDoubleArray()).containsExactly(new double[] {11}, within(1e-14));
                 Handle.setStream(example.handle, ((GpuContext) example.context).stream());
@@ -99,7 +110,8 @@ class HandleTest {
     }
 
     static Stream<Arguments> rotations() {
-        return Routine.onTargets().filter(arguments -> arguments.get()[1].toString().startsWith("rot"));
+        return Routine.onTargets()
+                .filter(arguments -> arguments.get()[1].toString().startsWith("rot"));
     }
 
     /** In host mode the coefficients are in Java arrays, and each is read back and compared without waiting. */
@@ -107,27 +119,34 @@ class HandleTest {
     @MethodSource("rotations")
     void hostModeGivesTheSameResults(Target target, Routine routine) {
         Context host = Context.scalarCpu(1);
-        routine.types().forEach(type -> routine.test(target, type, Routine.Size.SMALL, example -> {
-            Map<String, Object> copies = new HashMap<>();
-            for (String name : example.pointers()) {
-                Context where = name.equals("x") || name.equals("y") ? example.context : host;
-                List<Buffer<?>> copied = buffers(example.get(name)).stream().<Buffer<?>>map(where::copyOf).toList();
-                copies.put(name, example.get(name) instanceof List ? copied : copied.getFirst());
-            }
-            example.assertSolves();
-            Handle.setPointerMode(example.handle, PointerMode.HOST);
-            example.assertWritesNothing(Status.SUCCESS, copies);
-            for (String name : example.pointers()) {
-                assertThat(Numbers.relativeError(numbers(copies.get(name)), numbers(example.get(name)))).as(name).isLessThan(8 * type.epsilon());
-            }
-            if (target == Target.GPU) {
-                example.assertWritesNothing(Status.INVALID_VALUE, Map.of());
-            }
-        }));
+        routine.types()
+                .forEach(type -> routine.test(target, type, Routine.Size.SMALL, example -> {
+                    Map<String, Object> copies = new HashMap<>();
+                    for (String name : example.pointers()) {
+                        Context where = name.equals("x") || name.equals("y") ? example.context : host;
+                        List<Buffer<?>> copied = buffers(example.get(name)).stream()
+                                .<Buffer<?>>map(where::copyOf)
+                                .toList();
+                        copies.put(name, example.get(name) instanceof List ? copied : copied.getFirst());
+                    }
+                    example.assertSolves();
+                    Handle.setPointerMode(example.handle, PointerMode.HOST);
+                    example.assertWritesNothing(Status.SUCCESS, copies);
+                    for (String name : example.pointers()) {
+                        assertThat(Numbers.relativeError(numbers(copies.get(name)), numbers(example.get(name))))
+                                .as(name)
+                                .isLessThan(8 * type.epsilon());
+                    }
+                    if (target == Target.GPU) {
+                        example.assertWritesNothing(Status.INVALID_VALUE, Map.of());
+                    }
+                }));
     }
 
     private static List<Buffer<?>> buffers(Object argument) {
-        return (argument instanceof List<?> list ? list.stream() : Stream.of(argument)).<Buffer<?>>map(buffer -> (Buffer<?>) buffer).toList();
+        return (argument instanceof List<?> list ? list.stream() : Stream.of(argument))
+                .<Buffer<?>>map(buffer -> (Buffer<?>) buffer)
+                .toList();
     }
 
     /** The padding counts as 0, so that it does not hide an error. */
@@ -145,12 +164,17 @@ class HandleTest {
                 Handle handle = Handle.create(context)) {
             Buffer<Float32> param = Buffer.wrap(new float[] {-2, 0, 0, 0, 0});
             assertThat(HipBlas.rotm(handle, 4, null, 1, null, 1, param)).isEqualTo(Status.SUCCESS);
-            assertThat(HipBlas.rotmStridedBatched(handle, 4, null, 1, 4, null, 1, 4, param, 0, 2)).isEqualTo(Status.SUCCESS);
-            assertThat(HipBlas.rotmStridedBatched(handle, 4, null, 1, 4, null, 1, 4, param, 5, 1)).isEqualTo(Status.INVALID_POINTER);
-            assertThat(HipBlas.rotmBatched(handle, 4, null, 1, null, 1, List.of(param), 1)).isEqualTo(Status.INVALID_POINTER);
-            assertThat(HipBlas.rotm(handle, 4, null, 1, null, 1, Buffer.wrap(new float[5]))).isEqualTo(Status.INVALID_POINTER);
+            assertThat(HipBlas.rotmStridedBatched(handle, 4, null, 1, 4, null, 1, 4, param, 0, 2))
+                    .isEqualTo(Status.SUCCESS);
+            assertThat(HipBlas.rotmStridedBatched(handle, 4, null, 1, 4, null, 1, 4, param, 5, 1))
+                    .isEqualTo(Status.INVALID_POINTER);
+            assertThat(HipBlas.rotmBatched(handle, 4, null, 1, null, 1, List.of(param), 1))
+                    .isEqualTo(Status.INVALID_POINTER);
+            assertThat(HipBlas.rotm(handle, 4, null, 1, null, 1, Buffer.wrap(new float[5])))
+                    .isEqualTo(Status.INVALID_POINTER);
             Handle.setPointerMode(handle, PointerMode.DEVICE);
-            assertThat(HipBlas.rotm(handle, 4, null, 1, null, 1, context.copyOf(param))).isEqualTo(Status.INVALID_POINTER);
+            assertThat(HipBlas.rotm(handle, 4, null, 1, null, 1, context.copyOf(param)))
+                    .isEqualTo(Status.INVALID_POINTER);
         }
     }
 
@@ -161,7 +185,9 @@ class HandleTest {
                 Handle handle = Handle.create(context)) {
             Buffer<Complex128> x = target.buffer(context, ElementType.COMPLEX128, 1, 2);
             Buffer<Complex128> y = target.buffer(context, ElementType.COMPLEX128, 4, 8);
-            assertThat(HipBlas.rot(handle, 1, x, 1, y, 1, Buffer.wrap(new double[] {0.5}), Buffer.wrap(new double[] {0.25}))).isEqualTo(Status.SUCCESS);
+            assertThat(HipBlas.rot(
+                            handle, 1, x, 1, y, 1, Buffer.wrap(new double[] {0.5}), Buffer.wrap(new double[] {0.25})))
+                    .isEqualTo(Status.SUCCESS);
             assertThat(x.toDoubleArray()).containsExactly(1.5, 3);
             assertThat(y.toDoubleArray()).containsExactly(1.75, 3.5);
         }
@@ -172,9 +198,20 @@ class HandleTest {
     void aPointerArrayIsReadAgainByEachCall(Target target) {
         try (Context context = target.open();
                 Handle handle = Handle.create(context)) {
-            List<Buffer<Float64>> all = Stream.generate(() -> context.copyOf(new double[] {1})).limit(5).toList();
+            List<Buffer<Float64>> all = Stream.generate(() -> context.copyOf(new double[] {1}))
+                    .limit(5)
+                    .toList();
             List<Buffer<Float64>> x = new ArrayList<>(all.subList(0, 2));
-            Supplier<Status> twice = () -> HipBlas.rotBatched(handle, 1, x, 1, all.subList(2, 4), 1, Buffer.wrap(new double[] {2}), Buffer.wrap(new double[] {0}), 2);
+            Supplier<Status> twice = () -> HipBlas.rotBatched(
+                    handle,
+                    1,
+                    x,
+                    1,
+                    all.subList(2, 4),
+                    1,
+                    Buffer.wrap(new double[] {2}),
+                    Buffer.wrap(new double[] {0}),
+                    2);
             twice.get();
             x.set(1, all.get(4));
             twice.get();

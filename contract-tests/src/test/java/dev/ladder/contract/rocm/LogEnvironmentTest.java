@@ -43,10 +43,16 @@ class LogEnvironmentTest {
 
     private List<String> run(Map<String, String> variables) throws IOException, InterruptedException {
         String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
-        ProcessBuilder builder = new ProcessBuilder(java, "-XX:TieredStopAtLevel=1", "-cp", System.getProperty("java.class.path"), getClass().getName());
+        ProcessBuilder builder = new ProcessBuilder(
+                java,
+                "-XX:TieredStopAtLevel=1",
+                "-cp",
+                System.getProperty("java.class.path"),
+                getClass().getName());
         builder.environment().keySet().removeIf(name -> name.startsWith("ROC"));
         builder.environment().putAll(variables);
-        Process process = builder.directory(folder.toFile()).redirectErrorStream(true).start();
+        Process process =
+                builder.directory(folder.toFile()).redirectErrorStream(true).start();
         List<String> lines = process.inputReader().lines().toList();
         process.waitFor();
         return lines;
@@ -59,11 +65,24 @@ class LogEnvironmentTest {
     @Test
     void eachLayerGoesToItsOwnFileOrTheCommonOne() throws Exception {
         Files.writeString(folder.resolve("bench.log"), "stale\n");
-        assertThat(run(Map.of("ROCSOLVER_LAYER", "23", "ROCSOLVER_LEVELS", "2", "ROCSOLVER_LOG_BENCH_PATH", "bench.log", "ROCSOLVER_LOG_PATH", "rest.log")))
+        assertThat(run(Map.of(
+                        "ROCSOLVER_LAYER",
+                        "23",
+                        "ROCSOLVER_LEVELS",
+                        "2",
+                        "ROCSOLVER_LOG_BENCH_PATH",
+                        "bench.log",
+                        "ROCSOLVER_LOG_PATH",
+                        "rest.log")))
                 .contains("SUCCESS")
                 .noneMatch(line -> line.contains("---"));
         assertThat(read("bench.log")).containsExactly(SUMLU, ROT);
-        assertThat(read("rest.log")).containsSubsequence("------- ENTER hipblas_drot trace tree -------", "    Rotations.rot", "        rot", "------- PROFILE -------");
+        assertThat(read("rest.log"))
+                .containsSubsequence(
+                        "------- ENTER hipblas_drot trace tree -------",
+                        "    Rotations.rot",
+                        "        rot",
+                        "------- PROFILE -------");
     }
 
     @Test
@@ -75,7 +94,12 @@ class LogEnvironmentTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"ROCSOLVER_LAYER, -1", "ROCSOLVER_LAYER, all", "ROCSOLVER_LEVELS, 0", "ROCSOLVER_LOG_TRACE_PATH, missing/trace.log"})
+    @CsvSource({
+        "ROCSOLVER_LAYER, -1",
+        "ROCSOLVER_LAYER, all",
+        "ROCSOLVER_LEVELS, 0",
+        "ROCSOLVER_LOG_TRACE_PATH, missing/trace.log"
+    })
     void aBadVariableIsNamed(String variable, String value) throws Exception {
         assertThat(run(Map.of(variable, value))).contains("INTERNAL_ERROR").anyMatch(line -> line.contains(variable));
     }

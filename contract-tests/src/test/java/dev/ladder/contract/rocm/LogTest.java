@@ -91,11 +91,13 @@ class LogTest {
         Routine.named("csrrf_sumlu").test(target, example -> {
             begin(RocSolverLog.TRACE | RocSolverLog.BENCH, 1);
             example.run(Map.of("nnzU", -1));
-            assertThat(takeLines()).containsExactly(
-                    "./ladder bench -f csrrf_sumlu -r d -n 3 --nnzL 5 --nnzU -1" + (target == Target.GPU ? " --backend gpu" : ""),
-                    "------- ENTER rocsolver_dcsrrf_sumlu trace tree -------",
-                    "rocsolver_csrrf_sumlu (n: 3, nnzL: 5, nnzU: -1)",
-                    "------- EXIT rocsolver_dcsrrf_sumlu trace tree -------");
+            assertThat(takeLines())
+                    .containsExactly(
+                            "./ladder bench -f csrrf_sumlu -r d -n 3 --nnzL 5 --nnzU -1"
+                                    + (target == Target.GPU ? " --backend gpu" : ""),
+                            "------- ENTER rocsolver_dcsrrf_sumlu trace tree -------",
+                            "rocsolver_csrrf_sumlu (n: 3, nnzL: 5, nnzU: -1)",
+                            "------- EXIT rocsolver_dcsrrf_sumlu trace tree -------");
             example.run(Collections.singletonMap("handle", null));
             assertThat(takeLines()).hasSize(4);
             RocSolverLog.log_restore_defaults();
@@ -112,11 +114,17 @@ class LogTest {
             BiFunction<Integer, Integer, List<String>> tree = (layers, levels) -> {
                 begin(RocSolverLog.TRACE | layers, levels);
                 example.run();
-                return takeLines().stream().filter(line -> !line.startsWith("---")).toList();
+                return takeLines().stream()
+                        .filter(line -> !line.startsWith("---"))
+                        .toList();
             };
             assertThat(tree.apply(RocSolverLog.KERNELS, 1)).containsExactly(routine);
             assertThat(tree.apply(0, 9)).containsExactly(routine, "    Rotations.rot");
-            assertThat(tree.apply(RocSolverLog.KERNELS, 2)).hasSize(3).last().asString().startsWith("        rot");
+            assertThat(tree.apply(RocSolverLog.KERNELS, 2))
+                    .hasSize(3)
+                    .last()
+                    .asString()
+                    .startsWith("        rot");
         });
     }
 
@@ -140,9 +148,11 @@ class LogTest {
             assertThat(takeLines()).isEmpty();
             RocSolverLog.log_write_profile();
             List<String> profile = takeLines();
-            assertThat(String.join("\n", profile)).matches("------- PROFILE -------\n"
-                    + "rocsolver_csrrf_sumlu: Calls: 2, Total Time: " + TIME + " \\(in nested functions: " + TIME + "\\)\n"
-                    + "    CsrMatrix.sum: Calls: 2, Total Time: " + TIME);
+            assertThat(String.join("\n", profile))
+                    .matches("------- PROFILE -------\n"
+                            + "rocsolver_csrrf_sumlu: Calls: 2, Total Time: " + TIME + " \\(in nested functions: "
+                            + TIME + "\\)\n"
+                            + "    CsrMatrix.sum: Calls: 2, Total Time: " + TIME);
             RocSolverLog.log_flush_profile();
             assertThat(takeLines()).isEqualTo(profile);
             example.run();
@@ -157,16 +167,24 @@ class LogTest {
         try (Context context = target.open()) {
             begin(RocSolverLog.TRACE | RocSolverLog.KERNELS, 2);
             try (ExecutorService threads = Executors.newFixedThreadPool(4)) {
-                IntStream.range(0, 4).forEach(_ -> threads.execute(() -> {
-                    try (Handle handle = Handle.create(context)) {
-                        Handle.setPointerMode(handle, PointerMode.DEVICE);
-                        List<Buffer<Float64>> v = Stream.generate(() -> context.copyOf(new double[] {1})).limit(3).toList();
-                        IntStream.range(0, 50).forEach(_ -> HipBlas.rot(handle, 1, v.get(0), 1, v.get(1), 1, v.get(2), v.get(2)));
-                    }
-                }));
+                IntStream.range(0, 4)
+                        .forEach(_ -> threads.execute(() -> {
+                            try (Handle handle = Handle.create(context)) {
+                                Handle.setPointerMode(handle, PointerMode.DEVICE);
+                                List<Buffer<Float64>> v = Stream.generate(() -> context.copyOf(new double[] {1}))
+                                        .limit(3)
+                                        .toList();
+                                IntStream.range(0, 50)
+                                        .forEach(_ ->
+                                                HipBlas.rot(handle, 1, v.get(0), 1, v.get(1), 1, v.get(2), v.get(2)));
+                            }
+                        }));
             }
             List<String> lines = takeLines();
-            assertThat(lines).isEqualTo(Collections.nCopies(200, lines.subList(0, 5)).stream().flatMap(List::stream).toList());
+            assertThat(lines)
+                    .isEqualTo(Collections.nCopies(200, lines.subList(0, 5)).stream()
+                            .flatMap(List::stream)
+                            .toList());
         }
     }
 
@@ -183,8 +201,11 @@ class LogTest {
         }
         List<String> steps = RecordingFile.readAllEvents(file).stream()
                 .filter(event -> event.getEventType().getName().equals("dev.ladder.rocm.Step"))
-                .map(event -> event.getInt("level") + " " + (event.getBoolean("kernel") ? "kernel" : event.getString("name")) + " " + event.getString("arguments"))
+                .map(event ->
+                        event.getInt("level") + " " + (event.getBoolean("kernel") ? "kernel" : event.getString("name"))
+                                + " " + event.getString("arguments"))
                 .toList();
-        assertThat(steps).containsExactlyInAnyOrder("1 hipblas_rotm n: 3, incx: 2, incy: -1", "2 Rotations.rotm ", "3 kernel ");
+        assertThat(steps)
+                .containsExactlyInAnyOrder("1 hipblas_rotm n: 3, incx: 2, incy: -1", "2 Rotations.rotm ", "3 kernel ");
     }
 }

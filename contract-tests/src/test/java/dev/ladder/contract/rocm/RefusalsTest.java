@@ -61,10 +61,18 @@ class RefusalsTest {
             return closed;
         });
         if (!name.equals("buffer")) {
-            spoil(example, name, Status.INVALID_VALUE, buffer -> example.context.allocate(ElementType.INT8, 8 * buffer.length()));
+            spoil(
+                    example,
+                    name,
+                    Status.INVALID_VALUE,
+                    buffer -> example.context.allocate(ElementType.INT8, 8 * buffer.length()));
         }
         if (!name.equals("buffer") && !example.handle.lastError().startsWith("csrrf_analysis")) {
-            spoil(example, name, Status.INVALID_VALUE, buffer -> example.context.allocate(ElementType.FLOAT32, 2 * buffer.length()));
+            spoil(
+                    example,
+                    name,
+                    Status.INVALID_VALUE,
+                    buffer -> example.context.allocate(ElementType.FLOAT32, 2 * buffer.length()));
         }
         if (example.target == Target.GPU) {
             spoil(example, name, Status.INVALID_VALUE, Context.scalarCpu(1)::copyOf);

@@ -70,8 +70,21 @@ class RfInfoTest {
     @MethodSource(Target.WITH_REAL_TYPES)
     void choleskySolvesWithoutPivP(Target target, ElementType<? extends Scalar> type) {
         Routine.Maker maker = (name, bench, _) -> SparseExamples.solve(
-                new Example<>(RocSolver.class, name, bench).size("n", 3, 0), RfInfo.Mode.CHOLESKY, SparseExamples.CHOLESKY, 28, 46, 14, 44, 58, 10);
-        new Routine("csrrf_solve", true, maker).test(target, type, Routine.Size.SMALL, example -> example.with("pivP", null).assertSolves());
+                new Example<>(RocSolver.class, name, bench).size("n", 3, 0),
+                RfInfo.Mode.CHOLESKY,
+                SparseExamples.CHOLESKY,
+                28,
+                46,
+                14,
+                44,
+                58,
+                10);
+        new Routine("csrrf_solve", true, maker)
+                .test(
+                        target,
+                        type,
+                        Routine.Size.SMALL,
+                        example -> example.with("pivP", null).assertSolves());
     }
 
     @ParameterizedTest
@@ -79,7 +92,8 @@ class RfInfoTest {
     void refusesMalformedMatricesAndPermutations(Target target) {
         for (String name : List.of("sumlu", "splitlu", "analysis", "refactlu", "refactchol", "solve")) {
             Routine.named("csrrf_" + name).test(target, example -> {
-                List<String> outputs = name.equals("sumlu") ? List.of("T") : name.equals("splitlu") ? List.of("L", "U") : List.of();
+                List<String> outputs =
+                        name.equals("sumlu") ? List.of("T") : name.equals("splitlu") ? List.of("L", "U") : List.of();
                 for (String array : example.leastLengths.keySet()) {
                     if (array.matches("(ptr|ind|piv).") && !outputs.contains(array.substring(3))) {
                         for (int bad : new int[] {-1, 99}) {
@@ -99,7 +113,8 @@ class RfInfoTest {
     void reportsAZeroPivotAndDroppedEntries(Target target) {
         Routine.named("csrrf_refactlu").test(target, example -> {
             RfInfo rfinfo = example.get("rfinfo");
-            assertThat(example.run(Map.of("valA", example.context.copyOf(new double[] {1, 3.5, 1, 0, 4.5, 2, 1})))).isEqualTo(Status.SUCCESS);
+            assertThat(example.run(Map.of("valA", example.context.copyOf(new double[] {1, 3.5, 1, 0, 4.5, 2, 1}))))
+                    .isEqualTo(Status.SUCCESS);
             assertThat(rfinfo.outcome()).isEqualTo(BatchStatus.Outcome.BREAKDOWN);
             assertThat(rfinfo.failedPivot()).isEqualTo(2);
             assertThat(rfinfo.isExact()).isFalse();
@@ -121,13 +136,28 @@ class RfInfoTest {
                 Handle handle = Handle.create(context)) {
             Buffer<Int32> unread = Buffer.wrap(new int[0]);
             Buffer<Int32> ptr = context.copyOf(Example.unset(4));
-            assertThat(RocSolver.csrrf_sumlu(handle, 2, 2, unread, unread, Buffer.wrap(new double[0]), 0, unread, null, null, ptr, null, null)).isEqualTo(Status.SUCCESS);
+            assertThat(RocSolver.csrrf_sumlu(
+                            handle,
+                            2,
+                            2,
+                            unread,
+                            unread,
+                            Buffer.wrap(new double[0]),
+                            0,
+                            unread,
+                            null,
+                            null,
+                            ptr,
+                            null,
+                            null))
+                    .isEqualTo(Status.SUCCESS);
             assertThat(ptr.toIntArray()).containsExactly(0, 0, 0, -5);
 
             Buffer<Int32> ptrU = context.copyOf(Example.unset(3));
             Buffer<Int32> indL = context.copyOf(Example.unset(2));
             Buffer<Float64> valL = context.copyOf(new double[2]);
-            assertThat(RocSolver.csrrf_splitlu(handle, 2, 0, unread, null, null, ptr, indL, valL, ptrU, null, null)).isEqualTo(Status.SUCCESS);
+            assertThat(RocSolver.csrrf_splitlu(handle, 2, 0, unread, null, null, ptr, indL, valL, ptrU, null, null))
+                    .isEqualTo(Status.SUCCESS);
             assertThat(ptr.toIntArray()).containsExactly(0, 1, 2, -5);
             assertThat(indL.toIntArray()).containsExactly(0, 1);
             assertThat(valL.toDoubleArray()).containsExactly(1, 1);

@@ -52,7 +52,11 @@ final class RotationExamples {
         made.scalars("a", type, real ? made.scaled(3) : made.scaled(0, 3), real ? made.scaled(5) : made.scaled(0, 5));
         made.scalars("b", type, real ? made.scaled(4) : made.scaled(4, 0), real ? made.repeated(1 / 0.6) : null);
         made.scalars("c", type.realType(), made.repeated(-9), made.repeated(0.6));
-        made.scalars("s", type, real ? made.repeated(-9) : made.repeated(-9, -9), real ? made.repeated(0.8) : made.repeated(0, 0.8));
+        made.scalars(
+                "s",
+                type,
+                real ? made.repeated(-9) : made.repeated(-9, -9),
+                real ? made.repeated(0.8) : made.repeated(0, 0.8));
         return made.finish();
     }
 
@@ -63,7 +67,11 @@ final class RotationExamples {
         made.scalars("d2", bench.type(), made.repeated(0x1p31), made.repeated(102.4));
         made.scalars("x1", bench.type(), made.scaled(Math.sqrt(8)), made.scaled(5120 * Math.sqrt(8)));
         made.scalars("y1", bench.type(), made.scaled(1), null);
-        made.scalars("param", bench.type(), made.repeated(9, 9, 9, 9, 9), made.repeated(-1, 4096, -4096 / Math.sqrt(8), 8192 / Math.sqrt(8), 4096));
+        made.scalars(
+                "param",
+                bench.type(),
+                made.repeated(9, 9, 9, 9, 9),
+                made.repeated(-1, 4096, -4096 / Math.sqrt(8), 8192 / Math.sqrt(8), 4096));
         return made.finish();
     }
 
@@ -72,11 +80,15 @@ final class RotationExamples {
     }
 
     private double[] scaled(double... member) {
-        return IntStream.range(0, count * member.length).mapToDouble(k -> (k / member.length + 1) * member[k % member.length]).toArray();
+        return IntStream.range(0, count * member.length)
+                .mapToDouble(k -> (k / member.length + 1) * member[k % member.length])
+                .toArray();
     }
 
     private double[] repeated(double... member) {
-        return IntStream.range(0, count * member.length).mapToDouble(k -> member[k % member.length]).toArray();
+        return IntStream.range(0, count * member.length)
+                .mapToDouble(k -> member[k % member.length])
+                .toArray();
     }
 
     private void vectors(double[] x, double[] newX, double[] y, double[] newY) {
@@ -114,6 +126,8 @@ final class RotationExamples {
     private Example<?> finish() {
         return count == 1
                 ? example
-                : example.with("batchCount", count).emptyWhen(Map.of("batchCount", 0)).emptyWhen(Map.of("batchCount", -1));
+                : example.with("batchCount", count)
+                        .emptyWhen(Map.of("batchCount", 0))
+                        .emptyWhen(Map.of("batchCount", -1));
     }
 }

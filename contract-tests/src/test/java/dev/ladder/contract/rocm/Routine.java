@@ -31,7 +31,11 @@ record Routine(String name, boolean realOnly, Maker maker) {
         return Stream.of(
                         family("geblttrf_npvt", solverForms, false, BlockExamples::factor),
                         family("geblttrs_npvt", solverForms, false, BlockExamples::solve),
-                        family("csrrf_", List.of("sumlu", "splitlu", "analysis", "refactlu", "refactchol", "solve"), true, SparseExamples::make),
+                        family(
+                                "csrrf_",
+                                List.of("sumlu", "splitlu", "analysis", "refactlu", "refactchol", "solve"),
+                                true,
+                                SparseExamples::make),
                         family("gtsv2", List.of("", "_nopivot"), false, BandedExamples::manySides),
                         family("gtsv2", List.of("StridedBatch"), false, BandedExamples::strided),
                         family("gtsvInterleavedBatch", withStride, false, BandedExamples::interleaved),
@@ -45,11 +49,16 @@ record Routine(String name, boolean realOnly, Maker maker) {
     }
 
     private static List<Routine> family(String stem, List<String> endings, boolean realOnly, Maker maker) {
-        return endings.stream().map(ending -> new Routine(stem + ending, realOnly, maker)).toList();
+        return endings.stream()
+                .map(ending -> new Routine(stem + ending, realOnly, maker))
+                .toList();
     }
 
     static Routine named(String name) {
-        return all().stream().filter(routine -> routine.name.equals(name)).findFirst().orElseThrow();
+        return all().stream()
+                .filter(routine -> routine.name.equals(name))
+                .findFirst()
+                .orElseThrow();
     }
 
     static Stream<Arguments> onTargets() {

@@ -27,13 +27,17 @@ class SizeQueryTest {
     void isATrueBound(Target target, Routine routine) {
         boolean grows = routine.name().startsWith("g");
         for (Routine.Size size : grows ? SIZES : SIZES.subList(0, 1)) {
-            for (ElementType<? extends Scalar> type : List.of(routine.types().getFirst(), routine.types().getLast())) {
+            for (ElementType<? extends Scalar> type :
+                    List.of(routine.types().getFirst(), routine.types().getLast())) {
                 routine.test(target, type, size, example -> {
                     long bound = query(example, Map.of());
                     assertThat(bound % 64).isZero();
-                    assertThat(query(example, RefusalsTest.withoutArrays(example, List.of()))).isGreaterThanOrEqualTo(bound);
+                    assertThat(query(example, RefusalsTest.withoutArrays(example, List.of())))
+                            .isGreaterThanOrEqualTo(bound);
                     example.assertSolves();
-                    assertThat(Backend.of(example.context).workspaceBytes()).as("%s %s", type, size).isLessThanOrEqualTo(bound);
+                    assertThat(Backend.of(example.context).workspaceBytes())
+                            .as("%s %s", type, size)
+                            .isLessThanOrEqualTo(bound);
                 });
             }
         }
@@ -53,7 +57,8 @@ class SizeQueryTest {
     @MethodSource(Routine.ON_TARGETS)
     void checksSizesAndFindsNothingForAnEmptyProblem(Target target, Routine routine) {
         routine.test(target, example -> {
-            example.quickReturns.forEach(quick -> assertThat(query(example, quick.sizes())).isZero());
+            example.quickReturns.forEach(
+                    quick -> assertThat(query(example, quick.sizes())).isZero());
             Handle.startDeviceMemorySizeQuery(example.handle);
             example.leastSizes.keySet().stream()
                     .filter(name -> !name.equals("batchStride"))
@@ -66,7 +71,8 @@ class SizeQueryTest {
     void keepsTheMaximumOfItsCalls(Target target) {
         try (Context context = target.open();
                 Handle handle = Handle.create(context)) {
-            IntFunction<Status> solve = nrhs -> RocSolver.csrrf_solve(handle, 1000, nrhs, 0, null, null, null, null, null, null, 1000, null);
+            IntFunction<Status> solve = nrhs ->
+                    RocSolver.csrrf_solve(handle, 1000, nrhs, 0, null, null, null, null, null, null, 1000, null);
             long[] alone = new long[1];
             long[] together = new long[1];
             Handle.startDeviceMemorySizeQuery(handle);

@@ -23,7 +23,8 @@ import org.junit.jupiter.params.provider.MethodSource;
 /** The banded solvers' work buffer, algorithms and smallest orders. */
 class WorkBufferTest {
     static Stream<Arguments> banded() {
-        return Routine.onTargets().filter(arguments -> arguments.get()[1].toString().matches("g.sv\\w+"));
+        return Routine.onTargets()
+                .filter(arguments -> arguments.get()[1].toString().matches("g.sv\\w+"));
     }
 
     @ParameterizedTest
@@ -31,7 +32,8 @@ class WorkBufferTest {
     void bufferSizeChecksSizesButNotArrays(Target target, Routine routine) {
         routine.test(target, example -> {
             long[] bytes = {-1};
-            assertThat(example.bufferSize(Collections.singletonMap("handle", null), null)).isEqualTo(Status.INVALID_HANDLE);
+            assertThat(example.bufferSize(Collections.singletonMap("handle", null), null))
+                    .isEqualTo(Status.INVALID_HANDLE);
             example.leastSizes.forEach((name, least) -> {
                 assertThat(example.bufferSize(Map.of(name, least - 1), bytes)).isEqualTo(Status.INVALID_VALUE);
                 assertThat(example.bufferSize(Map.of(name, least - 1), null)).isEqualTo(Status.INVALID_VALUE);
@@ -42,7 +44,8 @@ class WorkBufferTest {
                 assertThat(example.bufferSize(quick.sizes(), bytes)).isEqualTo(Status.SUCCESS);
                 assertThat(bytes).containsExactly(0);
             }
-            assertThat(example.bufferSize(RefusalsTest.withoutArrays(example, List.of()), bytes)).isEqualTo(Status.SUCCESS);
+            assertThat(example.bufferSize(RefusalsTest.withoutArrays(example, List.of()), bytes))
+                    .isEqualTo(Status.SUCCESS);
             assertThat(bytes).containsExactly(example.leastLengths.get("buffer") * Integer.BYTES);
             Buffer<Int8> exact = example.context.allocate(ElementType.INT8, bytes[0]);
             example.assertWritesNothing(Status.INVALID_VALUE, "buffer", exact.slice(0, bytes[0] - 1));
@@ -83,7 +86,9 @@ class WorkBufferTest {
             Buffer<Float64> outside = context.copyOf(new double[] {Double.NaN, Double.NaN});
             Buffer<Float64> x = context.copyOf(new double[] {10, 10});
             Buffer<Int32> buffer = context.allocate(ElementType.INT32, 64);
-            assertThat(HipSparse.gtsv2StridedBatch(handle, 1, outside, context.copyOf(new double[] {4, 0}), outside, x, 2, 1, buffer)).isEqualTo(Status.SUCCESS);
+            assertThat(HipSparse.gtsv2StridedBatch(
+                            handle, 1, outside, context.copyOf(new double[] {4, 0}), outside, x, 2, 1, buffer))
+                    .isEqualTo(Status.SUCCESS);
             assertThat(x.toDoubleArray()[0]).isEqualTo(2.5);
             assertThat(buffer.toIntArray()).startsWith(0, 1);
         }

@@ -54,10 +54,17 @@ public final class BenchCommand implements Callable<Integer> {
     @SuppressWarnings("NullAway.Init")
     private CommandSpec spec;
 
-    @Option(names = {"-f", "--function"}, required = true, paramLabel = "NAME", description = "See the list below.")
+    @Option(
+            names = {"-f", "--function"},
+            required = true,
+            paramLabel = "NAME",
+            description = "See the list below.")
     private String functionName = "";
 
-    @Option(names = {"-r", "--precision"}, paramLabel = "TYPE", description = "s, d, c, z, or f32_r, f64_r, f32_c, f64_c (s).")
+    @Option(
+            names = {"-r", "--precision"},
+            paramLabel = "TYPE",
+            description = "s, d, c, z, or f32_r, f64_r, f32_c, f64_c (s).")
     private String precisionName = "s";
 
     @Mixin
@@ -66,7 +73,10 @@ public final class BenchCommand implements Callable<Integer> {
     @Mixin
     private final BackendOptions backend = new BackendOptions();
 
-    @Option(names = {"-d", "--device"}, paramLabel = "N", description = "The GPU's number (0).")
+    @Option(
+            names = {"-d", "--device"},
+            paramLabel = "N",
+            description = "The GPU's number (0).")
     private int device;
 
     public BenchCommand() {
@@ -91,13 +101,16 @@ public final class BenchCommand implements Callable<Integer> {
         BenchFunction function = functions.stream()
                 .filter(each -> each.name().equals(functionName))
                 .findFirst()
-                .orElseThrow(() -> Failure.badInput("there is no function " + functionName + "; see ladder bench --help"));
+                .orElseThrow(
+                        () -> Failure.badInput("there is no function " + functionName + "; see ladder bench --help"));
         Flags flags = new Flags(spec.commandLine().getParseResult());
-        Precision precision = Precision.named(function.style() == Style.HIPBLAS ? flags.get("a_type", precisionName) : precisionName);
+        Precision precision =
+                Precision.named(function.style() == Style.HIPBLAS ? flags.get("a_type", precisionName) : precisionName);
         try (Context context = open();
                 Handle handle = Handle.create(context)) {
             Workbench workbench = new Workbench(context, function.form());
-            try (Problem problem = function.problem().apply(new Setup<>(flags, precision, precision.type(), function.form(), workbench))) {
+            try (Problem problem = function.problem()
+                    .apply(new Setup<>(flags, precision, precision.type(), function.form(), workbench))) {
                 flags.requireConsumed(function.style().toleratedFlags());
                 report(new Run(function, problem, workbench, handle, options, quiet), precision);
             }
@@ -119,20 +132,35 @@ public final class BenchCommand implements Callable<Integer> {
         Optional<Run.Notice> notice = run.notice();
         if (notice.isPresent()) {
             String message = notice.get().message();
-            print(run, precision,
-                    notice.get().bytes() < 0 ? Map.of("message", message) : Map.of("workspace_bytes", notice.get().bytes()),
+            print(
+                    run,
+                    precision,
+                    notice.get().bytes() < 0
+                            ? Map.of("message", message)
+                            : Map.of("workspace_bytes", notice.get().bytes()),
                     List.of(message, "No performance data to collect.", "No computations to verify."));
             return;
         }
         Result result = run.measure(precision);
-        print(run, precision, result.fields(), options.perf == 1 ? List.of(result.brief()) : run.function().style().lines(result));
+        print(
+                run,
+                precision,
+                result.fields(),
+                options.perf == 1
+                        ? List.of(result.brief())
+                        : run.function().style().lines(result));
         if (!result.passed()) {
             throw Failure.numerical(String.format(
-                    Locale.ROOT, "%s failed verification: the error is %.3g, and the limit %.3g", functionName, result.error(), result.tolerance()));
+                    Locale.ROOT,
+                    "%s failed verification: the error is %.3g, and the limit %.3g",
+                    functionName,
+                    result.error(),
+                    result.tolerance()));
         }
     }
 
-    private void print(Run run, Precision precision, Map<String, Object> fields, List<String> lines) throws IOException {
+    private void print(Run run, Precision precision, Map<String, Object> fields, List<String> lines)
+            throws IOException {
         PrintWriter out = spec.commandLine().getOut();
         if (options.json) {
             Map<String, Object> object = new LinkedHashMap<>();

@@ -48,12 +48,15 @@ public record BenchFunction(String name, Style style, Form form, Function<Setup<
                         family("rotm", Style.HIPBLAS, blas, Rotm::new),
                         family("rotg", Style.HIPBLAS, blas, Rotg::new),
                         family("rotmg", Style.HIPBLAS, blas, Rotmg::new),
- family("refactor", Style.ROCSOLVER, single, Refactor::new))
+                        family("refactor", Style.ROCSOLVER, single, Refactor::new))
                 .flatMap(List::stream)
                 .toList();
     }
 
-    private static List<BenchFunction> family(String stem, Style style, List<Form> forms, Function<Setup<?>, Problem> problem) {
-        return forms.stream().map(form -> new BenchFunction(stem + form.suffix(), style, form, problem)).toList();
+    private static List<BenchFunction> family(
+            String stem, Style style, List<Form> forms, Function<Setup<?>, Problem> problem) {
+        return forms.stream()
+                .map(form -> new BenchFunction(stem + form.suffix(), style, form, problem))
+                .toList();
     }
 }

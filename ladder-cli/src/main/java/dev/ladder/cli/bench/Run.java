@@ -16,7 +16,13 @@ import java.util.List;
 import java.util.Optional;
 
 /** The course of one run: check the sizes, verify, then time. {@code quiet} is how long the JIT must rest first. */
-record Run(BenchFunction function, Problem problem, Workbench workbench, Handle handle, RunOptions options, Duration quiet) {
+record Run(
+        BenchFunction function,
+        Problem problem,
+        Workbench workbench,
+        Handle handle,
+        RunOptions options,
+        Duration quiet) {
     private static final int REFERENCE_CALLS = 3;
 
     /** Why there is nothing to measure. {@code bytes} answers {@code --mem_query}, and is otherwise -1. */
@@ -43,7 +49,9 @@ record Run(BenchFunction function, Problem problem, Workbench workbench, Handle 
     }
 
     Result measure(Precision precision) {
-        List<Double> errors = options.verify == 1 ? function.style().pointerModes().stream().map(this::worstError).toList() : List.of();
+        List<Double> errors = options.verify == 1
+                ? function.style().pointerModes().stream().map(this::worstError).toList()
+                : List.of();
         double micros = Double.NaN;
         double referenceMicros = Double.NaN;
         if (options.iterations > 0) {
@@ -82,7 +90,8 @@ record Run(BenchFunction function, Problem problem, Workbench workbench, Handle 
             throw Failure.badInput("the profile log could not begin; check the ROCSOLVER_ variables");
         }
         try {
-            RocSolverLog.log_set_layer_mode(RocSolverLog.PROFILE | (options.profileKernels == 1 ? RocSolverLog.KERNELS : 0));
+            RocSolverLog.log_set_layer_mode(
+                    RocSolverLog.PROFILE | (options.profileKernels == 1 ? RocSolverLog.KERNELS : 0));
             RocSolverLog.log_set_max_levels(options.profileDepth);
             return timer.medianMicros(options.iterations);
         } finally {

@@ -5,16 +5,28 @@ import picocli.CommandLine.Option;
 
 /** The flags that say how to run a problem, whatever its function. */
 final class RunOptions {
-    @Option(names = {"-i", "--iters"}, paramLabel = "N", description = "Timed calls; 0 skips timing (10).")
+    @Option(
+            names = {"-i", "--iters"},
+            paramLabel = "N",
+            description = "Timed calls; 0 skips timing (10).")
     int iterations = 10;
 
-    @Option(names = {"-j", "--cold_iters"}, paramLabel = "N", description = "Untimed calls first, at least (2).")
+    @Option(
+            names = {"-j", "--cold_iters"},
+            paramLabel = "N",
+            description = "Untimed calls first, at least (2).")
     int coldIterations = 2;
 
-    @Option(names = {"-v", "--verify"}, paramLabel = "0|1", description = "Compare with a plain reference, and exit with 1 on a mismatch (0).")
+    @Option(
+            names = {"-v", "--verify"},
+            paramLabel = "0|1",
+            description = "Compare with a plain reference, and exit with 1 on a mismatch (0).")
     int verify;
 
-    @Option(names = "--perf", paramLabel = "0|1", description = "Print only the median microseconds, then any error (0).")
+    @Option(
+            names = "--perf",
+            paramLabel = "0|1",
+            description = "Print only the median microseconds, then any error (0).")
     int perf;
 
     @Option(names = "--mem_query", paramLabel = "0|1", description = "Print only the size of the work space (0).")

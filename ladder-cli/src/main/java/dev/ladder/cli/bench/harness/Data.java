@@ -116,7 +116,8 @@ public final class Data<E> {
     /** Returns a copy of the numbers in host memory, rounded to the type. */
     public static <E> Buffer<E> toBuffer(ElementType<E> type, double[] numbers) {
         if (type.equals(ElementType.INT32)) {
-            int[] indices = Arrays.stream(numbers).mapToInt(number -> (int) number).toArray();
+            int[] indices =
+                    Arrays.stream(numbers).mapToInt(number -> (int) number).toArray();
             return Buffer.wrap(type, MemorySegment.ofArray(indices));
         }
         if (!type.isSinglePrecision()) {

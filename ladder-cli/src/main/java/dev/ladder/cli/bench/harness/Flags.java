@@ -40,7 +40,11 @@ public final class Flags {
             new Row(String.class, "TYPE", "Type of rot's s (that of the vectors).", "--c_type"),
             new Row(Integer.class, "1|2", "LU or Cholesky, for csrrf_analysis and csrrf_solve (1).", "--rfinfo_mode"),
             new Row(Integer.class, "0|1", "Make some of geblttrf's matrices singular (0).", "--singular"),
-            new Row(Path.class, "DIR", "rocSOLVER's csrrf matrices (ROCSOLVER_TEST_DATA, else generated).", "--test_data"),
+            new Row(
+                    Path.class,
+                    "DIR",
+                    "rocSOLVER's csrrf matrices (ROCSOLVER_TEST_DATA, else generated).",
+                    "--test_data"),
             new Row(Path.class, "FILE", "The Matrix Market file of -f refactor.", "--matrix"));
 
     private final ParseResult parsed;
@@ -76,13 +80,17 @@ public final class Flags {
         return option.getValue();
     }
 
-    public <V> V required(String name) {
+    public int required(String name) {
+        return required(name, Integer.class);
+    }
+
+    public <V> V required(String name, Class<V> type) {
         if (!isGiven(name)) {
             throw Failure.badInput("this function needs " + (name.length() == 1 ? "-" : "--") + name);
         }
         OptionSpec option = parsed.matchedOption(name);
         consumed.add(option);
-        return option.getValue();
+        return type.cast(option.getValue());
     }
 
     /** Returns the folder of rocSOLVER's reference matrices, if one is named. */
@@ -97,7 +105,10 @@ public final class Flags {
 
     /** Refuses the table's flags that were given, and neither read nor tolerated. */
     public void requireConsumed(Collection<String> tolerated) {
-        Stream.concat(COMMON.stream(), tolerated.stream()).filter(this::isGiven).map(parsed::matchedOption).forEach(consumed::add);
+        Stream.concat(COMMON.stream(), tolerated.stream())
+                .filter(this::isGiven)
+                .map(parsed::matchedOption)
+                .forEach(consumed::add);
         String unused = TABLE.stream()
                 .flatMap(row -> names(row).stream())
                 .map(flag -> flag.replaceAll("^-+|/.*", ""))

@@ -83,7 +83,8 @@ public enum Style {
         StringJoiner names = new StringJoiner(separator);
         StringJoiner values = new StringJoiner(separator);
         columns.forEach((name, value) -> {
-            String format = formats.apply(Math.max(name.length(), value.toString().length()));
+            String format =
+                    formats.apply(Math.max(name.length(), value.toString().length()));
             names.add(format.formatted(name));
             values.add(format.formatted(value));
         });

@@ -105,7 +105,8 @@ abstract class Banded<T extends Scalar> implements Problem {
                 int multiplier = band.at(0, i, k - i + half);
                 band.divide(multiplier, band, band.at(0, k, half));
                 for (int j = k + 1; j <= last; j++) {
-                    band.subtractProduct(band.at(0, i, j - i + half), band, multiplier, band, band.at(0, k, j - k + half));
+                    band.subtractProduct(
+                            band.at(0, i, j - i + half), band, multiplier, band, band.at(0, k, j - k + half));
                 }
                 b.subtractProduct(b.at(side, i), band, multiplier, b, b.at(side, k));
             }

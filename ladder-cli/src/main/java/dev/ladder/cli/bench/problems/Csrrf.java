@@ -68,7 +68,7 @@ abstract class Csrrf<T extends Scalar> implements Problem {
     /** A leading dimension that suited the order asked for is raised with the order. */
     final int leadingDimension(Flags flags) {
         int ldb = flags.get("ldb", n);
-        return snapped && ldb >= flags.<Integer>required("n") ? Math.max(ldb, n) : ldb;
+        return snapped && ldb >= flags.required("n") ? Math.max(ldb, n) : ldb;
     }
 
     final PlainSparse plain() {
@@ -107,17 +107,58 @@ abstract class Csrrf<T extends Scalar> implements Problem {
 
     final Status analyse(Handle handle, int nrhs, @Nullable Buffer<T> b, int ldb) {
         return RocSolver.csrrf_analysis(
-                handle, n, nrhs, nnzA, a.ptr(), a.ind(), a.val(), nnzT, t.ptr(), t.ind(), t.val(), pivP.buffer(), pivQ.buffer(), b, ldb, rfinfo);
+                handle,
+                n,
+                nrhs,
+                nnzA,
+                a.ptr(),
+                a.ind(),
+                a.val(),
+                nnzT,
+                t.ptr(),
+                t.ind(),
+                t.val(),
+                pivP.buffer(),
+                pivQ.buffer(),
+                b,
+                ldb,
+                rfinfo);
     }
 
     final Status refactor(Handle handle) {
         return modeOf(modeNumber) == RfInfo.Mode.LU
-                ? RocSolver.csrrf_refactlu(handle, n, nnzA, a.ptr(), a.ind(), a.val(), nnzT, t.ptr(), t.ind(), t.val(), pivP.buffer(), pivQ.buffer(), rfinfo)
-                : RocSolver.csrrf_refactchol(handle, n, nnzA, a.ptr(), a.ind(), a.val(), nnzT, t.ptr(), t.ind(), t.val(), pivQ.buffer(), rfinfo);
+                ? RocSolver.csrrf_refactlu(
+                        handle,
+                        n,
+                        nnzA,
+                        a.ptr(),
+                        a.ind(),
+                        a.val(),
+                        nnzT,
+                        t.ptr(),
+                        t.ind(),
+                        t.val(),
+                        pivP.buffer(),
+                        pivQ.buffer(),
+                        rfinfo)
+                : RocSolver.csrrf_refactchol(
+                        handle,
+                        n,
+                        nnzA,
+                        a.ptr(),
+                        a.ind(),
+                        a.val(),
+                        nnzT,
+                        t.ptr(),
+                        t.ind(),
+                        t.val(),
+                        pivQ.buffer(),
+                        rfinfo);
     }
 
     final Status solve(Handle handle, int nrhs, Buffer<T> b, int ldb) {
-        return RocSolver.csrrf_solve(handle, n, nrhs, nnzT, t.ptr(), t.ind(), t.val(), pivP.buffer(), pivQ.buffer(), b, ldb, rfinfo);
+        return RocSolver.csrrf_solve(
+                handle, n, nrhs, nnzT, t.ptr(), t.ind(), t.val(), pivP.buffer(), pivQ.buffer(), b, ldb, rfinfo);
     }
 
     /** Rounding grows like the square root of a row's length. */

@@ -61,15 +61,63 @@ public final class Geblttrf<T extends Scalar> extends BlockProblem<T> {
     @Override
     public Status call(Handle handle) {
         return switch (setup.form()) {
-            case SINGLE -> RocSolver.geblttrf_npvt(handle, nb, nblocks, a.buffer(), a.ld, b.buffer(), b.ld, c.buffer(), c.ld, info.buffer());
-            case BATCHED -> RocSolver.geblttrf_npvt_batched(handle, nb, nblocks, a.members(), a.ld, b.members(), b.ld, c.members(), c.ld, info.buffer(), count);
-            case STRIDED -> RocSolver.geblttrf_npvt_strided_batched(handle, nb, nblocks, a.buffer(), a.ld, a.stride, b.buffer(), b.ld, b.stride, c.buffer(), c.ld, c.stride, info.buffer(), count);
-            case INTERLEAVED -> RocSolver.geblttrf_npvt_interleaved_batched(handle, nb, nblocks, a.buffer(), a.inc, a.ld, a.stride, b.buffer(), b.inc, b.ld, b.stride, c.buffer(), c.inc, c.ld, c.stride, info.buffer(), count);
+            case SINGLE ->
+                RocSolver.geblttrf_npvt(
+                        handle, nb, nblocks, a.buffer(), a.ld, b.buffer(), b.ld, c.buffer(), c.ld, info.buffer());
+            case BATCHED ->
+                RocSolver.geblttrf_npvt_batched(
+                        handle,
+                        nb,
+                        nblocks,
+                        a.members(),
+                        a.ld,
+                        b.members(),
+                        b.ld,
+                        c.members(),
+                        c.ld,
+                        info.buffer(),
+                        count);
+            case STRIDED ->
+                RocSolver.geblttrf_npvt_strided_batched(
+                        handle,
+                        nb,
+                        nblocks,
+                        a.buffer(),
+                        a.ld,
+                        a.stride,
+                        b.buffer(),
+                        b.ld,
+                        b.stride,
+                        c.buffer(),
+                        c.ld,
+                        c.stride,
+                        info.buffer(),
+                        count);
+            case INTERLEAVED ->
+                RocSolver.geblttrf_npvt_interleaved_batched(
+                        handle,
+                        nb,
+                        nblocks,
+                        a.buffer(),
+                        a.inc,
+                        a.ld,
+                        a.stride,
+                        b.buffer(),
+                        b.inc,
+                        b.ld,
+                        b.stride,
+                        c.buffer(),
+                        c.inc,
+                        c.ld,
+                        c.stride,
+                        info.buffer(),
+                        count);
         };
     }
 
     @Override
     public Optional<Runnable> reference() {
-        return Optional.of(() -> IntStream.range(0, count).forEach(member -> info.host().set(member, plain(member).factor())));
+        return Optional.of(() -> IntStream.range(0, count)
+                .forEach(member -> info.host().set(member, plain(member).factor())));
     }
 }

@@ -43,15 +43,83 @@ public final class Geblttrs<T extends Scalar> extends BlockProblem<T> {
     @Override
     public Status call(Handle handle) {
         return switch (setup.form()) {
-            case SINGLE -> RocSolver.geblttrs_npvt(handle, nb, nblocks, nrhs, a.buffer(), a.ld, b.buffer(), b.ld, c.buffer(), c.ld, x.buffer(), x.ld);
-            case BATCHED -> RocSolver.geblttrs_npvt_batched(handle, nb, nblocks, nrhs, a.members(), a.ld, b.members(), b.ld, c.members(), c.ld, x.members(), x.ld, count);
-            case STRIDED -> RocSolver.geblttrs_npvt_strided_batched(handle, nb, nblocks, nrhs, a.buffer(), a.ld, a.stride, b.buffer(), b.ld, b.stride, c.buffer(), c.ld, c.stride, x.buffer(), x.ld, x.stride, count);
-            case INTERLEAVED -> RocSolver.geblttrs_npvt_interleaved_batched(handle, nb, nblocks, nrhs, a.buffer(), a.inc, a.ld, a.stride, b.buffer(), b.inc, b.ld, b.stride, c.buffer(), c.inc, c.ld, c.stride, x.buffer(), x.inc, x.ld, x.stride, count);
+            case SINGLE ->
+                RocSolver.geblttrs_npvt(
+                        handle,
+                        nb,
+                        nblocks,
+                        nrhs,
+                        a.buffer(),
+                        a.ld,
+                        b.buffer(),
+                        b.ld,
+                        c.buffer(),
+                        c.ld,
+                        x.buffer(),
+                        x.ld);
+            case BATCHED ->
+                RocSolver.geblttrs_npvt_batched(
+                        handle,
+                        nb,
+                        nblocks,
+                        nrhs,
+                        a.members(),
+                        a.ld,
+                        b.members(),
+                        b.ld,
+                        c.members(),
+                        c.ld,
+                        x.members(),
+                        x.ld,
+                        count);
+            case STRIDED ->
+                RocSolver.geblttrs_npvt_strided_batched(
+                        handle,
+                        nb,
+                        nblocks,
+                        nrhs,
+                        a.buffer(),
+                        a.ld,
+                        a.stride,
+                        b.buffer(),
+                        b.ld,
+                        b.stride,
+                        c.buffer(),
+                        c.ld,
+                        c.stride,
+                        x.buffer(),
+                        x.ld,
+                        x.stride,
+                        count);
+            case INTERLEAVED ->
+                RocSolver.geblttrs_npvt_interleaved_batched(
+                        handle,
+                        nb,
+                        nblocks,
+                        nrhs,
+                        a.buffer(),
+                        a.inc,
+                        a.ld,
+                        a.stride,
+                        b.buffer(),
+                        b.inc,
+                        b.ld,
+                        b.stride,
+                        c.buffer(),
+                        c.inc,
+                        c.ld,
+                        c.stride,
+                        x.buffer(),
+                        x.inc,
+                        x.ld,
+                        x.stride,
+                        count);
         };
     }
 
     @Override
     public Optional<Runnable> reference() {
-        return Optional.of(() -> IntStream.range(0, count).forEach(member -> plain(member).solve(x.data.host(), nrhs)));
+        return Optional.of(() ->
+                IntStream.range(0, count).forEach(member -> plain(member).solve(x.data.host(), nrhs)));
     }
 }

@@ -51,8 +51,10 @@ public final class Gtsv2<T extends Scalar> extends Banded<T> {
     @Override
     public Status call(Handle handle) {
         return pivoted
-                ? HipSparse.gtsv2(handle, m, sides, diagonal(0), diagonal(1), diagonal(2), x.buffer(), twiceM(), work.buffer())
-                : HipSparse.gtsv2_nopivot(handle, m, sides, diagonal(0), diagonal(1), diagonal(2), x.buffer(), twiceM(), work.buffer());
+                ? HipSparse.gtsv2(
+                        handle, m, sides, diagonal(0), diagonal(1), diagonal(2), x.buffer(), twiceM(), work.buffer())
+                : HipSparse.gtsv2_nopivot(
+                        handle, m, sides, diagonal(0), diagonal(1), diagonal(2), x.buffer(), twiceM(), work.buffer());
     }
 
     @Override

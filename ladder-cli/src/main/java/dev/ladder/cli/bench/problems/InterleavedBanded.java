@@ -54,13 +54,26 @@ public final class InterleavedBanded<T extends Scalar> extends Banded<T> {
     Status bufferSize(Handle handle, long[] bytes) {
         return isTridiagonal()
                 ? HipSparse.gtsvInterleavedBatch_bufferSizeExt(handle, algo, m, null, null, null, null, sides, bytes)
-                : HipSparse.gpsvInterleavedBatch_bufferSizeExt(handle, algo, m, null, null, null, null, null, null, sides, bytes);
+                : HipSparse.gpsvInterleavedBatch_bufferSizeExt(
+                        handle, algo, m, null, null, null, null, null, null, sides, bytes);
     }
 
     @Override
     public Status call(Handle handle) {
         return isTridiagonal()
-                ? HipSparse.gtsvInterleavedBatch(handle, algo, m, diagonal(0), diagonal(1), diagonal(2), x.buffer(), sides, work.buffer())
-                : HipSparse.gpsvInterleavedBatch(handle, algo, m, diagonal(0), diagonal(1), diagonal(2), diagonal(3), diagonal(4), x.buffer(), sides, work.buffer());
+                ? HipSparse.gtsvInterleavedBatch(
+                        handle, algo, m, diagonal(0), diagonal(1), diagonal(2), x.buffer(), sides, work.buffer())
+                : HipSparse.gpsvInterleavedBatch(
+                        handle,
+                        algo,
+                        m,
+                        diagonal(0),
+                        diagonal(1),
+                        diagonal(2),
+                        diagonal(3),
+                        diagonal(4),
+                        x.buffer(),
+                        sides,
+                        work.buffer());
     }
 }

@@ -48,7 +48,11 @@ record PlainBlockThomas(int nb, int nblocks, HostArray a, HostArray b, HostArray
                 int factor = right.at(member, l, rightFrom + j);
                 for (int i = 0; i < nb; i++) {
                     target.subtractProduct(
-                            target.at(member, i, targetFrom + j), left, left.at(member, i, leftFrom + l), right, factor);
+                            target.at(member, i, targetFrom + j),
+                            left,
+                            left.at(member, i, leftFrom + l),
+                            right,
+                            factor);
                 }
             }
         }

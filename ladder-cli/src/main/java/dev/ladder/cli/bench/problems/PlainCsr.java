@@ -21,12 +21,19 @@ record PlainCsr(int[] ptr, int[] ind, double[] val) {
         }
         return new PlainCsr(
                 ptr,
-                rows.stream().flatMap(row -> row.keySet().stream()).mapToInt(Integer::intValue).toArray(),
-                rows.stream().flatMap(row -> row.values().stream()).mapToDouble(Double::doubleValue).toArray());
+                rows.stream()
+                        .flatMap(row -> row.keySet().stream())
+                        .mapToInt(Integer::intValue)
+                        .toArray(),
+                rows.stream()
+                        .flatMap(row -> row.values().stream())
+                        .mapToDouble(Double::doubleValue)
+                        .toArray());
     }
 
     /** Adds random entries, in places that {@code allowed} accepts, until there are {@code entries}. They must fit. */
-    static PlainCsr fill(List<TreeMap<Integer, Double>> rows, int entries, BiPredicate<Integer, Integer> allowed, Random random) {
+    static PlainCsr fill(
+            List<TreeMap<Integer, Double>> rows, int entries, BiPredicate<Integer, Integer> allowed, Random random) {
         int present = rows.stream().mapToInt(Map::size).sum();
         while (present < entries) {
             int row = random.nextInt(rows.size());

@@ -60,7 +60,8 @@ record PlainSparse(SparseSystem system, HostArray values) {
     }
 
     private int diagonal(int row) {
-        return Arrays.binarySearch(system.t().ind(), system.t().ptr()[row], system.t().ptr()[row + 1], row);
+        return Arrays.binarySearch(
+                system.t().ind(), system.t().ptr()[row], system.t().ptr()[row + 1], row);
     }
 
     /** Returns the product of a run of T's entries with a dense vector. */

@@ -49,7 +49,7 @@ public final class Refactor<T extends Scalar> implements Problem {
         if (setup.flags().get("mem_query", 0) > 0 || setup.flags().get("profile", 0) > 0) {
             throw Failure.badInput("--mem_query and --profile are for the ROCm functions, not for refactor");
         }
-        this.file = setup.flags().required("matrix");
+        this.file = setup.flags().required("matrix", Path.class);
         this.count = setup.batchCount();
         this.context = setup.workbench().context();
         this.values = setup.input();
@@ -71,7 +71,11 @@ public final class Refactor<T extends Scalar> implements Problem {
     public Map<String, Object> columns() {
         return Problem.columns(
                 List.of("n", "nnz", "factor_nnz", "batch_c", "matrix"),
-                lu.order(), matrix.pattern().entries(), lu.factorEntries(), count, file.toString());
+                lu.order(),
+                matrix.pattern().entries(),
+                lu.factorEntries(),
+                count,
+                file.toString());
     }
 
     @Override
@@ -87,7 +91,9 @@ public final class Refactor<T extends Scalar> implements Problem {
     /** Each member is another multiple of the matrix: the pivots stay sound, but stale factors would be wrong. */
     private double[] valuesOf(int member) {
         double scale = 1.25 - 0.125 * member / count;
-        return DoubleStream.of(Data.toDoubles(matrix.values())).map(value -> scale * value).toArray();
+        return DoubleStream.of(Data.toDoubles(matrix.values()))
+                .map(value -> scale * value)
+                .toArray();
     }
 
     @Override
@@ -138,7 +144,11 @@ public final class Refactor<T extends Scalar> implements Problem {
     public double error(Handle handle, Workbench workbench) {
         ElementType<T> type = matrix.type();
         int n = lu.order();
-        Buffer<T> ones = Data.toBuffer(type, DoubleStream.generate(() -> 1).limit((long) n * count * type.parts()).toArray());
+        Buffer<T> ones = Data.toBuffer(
+                type,
+                DoubleStream.generate(() -> 1)
+                        .limit((long) n * count * type.parts())
+                        .toArray());
         Buffer<T> x = context.copyOf(ones);
         if (batch == null) {
             lu.solveInPlace(x);

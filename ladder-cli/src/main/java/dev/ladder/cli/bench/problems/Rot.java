@@ -24,7 +24,8 @@ public final class Rot<T extends Scalar> extends PairRotation<T> {
         super(setup);
         Precision real = setup.precision().real();
         Precision cosineType = Precision.named(setup.flags().get("b_type", real.toString()));
-        this.sineType = Precision.named(setup.flags().get("c_type", setup.precision().toString()));
+        this.sineType =
+                Precision.named(setup.flags().get("c_type", setup.precision().toString()));
         if (cosineType != real || (sineType != real && sineType != setup.precision())) {
             throw Failure.badInput(
                     "rot on " + setup.precision() + " cannot have c of " + cosineType + " and s of " + sineType);
@@ -64,7 +65,8 @@ public final class Rot<T extends Scalar> extends PairRotation<T> {
 
     @Override
     public Optional<Runnable> reference() {
-        return Optional.of(() -> rotate(x.host(), y.host(), c.host().re(0), s.host().re(0), s.host().im(0)));
+        return Optional.of(() -> rotate(
+                x.host(), y.host(), c.host().re(0), s.host().re(0), s.host().im(0)));
     }
 
     private void rotate(HostArray xs, HostArray ys, double cosine, double sineRe, double sineIm) {

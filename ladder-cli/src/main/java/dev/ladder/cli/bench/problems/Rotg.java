@@ -45,7 +45,8 @@ public final class Rotg<T extends Scalar> extends Rotation<T> {
 
     @Override
     public Optional<Runnable> reference() {
-        return Optional.of(() -> IntStream.range(0, count).forEach(member -> generateAt(a.host().at(member, 0))));
+        return Optional.of(() ->
+                IntStream.range(0, count).forEach(member -> generateAt(a.host().at(member, 0))));
     }
 
     /** The data is positive, so the real case has the complex case's formulas, and also writes z. */

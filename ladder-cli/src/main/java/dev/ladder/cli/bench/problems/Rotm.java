@@ -45,7 +45,14 @@ public final class Rotm<T extends Scalar> extends PairRotation<T> {
         if (setup.form() != Form.STRIDED) {
             return super.columns();
         }
-        return Problem.columns(List.of("N", "incx", "stride_x", "incy", "stride_y", "batch_count"), n, incx, strideX, incy, strideY, count);
+        return Problem.columns(
+                List.of("N", "incx", "stride_x", "incy", "stride_y", "batch_count"),
+                n,
+                incx,
+                strideX,
+                incy,
+                strideY,
+                count);
     }
 
     @Override
@@ -69,10 +76,21 @@ public final class Rotm<T extends Scalar> extends PairRotation<T> {
     public Status call(Handle handle) {
         return switch (setup.form()) {
             case SINGLE -> HipBlas.rotm(handle, n, x.buffer(), incx, y.buffer(), incy, param.buffer());
-            case BATCHED -> HipBlas.rotmBatched(handle, n, x.members(), incx, y.members(), incy, param.members(), count);
+            case BATCHED ->
+                HipBlas.rotmBatched(handle, n, x.members(), incx, y.members(), incy, param.members(), count);
             default ->
                 HipBlas.rotmStridedBatched(
-                        handle, n, x.buffer(), incx, strideX, y.buffer(), incy, strideY, param.buffer(), stride(PARAM_LENGTH), count);
+                        handle,
+                        n,
+                        x.buffer(),
+                        incx,
+                        strideX,
+                        y.buffer(),
+                        incy,
+                        strideY,
+                        param.buffer(),
+                        stride(PARAM_LENGTH),
+                        count);
         };
     }
 

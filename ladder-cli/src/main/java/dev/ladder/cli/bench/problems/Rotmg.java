@@ -55,10 +55,22 @@ public final class Rotmg<T extends Scalar> extends Rotation<T> {
         return switch (setup.form()) {
             case SINGLE -> HipBlas.rotmg(handle, d1.buffer(), d2.buffer(), x1.buffer(), y1.buffer(), param.buffer());
             case BATCHED ->
-                HipBlas.rotmgBatched(handle, d1.members(), d2.members(), x1.members(), y1.members(), param.members(), count);
+                HipBlas.rotmgBatched(
+                        handle, d1.members(), d2.members(), x1.members(), y1.members(), param.members(), count);
             default ->
                 HipBlas.rotmgStridedBatched(
-                        handle, d1.buffer(), stride, d2.buffer(), stride, x1.buffer(), stride, y1.buffer(), stride, param.buffer(), stride(PARAM_LENGTH), count);
+                        handle,
+                        d1.buffer(),
+                        stride,
+                        d2.buffer(),
+                        stride,
+                        x1.buffer(),
+                        stride,
+                        y1.buffer(),
+                        stride,
+                        param.buffer(),
+                        stride(PARAM_LENGTH),
+                        count);
         };
     }
 

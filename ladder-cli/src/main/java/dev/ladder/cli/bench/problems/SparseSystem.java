@@ -46,7 +46,8 @@ record SparseSystem(RfInfo.Mode mode, PlainCsr a, PlainCsr t, int[] pivP, int[] 
     /** Lengthens lines at random. Line i of triangle 0 is a row of L, and of triangle 1 a column of U. */
     private static List<Place> envelope(int n, int triangles, long entries, Random random) {
         int[] lengths = new int[triangles * n];
-        int[] open = IntStream.range(0, lengths.length).filter(line -> line % n > 0).toArray();
+        int[] open =
+                IntStream.range(0, lengths.length).filter(line -> line % n > 0).toArray();
         int openLines = open.length;
         List<Place> places = new ArrayList<>();
         while (places.size() < entries && openLines > 0) {

@@ -24,7 +24,7 @@ public final class Splitlu<T extends Scalar> implements Problem {
     public Splitlu(Setup<T> setup) {
         setup.requireReal();
         this.n = setup.flags().required("n");
-        this.nnzT = (int) Math.min(setup.flags().<Integer>required("nnzT"), (long) n * n);
+        this.nnzT = (int) Math.min(setup.flags().required("nnzT"), (long) n * n);
         this.t = CsrData.input(setup);
         this.l = CsrData.output(setup);
         this.u = CsrData.output(setup);
@@ -44,7 +44,8 @@ public final class Splitlu<T extends Scalar> implements Problem {
     public void generate(int variant, Random random) {
         List<TreeMap<Integer, Double>> rows = PlainCsr.emptyRows(n);
         t.define(PlainCsr.fill(rows, nnzT, (_, _) -> true, random));
-        int below = IntStream.range(0, n).map(i -> rows.get(i).headMap(i).size()).sum();
+        int below =
+                IntStream.range(0, n).map(i -> rows.get(i).headMap(i).size()).sum();
         l.defineUnset(n, below + n, random);
         u.defineUnset(n, nnzT - below, random);
     }

@@ -46,7 +46,9 @@ final class TestData {
 
     private static double[] numbers(Path file) {
         try {
-            return Arrays.stream(Files.readString(file).strip().split("\\s+")).mapToDouble(Double::parseDouble).toArray();
+            return Arrays.stream(Files.readString(file).strip().split("\\s+"))
+                    .mapToDouble(Double::parseDouble)
+                    .toArray();
         } catch (IOException | NumberFormatException e) {
             throw Failure.badInput("cannot read the test data " + file + ": " + e);
         }

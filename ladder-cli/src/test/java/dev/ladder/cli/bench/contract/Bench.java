@@ -24,7 +24,9 @@ record Bench(int exitCode, List<String> out, String err) {
     static Stream<String> backends() {
         String targets = System.getProperty("ladder.targets");
         if (targets != null) {
-            return Stream.of(targets.split(",")).map(target -> target.equals("GPU") ? "gpu" : "cpu").distinct();
+            return Stream.of(targets.split(","))
+                    .map(target -> target.equals("GPU") ? "gpu" : "cpu")
+                    .distinct();
         }
         try {
             return GpuContext.devices().isEmpty() ? Stream.of("cpu") : Stream.of("cpu", "gpu");
@@ -35,9 +37,10 @@ record Bench(int exitCode, List<String> out, String err) {
 
     /** Each ROCm function on each back end. */
     static Stream<Arguments> functions() {
-        return backends().flatMap(backend -> BenchFunction.all().stream()
-                .filter(function -> !function.name().equals("refactor"))
-                .map(function -> Arguments.of(backend, function.name())));
+        return backends()
+                .flatMap(backend -> BenchFunction.all().stream()
+                        .filter(function -> !function.name().equals("refactor"))
+                        .map(function -> Arguments.of(backend, function.name())));
     }
 
     /** Returns flags for a small problem of a function, with unequal sizes and padding where it takes them. */
@@ -54,7 +57,8 @@ record Bench(int exitCode, List<String> out, String err) {
             default -> "-n 37 --incx -1 --incy 2 --stride_scale 2.5";
         };
         if (function.matches("geblttr.*interleaved.*")) {
-            sizes += " --inca 3 --incb 3 --incc 4 --strideA 1 --strideB 1 --strideC 1" + (function.startsWith("geblttrs") ? " --incx 3 --strideX 1" : "");
+            sizes += " --inca 3 --incb 3 --incc 4 --strideA 1 --strideB 1 --strideC 1"
+                    + (function.startsWith("geblttrs") ? " --incx 3 --strideX 1" : "");
         }
         return "-f " + function + " --batch_count 3 " + sizes;
     }

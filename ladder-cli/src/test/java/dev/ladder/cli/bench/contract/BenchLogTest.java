@@ -48,7 +48,8 @@ class BenchLogTest {
         assertThat(logged).startsWith("./ladder bench -f " + function + " -r ");
         assertThat(logged.endsWith(" --backend gpu")).isEqualTo(backend.equals("gpu"));
         String replay = logged.replace("./ladder bench ", "");
-        assertThat(loggedBy(replay + (function.startsWith("rot") ? " --stride_scale 2.5" : ""))).isEqualTo(logged);
+        assertThat(loggedBy(replay + (function.startsWith("rot") ? " --stride_scale 2.5" : "")))
+                .isEqualTo(logged);
         Bench.assertVerifies(replay);
     }
 

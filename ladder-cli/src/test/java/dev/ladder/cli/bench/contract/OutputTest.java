@@ -37,18 +37,28 @@ class OutputTest {
         -f rot -r s -n 1000000 --incx -1 --incy 2 -i 100 -j 5
         -f gtsv2_nopivot -r d -m 512 -n 512 -v 1
         -f gtsv_interleaved_batch -m 256 --batch_count 4096 --gtsv_alg 2
-        """.lines().forEach(line -> assertThat(Bench.output(line + " --backend " + backend)).isNotEmpty().noneMatch(row -> row.matches(".*(nan|Invalid|Quick).*")));
+        """.lines().forEach(line -> assertThat(Bench.output(line + " --backend " + backend))
+                .isNotEmpty()
+                .noneMatch(row -> row.matches(".*(nan|Invalid|Quick).*")));
     }
 
     @Test
     void rocsolverFunctionsPrintTwoSections() {
-        List<String> lines = Bench.run("-f geblttrs_npvt --nb 4 --nblocks 3 --nrhs 2 --ldb 6 -v 1").out();
-        assertThat(lines.subList(0, 11)).containsExactly(
-                "", RULE, "Arguments:", RULE,
-                "nb              nblocks         nrhs            lda             ldb             ldc             ldx            ",
-                "4               3               2               4               6               4               4              ",
-                "", RULE, "Results:", RULE,
-                "cpu_time_us     gpu_time_us     error          ");
+        List<String> lines = Bench.run("-f geblttrs_npvt --nb 4 --nblocks 3 --nrhs 2 --ldb 6 -v 1")
+                .out();
+        assertThat(lines.subList(0, 11))
+                .containsExactly(
+                        "",
+                        RULE,
+                        "Arguments:",
+                        RULE,
+                        "nb              nblocks         nrhs            lda             ldb             ldc             ldx            ",
+                        "4               3               2               4               6               4               4              ",
+                        "",
+                        RULE,
+                        "Results:",
+                        RULE,
+                        "cpu_time_us     gpu_time_us     error          ");
         assertThat(lines).hasSize(12).last().asString().matches("(" + NUMBER + " +){3}");
     }
 
@@ -78,7 +88,10 @@ class OutputTest {
             """)
     void hipblasFunctionsPrintCommaSeparatedLines(String flags, String names, String values) {
         List<String> lines = Bench.output("-v 1 -f " + flags);
-        assertThat(lines).hasSize(2).first().isEqualTo(names + "hipblas-Gflops,hipblas-GB/s,hipblas-us,norm_error_host_ptr,norm_error_device_ptr,");
+        assertThat(lines)
+                .hasSize(2)
+                .first()
+                .isEqualTo(names + "hipblas-Gflops,hipblas-GB/s,hipblas-us,norm_error_host_ptr,norm_error_device_ptr,");
         assertThat(lines.getLast()).matches(values + "(" + NUMBER + ",){5}");
     }
 
@@ -88,18 +101,29 @@ class OutputTest {
             gtsv2_strided_batch | --sizem 9 -d 0 | M batch_count batch_stride | 9 1 18 | no
             gpsv_interleaved_batch | --batch_count 3 | M batch_count | 128 3 | no
             """)
-    void hipsparseFunctionsPrintPaddedColumns(String function, String flags, String names, String values, String verified) {
+    void hipsparseFunctionsPrintPaddedColumns(
+            String function, String flags, String names, String values, String verified) {
         List<String> lines = Bench.output("-r d -f " + function + " " + flags);
         assertThat(lines).hasSize(2).first().isEqualTo(names + " GB/s msec iters verified function ctype itype jtype");
-        assertThat(lines.getLast()).matches(values + "( \\d+\\.\\d\\d){2} 10 " + verified + " " + function + " f64_r i32 i32");
+        assertThat(lines.getLast())
+                .matches(values + "( \\d+\\.\\d\\d){2} 10 " + verified + " " + function + " f64_r i32 i32");
     }
 
     @ParameterizedTest
-    @CsvSource({"rot -r d -n 10, 320, 60", "rot -r z -n 10, 640, 200", "rot -r c --c_type s -n 10, 320, 120", "rotm_batched -n 10 --batch_count 2, 320, 80",
-        "gtsv2 -m 10 -n 2, 280, 0", "gtsv2_strided_batch -m 10 --batch_count 2, 400, 0", "gpsv_interleaved_batch -m 10, 280, 0"})
+    @CsvSource({
+        "rot -r d -n 10, 320, 60",
+        "rot -r z -n 10, 640, 200",
+        "rot -r c --c_type s -n 10, 320, 120",
+        "rotm_batched -n 10 --batch_count 2, 320, 80",
+        "gtsv2 -m 10 -n 2, 280, 0",
+        "gtsv2_strided_batch -m 10 --batch_count 2, 400, 0",
+        "gpsv_interleaved_batch -m 10, 280, 0"
+    })
     void ratesCountUpstreamsBytesAndFlops(String flags, double bytes, double flops) throws IOException {
         Map<String, Object> json = JSON.std.mapFrom(String.join("\n", Bench.output("--json -f " + flags)));
-        ToDoubleFunction<String> perCall = rate -> ((Number) json.getOrDefault(rate, 0)).doubleValue() * ((Number) json.get("time_us")).doubleValue() * 1e3;
+        ToDoubleFunction<String> perCall = rate -> ((Number) json.getOrDefault(rate, 0)).doubleValue()
+                * ((Number) json.get("time_us")).doubleValue()
+                * 1e3;
         assertThat(perCall.applyAsDouble("gb_per_s")).isCloseTo(bytes, within(1e-6));
         assertThat(perCall.applyAsDouble("gflops")).isCloseTo(flops, within(1e-6));
     }
@@ -107,9 +131,18 @@ class OutputTest {
     @ParameterizedTest
     @ValueSource(strings = {"rot", "gtsv2", "csrrf_solve"})
     void perfPrintsOnlyTheTimeAndThenTheError(String function) {
-        assertThat(Bench.output(Bench.flags(function) + " --perf 1")).singleElement().asString().matches(NUMBER);
-        assertThat(Bench.output(Bench.flags(function) + " --perf 1 -v 1")).singleElement().asString().matches(NUMBER + " " + NUMBER);
-        assertThat(Bench.output(Bench.flags(function) + " --perf 1 -v 1 -i 0")).singleElement().asString().matches("nan " + NUMBER);
+        assertThat(Bench.output(Bench.flags(function) + " --perf 1"))
+                .singleElement()
+                .asString()
+                .matches(NUMBER);
+        assertThat(Bench.output(Bench.flags(function) + " --perf 1 -v 1"))
+                .singleElement()
+                .asString()
+                .matches(NUMBER + " " + NUMBER);
+        assertThat(Bench.output(Bench.flags(function) + " --perf 1 -v 1 -i 0"))
+                .singleElement()
+                .asString()
+                .matches("nan " + NUMBER);
     }
 
     @ParameterizedTest
@@ -132,7 +165,10 @@ class OutputTest {
         List<String> lines = Bench.output("-v 1 -f " + flags);
         assertThat(lines).hasSize(3).endsWith("No performance data to collect.", "No computations to verify.");
         assertThat(lines.getFirst()).matches(message + "\\.{3}");
-        assertThat(Bench.output("--json -f " + flags)).singleElement().asString().startsWith("{\"function\"");
+        assertThat(Bench.output("--json -f " + flags))
+                .singleElement()
+                .asString()
+                .startsWith("{\"function\"");
     }
 
     @ParameterizedTest
@@ -163,10 +199,12 @@ class OutputTest {
     @Test
     void helpListsTheFlagsAndEveryFamily() {
         StringWriter out = new StringWriter();
-        assertThat(Ladder.run(new PrintWriter(out), new PrintWriter(new StringWriter()), "bench", "--help")).isZero();
+        assertThat(Ladder.run(new PrintWriter(out), new PrintWriter(new StringWriter()), "bench", "--help"))
+                .isZero();
         assertThat(out.toString()).contains("--nnzT", "--backend", "--threads", "--cold_iters");
         BenchFunction.all().stream()
                 .filter(function -> function.form() == Form.SINGLE)
-                .forEach(function -> assertThat(out.toString()).contains(function.name().replace("csrrf", "")));
+                .forEach(function ->
+                        assertThat(out.toString()).contains(function.name().replace("csrrf", "")));
     }
 }

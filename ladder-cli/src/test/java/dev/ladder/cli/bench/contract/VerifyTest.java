@@ -56,7 +56,10 @@ class VerifyTest {
     @ParameterizedTest
     @MethodSource(Bench.FUNCTIONS)
     void failsWhenTheLastNumberOfAnyOutputIsWrongOrNaN(String backend, String name) {
-        BenchFunction function = BenchFunction.all().stream().filter(each -> each.name().equals(name)).findFirst().orElseThrow();
+        BenchFunction function = BenchFunction.all().stream()
+                .filter(each -> each.name().equals(name))
+                .findFirst()
+                .orElseThrow();
         int[] outputs = {1};
         for (int output = 0; output < outputs[0]; output++) {
             for (double damage : new double[] {1e-6, Double.NaN}) {
@@ -64,10 +67,18 @@ class VerifyTest {
                 BenchFunction faulty = new BenchFunction(name, function.style(), function.form(), setup -> {
                     Problem problem = function.problem().apply(setup);
                     outputs[0] = setup.workbench().outputs().size();
-                    return damaged(problem, setup.workbench(), setup.workbench().outputs().get(chosen), damage);
+                    return damaged(
+                            problem,
+                            setup.workbench(),
+                            setup.workbench().outputs().get(chosen),
+                            damage);
                 });
-                Bench bench = Bench.run(List.of(faulty), Bench.flags(name).replace("--incx -1", "") + " -r d -v 1 -i 0 --backend " + backend);
-                assertThat(bench.exitCode()).as("output %d off by %s", output, damage).isEqualTo(1);
+                Bench bench = Bench.run(
+                        List.of(faulty),
+                        Bench.flags(name).replace("--incx -1", "") + " -r d -v 1 -i 0 --backend " + backend);
+                assertThat(bench.exitCode())
+                        .as("output %d off by %s", output, damage)
+                        .isEqualTo(1);
                 assertThat(bench.err()).contains(name + " failed verification");
             }
         }
@@ -75,15 +86,16 @@ class VerifyTest {
 
     /** Returns a problem whose output is damaged each time before it is compared. */
     private static Problem damaged(Problem problem, Workbench workbench, Data<?> output, double damage) {
-        return (Problem) Proxy.newProxyInstance(Problem.class.getClassLoader(), new Class<?>[] {Problem.class}, (_, method, arguments) -> {
-            Object result = method.invoke(problem, arguments);
-            if (method.getName().equals("error")) {
-                assertThat((double) result).isLessThan(1e-13);
-                damageLast(output.buffer(), damage);
-                return workbench.error();
-            }
-            return result;
-        });
+        return (Problem) Proxy.newProxyInstance(
+                Problem.class.getClassLoader(), new Class<?>[] {Problem.class}, (_, method, arguments) -> {
+                    Object result = method.invoke(problem, arguments);
+                    if (method.getName().equals("error")) {
+                        assertThat((double) result).isLessThan(1e-13);
+                        damageLast(output.buffer(), damage);
+                        return workbench.error();
+                    }
+                    return result;
+                });
     }
 
     private static <E> void damageLast(Buffer<E> buffer, double damage) {
@@ -123,10 +135,20 @@ class VerifyTest {
         String folder = System.getenv("LADDER_DATA");
         assumeTrue(folder != null && !folder.isEmpty(), "LADDER_DATA is not set");
         String data = " --test_data " + Path.of(folder, "csrrf") + " -v 1 -i 1 --backend " + backend;
-        assertThat(Bench.output("-f csrrf_refactlu -n 35 --nnzA 81 --nnzT 1" + data).get(5)).startsWith("20 100 ");
-        assertThat(Bench.output("-f csrrf_refactlu -r d -n 176 --nnzA 600 --nnzT 1" + data).get(5)).startsWith("250 500 ");
-        assertThat(Bench.output("-f csrrf_refactchol -n 76 --nnzA 601 --nnzT 1" + data).get(5)).startsWith("100 ");
-        assertThat(Bench.output("-f csrrf_analysis -n 36 --nnzM 80 --nnzT 1 --nrhs 5" + data).get(5)).matches("50 1 60 \\d+ 50");
-        assertThat(Bench.output("-f csrrf_solve -n 40 --nnzT 121 --nrhs 21 --ldb 40 --rfinfo_mode 2" + data).get(5)).matches("50 30 \\d+ 50");
+        assertThat(Bench.output("-f csrrf_refactlu -n 35 --nnzA 81 --nnzT 1" + data)
+                        .get(5))
+                .startsWith("20 100 ");
+        assertThat(Bench.output("-f csrrf_refactlu -r d -n 176 --nnzA 600 --nnzT 1" + data)
+                        .get(5))
+                .startsWith("250 500 ");
+        assertThat(Bench.output("-f csrrf_refactchol -n 76 --nnzA 601 --nnzT 1" + data)
+                        .get(5))
+                .startsWith("100 ");
+        assertThat(Bench.output("-f csrrf_analysis -n 36 --nnzM 80 --nnzT 1 --nrhs 5" + data)
+                        .get(5))
+                .matches("50 1 60 \\d+ 50");
+        assertThat(Bench.output("-f csrrf_solve -n 40 --nnzT 121 --nrhs 21 --ldb 40 --rfinfo_mode 2" + data)
+                        .get(5))
+                .matches("50 30 \\d+ 50");
     }
 }

@@ -29,7 +29,11 @@ public final class Description {
 
     /** Adds an argument that the bench client takes under this name. */
     public Description flag(String name, Object value) {
-        benchLine.append(name.length() == 1 ? " -" : " --").append(name).append(' ').append(value);
+        benchLine
+                .append(name.length() == 1 ? " -" : " --")
+                .append(name)
+                .append(' ')
+                .append(value);
         return note(name, value);
     }
 

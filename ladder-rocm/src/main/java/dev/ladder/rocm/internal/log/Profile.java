@@ -39,7 +39,9 @@ final class Profile {
         callees.forEach((name, entry) -> {
             text.append(indent + name + ": Calls: " + entry.calls + ", Total Time: " + millis(entry.nanos));
             if (!entry.isEmpty()) {
-                long nested = entry.callees.values().stream().mapToLong(callee -> callee.nanos).sum();
+                long nested = entry.callees.values().stream()
+                        .mapToLong(callee -> callee.nanos)
+                        .sum();
                 text.append(" (in nested functions: " + millis(nested) + ")");
             }
             entry.appendCallees(text.append('\n'), indent + Journal.INDENT);

@@ -34,7 +34,9 @@ public final class Trace implements AutoCloseable, KernelEvents.Listener {
 
     /** Writes the bench line, and starts the routine's own step. The context is null if the handle is not usable. */
     public static Trace open(Description description, @Nullable Journal ofHandle, @Nullable Context context) {
-        List<Journal> journals = Stream.of(ProcessLog.journal(), ofHandle).filter(Objects::nonNull).toList();
+        List<Journal> journals = Stream.of(ProcessLog.journal(), ofHandle)
+                .filter(Objects::nonNull)
+                .toList();
         String benchLine = description.benchLine() + (context instanceof GpuContext ? " --backend gpu" : "");
         journals.forEach(journal -> journal.writeBenchLine(benchLine));
         Trace trace = new Trace(description, journals, context == null ? null : Backend.of(context));
