@@ -156,6 +156,18 @@ class SolveTest {
         assertThat(shell.numbers("x.mtx")[0]).isCloseTo(1, within(1e-5));
     }
 
+    @ParameterizedTest
+    @CsvSource({"lu", "cholesky", "banded", "block --block-size 2"})
+    void everyMethodSolvesASequenceOnAGpu(String method) throws IOException {
+        assumeTrue(!shell.run("devices").out().contains("unavailable"), "there is no GPU");
+        shell.save("1.mtx", "2 -1 . .; -1 2 -1 .; . -1 2 -1; . . -1 2");
+        shell.save("2.mtx", "4 -2 . .; -2 4 -2 .; . -2 4 -2; . . -2 4");
+        shell.save("b.mtx", "0;0;0;10");
+        Shell.Result result = shell.run("solve 1.mtx 2.mtx -b b.mtx -o x.mtx --json --backend gpu --method " + method);
+        assertThat(result.column("step")).containsExactly("factor", "refactor");
+        assertThat(shell.numbers("x.mtx")).containsExactly(numbers("2 4 6 8 1 2 3 4"), within(1e-13));
+    }
+
     @Test
     void anEmptyProblemSucceeds() throws IOException {
         Files.writeString(shell.folder().resolve("a.mtx"), "%%MatrixMarket matrix coordinate real general\n0 0 0\n");

@@ -22,7 +22,7 @@ record SparseFactors<T extends Scalar>(
 
     /** Takes new values in the same pattern. */
     Step refactor(Matrix matrix) {
-        return factorization.refactor(precision.buffer(matrix.values())) == Pivots.KEPT ? Step.REFACTOR : Step.REPIVOT;
+        return factorization.refactor(precision.sparse(matrix)) == Pivots.KEPT ? Step.REFACTOR : Step.REPIVOT;
     }
 
     @Override
