@@ -1,6 +1,7 @@
 package dev.ladder.cli.bench.harness;
 
 import dev.ladder.Context;
+import dev.ladder.GpuContext;
 import dev.ladder.data.Buffer;
 import dev.ladder.data.ElementType;
 import dev.ladder.data.Layout;
@@ -71,16 +72,21 @@ public final class Data<E> {
 
     /** Takes the host side as the original, rounded to the type. */
     void freeze() {
-        original = toDoubles(toBuffer(type, host.numbers()));
-        restoreHost();
+        double[] numbers = host.numbers();
+        if (type.isSinglePrecision()) {
+            Arrays.setAll(numbers, i -> (float) numbers[i]);
+        }
+        original = numbers.clone();
     }
 
     void upload(Context context, PointerMode mode) {
         pristine.close();
         buffer.close();
         boolean onHost = followsPointerMode && mode == PointerMode.HOST;
-        pristine = onHost ? toBuffer(type, original) : context.copyOf(toBuffer(type, original));
-        buffer = onHost ? toBuffer(type, original) : context.copyOf(pristine);
+        Context home = onHost ? Context.scalarCpu(1) : context;
+        Buffer<E> rounded = toBuffer(type, original);
+        pristine = home instanceof GpuContext ? home.copyOf(rounded) : rounded;
+        buffer = home.copyOf(pristine);
         members = List.of();
     }
 
@@ -113,7 +119,7 @@ public final class Data<E> {
                 .reduce(0, Math::max);
     }
 
-    /** Returns a copy of the numbers in host memory, rounded to the type. */
+    /** Returns the numbers as a host buffer, which shares the array if the type is made of doubles. */
     public static <E> Buffer<E> toBuffer(ElementType<E> type, double[] numbers) {
         if (type.equals(ElementType.INT32)) {
             int[] indices =
@@ -121,7 +127,7 @@ public final class Data<E> {
             return Buffer.wrap(type, MemorySegment.ofArray(indices));
         }
         if (!type.isSinglePrecision()) {
-            return Buffer.wrap(type, numbers.clone());
+            return Buffer.wrap(type, numbers);
         }
         float[] floats = new float[numbers.length];
         for (int i = 0; i < floats.length; i++) {

@@ -5,6 +5,7 @@ import dev.ladder.data.ElementType;
 import dev.ladder.data.Layout;
 import java.util.Arrays;
 import java.util.Random;
+import java.util.SplittableRandom;
 
 /** A batch of matrices in doubles, with the plain arithmetic that references use. Positions count elements. */
 public final class HostArray {
@@ -47,7 +48,8 @@ public final class HostArray {
 
     /** Gives every part of every element, padding included, a whole number from {@code low} to {@code high}. */
     public HostArray fill(Random random, int low, int high) {
-        Arrays.setAll(numbers, _ -> random.nextInt(low, high + 1));
+        SplittableRandom fast = new SplittableRandom(random.nextLong());
+        Arrays.setAll(numbers, _ -> fast.nextInt(low, high + 1));
         return this;
     }
 

@@ -35,6 +35,7 @@ public final class CsrrfRefact<T extends Scalar> extends Csrrf<T> {
 
     @Override
     public Optional<Runnable> reference() {
-        return Optional.of(() -> plain().refactor(a.values().host()));
+        PlainSparse plain = plain();
+        return Optional.of(() -> plain.refactor(a.values().host()));
     }
 }

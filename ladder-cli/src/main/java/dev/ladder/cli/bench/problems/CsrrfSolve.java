@@ -49,6 +49,7 @@ public final class CsrrfSolve<T extends Scalar> extends Csrrf<T> {
 
     @Override
     public Optional<Runnable> reference() {
-        return Optional.of(() -> plain().solve(b.host(), nrhs));
+        PlainSparse plain = plain();
+        return Optional.of(() -> plain.solve(b.host(), nrhs));
     }
 }

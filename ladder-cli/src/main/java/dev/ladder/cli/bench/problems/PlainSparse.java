@@ -6,7 +6,14 @@ import java.util.Arrays;
 import java.util.stream.IntStream;
 
 /** Refactorization and solution in plain loops, one row at a time. {@code values} are those of T. */
-record PlainSparse(SparseSystem system, HostArray values) {
+record PlainSparse(SparseSystem system, HostArray values, int[] diagonal) {
+    /** Finds where each row has its diagonal. */
+    PlainSparse(SparseSystem system, HostArray values) {
+        this(system, values, new int[system.t().order()]);
+        PlainCsr t = system.t();
+        Arrays.setAll(diagonal, row -> Arrays.binarySearch(t.ind(), t.ptr()[row], t.ptr()[row + 1], row));
+    }
+
     void refactor(HostArray matrixValues) {
         PlainCsr a = system.a();
         PlainCsr t = system.t();
@@ -24,11 +31,11 @@ record PlainSparse(SparseSystem system, HostArray values) {
             for (int entry = t.ptr()[i]; entry < t.ptr()[i + 1]; entry++) {
                 int k = t.ind()[entry];
                 if (!isLu()) {
-                    double rest = row[k] - dot(t.ptr()[k], diagonal(k), row);
-                    row[k] = k == i ? Math.sqrt(rest) : rest / values.re(diagonal(k));
+                    double rest = row[k] - dot(t.ptr()[k], diagonal[k], row);
+                    row[k] = k == i ? Math.sqrt(rest) : rest / values.re(diagonal[k]);
                 } else if (k < i) {
-                    row[k] /= values.re(diagonal(k));
-                    subtract(diagonal(k) + 1, t.ptr()[k + 1], row[k], row);
+                    row[k] /= values.re(diagonal[k]);
+                    subtract(diagonal[k] + 1, t.ptr()[k + 1], row[k], row);
                 }
                 values.set(entry, row[k]);
             }
@@ -42,13 +49,13 @@ record PlainSparse(SparseSystem system, HostArray values) {
         double[] z = new double[n];
         for (int column = 0; column < columns; column++) {
             for (int i = 0; i < n; i++) {
-                z[i] = b.re(b.at(0, system.pivP()[i], column)) - dot(ptr[i], diagonal(i), z);
-                z[i] /= isLu() ? 1 : values.re(diagonal(i));
+                z[i] = b.re(b.at(0, system.pivP()[i], column)) - dot(ptr[i], diagonal[i], z);
+                z[i] /= isLu() ? 1 : values.re(diagonal[i]);
             }
             for (int i = n - 1; i >= 0; i--) {
-                z[i] = (z[i] - dot(diagonal(i) + 1, ptr[i + 1], z)) / values.re(diagonal(i));
+                z[i] = (z[i] - dot(diagonal[i] + 1, ptr[i + 1], z)) / values.re(diagonal[i]);
                 if (!isLu()) {
-                    subtract(ptr[i], diagonal(i), z[i], z);
+                    subtract(ptr[i], diagonal[i], z[i], z);
                 }
                 b.set(b.at(0, system.pivQ()[i], column), z[i]);
             }
@@ -57,11 +64,6 @@ record PlainSparse(SparseSystem system, HostArray values) {
 
     private boolean isLu() {
         return system.mode() == RfInfo.Mode.LU;
-    }
-
-    private int diagonal(int row) {
-        return Arrays.binarySearch(
-                system.t().ind(), system.t().ptr()[row], system.t().ptr()[row + 1], row);
     }
 
     /** Returns the product of a run of T's entries with a dense vector. */

@@ -16,7 +16,7 @@ import org.junit.jupiter.params.provider.Arguments;
 import picocli.CommandLine;
 
 /** Runs the bench command in this JVM, without waiting for the JIT. */
-record Bench(int exitCode, List<String> out, String err) {
+public record Bench(int exitCode, List<String> out, String err) {
     static final String BACKENDS = "dev.ladder.cli.bench.contract.Bench#backends";
     static final String FUNCTIONS = "dev.ladder.cli.bench.contract.Bench#functions";
 
@@ -44,7 +44,7 @@ record Bench(int exitCode, List<String> out, String err) {
     }
 
     /** Returns flags for a small problem of a function, with unequal sizes and padding where it takes them. */
-    static String flags(String function) {
+    public static String flags(String function) {
         String sizes = switch (function.replaceAll("_(npvt|nopivot|strided|interleaved|batch).*", "")) {
             case "geblttrf" -> "--nb 5 --nblocks 4 --lda 20 --ldb 21 --ldc 22";
             case "geblttrs" -> "--nb 5 --nblocks 4 --nrhs 2 --lda 20 --ldb 21 --ldc 22 --ldx 23";
@@ -63,7 +63,7 @@ record Bench(int exitCode, List<String> out, String err) {
         return "-f " + function + " --batch_count 3 " + sizes;
     }
 
-    static Bench run(String line) {
+    public static Bench run(String line) {
         return run(BenchFunction.all(), line);
     }
 
@@ -81,7 +81,7 @@ record Bench(int exitCode, List<String> out, String err) {
     }
 
     /** Returns the output of a run that must succeed, with single spaces between cells. */
-    static List<String> output(String line) {
+    public static List<String> output(String line) {
         Bench bench = run(line);
         assertThat(bench.exitCode).as("%s: %s", line, bench.err).isZero();
         assertThat(bench.err).isEmpty();
@@ -89,6 +89,7 @@ record Bench(int exitCode, List<String> out, String err) {
     }
 
     static void assertVerifies(String line) {
-        assertThat(String.join("\n", output(line + " -v 1 -i 1 -j 1 --json"))).contains("\"passed\":true");
+        String[] timeAndError = output(line + " -v 1 -i 1 -j 1 --perf 1").getFirst().split(" ");
+        assertThat(Double.parseDouble(timeAndError[1])).isLessThan(1e-3);
     }
 }

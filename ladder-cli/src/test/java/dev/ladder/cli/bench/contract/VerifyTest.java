@@ -22,6 +22,24 @@ import org.junit.jupiter.params.provider.MethodSource;
 /** {@code -v 1} passes on right results, and only on them. */
 class VerifyTest {
     @ParameterizedTest
+    @MethodSource(Bench.BACKENDS)
+    void runsTheCommandLinesOfUpstreamsClients(String backend) {
+        """
+        -f geblttrf_npvt -r d --nb 32 --nblocks 20 -v 1
+        -f geblttrs_npvt_strided_batched -r z --nb 16 --nblocks 64 --nrhs 4 --batch_count 100 --perf 1 -i 50
+        -f geblttrf_npvt_batched --nb 10 --nblocks 7 --batch_count 3 --mem_query 1
+        -f csrrf_sumlu -r d -n 5000 --nnzL 10000 --nnzU 50000 -v 1
+        -f csrrf_solve -r d -n 250 --nnzT 500 --nrhs 10 --rfinfo_mode 2 -v 1
+        -f rotm_strided_batched -r f64_r -n 100000 --batch_count 64 -v 1
+        -f rot -r s -n 1000000 --incx -1 --incy 2 -i 100 -j 5
+        -f gtsv2_nopivot -r d -m 512 -n 512 -v 1
+        -f gtsv_interleaved_batch -m 256 --batch_count 4096 --gtsv_alg 2
+        """.lines().forEach(line -> assertThat(Bench.output(line + " --backend " + backend))
+                .isNotEmpty()
+                .noneMatch(row -> row.matches(".*(nan|Invalid|Quick).*")));
+    }
+
+    @ParameterizedTest
     @MethodSource(Bench.FUNCTIONS)
     void passesInEveryType(String backend, String function) {
         for (char type : (function.matches("(csrrf|rotm).*") ? "sd" : "sdcz").toCharArray()) {

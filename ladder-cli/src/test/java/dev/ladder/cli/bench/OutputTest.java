@@ -1,11 +1,11 @@
-package dev.ladder.cli.bench.contract;
+package dev.ladder.cli.bench;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
 import com.fasterxml.jackson.jr.ob.JSON;
 import dev.ladder.cli.Ladder;
-import dev.ladder.cli.bench.BenchFunction;
+import dev.ladder.cli.bench.contract.Bench;
 import dev.ladder.cli.bench.harness.Form;
 import java.io.IOException;
 import java.io.PrintWriter;
@@ -16,31 +16,12 @@ import java.util.function.ToDoubleFunction;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** The tables and messages of the three clients. */
 class OutputTest {
     private static final String NUMBER = "[0-9][0-9.e+-]*";
     private static final String RULE = "============================================";
-
-    @ParameterizedTest
-    @MethodSource(Bench.BACKENDS)
-    void runsTheCommandLinesOfUpstreamsClients(String backend) {
-        """
-        -f geblttrf_npvt -r d --nb 32 --nblocks 20 -v 1
-        -f geblttrs_npvt_strided_batched -r z --nb 16 --nblocks 64 --nrhs 4 --batch_count 100 --perf 1 -i 50
-        -f geblttrf_npvt_batched --nb 10 --nblocks 7 --batch_count 3 --mem_query 1
-        -f csrrf_sumlu -r d -n 5000 --nnzL 10000 --nnzU 50000 -v 1
-        -f csrrf_solve -r d -n 250 --nnzT 500 --nrhs 10 --rfinfo_mode 2 -v 1
-        -f rotm_strided_batched -r f64_r -n 100000 --batch_count 64 -v 1
-        -f rot -r s -n 1000000 --incx -1 --incy 2 -i 100 -j 5
-        -f gtsv2_nopivot -r d -m 512 -n 512 -v 1
-        -f gtsv_interleaved_batch -m 256 --batch_count 4096 --gtsv_alg 2
-        """.lines().forEach(line -> assertThat(Bench.output(line + " --backend " + backend))
-                .isNotEmpty()
-                .noneMatch(row -> row.matches(".*(nan|Invalid|Quick).*")));
-    }
 
     @Test
     void rocsolverFunctionsPrintTwoSections() {
@@ -194,6 +175,17 @@ class OutputTest {
         assertThat(bench.exitCode()).isEqualTo(2);
         assertThat(bench.err()).contains(cause);
         assertThat(bench.out()).isEmpty();
+    }
+
+    @Test
+    void jsonHoldsTheArgumentsAndTheVerdict() throws IOException {
+        Map<String, Object> json = JSON.std.mapFrom(String.join("\n", Bench.output("-f gtsv2 -r d -m 9 -n 2 -v 1 --json --threads 1")));
+        assertThat(json)
+                .containsEntry("function", "gtsv2")
+                .containsEntry("arguments", Map.of("M", 9, "N", 2))
+                .containsEntry("passed", true)
+                .containsKeys("time_us", "reference_time_us", "error", "tolerance");
+        assertThat(json.get("hardware")).asString().endsWith("1 thread");
     }
 
     @Test
