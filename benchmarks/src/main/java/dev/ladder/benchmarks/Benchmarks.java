@@ -14,6 +14,7 @@ import dev.ladder.benchmarks.rotation.GpuRotationSuite;
 import dev.ladder.benchmarks.rotation.RotationSuite;
 import dev.ladder.benchmarks.supernodal.GridSuite;
 import dev.ladder.benchmarks.supernodal.SupernodalSuite;
+import dev.ladder.benchmarks.sparse.SparseSuite;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Iterator;
@@ -54,6 +55,7 @@ public final class Benchmarks implements Callable<Integer> {
     private static Map<String, Suite> suites() {
         Map<String, Suite> suites = new LinkedHashMap<>();
         // Sparse
+        suites.put("sparse", new SparseSuite());
 
         suites.put("supernodal", new SupernodalSuite());
         suites.put("grid", new GridSuite());
