@@ -18,6 +18,9 @@ public interface NumericFactors {
     /** Returns the number of entries of the factors, with one diagonal, and with the entries above the blocks. */
     long entries();
 
+    /** Says that many factorizations will follow, so that preparing for them pays. */
+    default void expectRepeats() {}
+
     /** Factors the matrix with these unscaled values, which run parallel to its pattern. Allocates nothing. */
     void factor(Memory values);
 

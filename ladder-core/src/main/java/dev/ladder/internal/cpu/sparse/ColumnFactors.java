@@ -11,21 +11,22 @@ import dev.ladder.internal.memory.Memory;
  * triangles. Dividing U's columns by their pivots makes a solve one flat list of multiply-subtracts.
  */
 final class ColumnFactors implements NumericFactors {
+    /** Short calls let compiled code take over sooner. */
     private static final int MOST_COLUMNS_PER_CALL = 256;
 
     final ColumnSchedule schedule;
     final Memory entries;
     final Memory pivots;
 
-    /** A real for each lane. */
-    final Memory instabilities;
+    /** Two reals for each lane: the instability so far, and a bound on the entries of G that a tape has loaded. */
+    final Memory gauges;
 
     final boolean perLane;
 
     private final Cpu cpu;
     private final ElementType<?> type;
     private final int lanes;
-    private final ColumnKernel kernel;
+    private Tape[] tapes = {};
 
     ColumnFactors(Cpu cpu, ElementType<?> type, ColumnSchedule schedule, int lanes) {
         this.cpu = cpu;
@@ -33,10 +34,10 @@ final class ColumnFactors implements NumericFactors {
         this.schedule = schedule;
         this.lanes = lanes;
         perLane = lanes > 1;
-        entries = Scratch.newMemory(type, schedule.storedEntries() * lanes);
+        // A tape's padding may read past the last column of L.
+        entries = Scratch.newMemory(type, (schedule.storedEntries() + 2) * lanes);
         pivots = Scratch.newMemory(type, (long) schedule.order * lanes);
-        instabilities = Scratch.newMemory(type, lanes);
-        kernel = ColumnKernel.VARIANTS.withLanes(lanes, type, true);
+        gauges = Scratch.newMemory(type, 2L * lanes);
     }
 
     @Override
@@ -55,33 +56,71 @@ final class ColumnFactors implements NumericFactors {
     }
 
     @Override
+    public void expectRepeats() {
+        tapes = schedule.tapes();
+    }
+
+    @Override
     public void factor(Memory values) {
-        int order = schedule.order;
+        Reals.clear(gauges, lanes);
         Scratch scratch = cpu.borrow();
         try {
-            Memory work = scratch.scalars(0, type, (long) order * lanes);
-            Reals.clear(work, order * lanes * type.parts());
-            Reals.clear(instabilities, lanes);
             if (schedule.hermitian) {
-                int[] cursors = scratch.ints(0, order);
-                System.arraycopy(schedule.lowerStarts, 0, cursors, 0, order);
-                for (int from = 0; from < order; from += MOST_COLUMNS_PER_CALL) {
-                    kernel.cholesky(this, values, work, cursors, from, Math.min(order, from + MOST_COLUMNS_PER_CALL));
-                }
+                cholesky(values, scratch);
             } else {
-                // Short calls let the JIT compiler's code take over sooner.
-                for (int from = 0; from < order; from += MOST_COLUMNS_PER_CALL) {
-                    kernel.lu(this, values, work, from, Math.min(order, from + MOST_COLUMNS_PER_CALL));
-                }
+                lu(values, scratch);
             }
         } finally {
             cpu.giveBack(scratch);
         }
     }
 
+    private void lu(Memory values, Scratch scratch) {
+        Memory dense = null;
+        int column = 0;
+        int next = 0;
+        while (column < schedule.order) {
+            int taped = next < tapes.length ? tapes[next].from() : schedule.order;
+            if (column == taped) {
+                play(tapes[next], values, scratch);
+                column = tapes[next++].to();
+            } else {
+                dense = dense == null ? zeros(scratch, 0, schedule.order) : dense;
+                int end = Math.min(taped, column + MOST_COLUMNS_PER_CALL);
+                ColumnKernel.VARIANTS.withLanes(lanes, type, true).lu(this, values, dense, column, end);
+                column = end;
+            }
+        }
+    }
+
+    private void play(Tape tape, Memory values, Scratch scratch) {
+        TapeKernel kernel = TapeKernel.VARIANTS.withLanes(lanes, type, true);
+        Memory work = zeros(scratch, 1, (int) schedule.entriesOf(tape.from(), tape.to()) + Tape.SPARE);
+        kernel.load(tape, values, work, gauges);
+        kernel.eliminate(tape, entries, work, schedule.lowerStarts[tape.from()]);
+        kernel.finish(tape, this, work);
+    }
+
+    private void cholesky(Memory values, Scratch scratch) {
+        ColumnKernel kernel = ColumnKernel.VARIANTS.withLanes(lanes, type, true);
+        int order = schedule.order;
+        Memory dense = zeros(scratch, 0, order);
+        int[] cursors = scratch.ints(0, order);
+        System.arraycopy(schedule.lowerStarts, 0, cursors, 0, order);
+        for (int from = 0; from < order; from += MOST_COLUMNS_PER_CALL) {
+            kernel.cholesky(this, values, dense, cursors, from, Math.min(order, from + MOST_COLUMNS_PER_CALL));
+        }
+    }
+
+    private Memory zeros(Scratch scratch, int slot, int packs) {
+        Memory memory = scratch.scalars(slot, type, (long) packs * lanes);
+        Reals.clear(memory, packs * lanes * type.parts());
+        return memory;
+    }
+
     @Override
     public double instability(int lane) {
-        return Reals.get(instabilities, lane);
+        return Reals.get(gauges, lane);
     }
 
     @Override

@@ -5,9 +5,10 @@ import dev.ladder.internal.symbolic.Pattern;
 import dev.ladder.internal.symbolic.Permutations;
 import java.util.Arrays;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
- * The indices that {@link ColumnFactors} walk, for every scalar type and every member of a batch. Immutable.
+ * The indices that {@link ColumnFactors} walk, for every scalar type and every member of a batch. Thread-safe.
  *
  * <p>The values of L come first in their array, then those of U, each in the order of its pattern.
  */
@@ -25,20 +26,16 @@ final class ColumnSchedule {
     /** Where U's values start. */
     final int upperOffset;
 
-    /** The first entry of each column of U that lies in the diagonal block. */
-    final int[] firstSources;
-
-    /** The row of G of each slot of the matrix. */
-    final int[] targets;
+    /** The row of G of each row of A. */
+    final int[] positions;
 
     /** By row of G. */
     final double[] scales;
 
-    /** How many columns, from each on, form a supernode: L(:, k) has the rows k + 1 and those of L(:, k + 1). */
-    final byte[] runs;
-
     /** Ranges of columns that a solve sweeps down and then up. Only the last block of each has entries in L. */
     final int[] sweepStarts;
+
+    private Tape @Nullable [] tapes;
 
     ColumnSchedule(FactorStructure structure) {
         this.structure = structure;
@@ -51,18 +48,33 @@ final class ColumnSchedule {
         upperRows = structure.upper().indices();
         upperColumns = hermitian ? new int[0] : columnOfEachEntry(structure.upper());
         upperOffset = structure.lower().entries();
-        firstSources = findFirstSources();
-        targets = Permutations.select(
-                Permutations.inverse(structure.rowOrder()),
-                structure.entries().pattern().indices());
+        positions = Permutations.inverse(structure.rowOrder());
         scales = RowScales.inOrder(structure.rowScales(), structure.rowOrder());
-        runs = findRuns();
         sweepStarts = findSweeps();
     }
 
     /** Returns the number of values off the diagonal. */
     long storedEntries() {
         return (long) upperOffset + upperColumns.length;
+    }
+
+    /** Returns the number of entries in a run of columns of LU factors. */
+    long entriesOf(int from, int to) {
+        return (long) lowerStarts[to] - lowerStarts[from] + upperStarts[to] - upperStarts[from] + to - from;
+    }
+
+    /** Returns the diagonal block that holds a column. */
+    int blockOf(int column) {
+        int found = Arrays.binarySearch(structure.blockStarts(), column);
+        return found >= 0 ? found : -found - 2;
+    }
+
+    /** Returns the tapes, which are recorded when first asked for. Cholesky has none. */
+    synchronized Tape[] tapes() {
+        if (tapes == null) {
+            tapes = hermitian ? new Tape[0] : TapeRecorder.record(this);
+        }
+        return tapes;
     }
 
     private static int[] columnOfEachEntry(Pattern pattern) {
@@ -73,39 +85,6 @@ final class ColumnSchedule {
         }
         Pattern.accumulate(columns);
         return Arrays.copyOf(columns, pattern.entries());
-    }
-
-    private int[] findFirstSources() {
-        int[] blockStarts = structure.blockStarts();
-        if (blockStarts.length <= 2) {
-            return upperStarts;
-        }
-        int[] firsts = new int[order];
-        for (int block = 0; block + 1 < blockStarts.length; block++) {
-            for (int column = blockStarts[block]; column < blockStarts[block + 1]; column++) {
-                int p = upperStarts[column];
-                while (p < upperStarts[column + 1] && upperRows[p] < blockStarts[block]) {
-                    p++;
-                }
-                firsts[column] = p;
-            }
-        }
-        return firsts;
-    }
-
-    private byte[] findRuns() {
-        byte[] lengths = new byte[order];
-        Arrays.fill(lengths, (byte) 1);
-        for (int k = order - 2; k >= 0; k--) {
-            int first = lowerStarts[k];
-            int next = lowerStarts[k + 1];
-            if (first < next
-                    && lowerRows[first] == k + 1
-                    && Arrays.equals(lowerRows, first + 1, next, lowerRows, next, lowerStarts[k + 2])) {
-                lengths[k] = (byte) Math.min(lengths[k + 1] + 1, Byte.MAX_VALUE);
-            }
-        }
-        return lengths;
     }
 
     private int[] findSweeps() {

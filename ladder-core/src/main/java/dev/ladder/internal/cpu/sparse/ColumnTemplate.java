@@ -3,15 +3,11 @@ package dev.ladder.internal.cpu.sparse;
 import static dev.ladder.internal.cpu.sparse.Packs.at;
 import static dev.ladder.internal.cpu.sparse.Packs.put;
 
-import dev.ladder.internal.cpu.arithmetic.Inline;
 import dev.ladder.internal.cpu.arithmetic.Real;
 import dev.ladder.internal.cpu.arithmetic.Value;
 import dev.ladder.internal.memory.Memory;
 
-/**
- * Column j is x = G(:, j), less L(:, k) x(k) for each entry k of U(:, j) in turn. Columns of one supernode are applied
- * together (Demmel, Eisenstat, Gilbert, Li and Liu, SIAM J. Matrix Anal. Appl. 20, 1999).
- */
+/** Column j is x = G(:, j), less L(:, k) x(k) for each entry k of U(:, j) in turn. */
 final class ColumnTemplate implements ColumnKernel {
     @Override
     public void lu(ColumnFactors factors, Memory values, Memory x, int from, int to) {
@@ -19,41 +15,43 @@ final class ColumnTemplate implements ColumnKernel {
         Memory entries = factors.entries;
         int[] columnOrder = schedule.structure.columnOrder();
         int[] pointers = schedule.structure.entries().pattern().pointers();
-        Real worst = Real.load(factors.instabilities, 0);
+        int[] rows = schedule.structure.entries().pattern().indices();
+        Real worst = Real.load(factors.gauges, 0);
+        int[] blockStarts = schedule.structure.blockStarts();
+        int block = schedule.blockOf(from);
         for (int j = from; j < to; j++) {
+            block += j == blockStarts[block + 1] ? 1 : 0;
             Real given = Real.of(0);
             for (int p = pointers[columnOrder[j]], end = pointers[columnOrder[j] + 1]; p < end; p++) {
-                int row = schedule.targets[p];
+                int row = schedule.positions[rows[p]];
                 Value entry = at(values, p).scaledBy(Real.of(schedule.scales[row]));
                 put(x, row, entry);
                 given = given.plus(entry.magnitude());
             }
             int upperEnd = schedule.upperStarts[j + 1];
-            for (int p = schedule.firstSources[j]; p < upperEnd; ) {
+            Real upper = Real.of(0);
+            for (int p = schedule.upperStarts[j]; p < upperEnd; p++) {
                 int k = schedule.upperRows[p];
-                if (schedule.runs[k] >= 2 && k + 1 < j) {
-                    applyTwo(schedule, entries, x, k);
-                    p += 2;
-                } else {
-                    apply(schedule, entries, x, schedule.lowerStarts[k], schedule.lowerStarts[k + 1], at(x, k));
-                    p++;
+                Value u = take(x, k);
+                put(entries, schedule.upperOffset + p, u);
+                upper = upper.plus(u.magnitude());
+                if (k >= blockStarts[block]) {
+                    apply(schedule, entries, x, schedule.lowerStarts[k], schedule.lowerStarts[k + 1], u);
                 }
             }
             Value pivot = take(x, j);
             put(factors.pivots, j, pivot);
             Value reciprocal = pivot.reciprocal();
-            Real upper = pivot.magnitude();
-            for (int p = schedule.upperStarts[j]; p < upperEnd; p++) {
-                Value entry = take(x, schedule.upperRows[p]);
-                upper = upper.plus(entry.magnitude());
-                put(entries, schedule.upperOffset + p, entry.times(reciprocal));
+            upper = upper.plus(pivot.magnitude());
+            for (int p = schedule.upperOffset + schedule.upperStarts[j]; p < schedule.upperOffset + upperEnd; p++) {
+                put(entries, p, at(entries, p).times(reciprocal));
             }
             Real multipliers = storeLower(schedule, entries, x, j, pivot, reciprocal);
             // Zero, unless the pivot is zero or dividing by it overflows.
             Real poison = upper.times(reciprocal.magnitude()).times(Real.of(0));
             worst = worst.max(multipliers.plus(upper.dividedBy(given)).plus(poison));
         }
-        worst.store(factors.instabilities, 0);
+        worst.store(factors.gauges, 0);
     }
 
     @Override
@@ -62,11 +60,12 @@ final class ColumnTemplate implements ColumnKernel {
         Memory entries = factors.entries;
         int[] columnOrder = schedule.structure.columnOrder();
         int[] pointers = schedule.structure.entries().pattern().pointers();
-        Real worst = Real.load(factors.instabilities, 0);
+        int[] rows = schedule.structure.entries().pattern().indices();
+        Real worst = Real.load(factors.gauges, 0);
         for (int j = from; j < to; j++) {
             // Entries above the diagonal land in rows that are never read again.
             for (int p = pointers[columnOrder[j]], end = pointers[columnOrder[j] + 1]; p < end; p++) {
-                put(x, schedule.targets[p], at(values, p));
+                put(x, schedule.positions[rows[p]], at(values, p));
             }
             for (int p = schedule.upperStarts[j], end = schedule.upperStarts[j + 1]; p < end; p++) {
                 int k = schedule.upperRows[p];
@@ -83,28 +82,13 @@ final class ColumnTemplate implements ColumnKernel {
             }
             worst = Real.of(Double.NaN).blend(worst, Real.of(0).lessThan(real).and(real.isFinite()));
         }
-        worst.store(factors.instabilities, 0);
+        worst.store(factors.gauges, 0);
     }
 
     private static void apply(ColumnSchedule schedule, Memory entries, Memory x, int from, int to, Value u) {
         for (int q = from; q < to; q++) {
             int row = schedule.lowerRows[q];
             put(x, row, Packs.eliminate(at(x, row), at(entries, q), u));
-        }
-    }
-
-    @Inline
-    private static void applyTwo(ColumnSchedule schedule, Memory entries, Memory x, int k) {
-        int first = schedule.lowerStarts[k];
-        int second = schedule.lowerStarts[k + 1];
-        Value u0 = at(x, k);
-        Value u1 = Packs.eliminate(at(x, k + 1), at(entries, first), u0);
-        put(x, k + 1, u1);
-        int shift = second - first - 1;
-        for (int q = second, end = second + shift; q < end; q++) {
-            int row = schedule.lowerRows[q];
-            Value partial = Packs.eliminate(at(x, row), at(entries, q - shift), u0);
-            put(x, row, Packs.eliminate(partial, at(entries, q), u1));
         }
     }
 

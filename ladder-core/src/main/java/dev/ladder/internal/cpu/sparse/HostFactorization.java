@@ -74,10 +74,11 @@ public final class HostFactorization {
             cholesky();
             return false;
         }
-        if (pivoting != null && pivoting.refactor()) {
-            return pivoting.factors().changedPivotRows();
+        if (pivoting == null) {
+            return repivot();
         }
-        return repivot();
+        pivoting.factors().expectRepeats();
+        return pivoting.refactor() ? pivoting.factors().changedPivotRows() : repivot();
     }
 
     /** Factors the values with pivots chosen for them. Returns whether those differ from the last. */

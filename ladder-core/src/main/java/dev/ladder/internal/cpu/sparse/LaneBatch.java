@@ -46,6 +46,7 @@ final class LaneBatch<T> implements FixedPivotFactors<T> {
         Capacity.requireHeap(each * count, (double) (each + entries.pattern().entries()) * count * type.bytes());
         groups = new FactoredMatrix[Math.ceilDiv(count, lanes)];
         Arrays.setAll(groups, _ -> scheme.allocate(cpu, type, new MatrixValues(cpu, type, entries, lanes)));
+        Arrays.stream(groups).forEach(group -> group.factors().expectRepeats());
         soundLanes = new long[groups.length];
         solvers = new SolverPool(type, structure.order(), lanes);
         worthSharing = cpu.threads() > 1 && groups.length > 1 && each * count >= LEAST_SHARED_WORK;
