@@ -18,8 +18,8 @@ final class ColumnFactors implements NumericFactors {
     final Memory entries;
     final Memory pivots;
 
-    /** Two reals for each lane: the instability so far, and a bound on the entries of G that a tape has loaded. */
-    final Memory gauges;
+    /** A real for each lane. */
+    final Memory instabilities;
 
     final boolean perLane;
 
@@ -34,10 +34,9 @@ final class ColumnFactors implements NumericFactors {
         this.schedule = schedule;
         this.lanes = lanes;
         perLane = lanes > 1;
-        // A tape's padding may read past the last column of L.
-        entries = Scratch.newMemory(type, (schedule.storedEntries() + 2) * lanes);
+        entries = Scratch.newMemory(type, schedule.storedEntries() * lanes);
         pivots = Scratch.newMemory(type, (long) schedule.order * lanes);
-        gauges = Scratch.newMemory(type, 2L * lanes);
+        instabilities = Scratch.newMemory(type, lanes);
     }
 
     @Override
@@ -62,7 +61,7 @@ final class ColumnFactors implements NumericFactors {
 
     @Override
     public void factor(Memory values) {
-        Reals.clear(gauges, lanes);
+        Reals.clear(instabilities, lanes);
         Scratch scratch = cpu.borrow();
         try {
             if (schedule.hermitian) {
@@ -95,10 +94,10 @@ final class ColumnFactors implements NumericFactors {
 
     private void play(Tape tape, Memory values, Scratch scratch) {
         TapeKernel kernel = TapeKernel.VARIANTS.withLanes(lanes, type, true);
-        Memory work = zeros(scratch, 1, (int) schedule.entriesOf(tape.from(), tape.to()) + Tape.SPARE);
-        kernel.load(tape, values, work, gauges);
+        Memory work = zeros(scratch, 1, (int) schedule.entriesOf(tape.from(), tape.to()));
+        kernel.load(tape, values, work);
         kernel.eliminate(tape, entries, work, schedule.lowerStarts[tape.from()]);
-        kernel.finish(tape, this, work);
+        kernel.finish(tape, this, values, work);
     }
 
     private void cholesky(Memory values, Scratch scratch) {
@@ -120,7 +119,7 @@ final class ColumnFactors implements NumericFactors {
 
     @Override
     public double instability(int lane) {
-        return Reals.get(gauges, lane);
+        return Reals.get(instabilities, lane);
     }
 
     @Override

@@ -16,7 +16,7 @@ final class ColumnTemplate implements ColumnKernel {
         int[] columnOrder = schedule.structure.columnOrder();
         int[] pointers = schedule.structure.entries().pattern().pointers();
         int[] rows = schedule.structure.entries().pattern().indices();
-        Real worst = Real.load(factors.gauges, 0);
+        Real worst = Real.load(factors.instabilities, 0);
         int[] blockStarts = schedule.structure.blockStarts();
         int block = schedule.blockOf(from);
         for (int j = from; j < to; j++) {
@@ -51,7 +51,7 @@ final class ColumnTemplate implements ColumnKernel {
             Real poison = upper.times(reciprocal.magnitude()).times(Real.of(0));
             worst = worst.max(multipliers.plus(upper.dividedBy(given)).plus(poison));
         }
-        worst.store(factors.gauges, 0);
+        worst.store(factors.instabilities, 0);
     }
 
     @Override
@@ -61,7 +61,7 @@ final class ColumnTemplate implements ColumnKernel {
         int[] columnOrder = schedule.structure.columnOrder();
         int[] pointers = schedule.structure.entries().pattern().pointers();
         int[] rows = schedule.structure.entries().pattern().indices();
-        Real worst = Real.load(factors.gauges, 0);
+        Real worst = Real.load(factors.instabilities, 0);
         for (int j = from; j < to; j++) {
             // Entries above the diagonal land in rows that are never read again.
             for (int p = pointers[columnOrder[j]], end = pointers[columnOrder[j] + 1]; p < end; p++) {
@@ -82,7 +82,7 @@ final class ColumnTemplate implements ColumnKernel {
             }
             worst = Real.of(Double.NaN).blend(worst, Real.of(0).lessThan(real).and(real.isFinite()));
         }
-        worst.store(factors.gauges, 0);
+        worst.store(factors.instabilities, 0);
     }
 
     private static void apply(ColumnSchedule schedule, Memory entries, Memory x, int from, int to, Value u) {

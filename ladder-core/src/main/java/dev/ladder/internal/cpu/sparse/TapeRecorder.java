@@ -9,12 +9,15 @@ import org.jspecify.annotations.Nullable;
 /** Cuts an LU factorization into runs of columns, and records a {@link Tape} for each where one is worth its memory. */
 final class TapeRecorder {
     /** The entries of a run, few enough for its work array to stay in the first-level cache. */
-    private static final int RUN_ENTRIES = Integer.getInteger("run", 2048);
+    private static final int RUN_ENTRIES = 2048;
 
     /** Tapes may take this much for each entry of the factors so far, and {@link #FREE_BYTES} besides. */
-    private static final int BYTES_PER_ENTRY = 16;
+    private static final int BYTES_PER_ENTRY = 40;
 
     private static final int FREE_BYTES = 1 << 20;
+
+    /** An update of at most this many products is spelled out entry by entry. */
+    private static final int MOST_SINGLES = 12;
 
     private final ColumnSchedule schedule;
 
@@ -27,14 +30,21 @@ final class TapeRecorder {
     /** The step after which each column of L is ready. Steps start again in each run. */
     private final int[] readyAfter;
 
-    private final IntList words = new IntList();
-    private final IntList starts = new IntList();
-    private final IntList keys = new IntList();
+    private StepList singles = new StepList(2);
+    private StepList columns = new StepList(4);
+    private StepList divisions = new StepList(1);
     private final IntList places = new IntList();
     private final IntList slots = new IntList();
     private final IntList loads = new IntList();
+    private long spentBytes;
     private int from;
     private int to;
+
+    /** The first step in which the current column's next single update may run. */
+    private int singleStep;
+
+    /** The same for its next column update, or its divisions. */
+    private int columnStep;
 
     private TapeRecorder(ColumnSchedule schedule) {
         this.schedule = schedule;
@@ -59,39 +69,63 @@ final class TapeRecorder {
     static Tape[] record(ColumnSchedule schedule) {
         TapeRecorder recorder = new TapeRecorder(schedule);
         List<Tape> tapes = new ArrayList<>();
-        long spent = 0;
         for (int from = 0, to = 1; from < schedule.order; from = to++) {
             while (to < schedule.order && schedule.entriesOf(from, to + 1) <= RUN_ENTRIES) {
                 to++;
             }
-            if (schedule.entriesOf(from, to) + Tape.SPARE <= Tape.PLACES) {
-                Tape tape = recorder.record(from, to, FREE_BYTES + BYTES_PER_ENTRY * schedule.entriesOf(0, to) - spent);
-                if (tape != null) {
-                    tapes.add(tape);
-                    spent += tape.bytes();
-                }
+            Tape tape = schedule.entriesOf(from, to) <= Tape.LOW_HALF ? recorder.record(from, to) : null;
+            if (tape != null) {
+                tapes.add(tape);
             }
         }
         return tapes.toArray(Tape[]::new);
     }
 
-    private @Nullable Tape record(int first, int end, long mostBytes) {
+    private @Nullable Tape record(int first, int end) {
         from = first;
         to = end;
-        List.of(words, starts, keys, places, slots, loads).forEach(IntList::clear);
+        singles = new StepList(2);
+        columns = new StepList(4);
+        divisions = new StepList(1);
+        List.of(places, slots, loads).forEach(IntList::clear);
+        int steps = 0;
         for (int j = from; j < to; j++) {
             placeColumn(j);
             recordLoads(j);
-            recordDivisions(j, recordUpdates(j) + 1);
-            if (Integer.BYTES * (words.size() + 2L * slots.size()) + (long) Character.BYTES * places.size() > mostBytes) {
+            recordUpdates(j);
+            recordDivisions(j);
+            steps = Math.max(steps, columnStep + 1);
+            if (spentBytes + bytes() > FREE_BYTES + BYTES_PER_ENTRY * schedule.entriesOf(0, to)) {
                 return null;
             }
         }
+        spentBytes += bytes();
         char[] narrowPlaces = new char[places.size()];
         for (int i = 0; i < narrowPlaces.length; i++) {
             narrowPlaces[i] = (char) places.get(i);
         }
-        return new Tape(from, to, slots.toArray(), loads.toArray(), sortedCode(), narrowPlaces);
+        int[] ends = new int[3 * steps];
+        return new Tape(
+                from,
+                to,
+                slots.toArray(),
+                loads.toArray(),
+                ends,
+                paired(singles.sorted(ends, 0)),
+                columns.sorted(ends, 1),
+                divisions.sorted(ends, 2),
+                narrowPlaces);
+    }
+
+    private static long[] paired(int[] words) {
+        long[] pairs = new long[words.length / 2];
+        Arrays.setAll(pairs, i -> Integer.toUnsignedLong(words[2 * i]) | (long) words[2 * i + 1] << Integer.SIZE);
+        return pairs;
+    }
+
+    private long bytes() {
+        long ints = 2L * slots.size() + singles.words() + columns.words() + divisions.words();
+        return Integer.BYTES * ints + (long) Character.BYTES * places.size();
     }
 
     private void placeColumn(int j) {
@@ -113,99 +147,71 @@ final class TapeRecorder {
             int row = schedule.positions[matrix.indices()[slot]];
             int exponent = Math.getExponent(schedule.scales[row]) + Double.MAX_EXPONENT;
             slots.add(slot);
-            loads.add(exponent << Tape.HALF | placeOfRow[row]);
+            loads.add(Tape.halves(placeOfRow[row], exponent));
         }
     }
 
-    /** Returns the step of the last update. */
-    private int recordUpdates(int j) {
-        int step = 0;
+    private void recordUpdates(int j) {
+        singleStep = 0;
+        columnStep = 0;
         int p = schedule.upperStarts[j];
         int blockStart = schedule.structure.blockStarts()[schedule.blockOf(j)];
-        while (p < schedule.upperStarts[j + 1] && schedule.upperRows[p] < blockStart) {
-            p++;
-        }
         while (p < schedule.upperStarts[j + 1]) {
             int k = schedule.upperRows[p];
-            int end = k + Math.min(widths[k], j - k);
-            p += end - k;
-            // Each group of four works on the tail of the first group's places.
-            int shared = places.size();
-            if (end - k >= 4) {
-                for (int q = schedule.lowerStarts[k + 3]; q < schedule.lowerStarts[k + 4]; q++) {
+            int width = Math.min(widths[k], j - k);
+            if (k < blockStart) {
+                p++;
+            } else {
+                recordSupernode(k, k + width);
+                p += width;
+            }
+        }
+    }
+
+    /** Each group of columns works on the tail of the first group's places. */
+    private void recordSupernode(int first, int end) {
+        int placesEnd = -1;
+        for (int k = first, width; k < end; k += width) {
+            width = Math.min(Integer.highestOneBit(end - k), 4);
+            int last = k + width - 1;
+            int length = schedule.lowerStarts[last + 1] - schedule.lowerStarts[last];
+            int ready = last >= from ? readyAfter[last] + 1 : 0;
+            if (schedule.lowerStarts[last + 1] - schedule.lowerStarts[k] <= MOST_SINGLES) {
+                recordSingles(k, last + 1, ready);
+                continue;
+            }
+            if (placesEnd < 0) {
+                for (int q = schedule.lowerStarts[last]; q < schedule.lowerStarts[last + 1]; q++) {
                     places.add(placeOfRow[schedule.lowerRows[q]]);
                 }
+                placesEnd = places.size();
             }
-            while (k < end) {
-                int width = end - k >= 4 ? 4 : Math.min(end - k, 2);
-                int last = k + width - 1;
-                step = Math.max(step, last >= from ? readyAfter[last] : 0) + 1;
-                recordUpdate(step, k, width, shared);
-                shared += width;
-                k += width;
-            }
-        }
-        return step;
-    }
-
-    private void recordUpdate(int step, int k, int width, int sharedPlaces) {
-        int first = schedule.lowerStarts[k + width - 1];
-        int end = schedule.lowerStarts[k + width];
-        if (width == 4) {
-            begin(step, Tape.UPDATE_4, 0, placeOfRow[k], schedule.lowerStarts[k]);
-            words.add(end - first);
-            words.add(sharedPlaces);
-        } else if (width == 2 || first < end) {
-            begin(step, width == 2 ? Tape.UPDATE_2 : Tape.UPDATE_1, (end - first + 1) / 2, placeOfRow[k], schedule.lowerStarts[k]);
-            if (width == 2) {
-                words.add(first);
-            }
-            int q = first;
-            do {
-                int pair = placeOrSpare(q, end) | placeOrSpare(q + 1, end) << Tape.HALF;
-                q += 2;
-                words.add(q < end ? pair : pair | Integer.MIN_VALUE);
-            } while (q < end);
+            columnStep = Math.max(columnStep, ready);
+            singleStep = columnStep + 1;
+            columns.at(columnStep)
+                    .add(Tape.halves(width, placeOfRow[k]))
+                    .add(schedule.lowerStarts[k])
+                    .add(length)
+                    .add(placesEnd - length);
         }
     }
 
-    /** Padding takes the spare places in turn, so that no instruction waits for another's. */
-    private int placeOrSpare(int q, int end) {
-        return q < end
-                ? placeOfRow[schedule.lowerRows[q]]
-                : (int) schedule.entriesOf(from, to) + words.size() % Tape.SPARE;
-    }
-
-    private void recordDivisions(int j, int step) {
-        int q = schedule.lowerStarts[j];
-        while (q < schedule.lowerStarts[j + 1]) {
-            int count = Math.min(Integer.highestOneBit(schedule.lowerStarts[j + 1] - q), 4);
-            begin(step, Tape.DIVIDE_1 + Integer.numberOfTrailingZeros(count), 0, placeOfRow[j], q);
-            q += count;
-        }
-        readyAfter[j] = step;
-    }
-
-    private void begin(int step, int code, int iterations, int place, int lowerIndex) {
-        starts.add(words.size());
-        keys.add((step * 8 + code) * 16 + Math.min(iterations, 15));
-        words.add(place << Tape.HALF | code);
-        words.add(lowerIndex);
-    }
-
-    /** Instructions of one step are independent, so they may be sorted by kind and length. */
-    private int[] sortedCode() {
-        long[] sorted = new long[keys.size()];
-        Arrays.setAll(sorted, instruction -> (long) keys.get(instruction) << Integer.SIZE | instruction);
-        Arrays.sort(sorted);
-        starts.add(words.size());
-        int[] code = new int[words.size()];
-        int size = 0;
-        for (long key : sorted) {
-            for (int word = starts.get((int) key); word < starts.get((int) key + 1); word++) {
-                code[size++] = words.get(word);
+    private void recordSingles(int first, int end, int ready) {
+        singleStep = Math.max(singleStep, ready);
+        columnStep = singleStep;
+        for (int k = first; k < end; k++) {
+            for (int q = schedule.lowerStarts[k]; q < schedule.lowerStarts[k + 1]; q++) {
+                singles.at(singleStep)
+                        .add(Tape.halves(placeOfRow[schedule.lowerRows[q]], placeOfRow[k]))
+                        .add(q);
             }
         }
-        return code;
+    }
+
+    private void recordDivisions(int j) {
+        for (int q = schedule.lowerStarts[j]; q < schedule.lowerStarts[j + 1]; q++) {
+            divisions.at(columnStep).add(Tape.halves(q - schedule.lowerStarts[from], placeOfRow[j]));
+        }
+        readyAfter[j] = columnStep;
     }
 }

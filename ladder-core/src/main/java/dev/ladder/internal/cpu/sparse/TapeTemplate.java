@@ -3,85 +3,85 @@ package dev.ladder.internal.cpu.sparse;
 import static dev.ladder.internal.cpu.sparse.Packs.at;
 import static dev.ladder.internal.cpu.sparse.Packs.put;
 
-import dev.ladder.internal.cpu.arithmetic.Inline;
 import dev.ladder.internal.cpu.arithmetic.Real;
 import dev.ladder.internal.cpu.arithmetic.Value;
 import dev.ladder.internal.memory.Memory;
 
 /** It does the arithmetic of {@link ColumnTemplate}, in the same order for each entry. */
 final class TapeTemplate implements TapeKernel {
+    /** One entry of G in so many is looked at for its size, unless growth is suspected. */
+    private static final int SAMPLING = 16;
+
+    /** No limit on growth is as low as this. */
+    private static final double HARMLESS_GROWTH = 64;
+
     @Override
-    public void load(Tape tape, Memory values, Memory work, Memory gauges) {
+    public void load(Tape tape, Memory values, Memory work) {
         int[] slots = tape.slots();
         int[] loads = tape.loads();
-        Real given = Real.of(0);
         for (int i = 0; i < slots.length; i++) {
-            double scale = Double.longBitsToDouble((long) (loads[i] >>> Tape.HALF) << (Double.PRECISION - 1));
-            Value entry = at(values, slots[i]).scaledBy(Real.of(scale));
-            put(work, loads[i] & Tape.LOW_HALF, entry);
-            given = raised(given, entry);
+            put(work, loads[i] & Tape.LOW_HALF, scaled(values, slots[i], loads[i]));
         }
-        given.store(gauges, Value.lanes());
+    }
+
+    private static Value scaled(Memory values, int slot, int load) {
+        double scale = Double.longBitsToDouble((long) (load >>> Tape.HALF) << (Double.PRECISION - 1));
+        return at(values, slot).scaledBy(Real.of(scale));
     }
 
     @Override
     public void eliminate(Tape tape, Memory entries, Memory work, int firstLower) {
-        int[] code = tape.code();
-        int next = 0;
-        while (next < code.length) {
-            int kind = code[next] & Tape.LOW_HALF;
-            int place = code[next] >>> Tape.HALF;
-            int q = code[next + 1];
-            if (kind == Tape.UPDATE_1) {
-                next = updateByOne(code, next + 2, entries, q, work, place);
-            } else if (kind == Tape.UPDATE_2) {
-                next = updateByTwo(code, next + 2, entries, q, work, place);
-            } else if (kind == Tape.UPDATE_4) {
-                updateByFour(tape.places(), code[next + 3], code[next + 2], entries, q, work, place);
-                next += 4;
-            } else {
-                divide(kind, work, q - firstLower, at(work, place), entries, q);
-                next += 2;
+        int[] ends = tape.stepEnds();
+        int[] columns = tape.columns();
+        int single = 0;
+        int column = 0;
+        int division = 0;
+        for (int step = 0; step < ends.length; step += 3) {
+            updateSingly(tape.singles(), single, ends[step] / 2, entries, work);
+            single = ends[step] / 2;
+            for (; column < ends[step + 1]; column += 4) {
+                int width = columns[column] & Tape.LOW_HALF;
+                int place = columns[column] >>> Tape.HALF;
+                int first = columns[column + 1];
+                int length = columns[column + 2];
+                int from = columns[column + 3];
+                switch (width) {
+                    case 1 -> updateByOne(tape.places(), from, length, entries, first, work, place);
+                    case 2 -> updateByTwo(tape.places(), from, length, entries, first, work, place);
+                    default -> updateByFour(tape.places(), from, length, entries, first, work, place);
+                }
             }
+            divide(tape.divisions(), division, ends[step + 2], entries, firstLower, work);
+            division = ends[step + 2];
         }
     }
 
-    @Inline
-    private static int updateByOne(int[] code, int from, Memory entries, int first, Memory work, int place) {
-        Value u = at(work, place);
-        int next = from;
-        int q = first;
-        int pair;
-        do {
-            pair = code[next++];
-            int low = pair & Tape.LOW_HALF;
-            int high = pair >>> Tape.HALF & (Tape.PLACES - 1);
-            put(work, low, Packs.eliminate(at(work, low), at(entries, q), u));
-            put(work, high, Packs.eliminate(at(work, high), at(entries, q + 1), u));
-            q += 2;
-        } while (pair >= 0);
-        return next;
+    private void updateSingly(long[] singles, int from, int to, Memory entries, Memory work) {
+        for (int i = from; i < to; i++) {
+            int target = (int) singles[i] & Tape.LOW_HALF;
+            Value u = at(work, (int) singles[i] >>> Tape.HALF);
+            put(work, target, Packs.eliminate(at(work, target), at(entries, (int) (singles[i] >>> Integer.SIZE)), u));
+        }
     }
 
-    @Inline
-    private static int updateByTwo(int[] code, int from, Memory entries, int first, Memory work, int place) {
+    private void updateByOne(char[] places, int from, int length, Memory entries, int first, Memory work, int place) {
+        Value u = at(work, place);
+        for (int i = 0; i < length; i++) {
+            int target = places[from + i];
+            put(work, target, Packs.eliminate(at(work, target), at(entries, first + i), u));
+        }
+    }
+
+    private void updateByTwo(char[] places, int from, int length, Memory entries, int first, Memory work, int place) {
+        int q0 = first + 1;
+        int q1 = q0 + length;
         Value u0 = at(work, place);
         Value u1 = Packs.eliminate(at(work, place + 1), at(entries, first), u0);
         put(work, place + 1, u1);
-        int q0 = first + 1;
-        int q1 = code[from];
-        int next = from + 1;
-        int pair;
-        do {
-            pair = code[next++];
-            int low = pair & Tape.LOW_HALF;
-            int high = pair >>> Tape.HALF & (Tape.PLACES - 1);
-            put(work, low, lessTwo(at(work, low), entries, q0, u0, q1, u1));
-            put(work, high, lessTwo(at(work, high), entries, q0 + 1, u0, q1 + 1, u1));
-            q0 += 2;
-            q1 += 2;
-        } while (pair >= 0);
-        return next;
+        for (int i = 0; i < length; i++) {
+            int target = places[from + i];
+            put(work, target, lessTwo(at(work, target), entries, q0 + i, u0, q1 + i, u1));
+        }
     }
 
     private void updateByFour(char[] places, int from, int length, Memory entries, int first, Memory work, int place) {
@@ -108,20 +108,16 @@ final class TapeTemplate implements TapeKernel {
         return Packs.eliminate(Packs.eliminate(x, at(entries, q0), u0), at(entries, q1), u1);
     }
 
-    private static void divide(int kind, Memory work, int place, Value pivot, Memory entries, int q) {
-        Value reciprocal = pivot.reciprocal();
-        put(entries, q, Packs.multiplier(at(work, place), pivot, reciprocal));
-        if (kind >= Tape.DIVIDE_2) {
-            put(entries, q + 1, Packs.multiplier(at(work, place + 1), pivot, reciprocal));
-            if (kind == Tape.DIVIDE_4) {
-                put(entries, q + 2, Packs.multiplier(at(work, place + 2), pivot, reciprocal));
-                put(entries, q + 3, Packs.multiplier(at(work, place + 3), pivot, reciprocal));
-            }
+    private void divide(int[] divisions, int from, int to, Memory entries, int firstLower, Memory work) {
+        for (int i = from; i < to; i++) {
+            int place = divisions[i] & Tape.LOW_HALF;
+            Value pivot = at(work, divisions[i] >>> Tape.HALF);
+            put(entries, firstLower + place, Packs.multiplier(at(work, place), pivot, pivot.reciprocal()));
         }
     }
 
     @Override
-    public void finish(Tape tape, ColumnFactors factors, Memory work) {
+    public void finish(Tape tape, ColumnFactors factors, Memory values, Memory work) {
         ColumnSchedule schedule = factors.schedule;
         Memory entries = factors.entries;
         Real multipliers = Real.of(1);
@@ -132,7 +128,7 @@ final class TapeTemplate implements TapeKernel {
         int upperEnd = schedule.upperStarts[tape.to()];
         int upperShift = schedule.lowerStarts[tape.to()] - schedule.lowerStarts[tape.from()] - firstUpper;
         int pivotShift = upperShift + upperEnd - tape.from();
-        Real given = Real.load(factors.gauges, Value.lanes());
+        Real given = sizeOfGiven(tape, values, SAMPLING);
         Real upper = given;
         Real inverse = Real.of(0);
         for (int j = tape.from(), end = tape.to(); j < end; j++) {
@@ -149,10 +145,21 @@ final class TapeTemplate implements TapeKernel {
             put(entries, schedule.upperOffset + p, entry.times(at(work, pivotShift + columns[p])));
             upper = raised(upper, entry);
         }
+        if (!upper.lessThan(given.times(Real.of(HARMLESS_GROWTH))).all()) {
+            given = sizeOfGiven(tape, values, 1);
+        }
         Real instability = multipliers.times(Real.of(0.5)).max(upper.dividedBy(given));
         // Zero, unless a pivot is zero or too small to invert.
         Real poison = inverse.times(Real.of(0));
-        Real.load(factors.gauges, 0).max(instability.plus(poison)).store(factors.gauges, 0);
+        Real.load(factors.instabilities, 0).max(instability.plus(poison)).store(factors.instabilities, 0);
+    }
+
+    private static Real sizeOfGiven(Tape tape, Memory values, int stride) {
+        Real size = Real.of(0);
+        for (int i = 0; i < tape.slots().length; i += stride) {
+            size = raised(size, scaled(values, tape.slots()[i], tape.loads()[i]));
+        }
+        return size;
     }
 
     /** Keeps a bound within twice the largest magnitude so far, or NaN. It seldom moves, so it costs one comparison. */
