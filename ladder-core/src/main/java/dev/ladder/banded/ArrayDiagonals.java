@@ -7,6 +7,8 @@ import dev.ladder.data.Operand;
 import dev.ladder.data.Scalar;
 import dev.ladder.internal.backend.Backend;
 import dev.ladder.internal.cpu.CpuBackend;
+import dev.ladder.internal.cpu.banded.ArraySolver;
+import java.lang.reflect.Array;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -46,6 +48,19 @@ final class ArrayDiagonals<T extends Scalar> implements Diagonals<T> {
                         + " entries, but a periodic matrix needs " + order);
             }
         }
+    }
+
+    /** See {@link BandedSolver#solveQuickly}. */
+    boolean solveQuickly(boolean pivoted, Object b, Object x) {
+        for (Object array : arrays) {
+            if (array == x) {
+                return false;
+            }
+        }
+        return b.getClass() == arrays[0].getClass()
+                && Array.getLength(b) == order
+                && order <= ArraySolver.LONGEST
+                && ArraySolver.solve(arrays, order, pivoted, b, x);
     }
 
     @Override

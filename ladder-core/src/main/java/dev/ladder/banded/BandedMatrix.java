@@ -88,6 +88,14 @@ public abstract sealed class BandedMatrix<T extends Scalar> extends BandedSolver
         backend.banded().solve(system(), view.transposed(), x, codes);
     }
 
+    @Override
+    final boolean solveQuickly(Object b, Object x) {
+        return !view.transposed()
+                && !view.periodic()
+                && diagonals instanceof ArrayDiagonals<T> arrays
+                && arrays.solveQuickly(view.pivoted(), b, x);
+    }
+
     private void requireReadable(Backend backend, Buffer<Int32> codes) {
         List<Operand<T>> operands = diagonals.operands();
         for (int k = 0; k < operands.size(); k++) {

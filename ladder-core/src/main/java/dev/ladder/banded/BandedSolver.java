@@ -37,6 +37,11 @@ public abstract sealed class BandedSolver<T extends Scalar> permits BandedMatrix
     /** Solves a checked problem that is not empty. */
     abstract void run(Backend backend, Operand<T> x, Buffer<Int32> codes);
 
+    /** Tries a shortcut from array b to array x. It writes nothing if it declines, as it does for any fault. */
+    boolean solveQuickly(Object b, Object x) {
+        return false;
+    }
+
     /** Returns the number of rows of a matrix. */
     public final int order() {
         return diagonals().order();
@@ -53,26 +58,36 @@ public abstract sealed class BandedSolver<T extends Scalar> permits BandedMatrix
      * @throws BreakdownException if a matrix is singular, or a pivot or the solution is not finite
      */
     public final double[] solve(double[] b) {
-        double[] x = b.clone();
-        solveInPlace(x);
+        double[] x = new double[b.length];
+        if (!solveQuickly(b, x)) {
+            System.arraycopy(b, 0, x, 0, b.length);
+            solveFromHost(Buffer.wrap(diagonals().type(), x));
+        }
         return x;
     }
 
     /** As {@link #solve(double[])}, in single precision. */
     public final float[] solve(float[] b) {
-        float[] x = b.clone();
-        solveInPlace(x);
+        float[] x = new float[b.length];
+        if (!solveQuickly(b, x)) {
+            System.arraycopy(b, 0, x, 0, b.length);
+            solveFromHost(Buffer.wrap(diagonals().type(), x));
+        }
         return x;
     }
 
     /** As {@link #solve(double[])}, but the solution replaces the right-hand side. */
     public final void solveInPlace(double[] x) {
-        solveFromHost(Buffer.wrap(diagonals().type(), x));
+        if (!solveQuickly(x, x)) {
+            solveFromHost(Buffer.wrap(diagonals().type(), x));
+        }
     }
 
     /** As {@link #solve(float[])}, but the solution replaces the right-hand side. */
     public final void solveInPlace(float[] x) {
-        solveFromHost(Buffer.wrap(diagonals().type(), x));
+        if (!solveQuickly(x, x)) {
+            solveFromHost(Buffer.wrap(diagonals().type(), x));
+        }
     }
 
     /** As {@link #solveInPlace(Operand)}, for a buffer in the layout of the main diagonal. */

@@ -34,7 +34,9 @@ public final class CpuBanded implements BandedKernels {
                 columns > x.count() && (x.count() < MANY_MEMBERS || (long) columns * banding.order >= LARGE_MEMBER);
         Scratch scratch = cpu.borrow();
         try {
-            if (isOneMatrix(system)) {
+            if (Partition.suits(banding.half, banding.order, (long) columns * x.count())) {
+                sweep.solveLong(x, system.count() == 1, scratch);
+            } else if (isOneMatrix(system)) {
                 sweep.solveAll(sweep.factorAlone(0, scratch), x);
             } else if (byColumns) {
                 for (int member = 0; member < x.count(); member++) {
@@ -69,7 +71,13 @@ public final class CpuBanded implements BandedKernels {
         int width = Strips.width(cpu, shape.type(), order, lines, true);
         long busyThreads = Math.min(cpu.threads(), (long) shape.count() * shape.columns());
         long strip = Sides.length(order, width) + (shape.count() == 1 ? 0 : Band.length(half, order, width, shape.pivoted()));
-        return (Band.length(half, order, 1, shape.pivoted()) + busyThreads * strip) * shape.type().bytes();
+        long scalars = Band.length(half, order, 1, shape.pivoted());
+        if (Partition.suits(half, order, (long) shape.count() * shape.columns())) {
+            scalars += Partition.workspace(cpu, shape.type(), order) + Sides.length(order, 1);
+        } else {
+            scalars += busyThreads * strip;
+        }
+        return scalars * shape.type().bytes();
     }
 
     private static boolean isShareable(BandedSystem<?> system) {

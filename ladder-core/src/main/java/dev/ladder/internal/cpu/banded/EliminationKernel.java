@@ -27,6 +27,14 @@ interface EliminationKernel {
 
     boolean backwardExchanging(Band band, Sides sides, int from, int to);
 
+    /** Factors a loaded band and solves. Returns false if some system may have failed. */
+    default boolean solve(Band band, Sides sides) {
+        band.firstExchange = band.end();
+        factor(band, 0, band.order);
+        forward(band, sides, 0, band.order);
+        return backward(band, sides, 0, band.order);
+    }
+
     /** Factors some rows, after those above them. The rows that they eliminate into must be loaded. */
     default void factor(Band band, int fromRow, int toRow) {
         int from = fromRow * band.width;

@@ -19,8 +19,12 @@ record Strips(int lines, int width, int stripsPerPiece) {
     private static final int ENTRIES_PER_PIECE = 1 << 15;
 
     static Strips of(Cpu cpu, Banding banding, int lines, Lines sample) {
-        int width = width(cpu, banding.type, banding.order, lines, sample.lineStep() == 1);
-        return new Strips(lines, width, (int) Math.max(1, ENTRIES_PER_PIECE / ((long) width * banding.order)));
+        return of(cpu, banding.type, banding.order, lines, sample.lineStep() == 1);
+    }
+
+    static Strips of(Cpu cpu, ElementType<?> type, int order, int lines, boolean adjacent) {
+        int width = width(cpu, type, order, lines, adjacent);
+        return new Strips(lines, width, (int) Math.max(1, ENTRIES_PER_PIECE / ((long) width * order)));
     }
 
     /** The width changes no result. It is largest for adjacent lines. */

@@ -4,6 +4,7 @@ import dev.ladder.data.Operand;
 import dev.ladder.internal.cpu.runtime.Cpu;
 import dev.ladder.internal.cpu.runtime.Scratch;
 import dev.ladder.internal.memory.Memory;
+import java.util.OptionalInt;
 import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -61,6 +62,28 @@ final class Sweep {
                 }
             }
         });
+    }
+
+    /** Splits each long system in turn across lanes and threads, or eliminates it in order where that is in doubt. */
+    void solveLong(Operand<?> x, boolean shared, Scratch scratch) {
+        Partition partition = new Partition(cpu, banding, parallel, scratch);
+        Band band = null;
+        for (int member = 0; member < x.count(); member++) {
+            int matrix = shared ? 0 : member;
+            Lines columns = Lines.columns(x, member);
+            band = shared ? band : null;
+            for (int column = 0; column < x.layout().columns(); column++) {
+                OptionalInt code = partition.solve(matrix, columns, column);
+                if (code.isPresent()) {
+                    outcomes.report(member, code.getAsInt());
+                } else {
+                    band = band == null ? factorAlone(matrix, scratch) : band;
+                    StripSolver solver = new StripSolver(cpu, banding, 1, outcomes);
+                    solver.strip.moveTo(column, column + 1);
+                    solver.solve(band, columns, sides(scratch, 1));
+                }
+            }
+        }
     }
 
     /** Factors one member by itself, in the scratch space. */

@@ -1,0 +1,202 @@
+package dev.ladder.internal.cpu.banded;
+
+import dev.ladder.data.ElementType;
+import dev.ladder.internal.backend.Codes;
+import dev.ladder.internal.cpu.runtime.Cpu;
+import dev.ladder.internal.cpu.runtime.Scratch;
+import dev.ladder.internal.memory.Memory;
+import java.util.List;
+import java.util.OptionalInt;
+import java.util.function.IntConsumer;
+import java.util.stream.IntStream;
+
+/**
+ * Solves one long, diagonally dominant tridiagonal system as a batch of its chunks (H. H. Wang, ACM TOMS 7, 1981).
+ *
+ * <p>A first pass condenses each chunk to its first and last rows. With the rows outside all chunks, these form a short
+ * tridiagonal system. Its solution gives each chunk its ends, and a second pass solves for the rest. The chunks have a
+ * fixed length, so the bits depend on neither lanes nor threads. Nothing is written until the short system is solved,
+ * so sequential elimination can take over whenever there is doubt.
+ */
+final class Partition {
+    /** Not a power of two, which would put the same row of all chunks in one set of the cache. */
+    private static final int CHUNK = 264;
+
+    private static final int LEAST_ORDER = 1 << 14;
+    /** From this many right-hand sides on, they are better work for the lanes, up to the next order. */
+    private static final int MANY_SIDES = 4;
+
+    private static final int LONGEST_IN_LANES = 1 << 19;
+    private static final Stretch WHOLE = Stretch.of(0, 0, CHUNK);
+    private static final Stretch INTERIOR = Stretch.of(1, 1, CHUNK - 2);
+    private static final List<Stretch> ENDS = List.of(Stretch.of(0, 0, 1), Stretch.of(1, CHUNK - 1, 1));
+
+    private final Cpu cpu;
+    private final Banding banding;
+    private final ElementType<?> type;
+    private final boolean parallel;
+    private final double tiny;
+    /** The chunks start at row 1 and end before the last row, so all their entries are inside the matrix. */
+    private final Strips strips;
+
+    private final Band reduced;
+    private final Sides reducedSides;
+    private volatile boolean failed;
+
+    /** The short system takes the slots of the scratch space that a {@link Sweep} leaves. */
+    Partition(Cpu cpu, Banding banding, boolean parallel, Scratch scratch) {
+        this.cpu = cpu;
+        this.banding = banding;
+        this.type = banding.type;
+        this.parallel = parallel;
+        this.tiny = type.isSinglePrecision() ? 0x1p-60 : 0x1p-500;
+        this.strips = strips(cpu, type, banding.order);
+        int order = reducedOrder(banding.order);
+        this.reduced = new Band(scratch.scalars(2, type, Band.length(1, order, 1, false)), 1, order, 1, false);
+        this.reducedSides = new Sides(scratch.scalars(3, type, Sides.length(order, 1)), 0, 1);
+    }
+
+    static boolean suits(int half, int order, long sides) {
+        return half == 1 && order >= LEAST_ORDER && (sides < MANY_SIDES || order > LONGEST_IN_LANES);
+    }
+
+    /** Returns the number of scalars of scratch space that a system takes. */
+    static long workspace(Cpu cpu, ElementType<?> type, int order) {
+        int width = strips(cpu, type, order).width();
+        long strip = Band.length(1, CHUNK, width, false) + Sides.length(CHUNK, width);
+        return cpu.threads() * strip + Band.length(1, reducedOrder(order), 1, false) + Sides.length(reducedOrder(order), 1);
+    }
+
+    private static Strips strips(Cpu cpu, ElementType<?> type, int order) {
+        return Strips.of(cpu, type, CHUNK, (order - 2) / CHUNK, false);
+    }
+
+    private static int reducedOrder(int order) {
+        return order - (order - 2) / CHUNK * (CHUNK - 2);
+    }
+
+    /** Solves for one column of a member of x. Returns its status code, or nothing if x is untouched for doubt. */
+    OptionalInt solve(int matrix, Lines x, int column) {
+        Lines[] diagonals = new Lines[3];
+        for (Banding.Source source : banding.sources) {
+            int shift = source.stretch().entry() - source.stretch().row();
+            diagonals[source.offset() + 1] = chunks(source.diagonal(), matrix, shift);
+        }
+        Lines chunksOfX = chunks(x, column, 0);
+        failed = false;
+        forEachStrip("banded_condense", (strip, band, sides) -> condense(diagonals, chunksOfX, strip, band, sides));
+        if (failed || !solveReduced(matrix, x, column)) {
+            return OptionalInt.empty();
+        }
+        forEachStrip("banded_expand", (strip, band, sides) -> expand(diagonals, chunksOfX, strip, band, sides));
+        return OptionalInt.of(failed ? Codes.NOT_FINITE : Codes.OK);
+    }
+
+    private static Lines chunks(Lines lines, int line, int shift) {
+        long step = lines.rowStep();
+        return new Lines.Even(lines.memory(line), lines.start(line) + (1 + shift) * step, step, CHUNK * step, 0);
+    }
+
+    /** Returns the pair of rows that each chunk has in a plane of the short system. */
+    private static Lines ends(Memory memory, int plane) {
+        return new Lines.Even(memory, plane + 1L, 1, 2, 0);
+    }
+
+    private interface Pass {
+        boolean succeeds(Strip strip, Band band, Sides sides);
+    }
+
+    private void forEachStrip(String kernel, Pass pass) {
+        int width = strips.width();
+        cpu.run(kernel, strips.pieces(), parallel, (piece, scratch) -> {
+            Strip strip = new Strip(cpu, type, width);
+            Band band = new Band(scratch.scalars(0, type, Band.length(1, CHUNK, width, false)), 1, CHUNK, width, false);
+            Sides sides = new Sides(scratch.scalars(1, type, Sides.length(CHUNK, width)), 0, width);
+            for (int k = strips.firstOf(piece); k < strips.firstOf(piece + 1) && !failed; k++) {
+                strip.moveTo(k * width, strips.lines());
+                if (strip.count() < width) {
+                    setIdentity(strip, band, sides, 0, CHUNK);
+                }
+                if (!pass.succeeds(strip, band, sides)) {
+                    failed = true;
+                }
+            }
+        });
+    }
+
+    private static void setIdentity(Strip strip, Band band, Sides sides, int fromRow, int toRow) {
+        for (int offset = -1; offset <= 1; offset++) {
+            strip.fill(band.memory, band.diagonal(offset), fromRow, toRow, offset == 0 ? 1 : 0);
+        }
+        strip.fill(sides.memory(), 0, fromRow, toRow, 0);
+    }
+
+    private static void load(Lines[] diagonals, Lines x, Stretch rows, Strip strip, Band band, Sides sides) {
+        for (int offset = -1; offset <= 1; offset++) {
+            strip.load(diagonals[offset + 1], rows, band.memory, band.diagonal(offset));
+        }
+        strip.load(x, rows, sides.memory(), 0);
+    }
+
+    private boolean condense(Lines[] diagonals, Lines x, Strip strip, Band band, Sides sides) {
+        PartitionKernel kernel = PartitionKernel.VARIANTS.withLanes(strip.lanes(), type, true);
+        load(diagonals, x, WHOLE, strip, band, sides);
+        if (!kernel.isDominant(band, 0, band.end(), tiny)) {
+            return false;
+        }
+        kernel.condense(band, sides, tiny);
+        for (Stretch end : ENDS) {
+            for (int offset = -1; offset <= 1; offset++) {
+                strip.store(ends(reduced.memory, reduced.diagonal(offset)), end, band.memory, band.diagonal(offset));
+            }
+            strip.store(ends(reducedSides.memory(), 0), end, sides.memory(), 0);
+        }
+        return true;
+    }
+
+    /** Adds the rows outside the chunks to the short system, solves it, and stores those rows' unknowns. */
+    private boolean solveReduced(int matrix, Lines x, int column) {
+        Strip strip = new Strip(cpu, type, 1);
+        int order = reduced.order;
+        int tail = 1 + 2 * strips.lines();
+        int removed = banding.order - order;
+        setIdentity(strip, reduced, reducedSides, 0, 1);
+        setIdentity(strip, reduced, reducedSides, tail, order + 1);
+        strip.moveTo(matrix, matrix + 1);
+        for (Banding.Source source : banding.sources) {
+            int plane = reduced.diagonal(source.offset());
+            forOuterRows(strip, skip -> strip.load(source.diagonal(), source.stretch(), reduced.memory, plane - skip));
+        }
+        Stretch all = Stretch.of(0, 0, order + removed);
+        strip.moveTo(column, column + 1);
+        forOuterRows(strip, skip -> strip.load(x, all, reducedSides.memory(), -skip));
+        PartitionKernel kernel = PartitionKernel.VARIANTS.scalar(type, true);
+        boolean solved = kernel.isDominant(reduced, 0, 1, tiny)
+                && kernel.isDominant(reduced, tail, order, tiny)
+                && EliminationKernel.of(1, 1, type).solve(reduced, reducedSides);
+        if (solved) {
+            forOuterRows(strip, skip -> strip.store(x, all, reducedSides.memory(), -skip));
+        }
+        return solved;
+    }
+
+    /** Limits a copy to the rows before the chunks, then to those after, and tells it how many the short system skips. */
+    private void forOuterRows(Strip strip, IntConsumer copy) {
+        strip.limitRows(0, 1);
+        copy.accept(0);
+        strip.limitRows(1 + strips.lines() * CHUNK, banding.order);
+        copy.accept(banding.order - reduced.order);
+    }
+
+    private boolean expand(Lines[] diagonals, Lines x, Strip strip, Band band, Sides sides) {
+        setIdentity(strip, band, sides, 0, 1);
+        setIdentity(strip, band, sides, CHUNK - 1, CHUNK + 1);
+        load(diagonals, x, INTERIOR, strip, band, sides);
+        for (Stretch end : ENDS) {
+            strip.load(ends(reducedSides.memory(), 0), end, sides.memory(), 0);
+        }
+        boolean sound = EliminationKernel.of(1, strip.lanes(), type).solve(band, sides);
+        strip.store(x, WHOLE, sides.memory(), 0);
+        return sound || IntStream.range(0, strip.count()).allMatch(k -> strip.planes.solutionCode(band, sides, k) == Codes.OK);
+    }
+}
