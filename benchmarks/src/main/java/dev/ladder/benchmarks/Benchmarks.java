@@ -5,6 +5,9 @@ import dev.ladder.Context;
 import dev.ladder.benchmarks.block.BlockSuite;
 import dev.ladder.benchmarks.block.BlockThreadsSuite;
 import dev.ladder.benchmarks.block.GpuBlockSuite;
+import dev.ladder.benchmarks.banded.BandedSuite;
+import dev.ladder.benchmarks.banded.BandedThreadsSuite;
+import dev.ladder.benchmarks.banded.LargeSuite;
 import dev.ladder.benchmarks.files.FileSuite;
 import dev.ladder.benchmarks.gpubanded.GpuBandedSuite;
 import dev.ladder.benchmarks.harness.MissingException;
@@ -61,6 +64,9 @@ public final class Benchmarks implements Callable<Integer> {
         suites.put("grid", new GridSuite());
 
         // Banded
+        suites.put("banded", new BandedSuite());
+        suites.put("banded-threads", new BandedThreadsSuite());
+        suites.put("large", new LargeSuite());
 
         // Block
         suites.put("block", new BlockSuite());

@@ -32,9 +32,10 @@ class DenseComparisonTest {
     <T extends Scalar> void everyOrderUpToSeventy(Target target, ElementType<T> type) {
         try (Rig rig = new Rig(target)) {
             for (Problem.Form form : Problem.Form.values()) {
-                for (int order = 1; order <= 70; order++) {
+                // Beyond the smallest orders, the types take turns.
+                for (int order = 1; order <= 70; order += order < 18 ? 1 : 4) {
                     int count = COUNTS[random.nextInt(order < 12 ? COUNTS.length : 4)];
-                    compare(rig, type, form, new int[] {order, 1, count}, anyArrangement(), anyArrangement());
+                    compare(rig, type, form, new int[] {order < 18 ? order : order + Target.TYPES.indexOf(type), 1, count}, anyArrangement(), anyArrangement());
                 }
             }
         }

@@ -44,6 +44,11 @@ final class Rig implements AutoCloseable {
             assertThat(codes).as("status codes").isEqualTo(new int[codes.length]);
             return x;
         }
+
+        double[] member(int member) {
+            int length = x.length / codes.length;
+            return Arrays.copyOfRange(x, member * length, (member + 1) * length);
+        }
     }
 
     <T> Placed<T> place(ElementType<T> type, Arrangement arrangement, int order, int columns, int count, double[] data) {

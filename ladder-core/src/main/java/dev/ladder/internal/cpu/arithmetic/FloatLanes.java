@@ -20,6 +20,13 @@ public final class FloatLanes {
     public static final VectorShuffle<Float> ODDS = SPECIES.shuffleFromOp(lane -> (2 * lane + 1) % LANES);
     public static final VectorShuffle<Float> LOW_TWICE = SPECIES.shuffleFromOp(lane -> lane / 2);
     public static final VectorShuffle<Float> HIGH_TWICE = SPECIES.shuffleFromOp(lane -> (LANES + lane) / 2);
+    public static final VectorMask<Float> BIT_2 = VectorMask.fromLong(SPECIES, 0xCCCC_CCCC_CCCC_CCCCL);
+    public static final VectorMask<Float> BIT_4 = VectorMask.fromLong(SPECIES, 0xF0F0_F0F0_F0F0_F0F0L);
+    public static final VectorMask<Float> BIT_8 = VectorMask.fromLong(SPECIES, 0xFF00_FF00_FF00_FF00L);
+    public static final VectorShuffle<Float> SWAP_1 = SPECIES.shuffleFromOp(lane -> (lane ^ 1) % LANES);
+    public static final VectorShuffle<Float> SWAP_2 = SPECIES.shuffleFromOp(lane -> (lane ^ 2) % LANES);
+    public static final VectorShuffle<Float> SWAP_4 = SPECIES.shuffleFromOp(lane -> (lane ^ 4) % LANES);
+    public static final VectorShuffle<Float> SWAP_8 = SPECIES.shuffleFromOp(lane -> (lane ^ 8) % LANES);
 
     private FloatLanes() {}
 
@@ -103,6 +110,14 @@ public final class FloatLanes {
 
     static FloatVector blend(FloatVector a, FloatVector b, VectorMask<Float> mask) {
         return a.blend(b, mask);
+    }
+
+    static VectorMask<Float> lanesWithBit(int bit) {
+        return bit == 1 ? ODD_LANES : bit == 2 ? BIT_2 : bit == 4 ? BIT_4 : BIT_8;
+    }
+
+    static FloatVector swapLanes(FloatVector a, int bit) {
+        return a.rearrange(bit == 1 ? SWAP_1 : bit == 2 ? SWAP_2 : bit == 4 ? SWAP_4 : SWAP_8);
     }
 
     static double lane(FloatVector a, int lane) {

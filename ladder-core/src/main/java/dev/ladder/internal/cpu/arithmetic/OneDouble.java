@@ -105,6 +105,14 @@ public final class OneDouble {
         return mask ? b : a;
     }
 
+    static boolean lanesWithBit(int unusedBit) {
+        return false;
+    }
+
+    static double swapLanes(double a, int unusedBit) {
+        return a;
+    }
+
     static double lane(double a, int unusedLane) {
         return a;
     }

@@ -105,6 +105,14 @@ public final class OneFloat {
         return mask ? b : a;
     }
 
+    static boolean lanesWithBit(int unusedBit) {
+        return false;
+    }
+
+    static float swapLanes(float a, int unusedBit) {
+        return a;
+    }
+
     static double lane(float a, int unusedLane) {
         return a;
     }

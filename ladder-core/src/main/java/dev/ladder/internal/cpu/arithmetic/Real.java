@@ -58,6 +58,12 @@ public final class Real {
     /** Returns {@code other} where the mask is set, and this elsewhere. */
     public native Real blend(Real other, Mask mask);
 
+    /** Returns the lanes whose number has a bit set, which must be the constant 1, 2, 4 or 8. */
+    public static native Mask lanesWithBit(int bit);
+
+    /** Swaps each lane with the one whose number differs in such a bit, which must be below the number of lanes. */
+    public native Real swapLanes(int bit);
+
     public native double lane(int lane);
 
     /** Returns the sum of the lanes, in an order that depends only on their number. */

@@ -13,6 +13,9 @@ import dev.ladder.internal.memory.Memory;
  * last one. These are in use only from {@link #firstExchange} on, so dominant matrices never touch them.
  */
 final class Band {
+    /** A gap between planes, which keeps their rows in different sets of the cache. */
+    private static final int SKEW = 80;
+
     final Memory memory;
     /** The number of subdiagonals. */
     final int half;
@@ -33,13 +36,17 @@ final class Band {
         this.order = order;
         this.width = width;
         this.pivoted = pivoted;
-        this.plane = (order + half) * width;
+        this.plane = (int) planeLength(half, order, width);
         this.firstExchange = end();
     }
 
     /** Returns the number of scalars that such a band takes. */
     static long length(int half, int order, int width, boolean pivoted) {
-        return (pivoted ? 3 * half + 2 : 2 * half + 1) * ((long) order + half) * width;
+        return (pivoted ? 3 * half + 2 : 2 * half + 1) * planeLength(half, order, width);
+    }
+
+    private static long planeLength(int half, int order, int width) {
+        return ((long) order + half) * width + (width == 1 ? 0 : SKEW);
     }
 
     /** Returns the start of the plane that holds A(i, i + offset). */

@@ -26,7 +26,12 @@ final class Banding {
     final List<Stretch> sides;
 
     /** A part of one of the caller's diagonals, which becomes part of A(i, i + offset). */
-    record Source(Lines.Members diagonal, int offset, Stretch stretch) {}
+    record Source(Lines.Members diagonal, int offset, Stretch stretch) {
+        /** Returns which entry would go to row 0, in a matrix that is not folded. */
+        int shift() {
+            return stretch.entry() - stretch.row();
+        }
+    }
 
     Banding(BandedSystem<?> system, boolean transposed) {
         this.type = system.type();

@@ -3,41 +3,77 @@ package dev.ladder.internal.cpu.banded;
 import dev.ladder.internal.cpu.arithmetic.Value;
 import dev.ladder.internal.memory.Memory;
 
-/** Copies whole packs where the tile has them, and single lines at its edges. */
+/** Copies whole packs where the tile has adjacent lines or adjacent rows, and the rest entry by entry. */
 final class CopyTemplate implements CopyKernel {
     @Override
     public void load(Memory memory, Tile tile, Memory planes) {
-        int first = Math.min(-tile.firstLine & (Value.lanes() - 1), tile.lines);
+        int first = firstWhole(tile);
         int end = first + ((tile.lines - first) & -Value.lanes());
-        if (tile.lineStep == 1 && end > first) {
+        int squares = squares(tile);
+        if (tile.lineStep == 1) {
             loadAdjacent(memory, tile, planes, first, end);
-        } else {
-            first = 0;
-            end = 0;
         }
-        for (int line = 0; line < first; line++) {
-            loadLine(memory, tile, planes, line);
+        for (int line = first; line < end && squares > 0; line += Value.lanes()) {
+            tile.aimSquares(line, Value.lanes(), Value.parts());
+            transpose(memory, tile.inMemory, planes, tile.inPlane, squares);
         }
-        for (int line = end; line < tile.lines; line++) {
-            loadLine(memory, tile, planes, line);
+        int wholeRows = wholeRows(tile);
+        for (int line = 0; line < tile.lines; line++) {
+            if (line == first && wholeRows == tile.rows) {
+                line = end;
+            }
+            if (line < tile.lines) {
+                loadLine(memory, tile, planes, line, line >= first && line < end ? wholeRows : 0);
+            }
         }
     }
 
     @Override
     public void store(Memory memory, Tile tile, Memory planes) {
-        int first = Math.min(-tile.firstLine & (Value.lanes() - 1), tile.lines);
+        int first = firstWhole(tile);
         int end = first + ((tile.lines - first) & -Value.lanes());
-        if (tile.lineStep == 1 && end > first) {
+        int squares = squares(tile);
+        if (tile.lineStep == 1) {
             storeAdjacent(memory, tile, planes, first, end);
-        } else {
-            first = 0;
-            end = 0;
         }
-        for (int line = 0; line < first; line++) {
-            storeLine(memory, tile, planes, line);
+        for (int line = first; line < end && squares > 0; line += Value.lanes()) {
+            tile.aimSquares(line, Value.lanes(), Value.parts());
+            transpose(planes, tile.inPlane, memory, tile.inMemory, squares);
         }
-        for (int line = end; line < tile.lines; line++) {
-            storeLine(memory, tile, planes, line);
+        int wholeRows = wholeRows(tile);
+        for (int line = 0; line < tile.lines; line++) {
+            if (line == first && wholeRows == tile.rows) {
+                line = end;
+            }
+            if (line < tile.lines) {
+                storeLine(memory, tile, planes, line, line >= first && line < end ? wholeRows : 0);
+            }
+        }
+    }
+
+    /** Returns the first line that starts a pack. */
+    private static int firstWhole(Tile tile) {
+        return Math.min(-tile.firstLine & (Value.lanes() - 1), tile.lines);
+    }
+
+    /** Returns how many squares a pack of lines has to transpose. */
+    private static int squares(Tile tile) {
+        boolean transposable = Value.lanes() >= Transposition.LEAST_LANES && tile.rowStep == 1 && tile.lineStep != 1;
+        return transposable ? tile.rows * Value.parts() / Value.lanes() : 0;
+    }
+
+    /** Returns how many rows of a pack of lines are copied by vectors. */
+    private static int wholeRows(Tile tile) {
+        return tile.lineStep == 1 ? tile.rows : squares(tile) * Value.lanes() / Value.parts();
+    }
+
+    private static void transpose(Memory from, Squares source, Memory to, Squares target, int count) {
+        Transposition.copy(from, source, to, target, count);
+        if (Value.lanes() > 4) {
+            Transposition.finish(to, target, count, 4);
+        }
+        if (Value.lanes() > 8) {
+            Transposition.finish(to, target, count, 8);
         }
     }
 
@@ -61,20 +97,20 @@ final class CopyTemplate implements CopyKernel {
         }
     }
 
-    private static void loadLine(Memory memory, Tile tile, Memory planes, int line) {
+    private static void loadLine(Memory memory, Tile tile, Memory planes, int line, int firstRow) {
         int lane = (tile.firstLine + line) & (Value.lanes() - 1);
         int place = tile.place + tile.firstLine + line - lane;
         long start = tile.start + line * tile.lineStep;
-        for (int row = 0; row < tile.rows; row++) {
+        for (int row = firstRow; row < tile.rows; row++) {
             Value.copyToLane(memory, start + row * tile.rowStep, planes, place + row * tile.placeStep, lane);
         }
     }
 
-    private static void storeLine(Memory memory, Tile tile, Memory planes, int line) {
+    private static void storeLine(Memory memory, Tile tile, Memory planes, int line, int firstRow) {
         int lane = (tile.firstLine + line) & (Value.lanes() - 1);
         int place = tile.place + tile.firstLine + line - lane;
         long start = tile.start + line * tile.lineStep;
-        for (int row = 0; row < tile.rows; row++) {
+        for (int row = firstRow; row < tile.rows; row++) {
             Value.copyFromLane(planes, place + row * tile.placeStep, lane, memory, start + row * tile.rowStep);
         }
     }

@@ -77,6 +77,37 @@ sealed interface Lines {
         }
     }
 
+    /**
+     * Lines that follow each other {@code gap} apart, of which each lane is dealt {@code perLane} in a row. So a lane
+     * reads one long stream, which the processor prefetches better than many short ones.
+     */
+    record Dealt(Memory memory, long start, long rowStep, long gap, int lanes, int perLane) implements Lines {
+        @Override
+        public Memory memory(int line) {
+            return memory;
+        }
+
+        @Override
+        public long start(int line) {
+            return start + line % lanes * lineStep() + line / lanes * gap;
+        }
+
+        @Override
+        public long lineStep() {
+            return perLane * gap;
+        }
+
+        @Override
+        public int run(int line) {
+            return lanes - line % lanes;
+        }
+
+        @Override
+        public int member(int line) {
+            return 0;
+        }
+    }
+
     /** Evenly spaced lines within one member. */
     record Even(Memory memory, long start, long rowStep, long lineStep, int member) implements Lines {
         @Override

@@ -5,7 +5,7 @@ import dev.ladder.internal.backend.Codes;
 import dev.ladder.internal.cpu.runtime.Cpu;
 import dev.ladder.internal.cpu.runtime.Scratch;
 import dev.ladder.internal.memory.Memory;
-import java.util.List;
+import java.util.Arrays;
 import java.util.OptionalInt;
 import java.util.function.IntConsumer;
 import java.util.stream.IntStream;
@@ -22,6 +22,9 @@ final class Partition {
     /** Not a power of two, which would put the same row of all chunks in one set of the cache. */
     private static final int CHUNK = 264;
 
+    /** The number of chunks is a multiple of this, so that any machine can deal them evenly to its lanes. */
+    private static final int MOST_LANES = 16;
+
     private static final int LEAST_ORDER = 1 << 14;
     /** From this many right-hand sides on, they are better work for the lanes, up to the next order. */
     private static final int MANY_SIDES = 4;
@@ -29,7 +32,7 @@ final class Partition {
     private static final int LONGEST_IN_LANES = 1 << 19;
     private static final Stretch WHOLE = Stretch.of(0, 0, CHUNK);
     private static final Stretch INTERIOR = Stretch.of(1, 1, CHUNK - 2);
-    private static final List<Stretch> ENDS = List.of(Stretch.of(0, 0, 1), Stretch.of(1, CHUNK - 1, 1));
+    private static final Stretch ENDS = new Stretch(0, 1, 0, CHUNK - 1, 2);
 
     private final Cpu cpu;
     private final Banding banding;
@@ -41,6 +44,10 @@ final class Partition {
 
     private final Band reduced;
     private final Sides reducedSides;
+    /** The pair of rows that each chunk has in the short system's diagonals and side. */
+    private final Lines[] diagonalEnds = new Lines[3];
+
+    private final Lines sideEnds;
     private volatile boolean failed;
 
     /** The short system takes the slots of the scratch space that a {@link Sweep} leaves. */
@@ -54,6 +61,8 @@ final class Partition {
         int order = reducedOrder(banding.order);
         this.reduced = new Band(scratch.scalars(2, type, Band.length(1, order, 1, false)), 1, order, 1, false);
         this.reducedSides = new Sides(scratch.scalars(3, type, Sides.length(order, 1)), 0, 1);
+        Arrays.setAll(diagonalEnds, k -> deal(reduced.memory, reduced.diagonal(k - 1) + 1L, 1, 2));
+        this.sideEnds = deal(reducedSides.memory(), 1, 1, 2);
     }
 
     static boolean suits(int half, int order, long sides) {
@@ -68,19 +77,22 @@ final class Partition {
     }
 
     private static Strips strips(Cpu cpu, ElementType<?> type, int order) {
-        return Strips.of(cpu, type, CHUNK, (order - 2) / CHUNK, false);
+        return Strips.of(cpu, type, CHUNK, chunkCount(order), false);
+    }
+
+    private static int chunkCount(int order) {
+        return (order - 2) / CHUNK / MOST_LANES * MOST_LANES;
     }
 
     private static int reducedOrder(int order) {
-        return order - (order - 2) / CHUNK * (CHUNK - 2);
+        return order - chunkCount(order) * (CHUNK - 2);
     }
 
     /** Solves for one column of a member of x. Returns its status code, or nothing if x is untouched for doubt. */
     OptionalInt solve(int matrix, Lines x, int column) {
         Lines[] diagonals = new Lines[3];
         for (Banding.Source source : banding.sources) {
-            int shift = source.stretch().entry() - source.stretch().row();
-            diagonals[source.offset() + 1] = chunks(source.diagonal(), matrix, shift);
+            diagonals[source.offset() + 1] = chunks(source.diagonal(), matrix, source.shift());
         }
         Lines chunksOfX = chunks(x, column, 0);
         failed = false;
@@ -92,14 +104,14 @@ final class Partition {
         return OptionalInt.of(failed ? Codes.NOT_FINITE : Codes.OK);
     }
 
-    private static Lines chunks(Lines lines, int line, int shift) {
+    private Lines chunks(Lines lines, int line, int shift) {
         long step = lines.rowStep();
-        return new Lines.Even(lines.memory(line), lines.start(line) + (1 + shift) * step, step, CHUNK * step, 0);
+        return deal(lines.memory(line), lines.start(line) + (1 + shift) * step, step, CHUNK);
     }
 
-    /** Returns the pair of rows that each chunk has in a plane of the short system. */
-    private static Lines ends(Memory memory, int plane) {
-        return new Lines.Even(memory, plane + 1L, 1, 2, 0);
+    private Lines deal(Memory memory, long start, long rowStep, int rows) {
+        int lanes = cpu.lanes(type);
+        return new Lines.Dealt(memory, start, rowStep, rows * rowStep, lanes, strips.lines() / lanes);
     }
 
     private interface Pass {
@@ -145,12 +157,10 @@ final class Partition {
             return false;
         }
         kernel.condense(band, sides, tiny);
-        for (Stretch end : ENDS) {
-            for (int offset = -1; offset <= 1; offset++) {
-                strip.store(ends(reduced.memory, reduced.diagonal(offset)), end, band.memory, band.diagonal(offset));
-            }
-            strip.store(ends(reducedSides.memory(), 0), end, sides.memory(), 0);
+        for (int offset = -1; offset <= 1; offset++) {
+            strip.store(diagonalEnds[offset + 1], ENDS, band.memory, band.diagonal(offset));
         }
+        strip.store(sideEnds, ENDS, sides.memory(), 0);
         return true;
     }
 
@@ -192,9 +202,7 @@ final class Partition {
         setIdentity(strip, band, sides, 0, 1);
         setIdentity(strip, band, sides, CHUNK - 1, CHUNK + 1);
         load(diagonals, x, INTERIOR, strip, band, sides);
-        for (Stretch end : ENDS) {
-            strip.load(ends(reducedSides.memory(), 0), end, sides.memory(), 0);
-        }
+        strip.load(sideEnds, ENDS, sides.memory(), 0);
         boolean sound = EliminationKernel.of(1, strip.lanes(), type).solve(band, sides);
         strip.store(x, WHOLE, sides.memory(), 0);
         return sound || IntStream.range(0, strip.count()).allMatch(k -> strip.planes.solutionCode(band, sides, k) == Codes.OK);

@@ -8,6 +8,6 @@ record Stretch(int entry, int entryStep, int row, int rowStep, int length) {
 
     /** Returns how many of the entries go to rows above {@code limit}. */
     int countAbove(int limit) {
-        return Math.clamp((limit - row + rowStep - 1L) >> (rowStep - 1), 0, length);
+        return Math.clamp(Math.ceilDiv((long) limit - row, rowStep), 0, length);
     }
 }

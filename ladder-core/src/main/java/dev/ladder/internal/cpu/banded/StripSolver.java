@@ -2,10 +2,11 @@ package dev.ladder.internal.cpu.banded;
 
 import dev.ladder.internal.backend.Codes;
 import dev.ladder.internal.cpu.runtime.Cpu;
+import java.util.Arrays;
 
 /** Factors and solves the systems under a {@link Strip}, a few rows at a time, so that these stay in the cache. */
 final class StripSolver {
-    private static final int BYTES_PER_PASS = 32768;
+    private static final int BYTES_PER_PASS = 1 << 16;
 
     final Strip strip;
 
@@ -78,19 +79,68 @@ final class StripSolver {
     /** Solves for the strip's lines of x, with a factored band of the strip's width or of one matrix. */
     void solve(Band band, Lines x, Sides sides) {
         int order = band.order;
-        strip.fill(sides.memory(), sides.start(), strip.count() < strip.width ? 0 : order, order + Sides.PADDING, 0);
+        clear(sides);
         for (int row = 0; row < order; row += rowsPerPass) {
             int end = row + Math.min(rowsPerPass, order - row);
             strip.limitRows(row == 0 ? 0 : row + band.half, end + band.half);
             for (int i = 0; i < banding.sides.size(); i++) {
                 strip.load(x, banding.sides.get(i), sides.memory(), sides.start());
             }
-            elimination.forward(band, sides, row, end);
+            if (SharedKernel.suits(band, strip.width, strip.lanes())) {
+                shared().forward(band, sides, row, end);
+            } else {
+                elimination.forward(band, sides, row, end);
+            }
         }
+        substituteBack(band, x, sides);
+    }
+
+    /**
+     * Factors and solves in one pass, leaving no factors, if the systems are tridiagonal, lie side by side and need no
+     * exchange. Otherwise returns false, with x untouched.
+     */
+    boolean solveStreaming(Band band, Lines x, Sides sides) {
+        boolean suits = band.half == 1 && strip.count() % strip.lanes() == 0 && strip.isAdjacent(x);
+        for (int i = 0; suits && i < banding.sources.size(); i++) {
+            suits = strip.isAdjacent(banding.sources.get(i).diagonal());
+        }
+        if (!suits) {
+            return false;
+        }
+        StreamKernel.Rows[] streams = new StreamKernel.Rows[4];
+        Arrays.setAll(streams, i -> i == 3 ? strip.rows(x, 0) : strip.rows(banding.sources.get(i).diagonal(), banding.sources.get(i).shift()));
+        boolean plain = Arrays.stream(streams).allMatch(stream -> stream.memory().isPlain());
+        StreamKernel kernel = StreamKernel.VARIANTS.withLanes(strip.lanes(), banding.type, plain);
+        clear(band);
+        clear(sides);
+        Stretch firstRow = Stretch.of(0, 0, 1);
+        strip.load(banding.sources.get(1).diagonal(), firstRow, band.memory, band.diagonal(0));
+        strip.load(x, firstRow, sides.memory(), sides.start());
+        for (int row = 1; row < band.order; row++) {
+            if (!kernel.eliminate(streams, row, strip.count(), band, sides)) {
+                return false;
+            }
+        }
+        substituteBack(band, x, sides);
+        return true;
+    }
+
+    private SharedKernel shared() {
+        return SharedKernel.VARIANTS.withLanes(strip.lanes(), banding.type, true);
+    }
+
+    private void clear(Sides sides) {
+        int from = strip.count() < strip.width ? 0 : banding.order;
+        strip.fill(sides.memory(), sides.start(), from, banding.order + Sides.PADDING, 0);
+    }
+
+    private void substituteBack(Band band, Lines x, Sides sides) {
         boolean sound = true;
-        for (int end = order; end > 0; end -= rowsPerPass) {
+        for (int end = band.order; end > 0; end -= rowsPerPass) {
             int row = Math.max(end - rowsPerPass, 0);
-            sound &= elimination.backward(band, sides, row, end);
+            sound &= SharedKernel.suits(band, strip.width, strip.lanes())
+                    ? shared().backward(band, sides, row, end)
+                    : elimination.backward(band, sides, row, end);
             strip.limitRows(row, end);
             for (int i = 0; i < banding.sides.size(); i++) {
                 strip.store(x, banding.sides.get(i), sides.memory(), sides.start());

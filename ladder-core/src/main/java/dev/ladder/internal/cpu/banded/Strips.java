@@ -8,7 +8,7 @@ record Strips(int lines, int width, int stripsPerPiece) {
     /** Enough packs to cover the latency of a division and of the store that hands its result on. */
     private static final int PACKS = 4;
     /** Adjacent lines are read in runs of this many bytes, which the processor prefetches. */
-    private static final int RUN_BYTES = 1024;
+    private static final int RUN_BYTES = 1 << 12;
     /** Short lines share a strip until a plane has this size, which spreads the cost of a call. */
     private static final int LEAST_PLANE_BYTES = 1 << 12;
     /** Strips of long lines narrow until a plane has this size, to stay in the cache. */
@@ -34,7 +34,7 @@ record Strips(int lines, int width, int stripsPerPiece) {
             return 1;
         }
         int lanes = cpu.lanes(type);
-        long wanted = Math.max(PACKS * lanes / type.parts(), LEAST_PLANE_BYTES / lineBytes);
+        long wanted = Math.max(PACKS * lanes, LEAST_PLANE_BYTES / lineBytes);
         if (adjacent) {
             wanted = Math.max(wanted, RUN_BYTES / type.bytes());
         }

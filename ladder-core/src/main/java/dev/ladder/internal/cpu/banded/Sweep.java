@@ -52,6 +52,9 @@ final class Sweep {
             Lines firstColumn = new Lines.Members(x, 0);
             for (int k = strips.firstOf(piece); k < strips.firstOf(piece + 1); k++) {
                 solver.strip.moveTo(k * width, strips.lines());
+                if (stored == null && x.layout().columns() == 1 && solver.solveStreaming(band, firstColumn, sides)) {
+                    continue;
+                }
                 if (stored == null) {
                     solver.factor(band);
                 } else {

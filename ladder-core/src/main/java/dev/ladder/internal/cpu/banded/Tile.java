@@ -15,4 +15,28 @@ final class Tile {
     int placeStep;
     /** How many other lines come first in each row of the plane. */
     int firstLine;
+
+    final Squares inMemory = new Squares();
+    final Squares inPlane = new Squares();
+
+    /** Walks the rows the other way. */
+    void reverse() {
+        start += (rows - 1) * rowStep;
+        rowStep = -rowStep;
+        place += (rows - 1) * placeStep;
+        placeStep = -placeStep;
+    }
+
+    /** Sets the squares to those of the pack of lines from {@code line} on, whose entries must be adjacent. */
+    void aimSquares(int line, int lanes, int parts) {
+        inMemory.start = parts * (start + line * lineStep);
+        inMemory.odd = parts * lineStep;
+        inMemory.pair = 2 * parts * lineStep;
+        inMemory.next = lanes;
+        // Transposing reals also parts real from imaginary, as a pack wants them.
+        inPlane.start = parts * ((long) place + firstLine + line);
+        inPlane.odd = parts == 1 ? placeStep : lanes;
+        inPlane.pair = 2L * placeStep;
+        inPlane.next = (long) lanes * placeStep;
+    }
 }

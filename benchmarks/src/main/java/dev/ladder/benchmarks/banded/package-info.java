@@ -1,0 +1,5 @@
+/** Tridiagonal and pentadiagonal solves against LAPACK. */
+@NullMarked
+package dev.ladder.benchmarks.banded;
+
+import org.jspecify.annotations.NullMarked;

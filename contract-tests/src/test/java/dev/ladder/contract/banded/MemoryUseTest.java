@@ -1,0 +1,83 @@
+package dev.ladder.contract.banded;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.ladder.BatchStatus;
+import dev.ladder.Context;
+import dev.ladder.banded.BandedMatrix;
+import dev.ladder.banded.Pentadiagonal;
+import dev.ladder.banded.Tridiagonal;
+import dev.ladder.contract.support.Allocations;
+import dev.ladder.contract.support.Numbers;
+import dev.ladder.contract.support.Target;
+import dev.ladder.data.Buffer;
+import dev.ladder.data.ElementType;
+import dev.ladder.data.Layout;
+import dev.ladder.data.Operand;
+import dev.ladder.data.Scalar;
+import dev.ladder.internal.backend.Backend;
+import dev.ladder.internal.backend.BandedKernels;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Random;
+import java.util.function.IntFunction;
+import org.junit.jupiter.api.Test;
+
+/** What solves on the CPU keep and allocate. */
+class MemoryUseTest {
+    private static <T extends Scalar> Runnable solve(Context context, ElementType<T> type, int width, Layout layout, Layout sides) {
+        Random random = new Random(12);
+        int length = (int) layout.requiredLength();
+        double[] large = Arrays.stream(Numbers.random(random, type, length)).map(part -> part + 8).toArray();
+        Buffer<T> beside = Numbers.wrap(type, Numbers.random(random, type, length));
+        // A pentadiagonal matrix has its large entries below the diagonal too, and so exchanges rows.
+        BandedMatrix<T> matrix = width == 3
+                ? Tridiagonal.batch(context, layout, beside, Numbers.wrap(type, large), beside)
+                : Pentadiagonal.batch(context, layout, beside, Numbers.wrap(type, large), beside, Numbers.wrap(type, large), beside);
+        Operand<T> x = context.allocate(type, sides.requiredLength()).as(sides);
+        BatchStatus status = context.newStatus(layout.count());
+        return () -> {
+            matrix.solveInPlace(x, status);
+            assertThat(status.firstFailure()).isEqualTo(-1);
+        };
+    }
+
+    private static long workspace(int width, Layout layout, Layout sides) {
+        try (Context context = Context.cpu(1)) {
+            solve(context, ElementType.FLOAT64, width, layout, sides).run();
+            Backend backend = Backend.of(context);
+            BandedKernels.Shape shape = new BandedKernels.Shape(ElementType.FLOAT64, width, layout.rows(), layout.count(), sides.columns(), true);
+            assertThat(backend.workspaceBytes()).isPositive().isLessThanOrEqualTo(backend.banded().workspaceBytes(shape));
+            return backend.workspaceBytes();
+        }
+    }
+
+    @Test
+    void workspaceKeepsItsBoundAndIgnoresTheNumberOfSystems() {
+        for (int width : new int[] {3, 5}) {
+            for (IntFunction<Layout> batch : List.<IntFunction<Layout>>of(n -> Layout.strided(20, n), n -> Layout.interleaved(20, n))) {
+                assertThat(workspace(width, batch.apply(8192), batch.apply(8192))).isEqualTo(workspace(width, batch.apply(1024), batch.apply(1024)));
+            }
+            workspace(width, Layout.vector(50), Layout.matrix(50, 300));
+            workspace(width, Layout.strided(50, 3), Layout.matrix(50, 300).batched(3, 15_000));
+            workspace(width, Layout.vector(30_000), Layout.vector(30_000));
+        }
+    }
+
+    /** One boxed vector per row of a pack would come to several bytes per element. */
+    @Test
+    void warmKernelsAllocateNothingPerElement() {
+        int elements = 1 << 16;
+        List<Runnable> calls = new ArrayList<>();
+        try (Context context = Context.cpu(1)) {
+            for (ElementType<? extends Scalar> type : Target.TYPES) {
+                calls.add(solve(context, type, 3, Layout.interleaved(256, 256), Layout.interleaved(256, 256)));
+                calls.add(solve(context, type, 5, Layout.strided(256, 256), Layout.strided(256, 256)));
+                calls.add(solve(context, type, 3, Layout.vector(256), Layout.matrix(256, 256)));
+                calls.add(solve(context, type, 3, Layout.vector(elements), Layout.vector(elements)));
+            }
+            assertThat(Allocations.whenWarm(elements / 4, calls)).isLessThanOrEqualTo(elements / 4);
+        }
+    }
+}
