@@ -36,6 +36,8 @@
     <maven.compiler.target>25</maven.compiler.target>
     <powsybl.version>7.3.0</powsybl.version>
     <open-loadflow.version>2.3.0</open-loadflow.version>
+    <!-- True in the adapters, whose dependencies are not modules. -->
+    <javadoc.classPath>false</javadoc.classPath>
     <lint.strict>true</lint.strict>
     <test.jvm.flags>--add-modules jdk.incubator.vector --enable-native-access=ALL-UNNAMED -Xmx4g</test.jvm.flags>
   </properties>
@@ -244,6 +246,7 @@
             <version>3.12.0</version>
             <configuration>
               <doclint>all,-missing</doclint>
+              <legacyMode>${javadoc.classPath}</legacyMode>
               <detectOfflineLinks>false</detectOfflineLinks>
             </configuration>
             <executions>

@@ -10,6 +10,10 @@
   <artifactId>ladder-ejml</artifactId>
   <description>Sparse linear solvers for EJML</description>
 
+  <properties>
+    <javadoc.classPath>true</javadoc.classPath>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.ladder</groupId>

@@ -10,6 +10,10 @@
   <artifactId>ladder-powsybl</artifactId>
   <description>A matrix factory for the PowSyBl power-flow engine</description>
 
+  <properties>
+    <javadoc.classPath>true</javadoc.classPath>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.ladder</groupId>

@@ -10,6 +10,10 @@
   <artifactId>ladder-spark</artifactId>
   <description>Scenario sweeps on Apache Spark</description>
 
+  <properties>
+    <javadoc.classPath>true</javadoc.classPath>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.ladder</groupId>
