@@ -12,6 +12,7 @@ record Plan(Device device, ElementType<?> type, int size, int blocks, int count,
     private static final String FILE = "block.cu";
     private static final int WARP = 32;
     private static final int CROWD = 256;
+    private static final int LARGEST_FOR_HALF_A_CROWD = 48;
     private static final int CROWDS_PER_MULTIPROCESSOR = 4;
 
     /** The longest block row that a lane holds in registers, and that a team keeps windows or desks of. */
@@ -110,8 +111,9 @@ record Plan(Device device, ElementType<?> type, int size, int blocks, int count,
         if (step == Step.SOLVE) {
             return launch.grid(tasks).block(WARP);
         }
+        launch.block(size <= LARGEST_FOR_HALF_A_CROWD ? CROWD / 2 : CROWD);
         return windowBytes() > 0
-                ? launch.grid(boundedCrowds()).block(CROWD)
-                : launch.grid(tasks).block(CROWD).shared((int) windowLength() * type.bytes());
+                ? launch.grid(boundedCrowds())
+                : launch.grid(tasks).shared((int) windowLength() * type.bytes());
     }
 }

@@ -3,7 +3,7 @@
 #include "block_large.cuh"
 #include "block_reduction.cuh"
 #include "block_small.cuh"
-#include "block_window.cuh"
+#include "block_windowed.cuh"
 
 template <class T> struct Call {
     Matrices<T> matrices, factors;
@@ -85,7 +85,7 @@ template <class T, int NB, bool PIVOTED, bool FACTORS> __global__ __launch_bound
 
 // A thread block for each task. It falls back on its first team where reduction does not apply.
 template <class T, int NB, bool PIVOTED, bool FACTORS>
-__global__ __launch_bounds__(Crowd::WIDTH) void reducedBlocks(Call<T> call) {
+__global__ __launch_bounds__(Crowd::MOST_THREADS) void reducedBlocks(Call<T> call) {
     unsigned member = call.template member<FACTORS>(blockIdx.x);
     Matrix<T> factors = call.factors[member];
     Reduction<T, NB> reduction{
@@ -119,7 +119,7 @@ template <class T, bool PIVOTED> INLINE int factorLarge(const Call<T>& call, uns
 
 // Thread blocks take the tasks in turn. One that factors is a crowd, and one that only solves is a warp.
 template <class T, bool PIVOTED, bool FACTORS>
-__global__ __launch_bounds__(FACTORS ? Crowd::WIDTH : WARP, FACTORS ? 2 : 1) void largeBlocks(Call<T> call) {
+__global__ __launch_bounds__(FACTORS ? Crowd::MOST_THREADS : WARP, FACTORS ? 2 : 1) void largeBlocks(Call<T> call) {
     for (long long task = blockIdx.x; task < call.template tasks<FACTORS>(); task += gridDim.x) {
         unsigned member = call.template member<FACTORS>(task);
         if constexpr (FACTORS) {

@@ -46,8 +46,8 @@ __host__ __device__ constexpr int powerOfTwoFrom(int n) { return n <= 1 ? 1 : 2 
 // Adjacent lanes of a warp, one for each row of a block of size NB. Lanes to spare repeat the last row.
 template <int NB> struct Team {
     static constexpr int WIDTH = powerOfTwoFrom(NB);
-    static constexpr int ROW_THREADS = WIDTH;
-    static constexpr int SEARCH_WIDTH = WIDTH;
+    static constexpr int PANEL = NB < 8 ? NB : 8;
+    using Leaders = Team;
 
     // The lanes that run in step with this team. All do, if every team of the warp takes the same branches.
     unsigned lanes;
@@ -58,27 +58,36 @@ template <int NB> struct Team {
     static INLINE int rank() { return threadIdx.x % WIDTH; }
     static INLINE bool ownsRow() { return NB == WIDTH || rank() < NB; }
     static INLINE int row() { return ownsRow() ? rank() : NB - 1; }
+    static INLINE int width() { return WIDTH; }
     static INLINE int blockSize(int) { return NB; }
+    static INLINE bool leads() { return true; }
 
+    INLINE Team leaders() const { return *this; }
     INLINE void sync() const { __syncwarp(lanes); }
+    // Waits, and returns what the leaders found.
+    INLINE bool syncAndShare(bool found) const {
+        sync();
+        return found;
+    }
     // Also true if it holds in another team that runs in step.
     INLINE bool any(bool condition) const { return __any_sync(lanes, condition); }
     template <class T> INLINE T from(int rank, T value) const { return shuffle(value, rank, WIDTH, lanes); }
 };
 
-// A whole thread block, for blocks of any size.
+// A whole thread block, for blocks of any size. Its first warp leads: it factors each panel of columns alone.
 struct Crowd {
-    static constexpr int WIDTH = 256;
-    static constexpr int ROW_THREADS = WARP;
-    static constexpr int SEARCH_WIDTH = WARP;
+    static constexpr int MOST_THREADS = 256;
+    static constexpr int PANEL = 8;
+    using Leaders = Team<WARP>;
 
     static INLINE int rank() { return threadIdx.x; }
+    static INLINE int width() { return blockDim.x; }
     static INLINE int blockSize(int size) { return size; }
+    static INLINE bool leads() { return threadIdx.x < WARP; }
 
+    INLINE Leaders leaders() const { return Leaders::inStep(); }
     INLINE void sync() const { __syncthreads(); }
-    // These two work within each warp.
-    INLINE bool any(bool condition) const { return __any_sync(ALL_LANES, condition); }
-    template <class T> INLINE T from(int rank, T value) const { return shuffle(value, rank); }
+    INLINE bool syncAndShare(bool found) const { return __syncthreads_or(found); }
 };
 
 // a / pivot. The correction makes a real quotient exact if it is representable (Markstein, 1990).

@@ -29,7 +29,7 @@ template <class T> struct Substitution {
     }
 
     // Returns y less the product of columns `from` to `to` of block k with those rows of x's block row `source`.
-    INLINE T minusTiles(T y, Member<T> blocks, int k, int top, int source, int from, int to) const {
+    __device__ __noinline__ T minusTiles(T y, Member<T> blocks, int k, int top, int source, int from, int to) const {
         for (int left = from; left < to; left += WARP) {
             y = minusProduct(Warp::inStep(), y, tile(blocks, k, top, left), get(source, left));
         }

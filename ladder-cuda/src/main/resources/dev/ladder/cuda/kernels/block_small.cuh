@@ -27,25 +27,34 @@ template <class T, int NB> INLINE int factorThomas(Team<NB> team, Desk<T, NB>& d
     }
 }
 
-// Calls use(k, load(k)) for `count` values of k. If what is loaded is short, the next one is in flight meanwhile.
-template <class Load, class Use> INLINE void pipeline(int first, int step, int count, Load load, Use use) {
-    if constexpr (sizeof(load(0)) > 192) {
-        for (int k = first; count > 0; count--, k += step) {
-            use(k, load(k));
-        }
-    } else if (count > 0) {
-        auto current = load(first);
-        for (int k = first; count > 0; count--, k += step) {
-            auto next = load(count > 1 ? k + step : k);
-            use(k, current);
-            current = next;
-        }
-    }
-}
-
 template <class T, int NB> INLINE void storeEntry(Team<NB> team, Side<T> x, int block, T value) {
     if (team.ownsRow()) {
         x(block, team.row()) = value;
+    }
+}
+
+// Sets block row k of x to solve(k, load(k)), for all k in one direction. It takes a cache line of x at a time, whose
+// loads are all in flight together: writing the line piece by piece between loads is several times slower.
+template <int DIRECTION, class T, int NB, class Load, class Solve>
+INLINE void sweep(Team<NB> team, Side<T> x, int blocks, Load load, Solve solve) {
+    constexpr int LINE = 128 / (Team<NB>::WIDTH * sizeof(T));
+    constexpr int STRETCH = LINE < 1 ? 1 : LINE > 8 ? 8 : LINE;
+    int stretches = (unsigned(blocks) + STRETCH - 1) / STRETCH;
+    for (int done = 0; done < stretches; done++) {
+        int first = DIRECTION > 0 ? done * STRETCH : (stretches - done) * STRETCH - 1;
+        decltype(load(0)) loaded[STRETCH];
+        T solved[STRETCH];
+        UNROLLED for (int i = 0; i < STRETCH; i++) { loaded[i] = load(min(first + DIRECTION * i, blocks - 1)); }
+        UNROLLED for (int i = 0; i < STRETCH; i++) {
+            if (first + DIRECTION * i < blocks) {
+                solved[i] = solve(first + DIRECTION * i, loaded[i]);
+            }
+        }
+        UNROLLED for (int i = 0; i < STRETCH; i++) {
+            if (first + DIRECTION * i < blocks) {
+                storeEntry(team, x, first + DIRECTION * i, solved[i]);
+            }
+        }
     }
 }
 
@@ -61,20 +70,20 @@ template <class T, int NB> INLINE T solveThomas(Team<NB> team, Matrix<T> factors
         T y;
     };
     T solved = T(0);
-    pipeline(0, 1, factors.blocks,
+    sweep<1>(team, x, factors.blocks,
         [&](int k) {
             Block a = k > 0 ? Block::load(factors.lower, k - 1) : Block::zero();
             return Down{a, Block::load(factors.diagonal, k), x(k, team.row())};
         },
-        [&](int k, const Down& row) {
+        [&](int, const Down& row) {
             solved = solveUpper(team, row.lu, solveLower(team, row.lu, minusProduct(team, row.b, row.a, solved)));
-            storeEntry(team, x, k, solved);
+            return solved;
         });
-    pipeline(factors.blocks - 2, -1, factors.blocks - 1,
+    sweep<-1>(team, x, factors.blocks - 1,
         [&](int k) { return Up{Block::load(factors.upper, k), x(k, team.row())}; },
-        [&](int k, const Up& row) {
+        [&](int, const Up& row) {
             solved = minusProduct(team, row.y, row.f, solved);
-            storeEntry(team, x, k, solved);
+            return solved;
         });
     return solved;
 }
@@ -106,9 +115,9 @@ INLINE T solvePivoted(Team<NB> team, Matrix<T> factors, Member<T> fill, const in
             entry <= last ? x(entry, team.row()) : T(0), exchanges[k * NB + team.row()]};
     };
     T carried = x(0, team.row());
-    pipeline(0, 1, factors.blocks,
+    sweep<1>(team, x, factors.blocks,
         [&](int k) { return load(k, factors.lower, k + 1); },
-        [&](int k, const Step& step) {
+        [&](int, const Step& step) {
             T top = carried;
             T bottom = step.entry;
             if (team.any(step.chosen != team.row())) {
@@ -116,12 +125,12 @@ INLINE T solvePivoted(Team<NB> team, Matrix<T> factors, Member<T> fill, const in
                 bottom = exchanged(team, step.chosen, NB + team.row(), carried, step.entry);
             }
             top = solveLower(team, step.lu, top);
-            storeEntry(team, x, k, top);
             carried = minusProduct(team, bottom, step.beside, top);
+            return top;
         });
     T next = T(0);
     T afterNext = T(0);
-    pipeline(last, -1, factors.blocks,
+    sweep<-1>(team, x, factors.blocks,
         [&](int k) { return load(k, factors.upper, k); },
         [&](int k, const Step& step) {
             T y = step.entry;
@@ -132,7 +141,7 @@ INLINE T solvePivoted(Team<NB> team, Matrix<T> factors, Member<T> fill, const in
             }
             afterNext = next;
             next = solveUpper(team, step.lu, minusProduct(team, y, step.beside, next));
-            storeEntry(team, x, k, next);
+            return next;
         });
     return next;
 }

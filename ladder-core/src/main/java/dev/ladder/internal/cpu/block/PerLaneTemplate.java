@@ -1,40 +1,80 @@
 package dev.ladder.internal.cpu.block;
 
-import static dev.ladder.internal.cpu.block.Tiles.BACKWARD;
-import static dev.ladder.internal.cpu.block.Tiles.FORWARD;
-import static dev.ladder.internal.cpu.block.Tiles.PACKS;
-
 import dev.ladder.internal.cpu.arithmetic.Inline;
 import dev.ladder.internal.cpu.arithmetic.Mask;
 import dev.ladder.internal.cpu.arithmetic.Real;
 import dev.ladder.internal.cpu.arithmetic.Value;
 import dev.ladder.internal.memory.Memory;
 
-/** Dense kernels with a system in each lane: the textbook loops, on packs. */
+/**
+ * Dense kernels with a system in each lane. Entering a loop costs more than a small block's column does, so they work
+ * on squares of up to 4 x 4 entries in straight-line code, and loop only over the columns of the other operand.
+ */
 final class PerLaneTemplate implements DenseKernel {
+    private static final int SIDE = 4;
+
     @Override
     public void factor(Panel a, Pivots pivots) {
-        Memory memory = a.memory;
-        int lanes = Value.lanes();
-        int ld = a.ld;
-        for (int p = 0; p < a.size; p++) {
-            if (pivots.enabled) {
-                choosePivots(a, p, pivots);
-            }
-            int diagonal = a.at + p * ld + p * lanes;
-            Value pivot = Value.loadPack(memory, diagonal);
-            Value reciprocal = Entries.invertPivot(pivot, pivots, p);
-            int rows = a.below < 0 ? a.size : 2 * a.size;
-            int right = (a.size - p) * ld;
-            for (int i = p + 1; i < rows; i++) {
-                int at = row(a, i) + p * ld;
-                Value multiplier = Entries.quotient(Value.loadPack(memory, at), pivot, reciprocal);
-                multiplier.storePack(memory, at);
-                for (int j = ld; j < right; j += ld) {
-                    Value.loadPack(memory, at + j)
-                            .minusProduct(multiplier, Value.loadPack(memory, diagonal + j))
-                            .storePack(memory, at + j);
+        for (int first = 0; first < a.size; first += SIDE) {
+            int end = Math.min(first + SIDE, a.size);
+            for (int p = first; p < end; p++) {
+                if (pivots.enabled) {
+                    choosePivots(a, p, pivots);
                 }
+                eliminate(a, p, end - p - 1, pivots);
+            }
+            if (end < a.size) {
+                updateColumnsFrom(end, a);
+            }
+        }
+    }
+
+    /** Makes the multipliers of column p, and updates up to three columns after it. */
+    private static void eliminate(Panel a, int p, int columns, Pivots pivots) {
+        Memory memory = a.memory;
+        int ld = a.ld;
+        int diagonal = a.at + p * ld + p * Value.lanes();
+        Value pivot = Value.loadPack(memory, diagonal);
+        Value reciprocal = Entries.invertPivot(pivot, pivots, p);
+        int rows = a.below < 0 ? a.size : 2 * a.size;
+        for (int i = p + 1; i < rows; i++) {
+            int at = row(a, i) + p * ld;
+            Value multiplier = Entries.quotient(Value.loadPack(memory, at), pivot, reciprocal);
+            multiplier.storePack(memory, at);
+            if (columns > 0) {
+                subtract(memory, at + ld, multiplier, Value.loadPack(memory, diagonal + ld));
+            }
+            if (columns > 1) {
+                subtract(memory, at + 2 * ld, multiplier, Value.loadPack(memory, diagonal + 2 * ld));
+            }
+            if (columns > 2) {
+                subtract(memory, at + 3 * ld, multiplier, Value.loadPack(memory, diagonal + 3 * ld));
+            }
+        }
+    }
+
+    private static void subtract(Memory memory, int at, Value a, Value b) {
+        Value.loadPack(memory, at).minusProduct(a, b).storePack(memory, at);
+    }
+
+    /** Applies the multipliers of the four columns before {@code end} to the rest. */
+    private static void updateColumnsFrom(int end, Panel a) {
+        int first = end - SIDE;
+        Panel rest = a.spare();
+        rest.at = a.at + end * a.ld;
+        rest.columns = a.size - end;
+        lowerTriangle(a, rest, first);
+        for (int top = end; top < a.size; top += SIDE) {
+            forwardSquare(rest, a, rest, top, first);
+        }
+        if (a.below >= 0) {
+            Panel under = rest.spare();
+            Panel multipliers = under.spare();
+            under.at = a.below + end * a.ld;
+            under.columns = rest.columns;
+            multipliers.at = a.below;
+            for (int top = 0; top < a.size; top += SIDE) {
+                forwardSquare(under, multipliers, rest, top, first);
             }
         }
     }
@@ -51,8 +91,10 @@ final class PerLaneTemplate implements DenseKernel {
         for (int i = p + 1; i < rows; i++) {
             Real candidate = Value.loadPack(a.memory, row(a, i) + p * a.ld).magnitude();
             Mask larger = largest.lessThan(candidate);
-            largest = largest.blend(candidate, larger);
-            chosen = chosen.blend(Real.of(i), larger);
+            if (larger.any()) {
+                largest = largest.blend(candidate, larger);
+                chosen = chosen.blend(Real.of(i), larger);
+            }
         }
         if (chosen.equalTo(Real.of(p)).all()) {
             return;
@@ -81,36 +123,53 @@ final class PerLaneTemplate implements DenseKernel {
 
     @Override
     public void solveLower(Panel lu, Panel x) {
-        for (int i = 1; i < x.size; i++) {
-            Tiles.onePack(PACKS, FORWARD, x, lu, x, i * Value.lanes(), 0, i);
+        lowerTriangle(lu, x, 0);
+        for (int top = SIDE; top < x.size; top += SIDE) {
+            for (int from = 0; from < top; from += SIDE) {
+                forwardSquare(x, lu, x, top, from);
+            }
+            lowerTriangle(lu, x, top);
         }
     }
 
     @Override
     public void solveUpper(Panel lu, Panel x) {
-        for (int i = x.size - 1; i >= 0; i--) {
-            int top = i * Value.lanes();
-            if (i < x.size - 1) {
-                Tiles.onePack(PACKS, BACKWARD, x, lu, x, top, i + 1, x.size);
+        upperTriangle(lu, x, x.size - 1);
+        for (int bottom = x.size - 1 - SIDE; bottom >= 0; bottom -= SIDE) {
+            for (int from = x.size - 1; from > bottom; from -= SIDE) {
+                backwardSquare(x, lu, bottom, from);
             }
-            Value pivot = Value.loadPack(lu.memory, lu.at + top + i * lu.ld);
-            Value reciprocal = pivot.reciprocal();
-            int end = x.at + top + x.columns * x.ld;
-            for (int at = x.at + top; at < end; at += x.ld) {
-                Entries.quotient(Value.loadPack(x.memory, at), pivot, reciprocal).storePack(x.memory, at);
-            }
+            upperTriangle(lu, x, bottom);
         }
     }
 
     @Override
     public void subtractProduct(Panel c, Panel a, Panel b) {
-        int i = 0;
-        for (; Value.parts() == 1 && i + 2 <= c.size; i += 2) {
-            Tiles.twoPacks(PACKS, FORWARD, c, a, b, i * Value.lanes(), 0, c.size);
-        }
-        for (; i < c.size; i++) {
-            Tiles.onePack(PACKS, FORWARD, c, a, b, i * Value.lanes(), 0, c.size);
-        }
+        int top = 0;
+        do {
+            int from = 0;
+            do {
+                forwardSquare(c, a, b, top, from);
+                from += SIDE;
+            } while (from < c.size);
+            top += SIDE;
+        } while (top < c.size);
+    }
+
+    private static void forwardSquare(Panel c, Panel a, Panel b, int top, int from) {
+        Squares.subtractProduct(1, c, a, b, top, from);
+    }
+
+    private static void backwardSquare(Panel x, Panel u, int bottom, int from) {
+        Squares.subtractProduct(-1, x, u, x, bottom, from);
+    }
+
+    private static void lowerTriangle(Panel lu, Panel x, int top) {
+        Squares.solveLower(lu, x, top);
+    }
+
+    private static void upperTriangle(Panel lu, Panel x, int bottom) {
+        Squares.solveUpper(lu, x, bottom);
     }
 
     @Override

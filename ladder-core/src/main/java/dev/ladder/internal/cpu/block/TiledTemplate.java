@@ -2,7 +2,6 @@ package dev.ladder.internal.cpu.block;
 
 import static dev.ladder.internal.cpu.block.Tiles.BACKWARD;
 import static dev.ladder.internal.cpu.block.Tiles.FORWARD;
-import static dev.ladder.internal.cpu.block.Tiles.SCALARS;
 
 import dev.ladder.internal.cpu.arithmetic.Inline;
 import dev.ladder.internal.cpu.arithmetic.Mask;
@@ -17,7 +16,7 @@ import dev.ladder.internal.memory.Memory;
 final class TiledTemplate implements DenseKernel {
     @Override
     public void factor(Panel a, Pivots pivots) {
-        int width = Math.max(Value.lanes(), 4);
+        int width = Math.max(Value.lanes(), 8);
         Panel group = a.spare();
         Panel under = group.spare();
         Panel multipliers = under.spare();
@@ -188,10 +187,10 @@ final class TiledTemplate implements DenseKernel {
     private static void forward(Panel c, Panel a, Panel b, int top, int bottom, int from, int to) {
         int i = from < to ? top : bottom;
         for (; Value.parts() == 1 && i + Value.lanes() < bottom; i += 2 * Value.lanes()) {
-            Tiles.twoPacks(SCALARS, FORWARD, c, a, b, i, from, to);
+            Tiles.twoPacks(FORWARD, c, a, b, i, from, to);
         }
         for (; i < bottom; i += Value.lanes()) {
-            Tiles.onePack(SCALARS, FORWARD, c, a, b, i, from, to);
+            Tiles.onePack(FORWARD, c, a, b, i, from, to);
         }
     }
 
@@ -199,10 +198,10 @@ final class TiledTemplate implements DenseKernel {
     private static void backward(Panel x, Panel u, int top, int bottom, int to) {
         int i = bottom < to ? top : bottom;
         for (; Value.parts() == 1 && i + Value.lanes() < bottom; i += 2 * Value.lanes()) {
-            Tiles.twoPacks(SCALARS, BACKWARD, x, u, x, i, bottom, to);
+            Tiles.twoPacks(BACKWARD, x, u, x, i, bottom, to);
         }
         for (; i < bottom; i += Value.lanes()) {
-            Tiles.onePack(SCALARS, BACKWARD, x, u, x, i, bottom, to);
+            Tiles.onePack(BACKWARD, x, u, x, i, bottom, to);
         }
     }
 

@@ -5,15 +5,10 @@ import dev.ladder.internal.cpu.arithmetic.Value;
 import dev.ladder.internal.memory.Memory;
 
 /**
- * The product c = c - a b on a tile of c that stays in registers (Goto and van de Geijn, 2008). Both templates expand
- * it with constants for {@code spacing} and {@code direction}, which the JIT compiler folds.
+ * The product c = c - a b on a tile of c that stays in registers (Goto and van de Geijn, 2008). It is expanded with a
+ * constant {@code direction}, which the JIT compiler folds.
  */
 final class Tiles {
-    /** Spacings: each entry of b is a pack; each is one scalar of a pack. */
-    static final int PACKS = 0;
-
-    static final int SCALARS = 1;
-
     /** Directions: the terms are taken from first to last, or from last to first. */
     static final int FORWARD = 1;
 
@@ -23,7 +18,7 @@ final class Tiles {
 
     /** Takes terms {@code from} to {@code to - 1} into the strip that starts {@code top} scalars down c and a. */
     @Inline
-    static void twoPacks(int spacing, int direction, Panel c, Panel a, Panel b, int top, int from, int to) {
+    static void twoPacks(int direction, Panel c, Panel a, Panel b, int top, int from, int to) {
         Memory cs = c.memory;
         Memory as = a.memory;
         Memory bs = b.memory;
@@ -49,16 +44,16 @@ final class Tiles {
                 Value a0 = Value.loadPack(as, aAt);
                 Value a1 = Value.loadPack(as, aAt + next);
                 aAt += direction * lda;
-                Value factor = entry(spacing, bs, bAt, p);
+                Value factor = Entries.broadcast(bs, bAt, p);
                 c00 = c00.minusProduct(a0, factor);
                 c10 = c10.minusProduct(a1, factor);
-                factor = entry(spacing, bs, bAt + ldb, p);
+                factor = Entries.broadcast(bs, bAt + ldb, p);
                 c01 = c01.minusProduct(a0, factor);
                 c11 = c11.minusProduct(a1, factor);
-                factor = entry(spacing, bs, bAt + 2 * ldb, p);
+                factor = Entries.broadcast(bs, bAt + 2 * ldb, p);
                 c02 = c02.minusProduct(a0, factor);
                 c12 = c12.minusProduct(a1, factor);
-                factor = entry(spacing, bs, bAt + 3 * ldb, p);
+                factor = Entries.broadcast(bs, bAt + 3 * ldb, p);
                 c03 = c03.minusProduct(a0, factor);
                 c13 = c13.minusProduct(a1, factor);
             }
@@ -76,7 +71,7 @@ final class Tiles {
             Value c0 = Value.loadPack(cs, at);
             Value c1 = Value.loadPack(cs, at + next);
             for (int p = first; direction == FORWARD ? p < to : p >= from; p += direction) {
-                Value factor = entry(spacing, bs, b.at + j * ldb, p);
+                Value factor = Entries.broadcast(bs, b.at + j * ldb, p);
                 c0 = c0.minusProduct(Value.loadPack(as, a.at + top + p * lda), factor);
                 c1 = c1.minusProduct(Value.loadPack(as, a.at + top + p * lda + next), factor);
             }
@@ -87,7 +82,7 @@ final class Tiles {
 
     /** The same for a strip one pack high. A complex strip of two would not fit 16 registers. */
     @Inline
-    static void onePack(int spacing, int direction, Panel c, Panel a, Panel b, int top, int from, int to) {
+    static void onePack(int direction, Panel c, Panel a, Panel b, int top, int from, int to) {
         Memory cs = c.memory;
         Memory as = a.memory;
         Memory bs = b.memory;
@@ -107,10 +102,10 @@ final class Tiles {
             for (int p = first; direction == FORWARD ? p < to : p >= from; p += direction) {
                 Value a0 = Value.loadPack(as, aAt);
                 aAt += direction * lda;
-                c0 = c0.minusProduct(a0, entry(spacing, bs, bAt, p));
-                c1 = c1.minusProduct(a0, entry(spacing, bs, bAt + ldb, p));
-                c2 = c2.minusProduct(a0, entry(spacing, bs, bAt + 2 * ldb, p));
-                c3 = c3.minusProduct(a0, entry(spacing, bs, bAt + 3 * ldb, p));
+                c0 = c0.minusProduct(a0, Entries.broadcast(bs, bAt, p));
+                c1 = c1.minusProduct(a0, Entries.broadcast(bs, bAt + ldb, p));
+                c2 = c2.minusProduct(a0, Entries.broadcast(bs, bAt + 2 * ldb, p));
+                c3 = c3.minusProduct(a0, Entries.broadcast(bs, bAt + 3 * ldb, p));
             }
             c0.storePack(cs, at);
             c1.storePack(cs, at + ldc);
@@ -121,16 +116,9 @@ final class Tiles {
             int at = c.at + top + j * ldc;
             Value c0 = Value.loadPack(cs, at);
             for (int p = first; direction == FORWARD ? p < to : p >= from; p += direction) {
-                c0 = c0.minusProduct(Value.loadPack(as, a.at + top + p * lda), entry(spacing, bs, b.at + j * ldb, p));
+                c0 = c0.minusProduct(Value.loadPack(as, a.at + top + p * lda), Entries.broadcast(bs, b.at + j * ldb, p));
             }
             c0.storePack(cs, at);
         }
-    }
-
-    private static Value entry(int spacing, Memory memory, int column, int row) {
-        if (spacing == PACKS) {
-            return Value.loadPack(memory, column + row * Value.lanes());
-        }
-        return Entries.broadcast(memory, column, row);
     }
 }
