@@ -50,7 +50,7 @@ public final class BlockSuite implements Suite {
         }
         int count = Math.max(1, DIAGONAL_BYTES / (size * size * BlockProblem.BLOCKS * type.bytes()));
         BlockProblem<T> original = BlockProblem.of(type, size, BlockProblem.BLOCKS, count);
-        List<Way> ways = type.equals(ElementType.FLOAT64) ? List.of(Way.values()) : List.of(Way.IN_PLACE, Way.UNPIVOTED);
+        List<Way> ways = type.equals(ElementType.FLOAT64) ? List.of(Way.values()) : List.of(Way.UNPIVOTED);
         try (Arena arena = Arena.ofConfined();
                 Context context = Context.cpu(1);
                 BatchStatus status = context.newStatus(count)) {

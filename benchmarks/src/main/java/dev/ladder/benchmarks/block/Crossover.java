@@ -19,7 +19,7 @@ import java.util.List;
 /** The pivoted solve by the wall clock, on the GPU with and without transfers and on all CPU threads. */
 record Crossover(Card card) {
     private static final int SIZE = 8;
-    private static final int[] COUNTS = {1, 4, 32, 256, 2048};
+    private static final int[] COUNTS = {1, 8, 64, 1024};
 
     void run(Report report) {
         if (!report.wants("transfers")) {
@@ -47,7 +47,7 @@ record Crossover(Card card) {
         while (first > 0 && rows.get(first - 1).get(column).seconds() < rows.get(first - 1).getLast().seconds()) {
             first--;
         }
-        return first == rows.size() ? "from none of these sizes" : "from a batch of " + COUNTS[first];
+        return first == rows.size() ? "at none of these sizes" : "from a batch of " + COUNTS[first];
     }
 
     private List<Timing> measure(Context cpu, int count) {

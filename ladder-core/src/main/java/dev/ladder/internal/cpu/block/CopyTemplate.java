@@ -1,6 +1,9 @@
 package dev.ladder.internal.cpu.block;
 
+import dev.ladder.internal.cpu.arithmetic.Inline;
 import dev.ladder.internal.cpu.arithmetic.Value;
+import dev.ladder.internal.cpu.runtime.Squares;
+import dev.ladder.internal.cpu.runtime.Transposition;
 import dev.ladder.internal.memory.Memory;
 
 /** Copies whole vectors where the layout has them, and single scalars otherwise. */
@@ -9,7 +12,7 @@ final class CopyTemplate implements CopyKernel {
     public void spread(Members from, long offset, int length, Memory packs, int at) {
         int lanes = Value.lanes();
         long increment = from.increment;
-        if (lanes > 1 && from.interleaved) {
+        if (lanes > 1 && from.spacing == 1) {
             Memory memory = from.memories[0];
             long start = from.origins[0] + offset;
             for (int i = 0; i < length; i++) {
@@ -17,11 +20,16 @@ final class CopyTemplate implements CopyKernel {
             }
             return;
         }
-        for (int lane = 0; lane < lanes; lane++) {
+        int done = transposable(from, length);
+        if (done > 0) {
+            aim(from, offset, at);
+            transpose(from.memories[0], from.inMembers, packs, from.inPacks, done);
+        }
+        for (int lane = 0; lane < lanes && done < length; lane++) {
             Memory memory = from.memories[lane];
             long start = from.origins[lane] + offset;
             if (increment == 1) {
-                for (int i = 0; i < length; i++) {
+                for (int i = done; i < length; i++) {
                     Value.copyToLane(memory, start + i, packs, at + i * lanes, lane);
                 }
             } else {
@@ -36,7 +44,7 @@ final class CopyTemplate implements CopyKernel {
     public void collect(Members to, long offset, int length, Memory packs, int at) {
         int lanes = Value.lanes();
         long increment = to.increment;
-        if (lanes > 1 && to.interleaved) {
+        if (lanes > 1 && to.spacing == 1) {
             Memory memory = to.memories[0];
             long start = to.origins[0] + offset;
             for (int i = 0; i < length; i++) {
@@ -44,11 +52,16 @@ final class CopyTemplate implements CopyKernel {
             }
             return;
         }
-        for (int lane = 0; lane < to.present; lane++) {
+        int done = transposable(to, length);
+        if (done > 0) {
+            aim(to, offset, at);
+            transpose(packs, to.inPacks, to.memories[0], to.inMembers, done);
+        }
+        for (int lane = 0; lane < to.present && done < length; lane++) {
             Memory memory = to.memories[lane];
             long start = to.origins[lane] + offset;
             if (increment == 1) {
-                for (int i = 0; i < length; i++) {
+                for (int i = done; i < length; i++) {
                     Value.copyFromLane(packs, at + i * lanes, lane, memory, start + i);
                 }
             } else {
@@ -56,6 +69,37 @@ final class CopyTemplate implements CopyKernel {
                     Value.copyFromLane(packs, at + i * lanes, lane, memory, start + i * increment);
                 }
             }
+        }
+    }
+
+    /** Returns how many entries of a run make whole squares, in which each member has one vector of reals. */
+    @Inline
+    private static int transposable(Members members, int length) {
+        boolean suits = Value.lanes() >= Transposition.LEAST_LANES && members.increment == 1 && members.spacing != 0;
+        return suits ? length & -(Value.lanes() / Value.parts()) : 0;
+    }
+
+    @Inline
+    private static void aim(Members members, long offset, int at) {
+        aim(members.inMembers, (members.origins[0] + offset) * Value.parts(), members.spacing * Value.parts(), Value.lanes());
+        aim(members.inPacks, at * Value.parts(), Value.lanes(), Value.lanes() * Value.lanes());
+    }
+
+    private static void aim(Squares squares, long start, long step, int next) {
+        squares.start = start;
+        squares.odd = step;
+        squares.pair = 2 * step;
+        squares.next = next;
+    }
+
+    private static void transpose(Memory from, Squares source, Memory to, Squares target, int entries) {
+        int count = (int) ((long) entries * Value.parts() / Value.lanes());
+        Transposition.copy(from, source, to, target, count);
+        if (Value.lanes() > 4) {
+            Transposition.finish(to, target, count, 4);
+        }
+        if (Value.lanes() > 8) {
+            Transposition.finish(to, target, count, 8);
         }
     }
 

@@ -1,12 +1,7 @@
 package dev.ladder.internal.cpu.block;
 
-import dev.ladder.internal.cpu.specialiser.Specialised;
-
 /** Dense linear algebra on the current blocks of panels. x and c have any number of columns. */
 interface DenseKernel {
-    Specialised<DenseKernel> PER_LANE = new Specialised<>(DenseKernel.class, PerLaneTemplate.class);
-    Specialised<DenseKernel> TILED = new Specialised<>(DenseKernel.class, TiledTemplate.class);
-
     /** Overwrites a block, and the one below it if there is one, with the factors of P a = L U. */
     void factor(Panel a, Pivots pivots);
 

@@ -2,6 +2,7 @@ package dev.ladder.internal.cpu.block;
 
 import dev.ladder.data.Operand;
 import dev.ladder.internal.cpu.runtime.Operands;
+import dev.ladder.internal.cpu.runtime.Squares;
 import dev.ladder.internal.memory.Memory;
 
 /** A cursor over an operand: the members of one group, which it copies into panels and back. */
@@ -13,8 +14,11 @@ final class Members {
     final long increment;
     int present;
 
-    /** Whether the members of all lanes lie side by side. */
-    boolean interleaved;
+    /** The distance between the members of adjacent lanes if it is always the same, in one buffer; else 0. */
+    long spacing;
+
+    final Squares inMembers = new Squares();
+    final Squares inPacks = new Squares();
 
     private final Operand<?> operand;
     private final Packing packing;
@@ -40,12 +44,12 @@ final class Members {
 
     void moveTo(int first) {
         present = Math.min(memories.length, operand.count() - first);
-        interleaved = operand.buffers().size() == 1;
+        spacing = present > 1 && operand.buffers().size() == 1 ? operand.offset(first + 1) - operand.offset(first) : 0;
         for (int lane = 0; lane < memories.length; lane++) {
             int member = first + Math.min(lane, present - 1);
             memories[lane] = Operands.memory(operand, member);
             origins[lane] = operand.offset(member);
-            interleaved &= origins[lane] == origins[0] + lane;
+            spacing = origins[lane] == origins[0] + lane * spacing ? spacing : 0;
         }
     }
 

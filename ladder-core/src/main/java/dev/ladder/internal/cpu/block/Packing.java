@@ -13,12 +13,16 @@ record Packing(ElementType<?> type, int size, int lanes, boolean systemPerLane) 
     /** Beyond this size, a block for each lane no longer fits the first-level cache with its neighbours. */
     private static final int LARGEST_PER_LANE = 15;
 
+    /** Up to this size, scalar code beats lanes within one system. */
+    private static final int LARGEST_SCALAR = 7;
+
     static Packing choose(Cpu cpu, ElementType<?> type, int size, int count) {
         int lanes = cpu.lanes(type);
         if (lanes > 1 && size <= LARGEST_PER_LANE && 2L * count > lanes) {
             return new Packing(type, size, lanes, true);
         }
-        return lanes > 1 && size > 4 ? new Packing(type, size, lanes, false) : new Packing(type, size, 1, true);
+        boolean tiled = size > (lanes > 1 ? LARGEST_SCALAR : LARGEST_PER_LANE);
+        return new Packing(type, size, tiled ? lanes : 1, !tiled);
     }
 
     /** Returns how many systems are worked on together. */
@@ -34,7 +38,7 @@ record Packing(ElementType<?> type, int size, int lanes, boolean systemPerLane) 
     /** Returns the distance between columns that are {@code blocks} blocks high. It spreads them over cache sets. */
     long leadingDimension(int blocks) {
         long scalars = (long) blocks * height();
-        boolean crowded = scalars * type.bytes() % (8 * LINE_BYTES) == 0 && (blocks > 1 || size > LARGEST_PER_LANE);
+        boolean crowded = scalars * type.bytes() % (8 * LINE_BYTES) == 0 && (blocks > 1 || !systemPerLane);
         return crowded ? scalars + Math.max(lanes, LINE_BYTES / type.bytes()) : scalars;
     }
 
@@ -43,6 +47,6 @@ record Packing(ElementType<?> type, int size, int lanes, boolean systemPerLane) 
     }
 
     DenseKernel kernel() {
-        return (systemPerLane ? DenseKernel.PER_LANE : DenseKernel.TILED).withLanes(lanes, type, true);
+        return Kernels.of(this);
     }
 }

@@ -1,5 +1,7 @@
 package dev.ladder.internal.cpu.block;
 
+import static dev.ladder.internal.cpu.block.MicroKernels.SIDE;
+
 import dev.ladder.internal.cpu.arithmetic.Inline;
 import dev.ladder.internal.cpu.arithmetic.Mask;
 import dev.ladder.internal.cpu.arithmetic.Real;
@@ -11,19 +13,22 @@ import dev.ladder.internal.memory.Memory;
  * on squares of up to 4 x 4 entries in straight-line code, and loop only over the columns of the other operand.
  */
 final class PerLaneTemplate implements DenseKernel {
-    private static final int SIDE = 4;
+    /** Each block size has variants of its own, so these are constants to the JIT compiler. */
+    private static final int SIZE = Kernels.SIZE_BEING_SPECIALISED.get();
+
+    private static final int LD = MicroKernels.leadingDimension(SIZE);
 
     @Override
     public void factor(Panel a, Pivots pivots) {
-        for (int first = 0; first < a.size; first += SIDE) {
-            int end = Math.min(first + SIDE, a.size);
+        for (int first = 0; first < SIZE; first += SIDE) {
+            int end = Math.min(first + SIDE, SIZE);
             for (int p = first; p < end; p++) {
                 if (pivots.enabled) {
                     choosePivots(a, p, pivots);
                 }
                 eliminate(a, p, end - p - 1, pivots);
             }
-            if (end < a.size) {
+            if (end < SIZE) {
                 updateColumnsFrom(end, a);
             }
         }
@@ -32,23 +37,22 @@ final class PerLaneTemplate implements DenseKernel {
     /** Makes the multipliers of column p, and updates up to three columns after it. */
     private static void eliminate(Panel a, int p, int columns, Pivots pivots) {
         Memory memory = a.memory;
-        int ld = a.ld;
-        int diagonal = a.at + p * ld + p * Value.lanes();
+        int diagonal = a.at + p * LD + p * Value.lanes();
         Value pivot = Value.loadPack(memory, diagonal);
         Value reciprocal = Entries.invertPivot(pivot, pivots, p);
-        int rows = a.below < 0 ? a.size : 2 * a.size;
+        int rows = a.below < 0 ? SIZE : 2 * SIZE;
         for (int i = p + 1; i < rows; i++) {
-            int at = row(a, i) + p * ld;
+            int at = row(a, i) + p * LD;
             Value multiplier = Entries.quotient(Value.loadPack(memory, at), pivot, reciprocal);
             multiplier.storePack(memory, at);
             if (columns > 0) {
-                subtract(memory, at + ld, multiplier, Value.loadPack(memory, diagonal + ld));
+                subtract(memory, at + LD, multiplier, Value.loadPack(memory, diagonal + LD));
             }
             if (columns > 1) {
-                subtract(memory, at + 2 * ld, multiplier, Value.loadPack(memory, diagonal + 2 * ld));
+                subtract(memory, at + 2 * LD, multiplier, Value.loadPack(memory, diagonal + 2 * LD));
             }
             if (columns > 2) {
-                subtract(memory, at + 3 * ld, multiplier, Value.loadPack(memory, diagonal + 3 * ld));
+                subtract(memory, at + 3 * LD, multiplier, Value.loadPack(memory, diagonal + 3 * LD));
             }
         }
     }
@@ -61,19 +65,19 @@ final class PerLaneTemplate implements DenseKernel {
     private static void updateColumnsFrom(int end, Panel a) {
         int first = end - SIDE;
         Panel rest = a.spare();
-        rest.at = a.at + end * a.ld;
-        rest.columns = a.size - end;
+        rest.at = a.at + end * LD;
+        rest.columns = SIZE - end;
         lowerTriangle(a, rest, first);
-        for (int top = end; top < a.size; top += SIDE) {
+        for (int top = end; top < SIZE; top += SIDE) {
             forwardSquare(rest, a, rest, top, first);
         }
         if (a.below >= 0) {
             Panel under = rest.spare();
             Panel multipliers = under.spare();
-            under.at = a.below + end * a.ld;
+            under.at = a.below + end * LD;
             under.columns = rest.columns;
             multipliers.at = a.below;
-            for (int top = 0; top < a.size; top += SIDE) {
+            for (int top = 0; top < SIZE; top += SIDE) {
                 forwardSquare(under, multipliers, rest, top, first);
             }
         }
@@ -81,15 +85,15 @@ final class PerLaneTemplate implements DenseKernel {
 
     @Inline
     private static int row(Panel x, int row) {
-        return row < x.size ? x.at + row * Value.lanes() : x.below + (row - x.size) * Value.lanes();
+        return row < SIZE ? x.at + row * Value.lanes() : x.below + (row - SIZE) * Value.lanes();
     }
 
     private static void choosePivots(Panel a, int p, Pivots pivots) {
-        int rows = a.below < 0 ? a.size : 2 * a.size;
-        Real largest = Value.loadPack(a.memory, row(a, p) + p * a.ld).magnitude();
+        int rows = a.below < 0 ? SIZE : 2 * SIZE;
+        Real largest = Value.loadPack(a.memory, row(a, p) + p * LD).magnitude();
         Real chosen = Real.of(p);
         for (int i = p + 1; i < rows; i++) {
-            Real candidate = Value.loadPack(a.memory, row(a, i) + p * a.ld).magnitude();
+            Real candidate = Value.loadPack(a.memory, row(a, i) + p * LD).magnitude();
             Mask larger = largest.lessThan(candidate);
             if (larger.any()) {
                 largest = largest.blend(candidate, larger);
@@ -114,7 +118,7 @@ final class PerLaneTemplate implements DenseKernel {
 
     @Override
     public void exchange(Panel x, Pivots pivots) {
-        for (int p = 0; p < x.size; p++) {
+        for (int p = 0; p < SIZE; p++) {
             for (int lane = 0; lane < Value.lanes(); lane++) {
                 swapRows(x, lane, p, pivots.row(p, lane));
             }
@@ -124,7 +128,7 @@ final class PerLaneTemplate implements DenseKernel {
     @Override
     public void solveLower(Panel lu, Panel x) {
         lowerTriangle(lu, x, 0);
-        for (int top = SIDE; top < x.size; top += SIDE) {
+        for (int top = SIDE; top < SIZE; top += SIDE) {
             for (int from = 0; from < top; from += SIDE) {
                 forwardSquare(x, lu, x, top, from);
             }
@@ -134,9 +138,9 @@ final class PerLaneTemplate implements DenseKernel {
 
     @Override
     public void solveUpper(Panel lu, Panel x) {
-        upperTriangle(lu, x, x.size - 1);
-        for (int bottom = x.size - 1 - SIDE; bottom >= 0; bottom -= SIDE) {
-            for (int from = x.size - 1; from > bottom; from -= SIDE) {
+        upperTriangle(lu, x, SIZE - 1);
+        for (int bottom = SIZE - 1 - SIDE; bottom >= 0; bottom -= SIDE) {
+            for (int from = SIZE - 1; from > bottom; from -= SIDE) {
                 backwardSquare(x, lu, bottom, from);
             }
             upperTriangle(lu, x, bottom);
@@ -145,31 +149,27 @@ final class PerLaneTemplate implements DenseKernel {
 
     @Override
     public void subtractProduct(Panel c, Panel a, Panel b) {
-        int top = 0;
-        do {
-            int from = 0;
-            do {
+        for (int top = 0; top < SIZE; top += SIDE) {
+            for (int from = 0; from < SIZE; from += SIDE) {
                 forwardSquare(c, a, b, top, from);
-                from += SIDE;
-            } while (from < c.size);
-            top += SIDE;
-        } while (top < c.size);
+            }
+        }
     }
 
     private static void forwardSquare(Panel c, Panel a, Panel b, int top, int from) {
-        Squares.subtractProduct(1, c, a, b, top, from);
+        MicroKernels.subtractProduct(SIZE, 1, c, a, b, top, from);
     }
 
     private static void backwardSquare(Panel x, Panel u, int bottom, int from) {
-        Squares.subtractProduct(-1, x, u, x, bottom, from);
+        MicroKernels.subtractProduct(SIZE, -1, x, u, x, bottom, from);
     }
 
     private static void lowerTriangle(Panel lu, Panel x, int top) {
-        Squares.solveLower(lu, x, top);
+        MicroKernels.solveLower(SIZE, lu, x, top);
     }
 
     private static void upperTriangle(Panel lu, Panel x, int bottom) {
-        Squares.solveUpper(lu, x, bottom);
+        MicroKernels.solveUpper(SIZE, lu, x, bottom);
     }
 
     @Override

@@ -5,17 +5,30 @@ import dev.ladder.internal.cpu.arithmetic.Value;
 import dev.ladder.internal.memory.Memory;
 
 /** Applies a square of up to 4 x 4 packs to each column of a panel. A square ends where its block does. */
-final class Squares {
-    private Squares() {}
+final class MicroKernels {
+    static final int SIDE = 4;
+
+    private MicroKernels() {}
+
+    /** Returns the side of a square that has {@code room} to the block's edge, as a constant where that is possible. */
+    @Inline
+    private static int extent(int size, int room) {
+        return size <= SIDE ? size : size % SIDE == 0 ? SIDE : room;
+    }
+
+    @Inline
+    static int leadingDimension(int size) {
+        return size * Value.lanes();
+    }
 
     /** c = c - a b, for the square of a that runs on from entry (row, term) in a direction, which is 1 or -1. */
     @Inline
-    static void subtractProduct(int direction, Panel c, Panel a, Panel b, int row, int term) {
-        int rows = direction > 0 ? c.size - row : row + 1;
-        int terms = direction > 0 ? c.size - term : term + 1;
+    static void subtractProduct(int size, int direction, Panel c, Panel a, Panel b, int row, int term) {
+        int rows = extent(size, direction > 0 ? size - row : row + 1);
+        int terms = extent(size, direction > 0 ? size - term : term + 1);
         int down = direction * Value.lanes();
-        int across = direction * a.ld;
-        int corner = a.at + row * Value.lanes() + term * a.ld;
+        int across = direction * leadingDimension(size);
+        int corner = a.at + row * Value.lanes() + term * leadingDimension(size);
         Memory as = a.memory;
         Memory bs = b.memory;
         Memory cs = c.memory;
@@ -66,12 +79,12 @@ final class Squares {
 
     /** Forward substitution with the triangle of L from entry (top, top) down. */
     @Inline
-    static void solveLower(Panel lu, Panel x, int top) {
-        int rows = x.size - top;
+    static void solveLower(int size, Panel lu, Panel x, int top) {
+        int rows = extent(size, size - top);
         int down = Value.lanes();
-        int l0 = lu.at + top * down + top * lu.ld;
-        int l1 = l0 + lu.ld;
-        int l2 = l1 + lu.ld;
+        int l0 = lu.at + top * down + top * leadingDimension(size);
+        int l1 = l0 + leadingDimension(size);
+        int l2 = l1 + leadingDimension(size);
         Memory ls = lu.memory;
         Memory xs = x.memory;
         int ld = x.ld;
@@ -96,17 +109,17 @@ final class Squares {
 
     /** Back substitution with the triangle of U from entry (bottom, bottom) up. Unknowns count upwards too. */
     @Inline
-    static void solveUpper(Panel lu, Panel x, int bottom) {
-        int rows = bottom + 1;
+    static void solveUpper(int size, Panel lu, Panel x, int bottom) {
+        int rows = extent(size, bottom + 1);
         int up = -Value.lanes();
-        int u0 = lu.at + bottom * Value.lanes() + bottom * lu.ld;
-        int u1 = u0 - lu.ld;
-        int u2 = u1 - lu.ld;
+        int u0 = lu.at + bottom * Value.lanes() + bottom * leadingDimension(size);
+        int u1 = u0 - leadingDimension(size);
+        int u2 = u1 - leadingDimension(size);
         Memory us = lu.memory;
         Value d0 = Value.loadPack(us, u0);
         Value d1 = Value.loadPack(us, rows > 1 ? u1 + up : u0);
         Value d2 = Value.loadPack(us, rows > 2 ? u2 + 2 * up : u0);
-        Value d3 = Value.loadPack(us, rows > 3 ? u2 - lu.ld + 3 * up : u0);
+        Value d3 = Value.loadPack(us, rows > 3 ? u2 - leadingDimension(size) + 3 * up : u0);
         Value r0 = d0.reciprocal();
         Value r1 = d1.reciprocal();
         Value r2 = d2.reciprocal();

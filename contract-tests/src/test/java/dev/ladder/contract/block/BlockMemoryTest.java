@@ -1,0 +1,116 @@
+package dev.ladder.contract.block;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.ladder.BatchStatus;
+import dev.ladder.Context;
+import dev.ladder.block.BlockThomas;
+import dev.ladder.block.BlockTridiagonal;
+import dev.ladder.contract.support.Allocations;
+import dev.ladder.contract.support.Numbers;
+import dev.ladder.contract.support.Target;
+import dev.ladder.data.Buffer;
+import dev.ladder.data.ElementType;
+import dev.ladder.data.Layout;
+import dev.ladder.data.Operand;
+import dev.ladder.data.Scalar;
+import dev.ladder.internal.backend.Backend;
+import dev.ladder.internal.backend.BlockKernels;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Random;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** What the calls take from the heap and keep as work space. */
+class BlockMemoryTest {
+    /** A batch on a context. Each call starts from the same entries. */
+    private static final class Calls<T extends Scalar> {
+        private final Context context;
+        private final Batch<T> batch;
+        private final List<Buffer<T>> originals;
+        private final List<Buffer<T>> buffers;
+        private final BatchStatus status;
+
+        Calls(Context context, Batch<T> batch) {
+            double[] b = Numbers.random(new Random(1), batch.type, batch.order * batch.count);
+            this.context = context;
+            this.batch = batch;
+            this.originals = List.of(batch.lower, batch.diagonal, batch.upper, b).stream()
+                    .map(entries -> Numbers.wrap(batch.type, entries))
+                    .toList();
+            this.buffers = originals.stream().map(context::copyOf).toList();
+            this.status = context.newStatus(batch.count);
+        }
+
+        private Operand<T> fresh(int index, int rows) {
+            Buffer<T> buffer = buffers.get(index);
+            buffer.copyFrom(originals.get(index));
+            int length = (int) buffer.length() / batch.count;
+            return buffer.as(Layout.matrix(rows, length / rows).batched(batch.count, length));
+        }
+
+        void pivoted() {
+            BlockTridiagonal.of(context, fresh(0, batch.size), fresh(1, batch.size), fresh(2, batch.size))
+                    .solveInPlace(fresh(3, batch.order), status);
+            assertThat(status.firstFailure()).isEqualTo(-1);
+        }
+
+        void inPlace() {
+            Operand<T> lower = fresh(0, batch.size);
+            Operand<T> diagonal = fresh(1, batch.size);
+            Operand<T> upper = fresh(2, batch.size);
+            BlockThomas.factorInPlace(context, lower, diagonal, upper, status);
+            BlockThomas.solveInPlace(context, lower, diagonal, upper, fresh(3, batch.size), status);
+            assertThat(status.firstFailure()).isEqualTo(-1);
+        }
+    }
+
+    /** One boxed vector for each column of a block would take more than twice the limit. */
+    @Test
+    void warmKernelsAllocateNothingPerElement() {
+        Random random = new Random(2);
+        try (Context context = Context.cpu(1)) {
+            List<Runnable> calls = new ArrayList<>();
+            for (ElementType<? extends Scalar> type : Target.TYPES) {
+                calls.add(new Calls<>(context, new Batch<>(type, 5, 120, 16).general(random))::pivoted);
+                calls.add(new Calls<>(context, new Batch<>(type, 20, 30, 1).general(random))::pivoted);
+            }
+            assertThat(Allocations.whenWarm(12_000, calls)).isLessThanOrEqualTo(12_000);
+        }
+    }
+
+    @Test
+    void cpuWorkSpaceDoesNotGrowWithTheBatch() {
+        Random random = new Random(3);
+        List<Long> bytes = new ArrayList<>();
+        for (int count : new int[] {16, 1600}) {
+            try (Context context = Context.cpu(1)) {
+                var calls = new Calls<>(context, new Batch<>(ElementType.FLOAT64, 4, 8, count).dominant(random));
+                calls.pivoted();
+                calls.inPlace();
+                bytes.add(Backend.of(context).workspaceBytes());
+            }
+        }
+        assertThat(bytes.getLast()).isPositive().isEqualTo(bytes.getFirst());
+    }
+
+    @ParameterizedTest
+    @MethodSource(Target.ALL)
+    void theWorkSpaceBoundHolds(Target target) {
+        Random random = new Random(4);
+        for (int[] shape : new int[][] {{4, 300, 40}, {17, 3, 1}, {130, 2, 2}}) {
+            try (Context context = target.open()) {
+                var batch = new Batch<>(ElementType.FLOAT64, shape[0], shape[1], shape[2]).dominant(random);
+                new Calls<>(context, batch).inPlace();
+                Backend backend = Backend.of(context);
+                long factoring = backend.blocks()
+                        .workspaceBytes(new BlockKernels.Shape(batch.type, batch.size, batch.blocks, batch.count, 0));
+                long solving = backend.blocks()
+                        .workspaceBytes(new BlockKernels.Shape(batch.type, batch.size, batch.blocks, batch.count, 1));
+                assertThat(backend.workspaceBytes()).isLessThanOrEqualTo(Math.max(factoring, solving));
+            }
+        }
+    }
+}
