@@ -45,7 +45,7 @@ class DenseComparisonTest {
     @ParameterizedTest
     @MethodSource(Target.WITH_TYPES)
     <T extends Scalar> void everyLayout(Target target, ElementType<T> type) {
-        int[][] shapes = {{7, 1, 33}, {12, 3, 22}, {9, 19, 2}, {11, 37, 1}};
+        int[][] shapes = {{7, 1, 33}, {10, 1, 48}, {12, 3, 22}, {9, 19, 2}, {17, 37, 1}};
         try (Rig rig = new Rig(target)) {
             for (Problem.Form form : Problem.Form.values()) {
                 for (Arrangement arrangement : ARRANGEMENTS) {

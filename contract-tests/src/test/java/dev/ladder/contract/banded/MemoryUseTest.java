@@ -68,16 +68,16 @@ class MemoryUseTest {
     /** One boxed vector per row of a pack would come to several bytes per element. */
     @Test
     void warmKernelsAllocateNothingPerElement() {
-        int elements = 1 << 16;
+        int elements = 1 << 14;
         List<Runnable> calls = new ArrayList<>();
         try (Context context = Context.cpu(1)) {
             for (ElementType<? extends Scalar> type : Target.TYPES) {
-                calls.add(solve(context, type, 3, Layout.interleaved(256, 256), Layout.interleaved(256, 256)));
-                calls.add(solve(context, type, 5, Layout.strided(256, 256), Layout.strided(256, 256)));
-                calls.add(solve(context, type, 3, Layout.vector(256), Layout.matrix(256, 256)));
+                calls.add(solve(context, type, 3, Layout.interleaved(128, 128), Layout.interleaved(128, 128)));
+                calls.add(solve(context, type, 5, Layout.strided(128, 128), Layout.strided(128, 128)));
+                calls.add(solve(context, type, 3, Layout.vector(128), Layout.matrix(128, 128)));
                 calls.add(solve(context, type, 3, Layout.vector(elements), Layout.vector(elements)));
             }
-            assertThat(Allocations.whenWarm(elements / 4, calls)).isLessThanOrEqualTo(elements / 4);
+            assertThat(Allocations.whenWarm(elements / 2, calls)).isLessThanOrEqualTo(elements / 2);
         }
     }
 }

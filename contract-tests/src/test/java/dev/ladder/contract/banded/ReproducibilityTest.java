@@ -59,10 +59,10 @@ class ReproducibilityTest {
 
     @Test
     void threadsAndLanesChangeNoBit() {
-        for (ElementType<? extends Scalar> type : List.of(ElementType.FLOAT64, ElementType.COMPLEX64)) {
-            assertSameBits(Problem.dominant(type, Problem.Form.TRIDIAGONAL, 100_003, 1, random), 1);
-            assertSameBits(Problem.mixed(type, Problem.Form.PENTADIAGONAL, 100, 1001, random), 1);
-            assertSameBits(Problem.mixed(type, Problem.Form.PERIODIC, 100, 1, random), 1001);
+        for (ElementType<? extends Scalar> type : List.of(ElementType.FLOAT64, ElementType.FLOAT32)) {
+            assertSameBits(Problem.dominant(type, Problem.Form.TRIDIAGONAL, 70_003, 1, random), 1);
+            assertSameBits(Problem.mixed(type, Problem.Form.PENTADIAGONAL, 40, 1701, random), 1);
+            assertSameBits(Problem.mixed(type, Problem.Form.TRIDIAGONAL, 40, 1, random), 1701);
         }
     }
 

@@ -4,22 +4,29 @@ import dev.ladder.internal.cpu.specialiser.Specialised;
 import dev.ladder.internal.memory.Memory;
 
 /**
- * Loads, factors and forward-substitutes interleaved tridiagonal systems in one loop, so that arithmetic and four
- * streams from memory overlap. It rounds as {@link InOrder} does, but keeps no multipliers.
+ * Solves interleaved tridiagonal systems where they lie, a row of a strip at a time, so that arithmetic overlaps with
+ * the streams from memory. It rounds as {@link EliminationKernel} does, but keeps only the pivots in the band.
  */
 interface StreamKernel {
     Specialised<StreamKernel> VARIANTS = new Specialised<>(StreamKernel.class, StreamTemplate.class);
 
-    /**
-     * Eliminates one row of {@code count} systems, a multiple of the lanes, after the row above. The streams are the
-     * three diagonals and x. Returns false if a pivoted band needs an exchange.
-     */
-    boolean eliminate(Rows[] streams, int row, int count, Band band, Sides sides);
+    /** Eliminates a row with the one above. Stops with false at the first pack of a pivoted band to need an exchange. */
+    boolean forward(Streams streams, Band band, int row);
+
+    /** Solves a row after the one below. Returns false if some system may have failed. */
+    boolean backward(Streams streams, Band band, int row);
 
     /** Adjacent lines, whose entries for row i start at {@code start + i * rowStep}. */
     record Rows(Memory memory, long start, long rowStep) {
         long row(int row) {
             return start + row * rowStep;
+        }
+    }
+
+    /** The operands of {@code count} systems, which is a multiple of the lanes. */
+    record Streams(Rows lower, Rows diagonal, Rows upper, Rows x, int count) {
+        boolean isPlain() {
+            return lower.memory.isPlain() && diagonal.memory.isPlain() && upper.memory.isPlain() && x.memory.isPlain();
         }
     }
 }

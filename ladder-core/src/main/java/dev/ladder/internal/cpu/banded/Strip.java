@@ -54,11 +54,6 @@ final class Strip {
         return width > 1 && lines.lineStep() == 1 && lines.run(first) >= count;
     }
 
-    /** Returns adjacent lines as rows, of which the first holds their entry number {@code shift}. */
-    StreamKernel.Rows rows(Lines lines, int shift) {
-        return new StreamKernel.Rows(lines.memory(first), lines.start(first) + shift * lines.rowStep(), lines.rowStep());
-    }
-
     /** Sets some rows of the plane at {@code plane} to a constant. */
     void fill(Memory memory, int plane, int from, int to, double value) {
         planes.fill(memory, plane + from * width, plane + to * width, value);

@@ -2,7 +2,6 @@ package dev.ladder.internal.cpu.banded;
 
 import dev.ladder.internal.backend.Codes;
 import dev.ladder.internal.cpu.runtime.Cpu;
-import java.util.Arrays;
 
 /** Factors and solves the systems under a {@link Strip}, a few rows at a time, so that these stay in the cache. */
 final class StripSolver {
@@ -78,14 +77,11 @@ final class StripSolver {
 
     /** Solves for the strip's lines of x, with a factored band of the strip's width or of one matrix. */
     void solve(Band band, Lines x, Sides sides) {
-        int order = band.order;
         clear(sides);
-        for (int row = 0; row < order; row += rowsPerPass) {
-            int end = row + Math.min(rowsPerPass, order - row);
+        for (int row = 0; row < band.order; row += rowsPerPass) {
+            int end = row + Math.min(rowsPerPass, band.order - row);
             strip.limitRows(row == 0 ? 0 : row + band.half, end + band.half);
-            for (int i = 0; i < banding.sides.size(); i++) {
-                strip.load(x, banding.sides.get(i), sides.memory(), sides.start());
-            }
+            load(x, sides);
             if (SharedKernel.suits(band, strip.width, strip.lanes())) {
                 shared().forward(band, sides, row, end);
             } else {
@@ -95,34 +91,19 @@ final class StripSolver {
         substituteBack(band, x, sides);
     }
 
-    /**
-     * Factors and solves in one pass, leaving no factors, if the systems are tridiagonal, lie side by side and need no
-     * exchange. Otherwise returns false, with x untouched.
-     */
-    boolean solveStreaming(Band band, Lines x, Sides sides) {
-        boolean suits = band.half == 1 && strip.count() % strip.lanes() == 0 && strip.isAdjacent(x);
-        for (int i = 0; suits && i < banding.sources.size(); i++) {
-            suits = strip.isAdjacent(banding.sources.get(i).diagonal());
-        }
-        if (!suits) {
-            return false;
-        }
-        StreamKernel.Rows[] streams = new StreamKernel.Rows[4];
-        Arrays.setAll(streams, i -> i == 3 ? strip.rows(x, 0) : strip.rows(banding.sources.get(i).diagonal(), banding.sources.get(i).shift()));
-        boolean plain = Arrays.stream(streams).allMatch(stream -> stream.memory().isPlain());
-        StreamKernel kernel = StreamKernel.VARIANTS.withLanes(strip.lanes(), banding.type, plain);
-        clear(band);
+    /** Finishes a solve for lines that are already eliminated up to the band's first exchange. */
+    void solveFromFirstExchange(Band band, Lines x, Sides sides) {
         clear(sides);
-        Stretch firstRow = Stretch.of(0, 0, 1);
-        strip.load(banding.sources.get(1).diagonal(), firstRow, band.memory, band.diagonal(0));
-        strip.load(x, firstRow, sides.memory(), sides.start());
-        for (int row = 1; row < band.order; row++) {
-            if (!kernel.eliminate(streams, row, strip.count(), band, sides)) {
-                return false;
-            }
-        }
+        strip.limitRows(0, band.order);
+        load(x, sides);
+        elimination.forwardExchanging(band, sides, band.firstExchange, band.end());
         substituteBack(band, x, sides);
-        return true;
+    }
+
+    private void load(Lines x, Sides sides) {
+        for (int i = 0; i < banding.sides.size(); i++) {
+            strip.load(x, banding.sides.get(i), sides.memory(), sides.start());
+        }
     }
 
     private SharedKernel shared() {
@@ -151,7 +132,8 @@ final class StripSolver {
         }
     }
 
-    private void diagnose(Band band, Lines x, Sides sides) {
+    /** Reports the systems that failed, from their pivots and solutions. */
+    void diagnose(Band band, Lines x, Sides sides) {
         boolean shared = band.width == 1;
         int sharedCode = shared ? PlaneKernel.VARIANTS.scalar(banding.type, true).pivotCode(band, 0) : Codes.OK;
         for (int k = 0; k < strip.count(); k++) {

@@ -47,12 +47,14 @@ final class Sweep {
         int width = strips.width();
         cpu.run("banded_solve", strips.pieces(), parallel, (piece, scratch) -> {
             StripSolver solver = new StripSolver(cpu, banding, width, outcomes);
+            StreamSolver streams = new StreamSolver(banding, solver);
             Sides sides = sides(scratch, width);
             Band band = stored == null ? band(scratch, width) : stored[0];
             Lines firstColumn = new Lines.Members(x, 0);
             for (int k = strips.firstOf(piece); k < strips.firstOf(piece + 1); k++) {
                 solver.strip.moveTo(k * width, strips.lines());
-                if (stored == null && x.layout().columns() == 1 && solver.solveStreaming(band, firstColumn, sides)) {
+                if (stored == null && x.layout().columns() == 1 && streams.suits(firstColumn)) {
+                    streams.solve(band, firstColumn, sides);
                     continue;
                 }
                 if (stored == null) {
