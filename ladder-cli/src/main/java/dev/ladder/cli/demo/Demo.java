@@ -14,13 +14,13 @@ interface Demo {
 
     Result run(Context context);
 
-    /** Repeats the work for half a second after its first run, and describes the first time and the best. */
+    /** Repeats the work while the JIT compiler does its own, and describes the first time and the best. */
     static String time(Runnable work) {
         long start = System.nanoTime();
         work.run();
         double first = Figures.secondsSince(start);
         double best = first;
-        while (Figures.secondsSince(start) < first + 0.5) {
+        while (Figures.secondsSince(start) < first + 1.5) {
             long again = System.nanoTime();
             work.run();
             best = Math.min(best, Figures.secondsSince(again));
