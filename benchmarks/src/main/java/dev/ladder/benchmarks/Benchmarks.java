@@ -10,6 +10,7 @@ import dev.ladder.benchmarks.banded.BandedThreadsSuite;
 import dev.ladder.benchmarks.banded.LargeSuite;
 import dev.ladder.benchmarks.files.FileSuite;
 import dev.ladder.benchmarks.gpubanded.GpuBandedSuite;
+import dev.ladder.benchmarks.gpusparse.GpuSparseSuite;
 import dev.ladder.benchmarks.harness.MissingException;
 import dev.ladder.benchmarks.harness.Report;
 import dev.ladder.benchmarks.harness.Suite;
@@ -77,6 +78,7 @@ public final class Benchmarks implements Callable<Integer> {
         suites.put("files", new FileSuite());
 
         // GPU sparse
+        suites.put("gpu-sparse", new GpuSparseSuite());
 
         suites.put("gpu-banded", new GpuBandedSuite());
 
