@@ -11,27 +11,27 @@ import dev.ladder.data.Float64;
 import dev.ladder.sparse.SparseOptions;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 
 /** Shows from which sizes the GPU beats the CPU at a whole Newton step, with and without transfers. */
 final class Crossover {
-    private static final List<Integer> COUNTS = List.of(1, 16, 512);
-
     private Crossover() {}
 
-    static void print(Report report, GpuContext gpu, List<Problem<Float64>> problems) {
+    /** Times each problem alone, and in a batch of the size that goes with it. */
+    static void print(Report report, GpuContext gpu, List<Map.Entry<Problem<Float64>, Integer>> problems) {
         List<String> lines = new ArrayList<>();
         try (Context cpu = Context.cpu()) {
-            for (Problem<Float64> problem : problems) {
-                for (int count : COUNTS) {
-                    String work = "step " + problem.describe(count);
+            for (Map.Entry<Problem<Float64>, Integer> sized : problems) {
+                for (int count : List.of(1, sized.getValue())) {
+                    String work = "step " + sized.getKey().describe(count);
                     if (report.wants(work)) {
-                        lines.add(line(work, count, race(gpu, cpu, problem, count)));
+                        lines.add(line(work, count, race(gpu, cpu, sized.getKey(), count)));
                     }
                 }
             }
             if (!lines.isEmpty()) {
                 report.text("A step is a refactorization and a refined solve, per matrix, by the wall clock. Transfers"
-                        + " are from and to pinned memory, and members follow one another. " + cpu + ".\n\n"
+                        + " are from and to pinned memory, member after member; the CPU has its preferred layout. " + cpu + ".\n\n"
                         + "| Work | GPU, resident | GPU, with transfers | CPU | Speed-up, resident"
                         + " | Speed-up, with transfers |\n|---|---|---|---|---|---|\n" + String.join("\n", lines));
             }

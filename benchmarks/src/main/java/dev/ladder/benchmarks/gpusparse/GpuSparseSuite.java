@@ -15,6 +15,7 @@ import dev.ladder.sparse.SparseOptions;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 
@@ -46,7 +47,7 @@ public final class GpuSparseSuite implements Suite {
             }
             races.race(Problem.positiveDefinite("bcsstk16"), 1);
             races.race(Problem.general("wang4", FLOAT64), 1);
-            Crossover.print(report, card.context(), List.of(lowFill.getFirst(), lowFill.getLast()));
+            Crossover.print(report, card.context(), List.of(Map.entry(Problem.general("494_bus", FLOAT64), 16), Map.entry(lowFill.getFirst(), BATCH), Map.entry(lowFill.getLast(), 64)));
         }
     }
 

@@ -23,19 +23,43 @@ import org.junit.jupiter.params.provider.MethodSource;
 class GeneratedFactorsTest {
     private final Random random = new Random(2);
 
-    @Tag("sanitizer")
     @ParameterizedTest
     @MethodSource(Target.WITH_TYPES)
     <T extends Scalar> void lightFill(Target target, ElementType<T> type) {
-        checkBothMethods(target, type, 30, 0.08, 1, 67);
+        checkBothMethods(target, type, 45, 0.06, 1, 19, 67);
     }
 
     /** So many products for each entry that a GPU does not list them. */
-    @Tag("sanitizer")
     @ParameterizedTest
     @MethodSource(Target.WITH_TYPES)
     <T extends Scalar> void heavyFill(Target target, ElementType<T> type) {
         checkBothMethods(target, type, 130, 0.3, 2);
+    }
+
+    /** An arrow's fill is heavy too. Within the pattern, incomplete factors still multiply to the matrix. */
+    @Tag("sanitizer")
+    @ParameterizedTest
+    @MethodSource(Target.WITH_TYPES)
+    <T extends Scalar> void heavyFillThatIsDropped(Target target, ElementType<T> type) {
+        int order = 180;
+        boolean[][] arrow = new boolean[order][order];
+        for (int i = 0; i < order; i++) {
+            for (int j = 0; j < order; j++) {
+                arrow[i][j] = i == 0 || j == 0 || i / 2 == j / 2;
+            }
+        }
+        for (boolean cholesky : new boolean[] {false, true}) {
+            KnownFactors known = new KnownFactors(random, type, arrow, cholesky);
+            try (Workshop<T> shop = new Workshop<>(target, type)) {
+                CsrMatrix<T> t = shop.matrix(known.factors.poisoned());
+                CsrFactors<T> factors = analyse(shop, known, t, cholesky);
+                factors.refactor(shop.matrix(known.matrix));
+                assertThat(relativeError(read(t.values()), known.factors.values)).isLessThan(16 * type.epsilon());
+                int outside = (cholesky ? order * (order + 1) / 2 : order * order) - t.entries();
+                assertThat(factors.droppedEntries()).isEqualTo(outside);
+                assertThat(factors.droppedFill()).isEqualTo(outside);
+            }
+        }
     }
 
     @ParameterizedTest
@@ -50,14 +74,13 @@ class GeneratedFactorsTest {
     private <T extends Scalar> void checkBothMethods(
             Target target, ElementType<T> type, int order, double density, int... columnCounts) {
         for (boolean cholesky : new boolean[] {false, true}) {
-            KnownFactors known = new KnownFactors(random, type, order, density, cholesky);
+            boolean[][] pattern = KnownFactors.filledPattern(random, order, density, cholesky);
+            KnownFactors known = new KnownFactors(random, type, pattern, cholesky);
             try (Workshop<T> shop = new Workshop<>(target, type)) {
                 Context context = shop.context;
                 CsrMatrix<T> t = shop.matrix(known.factors.poisoned());
                 CsrMatrix<T> a = shop.matrix(known.matrix);
-                CsrFactors<T> factors = cholesky
-                        ? CsrFactors.cholesky(context, t, shop.ints(known.rowOrder))
-                        : CsrFactors.lu(context, t, shop.ints(known.rowOrder), shop.ints(known.columnOrder));
+                CsrFactors<T> factors = analyse(shop, known, t, cholesky);
                 factors.refactor(a);
                 double[] first = read(t.values());
                 assertThat(relativeError(first, known.factors.values)).isLessThan(16 * type.epsilon());
@@ -73,6 +96,13 @@ class GeneratedFactorsTest {
                 factors.close();
             }
         }
+    }
+
+    private static <T extends Scalar> CsrFactors<T> analyse(
+            Workshop<T> shop, KnownFactors known, CsrMatrix<T> t, boolean cholesky) {
+        return cholesky
+                ? CsrFactors.cholesky(shop.context, t, shop.ints(known.rowOrder))
+                : CsrFactors.lu(shop.context, t, shop.ints(known.rowOrder), shop.ints(known.columnOrder));
     }
 
     private <T extends Scalar> void checkSolves(Workshop<T> shop, KnownFactors known, CsrFactors<T> factors, int count) {

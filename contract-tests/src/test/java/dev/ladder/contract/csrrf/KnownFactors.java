@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.Random;
 import java.util.stream.IntStream;
 
-/** Random, well-conditioned factors with all their fill, and the matrix that is their permuted product. */
+/** Random, well-conditioned factors, and the matrix that is their permuted product. */
 final class KnownFactors {
     final int[] rowOrder;
     final int[] columnOrder;
@@ -17,12 +17,11 @@ final class KnownFactors {
     private final int parts;
     private final double[][][] product;
 
-    KnownFactors(Random random, ElementType<?> type, int order, double density, boolean cholesky) {
-        this.order = order;
+    KnownFactors(Random random, ElementType<?> type, boolean[][] stored, boolean cholesky) {
+        this.order = stored.length;
         this.parts = type.parts();
         this.rowOrder = shuffled(random, order);
         this.columnOrder = cholesky ? rowOrder : shuffled(random, order);
-        boolean[][] stored = filledPattern(random, order, density, cholesky);
         double[][][] t = new double[order][order][];
         for (int i = 0; i < order; i++) {
             for (int j = 0; j < order; j++) {
@@ -74,7 +73,8 @@ final class KnownFactors {
         return indices.stream().mapToInt(Integer::intValue).toArray();
     }
 
-    private static boolean[][] filledPattern(Random random, int order, double density, boolean symmetric) {
+    /** Returns a random pattern with all its fill. */
+    static boolean[][] filledPattern(Random random, int order, double density, boolean symmetric) {
         boolean[][] stored = new boolean[order][order];
         for (int i = 0; i < order; i++) {
             for (int j = 0; j < order; j++) {

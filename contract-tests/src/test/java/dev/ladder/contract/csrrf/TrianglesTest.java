@@ -8,10 +8,12 @@ import dev.ladder.data.ElementType;
 import dev.ladder.data.Scalar;
 import dev.ladder.sparse.CsrMatrix;
 import java.util.BitSet;
+import java.util.List;
 import java.util.Random;
 import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
@@ -22,23 +24,27 @@ class TrianglesTest {
     @ParameterizedTest
     @MethodSource(Target.WITH_TYPES)
     <T extends Scalar> void smallSizes(Target target, ElementType<T> type) {
+        List<Target> targets = List.of(target);
+        List<ElementType<? extends Scalar>> types = List.of(type);
         for (int n : new int[] {20, 50}) {
-            checkSum(target, type, n, new int[][] {{n, 0}, {60, 30}, {100, 120}, {140, 80}});
-            checkSplit(target, type, n, 0, 60, 100, 140);
+            checkSum(targets, types, n, new int[][] {{n, 0}, {60, 30}, {100, 120}, {140, 80}});
+            checkSplit(targets, types, n, 0, 60, 100, 140);
         }
-        checkSplit(target, type, 0, 0);
-        checkSplit(target, type, 1, 0, 1);
+        checkSplit(targets, types, 0, 0);
+        checkSplit(targets, types, 1, 0, 1);
     }
 
-    @ParameterizedTest
-    @MethodSource(Target.WITH_REAL_TYPES)
-    <T extends Scalar> void largeSizes(Target target, ElementType<T> type) {
+    /** Drawing the patterns takes longer than the calls, so all targets share them. */
+    @Test
+    void largeSizes() {
+        List<Target> targets = Target.all().toList();
+        List<ElementType<? extends Scalar>> types = List.of(ElementType.FLOAT32, ElementType.FLOAT64);
         int[][] entries = {{300, 1000}, {5000, 350}, {1700, 1700}, {10_000, 50_000}, {2_000_000, 100_000}};
         for (int n : new int[] {100, 250, 5000, 7000}) {
-            checkSum(target, type, n, entries);
+            checkSum(targets, types, n, entries);
         }
         for (int n : new int[] {100, 250, 3000, 8000}) {
-            checkSplit(target, type, n, 300, 500, 700_000, 2_000_000);
+            checkSplit(targets, types, n, 300, 500, 700_000, 2_000_000);
         }
     }
 
@@ -90,39 +96,26 @@ class TrianglesTest {
         }
     }
 
-    private <T extends Scalar> void checkSum(Target target, ElementType<T> type, int n, int[][] entries) {
+    private void checkSum(List<Target> targets, List<ElementType<? extends Scalar>> types, int n, int[][] entries) {
         for (int[] pair : entries) {
             if (pair[0] < n) {
                 continue;
             }
             BitSet below = cells(n, Math.min(pair[0], n * (n + 1) / 2) - n, cell -> cell % n < cell / n);
             BitSet rest = cells(n, Math.min(pair[1], n * (n + 1) / 2), cell -> cell % n >= cell / n);
-            Parts parts = new Parts(type, n, below, rest);
-            try (Workshop<T> shop = new Workshop<>(target, type)) {
-                CsrMatrix<T> lower = shop.matrix(parts.lower);
-                CsrMatrix<T> upper = shop.matrix(parts.upper);
-                CsrMatrix<T> sum = shop.matrix(parts.sum.blank());
-                CsrMatrix.sum(shop.context, lower, upper, sum);
-                parts.assertHeld(shop, lower, upper, sum);
-            }
+            Parts parts = new Parts(types.getFirst(), n, below, rest);
+            targets.forEach(target -> types.forEach(type -> parts.checkSum(target, type)));
         }
     }
 
-    private <T extends Scalar> void checkSplit(Target target, ElementType<T> type, int n, int... entries) {
+    private void checkSplit(List<Target> targets, List<ElementType<? extends Scalar>> types, int n, int... entries) {
         for (int count : entries) {
             BitSet rest = cells(n, Math.min(count, n * n), cell -> true);
             BitSet below = new BitSet();
             rest.stream().filter(cell -> cell % n < cell / n).forEach(below::set);
             rest.andNot(below);
-            Parts parts = new Parts(type, n, below, rest);
-            try (Workshop<T> shop = new Workshop<>(target, type)) {
-                CsrMatrix<T> lower = shop.matrix(parts.lower.blank());
-                CsrMatrix<T> upper = shop.matrix(parts.upper.blank());
-                CsrMatrix<T> sum = shop.matrix(parts.sum);
-                assertThat(sum.entriesBelowDiagonal()).isEqualTo(below.cardinality());
-                CsrMatrix.split(shop.context, sum, lower, upper);
-                parts.assertHeld(shop, lower, upper, sum);
-            }
+            Parts parts = new Parts(types.getFirst(), n, below, rest);
+            targets.forEach(target -> types.forEach(type -> parts.checkSplit(target, type)));
         }
     }
 
@@ -169,7 +162,28 @@ class TrianglesTest {
             return new Rows(pointers, IntStream.of(cells).map(cell -> cell % n).toArray(), values);
         }
 
-        <T extends Scalar> void assertHeld(Workshop<T> shop, CsrMatrix<T> l, CsrMatrix<T> u, CsrMatrix<T> t) {
+        <T extends Scalar> void checkSum(Target target, ElementType<T> type) {
+            try (Workshop<T> shop = new Workshop<>(target, type)) {
+                CsrMatrix<T> l = shop.matrix(lower);
+                CsrMatrix<T> u = shop.matrix(upper);
+                CsrMatrix<T> t = shop.matrix(sum.blank());
+                CsrMatrix.sum(shop.context, l, u, t);
+                assertHeld(shop, l, u, t);
+            }
+        }
+
+        <T extends Scalar> void checkSplit(Target target, ElementType<T> type) {
+            try (Workshop<T> shop = new Workshop<>(target, type)) {
+                CsrMatrix<T> l = shop.matrix(lower.blank());
+                CsrMatrix<T> u = shop.matrix(upper.blank());
+                CsrMatrix<T> t = shop.matrix(sum);
+                assertThat(t.entriesBelowDiagonal()).isEqualTo(lower.columns.length - lower.order());
+                CsrMatrix.split(shop.context, t, l, u);
+                assertHeld(shop, l, u, t);
+            }
+        }
+
+        private <T extends Scalar> void assertHeld(Workshop<T> shop, CsrMatrix<T> l, CsrMatrix<T> u, CsrMatrix<T> t) {
             shop.assertHolds(lower, l);
             shop.assertHolds(upper, u);
             shop.assertHolds(sum, t);

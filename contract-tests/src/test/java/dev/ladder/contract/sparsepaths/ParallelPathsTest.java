@@ -39,6 +39,16 @@ class ParallelPathsTest {
     @Tag("sanitizer")
     @ParameterizedTest
     @MethodSource(Target.WITH_TYPES)
+    <T extends Scalar> void smallMatrices(Target target, ElementType<T> type) {
+        try (Trial<T> trial = new Trial<>(target, type, new Family(type, Kind.HERMITIAN, 7, 0.5), false)) {
+            for (int count : new int[] {2, 67, 241, 479}) {
+                trial.solve(count, 1, Transpose.NONE);
+            }
+        }
+    }
+
+    @ParameterizedTest
+    @MethodSource(Target.WITH_TYPES)
     <T extends Scalar> void theSizeOfABatchDoesNotChangeAnyBit(Target target, ElementType<T> type) {
         for (Kind kind : List.of(Kind.REDUCIBLE, Kind.ONE_TRIANGLE)) {
             try (Trial<T> trial = new Trial<>(target, type, new Family(type, kind, 26, 0.08), kind == Kind.REDUCIBLE)) {
@@ -65,7 +75,6 @@ class ParallelPathsTest {
         }
     }
 
-    @Tag("sanitizer")
     @ParameterizedTest
     @MethodSource(Target.WITH_TYPES)
     <T extends Scalar> void heavyFill(Target target, ElementType<T> type) {
@@ -80,7 +89,7 @@ class ParallelPathsTest {
     @ParameterizedTest
     @MethodSource(Target.WITH_TYPES)
     <T extends Scalar> void aNanWithAllBitsSetSpoilsOnlyItsMember(Target target, ElementType<T> type) {
-        try (Trial<T> trial = new Trial<>(target, type, new Family(type, Kind.REDUCIBLE, 26, 0.08), true)) {
+        try (Trial<T> trial = new Trial<>(target, type, new Family(type, Kind.REDUCIBLE, 16, 0.1), true)) {
             trial.values.get(1)[7] = Double.longBitsToDouble(-1);
             trial.spoilt = 1;
             trial.solve(3, 2, Transpose.TRANSPOSE);

@@ -66,7 +66,7 @@ template <class T> struct RowElimination {
         return ready;
     }
 
-    INLINE void subtract(const Step<T>& step, int position) const {
+    INLINE void subtract(Step<T> step, int position) const {
         constexpr int AT_ONCE = 4;
         T multiplier = rows.cholesky ? step.scalar : x[step.row] / step.scalar;
         int firstColumn = rows.cholesky ? i : 0;
