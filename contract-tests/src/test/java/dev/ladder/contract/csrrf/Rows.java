@@ -54,14 +54,16 @@ final class Rows {
 
     /** Returns the same pattern, with NaN for every value. */
     Rows poisoned() {
-        return new Rows(pointers, columns, Arrays.stream(values).map(value -> Double.NaN).toArray());
+        double[] unknown = new double[values.length];
+        Arrays.fill(unknown, Double.NaN);
+        return new Rows(pointers, columns, unknown);
     }
 
     /** Returns arrays of the same lengths that hold nothing usable. */
     Rows blank() {
-        return new Rows(
-                Arrays.stream(pointers).map(pointer -> -7).toArray(),
-                Arrays.stream(columns).map(column -> -7).toArray(),
-                poisoned().values);
+        Rows blank = new Rows(pointers.clone(), columns.clone(), poisoned().values);
+        Arrays.fill(blank.pointers, -7);
+        Arrays.fill(blank.columns, -7);
+        return blank;
     }
 }

@@ -1,6 +1,7 @@
 package dev.ladder.contract.csrrf;
 
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
+import static org.junit.jupiter.api.Assertions.assertEquals;
 
 import dev.ladder.Context;
 import dev.ladder.contract.support.Numbers;
@@ -42,12 +43,12 @@ final class Workshop<T extends Scalar> implements AutoCloseable {
     }
 
     CsrMatrix<T> matrix(Rows rows) {
-        Placed<T> values = Placed.of(target, context, type, Layout.vector(rows.columns.length), rows.values);
-        paddingChecks.add(values::read);
-        return CsrMatrix.of(
-                ints(rows.pointers),
-                ints(rows.columns),
-                values.operand().buffer(0).slice(0, rows.columns.length));
+        int entries = rows.columns.length;
+        double[] padded = Arrays.copyOf(rows.values, rows.values.length + type.parts());
+        padded[rows.values.length] = PADDING;
+        Buffer<T> values = target.buffer(context, type, padded);
+        paddingChecks.add(() -> assertEquals(PADDING, Numbers.read(values.slice(entries, 1))[0]));
+        return CsrMatrix.of(ints(rows.pointers), ints(rows.columns), values.slice(0, entries));
     }
 
     /** Returns the solutions of the packed columns, solved in the layout. */

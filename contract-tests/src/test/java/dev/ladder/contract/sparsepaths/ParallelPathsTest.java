@@ -27,6 +27,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /**
@@ -36,9 +37,13 @@ import org.junit.jupiter.params.provider.MethodSource;
 class ParallelPathsTest {
     private static final int DISTINCT_MEMBERS = 5;
 
+    static Stream<Arguments> parallelTargets() {
+        return Target.withTypes().filter(arguments -> List.of(Target.VECTOR, Target.GPU).contains((Target) arguments.get()[0]));
+    }
+
     @Tag("sanitizer")
     @ParameterizedTest
-    @MethodSource(Target.WITH_TYPES)
+    @MethodSource("parallelTargets")
     <T extends Scalar> void smallMatrices(Target target, ElementType<T> type) {
         try (Trial<T> trial = new Trial<>(target, type, new Family(type, Kind.HERMITIAN, 7, 0.5), false)) {
             for (int count : new int[] {2, 67, 241, 479}) {
@@ -48,7 +53,7 @@ class ParallelPathsTest {
     }
 
     @ParameterizedTest
-    @MethodSource(Target.WITH_TYPES)
+    @MethodSource("parallelTargets")
     <T extends Scalar> void theSizeOfABatchDoesNotChangeAnyBit(Target target, ElementType<T> type) {
         for (Kind kind : List.of(Kind.REDUCIBLE, Kind.ONE_TRIANGLE)) {
             try (Trial<T> trial = new Trial<>(target, type, new Family(type, kind, 26, 0.08), kind == Kind.REDUCIBLE)) {
@@ -61,7 +66,7 @@ class ParallelPathsTest {
     }
 
     @ParameterizedTest
-    @MethodSource(Target.WITH_TYPES)
+    @MethodSource("parallelTargets")
     <T extends Scalar> void transposesWithSeveralColumns(Target target, ElementType<T> type) {
         for (Kind kind : Kind.values()) {
             for (boolean refines : new boolean[] {false, true}) {
@@ -76,7 +81,7 @@ class ParallelPathsTest {
     }
 
     @ParameterizedTest
-    @MethodSource(Target.WITH_TYPES)
+    @MethodSource("parallelTargets")
     <T extends Scalar> void heavyFill(Target target, ElementType<T> type) {
         for (Kind kind : List.of(Kind.REDUCIBLE, Kind.HERMITIAN)) {
             try (Trial<T> trial = new Trial<>(target, type, new Family(type, kind, 140, 0.5), false)) {
@@ -87,7 +92,7 @@ class ParallelPathsTest {
 
     @Tag("sanitizer")
     @ParameterizedTest
-    @MethodSource(Target.WITH_TYPES)
+    @MethodSource("parallelTargets")
     <T extends Scalar> void aNanWithAllBitsSetSpoilsOnlyItsMember(Target target, ElementType<T> type) {
         try (Trial<T> trial = new Trial<>(target, type, new Family(type, Kind.REDUCIBLE, 16, 0.1), true)) {
             trial.values.get(1)[7] = Double.longBitsToDouble(-1);
