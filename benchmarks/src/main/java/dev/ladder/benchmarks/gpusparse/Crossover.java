@@ -31,7 +31,8 @@ final class Crossover {
             }
             if (!lines.isEmpty()) {
                 report.text("A step is a refactorization and a refined solve, per matrix, by the wall clock. Transfers"
-                        + " are from and to pinned memory, member after member; the CPU has its preferred layout. " + cpu + ".\n\n"
+                        + " are from and to pinned memory, member after member; the CPU has its preferred layout. "
+                        + cpu + ".\n\n"
                         + "| Work | GPU, resident | GPU, with transfers | CPU | Speed-up, resident"
                         + " | Speed-up, with transfers |\n|---|---|---|---|---|---|\n" + String.join("\n", lines));
             }
@@ -78,7 +79,8 @@ final class Crossover {
     private static String line(String work, int count, List<Timing> timings) {
         List<String> cells = new ArrayList<>(List.of(work));
         timings.forEach(timing -> cells.add(Report.time(timing.per(count).seconds())));
-        timings.subList(0, 2).forEach(gpu -> cells.add(Report.ratio(timings.getLast().seconds() / gpu.seconds())));
+        timings.subList(0, 2)
+                .forEach(gpu -> cells.add(Report.ratio(timings.getLast().seconds() / gpu.seconds())));
         return "| " + String.join(" | ", cells) + " |";
     }
 }

@@ -49,7 +49,8 @@ final class Cudss<T extends Scalar> implements Contender<T> {
             library.check("cudssDataCreate", handle, created.address());
             this.data = created.get(ValueLayout.JAVA_LONG, 0);
             if (batch.count() > 1) {
-                long count = arena.allocateFrom(ValueLayout.JAVA_INT, batch.count()).address();
+                long count =
+                        arena.allocateFrom(ValueLayout.JAVA_INT, batch.count()).address();
                 library.check("cudssConfigSet", config, UNIFORM_BATCH_SIZE, count, Integer.BYTES);
             }
         }
@@ -69,7 +70,8 @@ final class Cudss<T extends Scalar> implements Contender<T> {
                 0,
                 0);
         this.solution = card.create(library, "cudssMatrixCreateDn", n, 1, n, x.deviceAddress(), type, 0);
-        this.side = card.create(library, "cudssMatrixCreateDn", n, 1, n, batch.sides().deviceAddress(), type, 0);
+        this.side = card.create(
+                library, "cudssMatrixCreateDn", n, 1, n, batch.sides().deviceAddress(), type, 0);
         execute(ANALYSIS);
         execute(FACTORIZATION);
     }

@@ -48,7 +48,8 @@ final class CusolverRf implements Contender<Float64> {
             long columns = onCard(Buffer.wrap(rows.columns)).deviceAddress();
             long work = onCard(Buffer.wrap(new double[n])).deviceAddress();
             long values = batch.values().deviceAddress();
-            this.resetValues = bind("cusolverRfResetValues", n, rows.entries(), pointers, columns, values, p, q, handle);
+            this.resetValues =
+                    bind("cusolverRfResetValues", n, rows.entries(), pointers, columns, values, p, q, handle);
             this.eliminate = bind("cusolverRfRefactor", handle);
             this.substitute = bind("cusolverRfSolve", handle, p, q, 1, work, n, x.deviceAddress(), n);
         }

@@ -47,7 +47,13 @@ public final class GpuSparseSuite implements Suite {
             }
             races.race(Problem.positiveDefinite("bcsstk16"), 1);
             races.race(Problem.general("wang4", FLOAT64), 1);
-            Crossover.print(report, card.context(), List.of(Map.entry(Problem.general("494_bus", FLOAT64), 16), Map.entry(lowFill.getFirst(), BATCH), Map.entry(lowFill.getLast(), 64)));
+            Crossover.print(
+                    report,
+                    card.context(),
+                    List.of(
+                            Map.entry(Problem.general("494_bus", FLOAT64), 16),
+                            Map.entry(lowFill.getFirst(), BATCH),
+                            Map.entry(lowFill.getLast(), 64)));
         }
     }
 
@@ -66,7 +72,10 @@ public final class GpuSparseSuite implements Suite {
                 all.add(new Ladder<>(batch, UNREFINED));
                 cudss.ifPresent(library -> all.add(new Cudss<>(card, library, batch)));
                 all.addAll(otherPeers.apply(batch));
-                row("refactor " + work, count, all.stream().map(Contender::refactoring).toList());
+                row(
+                        "refactor " + work,
+                        count,
+                        all.stream().map(Contender::refactoring).toList());
                 row("solve " + work, count, all.stream().map(Contender::solving).toList());
                 all.forEach(contender -> problem.verify(contender.name(), contender.solutions()));
             } finally {
@@ -75,7 +84,11 @@ public final class GpuSparseSuite implements Suite {
         }
 
         private void row(String work, int count, List<Candidate> candidates) {
-            report.row(work, card.race(candidates).stream().map(timing -> timing.per(count)).toList());
+            report.row(
+                    work,
+                    card.race(candidates).stream()
+                            .map(timing -> timing.per(count))
+                            .toList());
         }
     }
 }

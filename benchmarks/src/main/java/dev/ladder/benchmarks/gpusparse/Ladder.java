@@ -54,7 +54,8 @@ final class Ladder<T extends Scalar> implements Contender<T> {
     }
 
     private Operand<T> rearranged(Operand<T> from, Layout layout) {
-        Operand<T> to = batch.context().allocate(from.type(), layout.requiredLength()).as(layout);
+        Operand<T> to =
+                batch.context().allocate(from.type(), layout.requiredLength()).as(layout);
         int bytes = from.type().bytes();
         MemorySegment source = from.buffer(0).segment();
         MemorySegment target = to.buffer(0).segment();

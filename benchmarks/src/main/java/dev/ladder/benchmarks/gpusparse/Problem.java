@@ -41,7 +41,8 @@ final class Problem<T extends Scalar> {
         Random random = new Random(1);
         this.values = Samples.of(type, DISTINCT * rows.entries(), part -> {
             int entry = part / type.parts();
-            double change = VARIATION * (positiveDefinite ? entry / rows.entries() : random.nextDouble());
+            int member = entry / rows.entries();
+            double change = VARIATION * (positiveDefinite ? member : random.nextDouble());
             return rows.values[entry % rows.entries()] * (part % type.parts() == 0 ? 1 + change : change);
         });
         this.sides = Samples.of(type, DISTINCT * rows.order, _ -> random.nextDouble(-1, 1));
@@ -56,7 +57,8 @@ final class Problem<T extends Scalar> {
     }
 
     String describe(int count) {
-        return name + (positiveDefinite ? " by Cholesky, " : ", ") + (count == 1 ? "one matrix" : "batch of " + count) + ", " + type;
+        return name + (positiveDefinite ? " by Cholesky, " : ", ") + (count == 1 ? "one matrix" : "batch of " + count)
+                + ", " + type;
     }
 
     Buffer<T> valuesOf(int member) {

@@ -54,7 +54,8 @@ class GeneratedFactorsTest {
                 CsrMatrix<T> t = shop.matrix(known.factors.poisoned());
                 CsrFactors<T> factors = analyse(shop, known, t, cholesky);
                 factors.refactor(shop.matrix(known.matrix));
-                assertThat(relativeError(read(t.values()), known.factors.values)).isLessThan(16 * type.epsilon());
+                assertThat(relativeError(read(t.values()), known.factors.values))
+                        .isLessThan(16 * type.epsilon());
                 int outside = (cholesky ? order * (order + 1) / 2 : order * order) - t.entries();
                 assertThat(factors.droppedEntries()).isEqualTo(outside);
                 assertThat(factors.droppedFill()).isEqualTo(outside);
@@ -105,12 +106,14 @@ class GeneratedFactorsTest {
                 : CsrFactors.lu(shop.context, t, shop.ints(known.rowOrder), shop.ints(known.columnOrder));
     }
 
-    private <T extends Scalar> void checkSolves(Workshop<T> shop, KnownFactors known, CsrFactors<T> factors, int count) {
+    private <T extends Scalar> void checkSolves(
+            Workshop<T> shop, KnownFactors known, CsrFactors<T> factors, int count) {
         int order = known.matrix.order();
         double[] x = Numbers.random(random, shop.type, order * count);
         double[] b = known.times(x);
         Layout byColumns = Layout.matrix(order, count).withLeadingDimension(order + 3L);
-        Layout byRows = byColumns.withIncrement(count + 1L).withLeadingDimension(1).withOffset(2);
+        Layout byRows =
+                byColumns.withIncrement(count + 1L).withLeadingDimension(1).withOffset(2);
         double[] solved = shop.solve(factors, byColumns, b);
         assertThat(relativeError(solved, x)).isLessThan(16 * shop.type.epsilon());
         assertThat(shop.solve(factors, byRows, b)).containsExactly(solved);

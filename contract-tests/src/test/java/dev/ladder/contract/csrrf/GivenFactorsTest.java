@@ -47,7 +47,8 @@ class GivenFactorsTest {
             double[] x = IntStream.range(0, 3 * columns)
                     .mapToDouble(k -> (k % 3 + 1) * (k / 3 + 1))
                     .toArray();
-            assertThat(relativeError(shop.solve(factors, Layout.matrix(3, columns), b), x)).isZero();
+            assertThat(relativeError(shop.solve(factors, Layout.matrix(3, columns), b), x))
+                    .isZero();
         }
     }
 

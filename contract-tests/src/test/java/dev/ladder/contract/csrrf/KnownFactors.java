@@ -26,7 +26,9 @@ final class KnownFactors {
         for (int i = 0; i < order; i++) {
             for (int j = 0; j < order; j++) {
                 if (stored[i][j]) {
-                    t[i][j] = random.doubles(parts, -1, 1).map(part -> part / Math.sqrt(4.0 * order)).toArray();
+                    t[i][j] = random.doubles(parts, -1, 1)
+                            .map(part -> part / Math.sqrt(4.0 * order))
+                            .toArray();
                 }
             }
             t[i][i][0] += 2;
@@ -68,7 +70,8 @@ final class KnownFactors {
     }
 
     static int[] shuffled(Random random, int length) {
-        List<Integer> indices = new ArrayList<>(IntStream.range(0, length).boxed().toList());
+        List<Integer> indices =
+                new ArrayList<>(IntStream.range(0, length).boxed().toList());
         Collections.shuffle(indices, random);
         return indices.stream().mapToInt(Integer::intValue).toArray();
     }

@@ -82,7 +82,9 @@ class ReferenceSetsTest {
             Layout layout = Layout.matrix(n, columns).withLeadingDimension(leadingDimension);
             double[] got = shop.solve(factors, layout, byColumns(doubles(folder, "B_" + columns), n));
             double[] want = byColumns(doubles(folder, "X_" + columns), n);
-            double[] error = IntStream.range(0, want.length).mapToDouble(k -> got[k] - want[k]).toArray();
+            double[] error = IntStream.range(0, want.length)
+                    .mapToDouble(k -> got[k] - want[k])
+                    .toArray();
             assertThat(largestRowSum(error, n) / largestRowSum(want, n))
                     .as("%d solutions of %s", columns, folder)
                     .isNotNaN()
@@ -107,7 +109,9 @@ class ReferenceSetsTest {
     }
 
     private static int[] ints(Path folder, String file) throws IOException {
-        return Arrays.stream(doubles(folder, file)).mapToInt(number -> (int) number).toArray();
+        return Arrays.stream(doubles(folder, file))
+                .mapToInt(number -> (int) number)
+                .toArray();
     }
 
     private static double[] doubles(Path folder, String file) throws IOException {

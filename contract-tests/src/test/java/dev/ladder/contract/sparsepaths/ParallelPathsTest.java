@@ -38,7 +38,9 @@ class ParallelPathsTest {
     private static final int DISTINCT_MEMBERS = 5;
 
     static Stream<Arguments> parallelTargets() {
-        return Target.withTypes().filter(arguments -> List.of(Target.VECTOR, Target.GPU).contains((Target) arguments.get()[0]));
+        return Target.withTypes()
+                .filter(arguments -> List.of(Target.VECTOR, Target.GPU)
+                        .contains((Target) arguments.get()[0]));
     }
 
     @Tag("sanitizer")
@@ -128,7 +130,8 @@ class ParallelPathsTest {
         /** Checks a batch, and returns its solutions. */
         double[] solve(int count, int columns, Transpose transpose) {
             double[] x = Numbers.random(new Random(1), type, family.order * columns);
-            List<double[]> sides = values.stream().map(a -> family.times(a, x, transpose)).toList();
+            List<double[]> sides =
+                    values.stream().map(a -> family.times(a, x, transpose)).toList();
             Layout vectors = Layout.matrix(family.order, columns).batched(count, (long) family.order * columns + 1);
             Layout entries = Layout.interleaved(family.pattern.entries(), count);
             Placed<T> a = Placed.of(target, context, type, entries, repeated(values, count));

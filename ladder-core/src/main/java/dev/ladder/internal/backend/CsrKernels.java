@@ -17,8 +17,7 @@ public interface CsrKernels {
     }
 
     /** The row pointers and values of L, each of whose rows ends in its diagonal, and of U. */
-    record Triangles<T>(
-            Buffer<Int32> lowerPointers, Buffer<T> lower, Buffer<Int32> upperPointers, Buffer<T> upper) {
+    record Triangles<T>(Buffer<Int32> lowerPointers, Buffer<T> lower, Buffer<Int32> upperPointers, Buffer<T> upper) {
         public int order() {
             return (int) lowerPointers.length() - 1;
         }

@@ -69,7 +69,8 @@ public final class FactorPattern {
     /** Joins the diagonal and the compressed columns of the entries below it and, for LU, above it. */
     public static FactorPattern of(Pattern lower, Pattern upper, int[] blockStarts, boolean cholesky) {
         Pattern left = lower.transpose();
-        Pattern right = cholesky ? new Pattern(lower.order(), new int[lower.order() + 1], new int[0]) : upper.transpose();
+        Pattern right =
+                cholesky ? new Pattern(lower.order(), new int[lower.order() + 1], new int[0]) : upper.transpose();
         int[] pointers = new int[left.order() + 1];
         Arrays.setAll(pointers, i -> Math.toIntExact((long) left.pointers()[i] + i + right.pointers()[i]));
         int[] columns = new int[pointers[left.order()]];

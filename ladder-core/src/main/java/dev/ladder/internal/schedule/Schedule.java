@@ -77,7 +77,8 @@ public final class Schedule {
                 shapes[chain] = logTasks * SHAPE_RADIX + logLanes;
                 rows[chain] = Math.ceilDiv(terms, 1 << logLanes);
             }
-            int[] byShape = Permutations.sortedByKey(Permutations.identity(chains.count), shapes, SHAPE_RADIX * SHAPE_RADIX);
+            int[] byShape =
+                    Permutations.sortedByKey(Permutations.identity(chains.count), shapes, SHAPE_RADIX * SHAPE_RADIX);
             this.sorted = Permutations.sortedByKey(byShape, levels, chains.count);
         }
 
@@ -159,7 +160,10 @@ public final class Schedule {
                 for (int k = from; k < to; k++) {
                     int chain = sorted[k];
                     for (int place = 0; place < chains.length(chain); place++) {
-                        fillTask(chain, chains.starts[chain] + place, ((k - from) * tasksPerChain + place) * lanesPerTask);
+                        fillTask(
+                                chain,
+                                chains.starts[chain] + place,
+                                ((k - from) * tasksPerChain + place) * lanesPerTask);
                     }
                 }
                 for (int row = 0; row < latest.length; row++) {

@@ -17,7 +17,8 @@ class ScheduleTest {
     private final Random random = new Random(1);
 
     @ParameterizedTest
-    @CsvSource({"1, 0, 0, false", "60, 0, 0.03, false", "90, 25, 0.05, false", "170, 3, 0.4, false", "80, 0, 0.04, true"})
+    @CsvSource({"1, 0, 0, false", "60, 0, 0.03, false", "90, 25, 0.05, false", "170, 3, 0.4, false", "80, 0, 0.04, true"
+    })
     void factorsAndSolves(int n, int firstBlock, double density, boolean cholesky) {
         double[][] g = matrix(n, firstBlock, density, cholesky);
         double[][] t = denseFactors(g, firstBlock, cholesky);
@@ -30,7 +31,9 @@ class ScheduleTest {
         assertThat(pattern.droppedFill()).isZero();
 
         int entries = pattern.entries();
-        double[] scales = IntStream.range(0, n).mapToDouble(i -> Math.scalb(1.0, i % 5 - 2)).toArray();
+        double[] scales = IntStream.range(0, n)
+                .mapToDouble(i -> Math.scalb(1.0, i % 5 - 2))
+                .toArray();
         int[] sources = new int[entries];
         double[] storage = unknown(2 * entries);
         double[] expected = new double[entries];
@@ -55,7 +58,8 @@ class ScheduleTest {
     @Test
     void aDenseTriangleIsSolvedInChainsAndNotListed() {
         int n = 160;
-        FactorPattern dense = FactorPattern.of(columns(n, (i, j) -> i > j), columns(n, (i, j) -> i < j), new int[] {0, n}, false);
+        FactorPattern dense =
+                FactorPattern.of(columns(n, (i, j) -> i > j), columns(n, (i, j) -> i < j), new int[] {0, n}, false);
         assertThat(Substitution.schedule(dense).levels()).isLessThan(2 * n / 6);
         assertThat(dense.products()).isEqualTo((n - 1L) * n * (2 * n - 1) / 6);
         Elimination elimination = new Elimination(dense, new int[n * n], new double[n], 1);
@@ -69,7 +73,8 @@ class ScheduleTest {
         double[] vectors = unknown(Substitution.VECTORS * n);
         for (int i = 0; i < n; i++) {
             double[] row = g[i];
-            vectors[2 * n + i] = IntStream.range(0, n).mapToDouble(j -> row[j] * x[j]).sum();
+            vectors[2 * n + i] =
+                    IntStream.range(0, n).mapToDouble(j -> row[j] * x[j]).sum();
         }
         run(schedule, factors, vectors);
         assertClose(vectors, x);
@@ -162,7 +167,8 @@ class ScheduleTest {
 
     private static Pattern columns(int n, BiPredicate<Integer, Integer> stored) {
         int[] pointers = new int[n + 1];
-        int[] cells = IntStream.range(0, n * n).filter(k -> stored.test(k % n, k / n)).toArray();
+        int[] cells =
+                IntStream.range(0, n * n).filter(k -> stored.test(k % n, k / n)).toArray();
         IntStream.of(cells).forEach(k -> pointers[k / n + 1]++);
         Pattern.accumulate(pointers);
         return new Pattern(n, pointers, IntStream.of(cells).map(k -> k % n).toArray());

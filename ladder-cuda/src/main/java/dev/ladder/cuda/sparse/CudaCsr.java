@@ -85,7 +85,8 @@ public final class CudaCsr implements CsrKernels {
             this.storage = new FactorStorage<>(arrays, type, new Elimination(pattern, slots, ones, slots.length), 1);
             this.substitution = new DeviceSchedule(arrays, Substitution.schedule(pattern));
             this.pointers = arrays.upload(pattern.pointers);
-            this.rowEnds = arrays.upload(IntStream.range(0, order).map(pattern::rowEnd).toArray());
+            this.rowEnds =
+                    arrays.upload(IntStream.range(0, order).map(pattern::rowEnd).toArray());
             this.diagonal = arrays.upload(pattern.diagonal);
             this.fault = arrays.upload(NO_FAULT);
             this.rowOrder = arrays.allocate(ElementType.INT32, order);

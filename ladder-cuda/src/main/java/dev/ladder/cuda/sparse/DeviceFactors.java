@@ -63,7 +63,10 @@ final class DeviceFactors<T> implements FixedPivotFactors<T> {
 
     private static Elimination elimination(FactorStructure structure) {
         FactorPattern pattern = FactorPattern.of(
-                structure.lower(), structure.upper(), structure.blockStarts(), structure.entries().isHermitian());
+                structure.lower(),
+                structure.upper(),
+                structure.blockStarts(),
+                structure.entries().isHermitian());
         Pattern matrix = structure.entries().pattern();
         int[] newRows = Permutations.inverse(structure.rowOrder());
         int[] sources = new int[pattern.entries()];
@@ -86,7 +89,9 @@ final class DeviceFactors<T> implements FixedPivotFactors<T> {
     private Refiner.Equations equations(int[] starts, int[] slots, int[] unknowns, int[] orderOfUnknowns) {
         return new Refiner.Equations(
                 arrays.upload(starts),
-                arrays.upload(Arrays.stream(slots).map(slot -> pattern.entries() + slot).toArray()),
+                arrays.upload(Arrays.stream(slots)
+                        .map(slot -> pattern.entries() + slot)
+                        .toArray()),
                 arrays.upload(Permutations.select(Permutations.inverse(orderOfUnknowns), unknowns)));
     }
 

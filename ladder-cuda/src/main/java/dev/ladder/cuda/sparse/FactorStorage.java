@@ -55,7 +55,8 @@ final class FactorStorage<T> {
     void refactor(Operand<T> values, Summands summands) {
         int first = startsPending ? 0 : factorEntries;
         if (packs.length() > first) {
-            Launch assemble = packs.launch(gpu, Kernel.of("sparse_values.cu", "assemble", type), packs.length() - first, 1);
+            Launch assemble =
+                    packs.launch(gpu, Kernel.of("sparse_values.cu", "assemble", type), packs.length() - first, 1);
             assemble.integer(first)
                     .integer(factorEntries)
                     .view(values)

@@ -70,7 +70,9 @@ final class Sweep {
                 int groups = factors.groups() * (int) Math.min(atOnce, columns - first);
                 Packs work = new Packs(address, (long) room.vectors() * order, factors.logWidth(), groups);
                 Sweep sweep = new Sweep(gpu, route, x, (int) first, work);
-                sweep.launchOnSides("loadSides", 1, route.in()).flag(work.isAwaited()).run();
+                sweep.launchOnSides("loadSides", 1, route.in())
+                        .flag(work.isAwaited())
+                        .run();
                 action.accept(sweep);
             }
         }
@@ -80,7 +82,9 @@ final class Sweep {
     static void solve(Gpu gpu, Route route, Operand<?> x, long verdicts) {
         forEach(gpu, route, x, Room.PLAIN, sweep -> {
             sweep.substitute();
-            sweep.launchOnSides("storeSolutions", 1, route.out()).integer(verdicts).run();
+            sweep.launchOnSides("storeSolutions", 1, route.out())
+                    .integer(verdicts)
+                    .run();
         });
     }
 

@@ -31,7 +31,8 @@ class SparseKernelsCompileTest {
 
     @Test
     void values() throws Exception {
-        Nvcc.assertCompiles(folder, forEveryType("sparse_values.cu", "assemble", "extract", "guardLu", "guardCholesky"));
+        Nvcc.assertCompiles(
+                folder, forEveryType("sparse_values.cu", "assemble", "extract", "guardLu", "guardCholesky"));
     }
 
     @Test

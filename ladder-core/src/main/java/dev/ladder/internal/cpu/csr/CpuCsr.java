@@ -109,8 +109,7 @@ public final class CpuCsr implements CsrKernels {
         @Override
         public void refactor(Buffer<T> matrix, Buffer<T> factors, Buffer<Int32> code) {
             Memory values = memory(factors);
-            CsrKernel kernel =
-                    CsrKernel.VARIANTS.scalar(type, memory(matrix).isPlain() && values.isPlain());
+            CsrKernel kernel = CsrKernel.VARIANTS.scalar(type, memory(matrix).isPlain() && values.isPlain());
             cpu.run("refactorRows", 1, false, (piece, scratch) -> {
                 kernel.place(memory(matrix), sources, values);
                 int found = kernel.eliminate(pattern, values, scratch.scalars(0, type, pattern.order));
