@@ -179,7 +179,8 @@ class OutputTest {
 
     @Test
     void jsonHoldsTheArgumentsAndTheVerdict() throws IOException {
-        Map<String, Object> json = JSON.std.mapFrom(String.join("\n", Bench.output("-f gtsv2 -r d -m 9 -n 2 -v 1 --json --threads 1")));
+        Map<String, Object> json =
+                JSON.std.mapFrom(String.join("\n", Bench.output("-f gtsv2 -r d -m 9 -n 2 -v 1 --json --threads 1")));
         assertThat(json)
                 .containsEntry("function", "gtsv2")
                 .containsEntry("arguments", Map.of("M", 9, "N", 2))

@@ -89,7 +89,8 @@ public record Bench(int exitCode, List<String> out, String err) {
     }
 
     static void assertVerifies(String line) {
-        String[] timeAndError = output(line + " -v 1 -i 1 -j 1 --perf 1").getFirst().split(" ");
+        String[] timeAndError =
+                output(line + " -v 1 -i 1 -j 1 --perf 1").getFirst().split(" ");
         assertThat(Double.parseDouble(timeAndError[1])).isLessThan(1e-3);
     }
 }
