@@ -7,7 +7,8 @@ import java.lang.foreign.ValueLayout;
 import java.util.Objects;
 
 /**
- * What happened to each member of a batch in the last call that was given this status. Reading it waits for the GPU;
+ * What happened to each member of a batch in the last call that was given this status; before any call,
+ * all are OK. Reading it waits for the GPU;
  * passing it to a call does not. A status serves one call at a time, and is not thread-safe.
  */
 public final class BatchStatus implements AutoCloseable {
@@ -40,7 +41,11 @@ public final class BatchStatus implements AutoCloseable {
         this.hostCopy = new int[codes.isOnDevice() ? (int) codes.length() : 0];
     }
 
-    /** Returns a status that keeps its {@link #codes} in the caller's buffer, one for each member. */
+    /**
+     * Returns a status that keeps its {@link #codes} in the caller's buffer, one for each member. If something else
+     * writes that buffer on a GPU, {@link #outcome} and {@link #pivot} see it after the next {@link #firstFailure} or
+     * {@link #allSucceeded}, which always read it anew.
+     */
     public static BatchStatus wrap(Buffer<Int32> codes) {
         return new BatchStatus(codes);
     }
@@ -67,6 +72,7 @@ public final class BatchStatus implements AutoCloseable {
 
     /** Returns the number of the first member that did not succeed, or -1. */
     public int firstFailure() {
+        hostCopyIsStale = true;
         for (int member = 0; member < count(); member++) {
             if (!outcome(member).isSuccess()) {
                 return member;
@@ -104,6 +110,7 @@ public final class BatchStatus implements AutoCloseable {
     /** Closes the buffer of codes. */
     @Override
     public void close() {
+        hostCopyIsStale = true;
         codes.close();
     }
 }

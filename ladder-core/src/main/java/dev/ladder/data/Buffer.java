@@ -42,7 +42,7 @@ public interface Buffer<T> extends AutoCloseable {
     }
 
     /**
-     * Returns a view of host memory, in native byte order. Work on a confined arena's segment stays on the calling
+     * Returns a view of host memory, aligned to its parts and in native byte order. A heap segment must be writable. Work on a confined arena's segment stays on the calling
      * thread; use a shared or automatic arena to let a context's threads take part.
      */
     static <T> Buffer<T> wrap(ElementType<T> type, MemorySegment segment) {

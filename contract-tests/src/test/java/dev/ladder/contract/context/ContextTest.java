@@ -15,6 +15,7 @@ import dev.ladder.contract.support.Target;
 import dev.ladder.data.Buffer;
 import dev.ladder.data.ElementType;
 import dev.ladder.data.Float64;
+import dev.ladder.data.Int32;
 import dev.ladder.data.Layout;
 import dev.ladder.rotation.Rotations;
 import java.lang.foreign.Arena;
@@ -104,12 +105,13 @@ class ContextTest {
     void aStatusDecodesItsCodes(Target target) {
         try (Context context = target.open();
                 BatchStatus status = context.newStatus(4)) {
+            Buffer<Int32> codes = status.codes();
             assertThat(status.allSucceeded()).isTrue();
-            status.codes().copyFrom(Buffer.wrap(new int[] {0, -1, 3, -2}));
+            codes.copyFrom(Buffer.wrap(new int[] {0, -1, 3, -2}));
+            assertThat(status.firstFailure()).isEqualTo(2);
             assertThat(IntStream.range(0, 4).mapToObj(status::outcome))
                     .containsExactly(Outcome.OK, Outcome.REPIVOTED, Outcome.BREAKDOWN, Outcome.NOT_FINITE);
             assertThat(IntStream.range(0, 4).map(status::pivot)).containsExactly(-1, -1, 2, -1);
-            assertThat(status.firstFailure()).isEqualTo(2);
         }
     }
 
@@ -129,11 +131,21 @@ class ContextTest {
     @Test
     void readOnlyMemoryIsNotWritten() {
         double[] x = {1};
-        Buffer<Float64> y = Buffer.wrap(FLOAT64, MemorySegment.ofArray(new double[1]).asReadOnly());
+        Buffer<Float64> y = Buffer.wrap(FLOAT64, Arena.ofAuto().allocate(8, 8).asReadOnly());
         assertThatIllegalArgumentException()
                 .isThrownBy(() -> swap(Context.cpu(1), Buffer.wrap(x), y))
                 .withMessage("y is read-only");
         assertThat(x).containsExactly(1);
+    }
+
+    @Test
+    void segmentsThatKernelsCannotUseSafelyAreRefused() {
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> Buffer.wrap(FLOAT64, MemorySegment.ofArray(new byte[8])))
+                .withMessageContaining("not aligned to 8 bytes");
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> Buffer.wrap(FLOAT64, MemorySegment.ofArray(new double[1]).asReadOnly()))
+                .withMessageContaining("wrap the array itself");
     }
 
     @Test

@@ -24,10 +24,9 @@ public class Memory extends Region {
     public final int start;
 
     public Memory(MemorySegment segment, int partBytes, @Nullable Region parent) {
-        // A read-only heap segment hides its array, so it counts as a space of its own.
-        Object base = segment.isNative() ? NATIVE : segment.heapBase().orElse(segment);
+        Object base = segment.isNative() ? NATIVE : segment.heapBase().orElseThrow(Memory::hiddenArray);
         super(base, segment.address(), segment.byteSize(), parent);
-        if ((segment.address() & (partBytes - 1)) != 0) {
+        if (segment.maxByteAlignment() < partBytes) {
             throw new IllegalArgumentException("the segment is not aligned to " + partBytes + " bytes: " + segment);
         }
         this.segment = segment;
@@ -35,6 +34,11 @@ public class Memory extends Region {
         this.floats = base instanceof float[] array && partBytes == Float.BYTES ? array : NO_FLOATS;
         this.inArray = doubles.length + floats.length > 0;
         this.start = inArray ? (int) (segment.address() / partBytes) : 0;
+    }
+
+    private static IllegalArgumentException hiddenArray() {
+        return new IllegalArgumentException(
+                "a read-only heap segment hides its array, so overlaps cannot be checked; wrap the array itself");
     }
 
     /** Returns whether the elements start at index 0 of their array, which is all that the plain kernels handle. */
