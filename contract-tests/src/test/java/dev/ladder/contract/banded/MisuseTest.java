@@ -16,7 +16,6 @@ import dev.ladder.data.ElementType;
 import dev.ladder.data.Float64;
 import dev.ladder.data.Layout;
 import java.lang.foreign.Arena;
-import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
@@ -95,7 +94,7 @@ class MisuseTest {
         try (Rig rig = new Rig(target)) {
             Buffer<Float64> ones = rig.buffer(TYPE, 1, 1, 1, 1, 1, 1);
             Tridiagonal<Float64> matrix = Tridiagonal.batch(rig.context, LAYOUT, ones, ones, ones);
-            Buffer<Float64> readOnly = Buffer.wrap(TYPE, MemorySegment.ofArray(B).asReadOnly());
+            Buffer<Float64> readOnly = Buffer.wrap(TYPE, Arena.ofAuto().allocate(8L * B.length, 8).asReadOnly());
             assertRefused(target == Target.GPU ? "cannot use" : "read-only", () -> matrix.solveInPlace(readOnly));
         }
     }
