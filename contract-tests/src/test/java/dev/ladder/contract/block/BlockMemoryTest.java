@@ -74,7 +74,7 @@ class BlockMemoryTest {
         try (Context context = Context.cpu(1)) {
             List<Runnable> calls = new ArrayList<>();
             for (ElementType<? extends Scalar> type : Target.TYPES) {
-                calls.add(new Calls<>(context, new Batch<>(type, 5, 120, 16).general(random))::pivoted);
+                calls.add(new Calls<>(context, new Batch<>(type, 8, 75, 16).general(random))::pivoted);
                 calls.add(new Calls<>(context, new Batch<>(type, 20, 30, 1).general(random))::pivoted);
             }
             assertThat(Allocations.whenWarm(12_000, calls)).isLessThanOrEqualTo(12_000);

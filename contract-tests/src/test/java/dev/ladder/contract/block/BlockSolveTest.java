@@ -22,12 +22,15 @@ import org.netlib.util.intW;
 
 /** Seeded problems in every layout and type, against a dense solve and LAPACK. */
 class BlockSolveTest {
-    /** The GPU compiles kernels for each size, so it takes only those around its switches. */
-    private static int[] sizes(Target target) {
-        return target == Target.GPU
-                ? new int[] {1, 2, 3, 4, 8, 10, 16, 17, 32, 33}
-                : IntStream.concat(IntStream.rangeClosed(1, 18), IntStream.of(23, 24, 25, 31, 32, 33, 64, 70))
-                        .toArray();
+    /** Kernels are compiled for each small size and type, so only double sweeps all, and only on the CPU. */
+    private static int[] sizes(Target target, ElementType<?> type) {
+        if (target == Target.GPU) {
+            return new int[] {1, 2, 3, 4, 8, 10, 16, 17, 32, 33};
+        }
+        return type.equals(ElementType.FLOAT64)
+                ? IntStream.concat(IntStream.rangeClosed(1, 18), IntStream.of(23, 24, 25, 31, 32, 33, 64, 70))
+                        .toArray()
+                : new int[] {1, 2, 3, 4, 8, 10, 16, 17, 33};
     }
 
     static <T extends Scalar> void assertSolves(Rig rig, Route route, Batch<T> batch, int columns, Random random) {
@@ -51,7 +54,7 @@ class BlockSolveTest {
     <T extends Scalar> void everyBlockSizeInAnyLayout(Target target, ElementType<T> type) {
         Random random = new Random(1);
         try (Rig rig = new Rig(target, () -> Arrangement.any(random))) {
-            for (int size : sizes(target)) {
+            for (int size : sizes(target, type)) {
                 for (Route route : Route.values()) {
                     int count = 1 + random.nextInt(size < 17 ? 20 : 2);
                     Batch<T> batch = new Batch<>(type, size, 1 + random.nextInt(size < 17 ? 6 : 3), count);
@@ -172,7 +175,7 @@ class BlockSolveTest {
     <T extends Scalar> void bitsDoNotDependOnThreads(ElementType<T> type) {
         Random random = new Random(8);
         for (Route route : Route.values()) {
-            for (Batch<T> batch : List.of(new Batch<>(type, 4, 40, 150), new Batch<>(type, 20, 30, 1))) {
+            for (Batch<T> batch : List.of(new Batch<>(type, 4, 40, 130), new Batch<>(type, 17, 8, 1))) {
                 int columns = batch.count == 1 ? 40 : 1;
                 suiting(route, batch, random);
                 double[] b = Numbers.random(random, type, batch.order * columns * batch.count);

@@ -57,6 +57,60 @@ class BlockStatusTest {
         }
     }
 
+    /** u'' = 0 on a graded grid, with u = 1 at both ends by a penalty. Plain partial pivoting loses every digit. */
+    @ParameterizedTest
+    @MethodSource(Target.WITH_TYPES)
+    <T extends Scalar> void penaltyRowsAreNotChosenForTheirScale(Target target, ElementType<T> type) {
+        try (Rig rig = new Rig(target)) {
+            for (int[] shape : new int[][] {{1, 12, 1}, {3, 8, 9}, {17, 2, 1}}) {
+                Batch<T> batch = new Batch<>(type, shape[0], shape[1], shape[2]);
+                int n = batch.order;
+                double[] b = new double[n * batch.count * type.parts()];
+                double[] ones = new double[b.length];
+                for (int row = 0; row < n * batch.count; row++) {
+                    int i = row % n;
+                    double penalty = i == 0 || i == n - 1 ? 0x1p120 : 0;
+                    double weight = Math.scalb(1.0, 2 * i);
+                    batch.set(row / n, i, Math.max(i - 1, 0), -weight, 0);
+                    batch.set(row / n, i, Math.min(i + 1, n - 1), -2 * weight, 0);
+                    batch.set(row / n, i, i, 3 * weight + penalty, 0);
+                    b[row * type.parts()] = penalty;
+                    ones[row * type.parts()] = 1;
+                }
+                assertThat(Numbers.relativeError(rig.solve(Route.PIVOTED, batch, 1, b).x(), ones))
+                        .as("%s", batch)
+                        .isLessThan(n * 4 * type.epsilon());
+            }
+        }
+    }
+
+    /** Scaling an equation by a power of two changes no choice of pivot, and so no bit. */
+    @ParameterizedTest
+    @MethodSource(Target.WITH_TYPES)
+    <T extends Scalar> void theScaleOfARowDoesNotMatter(Target target, ElementType<T> type) {
+        try (Rig rig = new Rig(target)) {
+            for (int size : new int[] {4, 17}) {
+                Random random = new Random(size);
+                Batch<T> batch = new Batch<>(type, size, 4, size == 4 ? 9 : 1).general(random);
+                double[] b = Numbers.random(random, type, batch.order * batch.count);
+                Result plain = rig.solve(Route.PIVOTED_FACTORS, batch, 1, b);
+                for (int member = 0; member < batch.count; member++) {
+                    Dense matrix = batch.dense(member);
+                    for (int i = 0; i < batch.order; i++) {
+                        double scale = Math.scalb(1.0, random.nextInt(-30, 30));
+                        for (int j = 0; j < batch.order; j++) {
+                            batch.set(member, i, j, scale * matrix.re[i][j], scale * matrix.im[i][j]);
+                        }
+                        for (int part = 0; part < type.parts(); part++) {
+                            b[(member * batch.order + i) * type.parts() + part] *= scale;
+                        }
+                    }
+                }
+                assertThat(Numbers.relativeError(rig.solve(Route.PIVOTED_FACTORS, batch, 1, b).x(), plain.x())).isZero();
+            }
+        }
+    }
+
     /** 49 times its rounded reciprocal is not 1. */
     @ParameterizedTest
     @MethodSource(Target.ALL)

@@ -15,7 +15,8 @@ import dev.ladder.data.Operand;
  *
  * <p>So that all back ends meet the same pivots, they round alike. Each entry takes its updates as fused operations in
  * the order of sequential elimination. A quotient is a product with the reciprocal, which for a real type is corrected
- * once by its residual. Partial pivoting compares |re| + |im|, and keeps the upper row on a tie.
+ * once by its residual. Pivoting compares |re| + |im| relative to the largest entry that the row had at first, so a row
+ * is not favoured for its scale, and keeps the upper row on a tie.
  */
 public interface BlockKernels {
     /** Overwrites x, which has the system's order as rows, with the solution. */

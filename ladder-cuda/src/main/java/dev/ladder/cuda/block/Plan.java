@@ -77,7 +77,7 @@ record Plan(Device device, ElementType<?> type, int size, int blocks, int count,
 
     /** Returns the scalars of a crowd's {@code Window}. */
     long windowLength() {
-        return pivoted ? (2L * size + 1) * 3 * size : (size | 1) * 2L * size;
+        return pivoted ? (2L * size + 1) * (3L * size + 1) : (size | 1) * 2L * size;
     }
 
     /** Returns the work space for windows, which is 0 if they fit shared memory. */

@@ -38,7 +38,7 @@ template <class T> struct Call {
 
 // The padding sets the teams of a warp apart in the banks.
 template <class T, int NB> struct SmallWindow {
-    T entries[((2 * NB + 1) * 3 * NB + WARP - 1) / WARP * WARP + Team<NB>::WIDTH];
+    T entries[((2 * NB + 1) * (3 * NB + 1) + WARP - 1) / WARP * WARP + Team<NB>::WIDTH];
 };
 
 template <class T, int NB, bool PIVOTED, bool FACTORS>

@@ -7,6 +7,7 @@
 template <class T, class Threads> struct Window {
     static constexpr int ROW_THREADS = Threads::Leaders::WIDTH;
     static constexpr int PANEL = Threads::PANEL;
+    static constexpr RealOf<T> SMALLEST = sizeof(RealOf<T>) == 4 ? 0x1p-126 : 0x1p-1022;
 
     Threads threads;
     T* first;
@@ -48,13 +49,30 @@ template <class T, class Threads> struct Window {
              [&](int i, int j, T entry) { blocks(i, (long long) k * size + j) = entry; });
     }
 
-    // Returns the first of the rows from p on that is largest in column p.
+    // The column after three blocks holds the reciprocal of the largest entry that each row had at first.
+    INLINE T& weight(int i) const { return (*this)(i, 3 * size); }
+
+    INLINE void weigh(int i, int columns) const {
+        RealOf<T> largest = SMALLEST;
+        for (int j = 0; j < columns; j++) {
+            largest = fmax(largest, magnitude((*this)(i, j)));
+        }
+        weight(i) = T(reciprocal(largest));
+    }
+
+    // An entry's size relative to its row. The addend keeps it from underflowing to zero.
+    INLINE RealOf<T> merit(int i, int p) const {
+        RealOf<T> entry = magnitude((*this)(i, p));
+        return fma(entry, realPart(weight(i)), entry < SMALLEST ? entry : RealOf<T>(SMALLEST));
+    }
+
+    // Returns the first of the rows from p on that has the most merit in column p.
     INLINE int largestRow(int p, int rows) const {
         auto team = threads.leaders();
-        RealOf<T> largest = magnitude((*this)(p, p));
+        RealOf<T> largest = merit(p, p);
         int chosen = p;
         for (int i = p + 1 + team.rank(); i < rows; i += ROW_THREADS) {
-            RealOf<T> candidate = magnitude((*this)(i, p));
+            RealOf<T> candidate = merit(i, p);
             if (largest < candidate) {
                 largest = candidate;
                 chosen = i;
@@ -77,10 +95,11 @@ template <class T, class Threads> struct Window {
     INLINE void swapRows(int p, int chosen, int columns) const {
         auto team = threads.leaders();
         if (team.any(chosen != p)) {
-            for (int j = team.rank(); j < columns; j += ROW_THREADS) {
-                T kept = (*this)(p, j);
-                (*this)(p, j) = (*this)(chosen, j);
-                (*this)(chosen, j) = kept;
+            for (int j = team.rank(); j <= columns; j += ROW_THREADS) {
+                T* column = j < columns ? &(*this)(0, j) : &weight(0);
+                T kept = column[p];
+                column[p] = column[chosen];
+                column[chosen] = kept;
             }
             team.sync();
         }

@@ -2,7 +2,7 @@
 #pragma once
 #include "block_window.cuh"
 
-// LU with partial pivoting (Varah, 1972), in a window of 2 x 3 blocks. The factors' lower diagonal gets the multipliers.
+// LU with scaled partial pivoting, in a window of 2 x 3 blocks. The factors' lower diagonal gets the multipliers.
 // Where a pivot comes from the block row below, U gains a block (k, k + 2), which goes to `fill`.
 template <class T, class Threads>
 INLINE int factorPivoted(Threads threads, T* memory, Matrix<T> matrix, Matrix<T> factors, Member<T> fill, int* exchanges) {
@@ -27,6 +27,17 @@ INLINE int factorPivoted(Threads threads, T* memory, Matrix<T> matrix, Matrix<T>
         threads.sync();
         int rows = min(remaining, 2) * size;
         int widest = min(remaining, 3) * size;
+        for (int i = threads.rank(); i < size; i += threads.width()) {
+            if (k == 0) {
+                window.weigh(i, rows);
+            } else {
+                window.weight(i) = window.weight(size + i);
+            }
+            if (remaining > 1) {
+                window.weigh(size + i, widest);
+            }
+        }
+        threads.sync();
         bool filled = false;
         for (int start = 0; start < size; start += Threads::PANEL) {
             int end = min(start + Threads::PANEL, size);

@@ -2,6 +2,9 @@ package dev.ladder.internal.cpu.block;
 
 /** Dense linear algebra on the current blocks of panels. x and c have any number of columns. */
 interface DenseKernel {
+    /** Sets the current weights to the reciprocal of each row's largest entry in three blocks, which may coincide. */
+    void weigh(Pivots pivots, Panel a, Panel b, Panel c);
+
     /** Overwrites a block, and the one below it if there is one, with the factors of P a = L U. */
     void factor(Panel a, Pivots pivots);
 

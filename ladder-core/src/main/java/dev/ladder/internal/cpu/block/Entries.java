@@ -29,6 +29,32 @@ final class Entries {
         return reciprocal;
     }
 
+    @Inline
+    static void weigh(Pivots pivots, Panel a, Panel b, Panel c) {
+        for (int i = 0; i < a.height; i += Value.lanes()) {
+            Real largest = Real.of(pivots.smallest);
+            for (int j = 0; j < a.size; j++) {
+                int at = j * a.ld + i;
+                Real candidate = Value.loadPack(a.memory, a.at + at).magnitude();
+                candidate = larger(candidate, Value.loadPack(a.memory, b.at + at).magnitude());
+                candidate = larger(candidate, Value.loadPack(a.memory, c.at + at).magnitude());
+                largest = larger(largest, candidate);
+            }
+            Value.of(Real.of(1).dividedBy(largest), Real.of(0)).storePack(pivots.weights.memory, pivots.weights.at + i);
+        }
+    }
+
+    private static Real larger(Real a, Real b) {
+        return a.blend(b, a.lessThan(b));
+    }
+
+    /** Returns an entry's size relative to its row. The addend keeps it from underflowing to zero. */
+    static Real merit(Value entry, Value weight, Pivots pivots) {
+        Real size = entry.magnitude();
+        Real smallest = Real.of(pivots.smallest);
+        return size.fma(weight.re(), smallest.blend(size, size.lessThan(smallest)));
+    }
+
     /** Returns where the real part of scalar {@code index} of a run of packs lies, counting reals. */
     @Inline
     static int realPart(int run, int index) {

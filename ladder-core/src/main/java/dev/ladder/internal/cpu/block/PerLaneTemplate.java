@@ -19,6 +19,11 @@ final class PerLaneTemplate implements DenseKernel {
     private static final int LD = MicroKernels.leadingDimension(SIZE);
 
     @Override
+    public void weigh(Pivots pivots, Panel a, Panel b, Panel c) {
+        Entries.weigh(pivots, a, b, c);
+    }
+
+    @Override
     public void factor(Panel a, Pivots pivots) {
         for (int first = 0; first < SIZE; first += SIDE) {
             int end = Math.min(first + SIDE, SIZE);
@@ -90,10 +95,10 @@ final class PerLaneTemplate implements DenseKernel {
 
     private static void choosePivots(Panel a, int p, Pivots pivots) {
         int rows = a.below < 0 ? SIZE : 2 * SIZE;
-        Real largest = Value.loadPack(a.memory, row(a, p) + p * LD).magnitude();
+        Real largest = merit(a, p, p, pivots);
         Real chosen = Real.of(p);
         for (int i = p + 1; i < rows; i++) {
-            Real candidate = Value.loadPack(a.memory, row(a, i) + p * LD).magnitude();
+            Real candidate = merit(a, i, p, pivots);
             Mask larger = largest.lessThan(candidate);
             if (larger.any()) {
                 largest = largest.blend(candidate, larger);
@@ -107,7 +112,13 @@ final class PerLaneTemplate implements DenseKernel {
             int row = (int) chosen.lane(lane);
             pivots.choose(p, lane, row);
             swapRows(a, lane, p, row);
+            swapRows(pivots.weights, lane, p, row);
         }
+    }
+
+    private static Real merit(Panel a, int i, int p, Pivots pivots) {
+        Value weight = Value.loadPack(pivots.weights.memory, row(pivots.weights, i));
+        return Entries.merit(Value.loadPack(a.memory, row(a, i) + p * LD), weight, pivots);
     }
 
     private static void swapRows(Panel x, int lane, int first, int second) {

@@ -1,7 +1,7 @@
 package dev.ladder.internal.cpu.block;
 
 /**
- * LU with partial pivoting (Varah, 1972). Block column k has entries in block rows k and k + 1 only, so pivots are
+ * LU with scaled partial pivoting. Block column k has entries in block rows k and k + 1 only, so pivots are
  * sought there. If one comes from the row below, U gains a block (k, k + 2), kept in {@code fill}.
  */
 final class PivotedElimination extends Elimination {
@@ -20,10 +20,15 @@ final class PivotedElimination extends Elimination {
 
     @Override
     void factorRow(int k) {
+        pivots.weights.moveTo(k % 2);
+        diagonal.moveTo(k);
+        dense.weigh(pivots, k > 0 ? lower.moveTo(k) : diagonal, diagonal, k < blocks - 1 ? upper.moveTo(k) : diagonal);
         if (k > 0) {
+            pivots.weights.moveTo((k - 1) % 2).over(pivots.weights, k % 2);
             eliminateColumn(k - 1);
         }
         if (k == blocks - 1) {
+            pivots.weights.moveTo(k % 2);
             dense.factor(diagonal.moveTo(k), pivots.moveTo(k).clear());
         }
     }

@@ -1,6 +1,7 @@
 package dev.ladder.internal.cpu.block;
 
 import dev.ladder.internal.backend.Codes;
+import dev.ladder.internal.cpu.runtime.Scratch;
 import java.util.Arrays;
 
 /**
@@ -17,6 +18,12 @@ final class Pivots {
     final boolean enabled;
     final int[] codes;
 
+    /** A column of two blocks: the weights of the rows in which pivots are sought. They move with their rows. */
+    final Panel weights;
+
+    /** The smallest normal number. */
+    final double smallest;
+
     /** Where the group's exchanges start. */
     int origin;
 
@@ -32,6 +39,9 @@ final class Pivots {
         this.members = packing.members();
         this.codes = new int[members];
         this.rows = rows;
+        this.weights = Panel.blockRows(packing, Scratch.newMemory(packing.type(), enabled ? 2L * packing.height() : 0), 2);
+        this.weights.columns = 1;
+        this.smallest = packing.type().isSinglePrecision() ? Float.MIN_NORMAL : Double.MIN_NORMAL;
     }
 
     static long length(Packing packing, int blocks) {

@@ -15,6 +15,11 @@ import dev.ladder.internal.memory.Memory;
  */
 final class TiledTemplate implements DenseKernel {
     @Override
+    public void weigh(Pivots pivots, Panel a, Panel b, Panel c) {
+        Entries.weigh(pivots, a, b, c);
+    }
+
+    @Override
     public void factor(Panel a, Pivots pivots) {
         int width = Math.max(Value.lanes(), 8);
         Panel group = a.spare();
@@ -70,11 +75,14 @@ final class TiledTemplate implements DenseKernel {
 
     private static void choosePivot(Panel a, int p, Pivots pivots) {
         int rows = a.below < 0 ? a.height : 2 * a.height;
-        Real largest = Entries.broadcast(a.memory, a.at + p * a.ld, p).magnitude();
+        Panel weights = pivots.weights;
+        Real largest = Entries.merit(
+                Entries.broadcast(a.memory, a.at + p * a.ld, p), Entries.broadcast(weights.memory, weights.at, p), pivots);
         Real chosen = Real.of(p);
         for (int i = (p + 1) & -Value.lanes(); i < rows; i += Value.lanes()) {
             Real row = Real.laneNumbers().plus(Real.of(i < a.height ? i : i - a.height + a.size));
-            Real candidate = Value.loadPack(a.memory, pack(a, i) + p * a.ld).magnitude();
+            Real candidate = Entries.merit(
+                    Value.loadPack(a.memory, pack(a, i) + p * a.ld), Value.loadPack(weights.memory, pack(weights, i)), pivots);
             Mask eligible = Real.of(p).lessThan(row).and(row.lessThan(Real.of(i < a.height ? a.size : 2 * a.size)));
             Mask larger = largest.lessThan(candidate).and(eligible);
             largest = largest.blend(candidate, larger);
@@ -86,15 +94,16 @@ final class TiledTemplate implements DenseKernel {
         int row = p;
         double best = -1;
         for (int lane = 0; lane < Value.lanes(); lane++) {
-            double magnitude = largest.lane(lane);
+            double merit = largest.lane(lane);
             int candidate = (int) chosen.lane(lane);
-            if (magnitude > best || (magnitude == best && candidate < row)) {
-                best = magnitude;
+            if (merit > best || (merit == best && candidate < row)) {
+                best = merit;
                 row = candidate;
             }
         }
         pivots.choose(p, 0, row);
         swapRows(a, p, row);
+        swapRows(weights, p, row);
     }
 
     private static void swapRows(Panel x, int first, int second) {
