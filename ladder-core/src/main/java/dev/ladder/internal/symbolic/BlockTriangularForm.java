@@ -46,6 +46,9 @@ public final class BlockTriangularForm {
 
     /** Returns the entries inside the diagonal blocks, with each row numbered as the column matched to it. */
     public Pattern diagonalBlocks() {
+        if (blockCount == 1 && Permutations.isIdentity(columnOfRow)) {
+            return pattern;
+        }
         int[] pointers = pattern.pointers();
         int[] indices = pattern.indices();
         int[] starts = new int[pattern.order() + 1];

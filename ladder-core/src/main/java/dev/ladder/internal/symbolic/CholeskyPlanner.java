@@ -25,7 +25,7 @@ public final class CholeskyPlanner {
     static CholeskyPlan planGraph(Pattern graph, Ordering ordering) {
         return switch (ordering) {
             case AUTOMATIC -> cheapest(graph);
-            case MINIMUM_DEGREE -> postordering(graph, MinimumDegree.order(graph), ordering);
+            case MINIMUM_DEGREE -> MinimumDegree.plan(graph);
             case COLUMN -> postordering(graph, MinimumDegree.orderColumns(graph), ordering);
             case NESTED_DISSECTION -> postordering(graph, NestedDissection.order(graph), ordering);
             case NATURAL -> keeping(graph, Permutations.identity(graph.order()));
@@ -38,8 +38,7 @@ public final class CholeskyPlanner {
     }
 
     static CholeskyPlan postordering(Pattern graph, int[] order, Ordering ordering) {
-        EliminationTree tree = EliminationTree.of(graph, order);
-        return new CholeskyPlan(tree.order(), ordering, tree.entries(), tree.flops());
+        return EliminationTree.of(graph, order).asPlan(ordering);
     }
 
     private static CholeskyPlan cheapest(Pattern graph) {

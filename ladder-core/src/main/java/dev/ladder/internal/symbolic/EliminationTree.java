@@ -56,6 +56,10 @@ public record EliminationTree(int[] order, int[] parents, int[] counts) {
         return 2 * choleskyFlops - 3.0 * entries + order;
     }
 
+    CholeskyPlan asPlan(Ordering ordering) {
+        return new CholeskyPlan(order, ordering, entries(), flops());
+    }
+
     /** Returns a postorder of a forest whose parents follow their children. Siblings keep their order. */
     static int[] postorder(int[] parents) {
         int size = parents.length;

@@ -3,7 +3,7 @@ package dev.ladder.internal.symbolic;
 /** A binary min-heap of the items 0 to capacity - 1, whose keys can be lowered in place. */
 final class IndexedHeap {
     private final int[] items;
-    private final double[] keys;
+    private final long[] keys;
     /** Slots count from 1, so 0 means absent. */
     private final int[] slotOf;
 
@@ -11,7 +11,7 @@ final class IndexedHeap {
 
     IndexedHeap(int capacity) {
         items = new int[capacity + 1];
-        keys = new double[capacity + 1];
+        keys = new long[capacity + 1];
         slotOf = new int[capacity];
     }
 
@@ -23,16 +23,16 @@ final class IndexedHeap {
         return slotOf[item] != 0;
     }
 
-    double key(int item) {
+    long key(int item) {
         return keys[slotOf[item]];
     }
 
-    double leastKey() {
+    long leastKey() {
         return keys[1];
     }
 
     /** Inserts an item, or lowers its key. */
-    void offer(int item, double key) {
+    void offer(int item, long key) {
         int slot = contains(item) ? slotOf[item] : ++size;
         while (slot > 1 && keys[slot / 2] > key) {
             place(slot, items[slot / 2], keys[slot / 2]);
@@ -45,7 +45,7 @@ final class IndexedHeap {
     int poll() {
         int least = items[1];
         int item = items[size];
-        double key = keys[size];
+        long key = keys[size];
         size--;
         int slot = 1;
         for (int child = 2; child <= size; child = 2 * slot) {
@@ -67,7 +67,7 @@ final class IndexedHeap {
         }
     }
 
-    private void place(int slot, int item, double key) {
+    private void place(int slot, int item, long key) {
         items[slot] = item;
         keys[slot] = key;
         slotOf[item] = slot;

@@ -29,6 +29,7 @@ public final class MinimumDegree {
     /** |Le \ Lp|, for the elements that meet Lp. */
     private final int[] outside;
 
+    private final AssemblyTree tree;
     private final int[] order;
     private int ordered;
     private int remaining;
@@ -46,13 +47,19 @@ public final class MinimumDegree {
         stamps = new int[starts.length];
         sizes = new int[starts.length];
         outside = new int[starts.length];
+        tree = new AssemblyTree(starts.length, haloStart);
         order = new int[haloStart];
         remaining = graph.variableCount;
     }
 
-    /** Orders a graph's vertices for a symmetric elimination. Dense vertices come last. */
-    public static int[] order(Pattern graph) {
-        return orderInterior(graph, graph.order());
+    /** Orders a graph's vertices for a symmetric elimination, and counts its cost. Dense vertices come last. */
+    public static CholeskyPlan plan(Pattern graph) {
+        MinimumDegree greedy = new MinimumDegree(QuotientGraph.of(graph), graph.order());
+        int[] order = greedy.run();
+        AssemblyTree tree = greedy.tree;
+        return tree.eliminated() == order.length
+                ? new CholeskyPlan(tree.postorder(order), Ordering.MINIMUM_DEGREE, tree.entries(), tree.flops())
+                : EliminationTree.of(graph, order).asPlan(Ordering.MINIMUM_DEGREE);
     }
 
     /** Orders a matrix's columns to keep the Cholesky factor of AᵀA sparse, which bounds L and U for any row pivots. */
@@ -84,6 +91,7 @@ public final class MinimumDegree {
             measureOverlaps(pivot);
             updateVariables(pivot);
             requeueVariables(pivot);
+            tree.endStep(pivot, ordered, sizes[pivot]);
         }
         return order;
     }
@@ -109,6 +117,11 @@ public final class MinimumDegree {
         stamps[variable] = GONE;
     }
 
+    private void absorb(int element) {
+        tree.absorb(element);
+        discard(element);
+    }
+
     private void discard(int node) {
         stamps[node] = GONE;
         lengths[node] = 0;
@@ -122,7 +135,7 @@ public final class MinimumDegree {
         for (int p = starts[pivot]; p < firstVariable; p++) {
             int element = graph.pool[p];
             gather(starts[element], starts[element] + lengths[element]);
-            discard(element);
+            absorb(element);
         }
         gather(firstVariable, starts[pivot] + lengths[pivot]);
         starts[pivot] = first;
@@ -180,8 +193,11 @@ public final class MinimumDegree {
         int hash = 0;
         for (int p = first; p < firstVariable; p++) {
             int element = pool[p];
-            if (stamps[element] == GONE || outside[element] == 0) {
-                discard(element);
+            if (stamps[element] == GONE) {
+                continue;
+            }
+            if (outside[element] == 0) {
+                absorb(element);
             } else {
                 pool[kept++] = element;
                 degree += outside[element];

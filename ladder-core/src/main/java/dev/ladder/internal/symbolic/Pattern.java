@@ -65,6 +65,9 @@ public record Pattern(int order, int[] pointers, int[] indices) {
 
     /** Returns the graph of A + Aᵀ. One triangle of a symmetric matrix gives the same graph as both. */
     public Pattern graph() {
+        if (isSortedAndSymmetric()) {
+            return withoutDiagonal();
+        }
         Pattern mirror = transpose();
         int[] starts = new int[order + 1];
         int[] neighbours = new int[entries()];
@@ -81,6 +84,34 @@ public record Pattern(int order, int[] pointers, int[] indices) {
             starts[vertex + 1] = size;
         }
         return new Pattern(order, starts, neighbours);
+    }
+
+    /** Walking the entries column by column then meets the mirror images in each column in their own order. */
+    private boolean isSortedAndSymmetric() {
+        int[] next = Arrays.copyOf(pointers, order);
+        for (int column = 0; column < order; column++) {
+            for (int p = pointers[column], end = pointers[column + 1]; p < end; p++) {
+                int mirror = next[indices[p]]++;
+                if (mirror == pointers[indices[p] + 1] || indices[mirror] != column) {
+                    return false;
+                }
+            }
+        }
+        return true;
+    }
+
+    private Pattern withoutDiagonal() {
+        int[] starts = new int[order + 1];
+        int[] rows = new int[entries()];
+        int size = 0;
+        for (int column = 0; column < order; column++) {
+            for (int p = pointers[column], end = pointers[column + 1]; p < end; p++) {
+                rows[size] = indices[p];
+                size += indices[p] == column ? 0 : 1;
+            }
+            starts[column + 1] = size;
+        }
+        return new Pattern(order, starts, rows);
     }
 
     private int appendUnlisted(int column, int[] listedFor, int[] list, int from) {

@@ -13,6 +13,15 @@ public final class Permutations {
         return order;
     }
 
+    static boolean isIdentity(int[] order) {
+        for (int k = 0; k < order.length; k++) {
+            if (order[k] != k) {
+                return false;
+            }
+        }
+        return true;
+    }
+
     /** Returns the new position of each old index. */
     public static int[] inverse(int[] order) {
         int[] positions = new int[order.length];

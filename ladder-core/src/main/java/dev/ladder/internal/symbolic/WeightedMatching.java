@@ -11,6 +11,9 @@ import java.util.Arrays;
  *
  * <p>This is an assignment problem with costs c(i, j) = -log2 |a(i, j)|, solved by shortest augmenting paths. The duals
  * keep every reduced cost c(i, j) - u(i) - v(j) nonnegative, and zero on matched entries; 2^u and 2^v are the scaling.
+ *
+ * <p>Costs are whole numbers of small steps, read off the bits of the magnitudes. That is much cheaper than a logarithm,
+ * and near ties become exact ones, which end searches early.
  */
 public final class WeightedMatching {
     /** Dense lines can make every search scan the whole matrix. Past this many scans the rest is matched by pattern. */
@@ -19,25 +22,31 @@ public final class WeightedMatching {
     /** Duals can drift without bound along a chain; beyond this exponent they would overflow single precision. */
     private static final int LARGEST_EXPONENT = 60;
 
-    private static final double INVERSE_LOG_2 = 1 / Math.log(2);
+    /** A doubling of the magnitude lowers the cost by 2 to this power. */
+    private static final int FRACTION_BITS = 3;
+
+    /** The cost of an entry that is zero or not finite. */
+    private static final int UNUSABLE = Integer.MAX_VALUE;
+
+    private static final long FAR = Long.MAX_VALUE;
 
     private final Pattern pattern;
     private final double[] magnitudes;
     private final int[] pointers;
     private final int[] indices;
-    private final double[] costs;
-    private final double[] rowDuals;
-    private final double[] columnDuals;
+    private final int[] costs;
+    private final long[] rowDuals;
+    private final long[] columnDuals;
     private final int[] rowOfColumn;
     private final int[] columnOfRow;
 
     private final IndexedHeap frontier;
-    private final double[] distances;
+    private final long[] distances;
     private final int[] reachedFrom;
     private final int[] reachedRows;
     private int reachedCount;
     private int nearestFreeRow;
-    private double shortest;
+    private long shortest;
     private long scanned;
 
     private WeightedMatching(Pattern pattern, double[] magnitudes) {
@@ -46,16 +55,16 @@ public final class WeightedMatching {
         this.magnitudes = magnitudes;
         pointers = pattern.pointers();
         indices = pattern.indices();
-        costs = new double[pattern.entries()];
-        rowDuals = new double[order];
-        columnDuals = new double[order];
+        costs = new int[pattern.entries()];
+        rowDuals = new long[order];
+        columnDuals = new long[order];
         rowOfColumn = MaximumMatching.unmatched(order);
         columnOfRow = MaximumMatching.unmatched(order);
         frontier = new IndexedHeap(order);
-        distances = new double[order];
+        distances = new long[order];
         reachedFrom = new int[order];
         reachedRows = new int[order];
-        Arrays.fill(distances, Double.POSITIVE_INFINITY);
+        Arrays.fill(distances, FAR);
     }
 
     /**
@@ -89,14 +98,15 @@ public final class WeightedMatching {
         // Adding a constant to u and taking it from v changes nothing, so give both the same mean.
         double shift = 0;
         for (int k = 0; k < order; k++) {
-            shift += columnDuals[k] - rowDuals[k];
+            shift += (double) (columnDuals[k] - rowDuals[k]);
         }
         shift /= 2.0 * order;
+        double step = 1.0 / (1 << FRACTION_BITS);
         double[] rows = new double[order];
         double[] columns = new double[order];
         for (int k = 0; k < order; k++) {
-            double rowExponent = Math.rint(rowDuals[k] + shift);
-            double columnExponent = Math.rint(columnDuals[k] - shift);
+            double rowExponent = Math.rint((rowDuals[k] + shift) * step);
+            double columnExponent = Math.rint((columnDuals[k] - shift) * step);
             if (Math.abs(rowExponent) > LARGEST_EXPONENT || Math.abs(columnExponent) > LARGEST_EXPONENT) {
                 return Scaling.equilibrating(pattern, magnitudes);
             }
@@ -106,52 +116,52 @@ public final class WeightedMatching {
         return new Scaling(rows, columns);
     }
 
-    /** u(i) = min over j of c(i, j), then v(j) = min over i of c(i, j) - u(i). */
+    /** u(i) = min over j of c(i, j), then v(j) = min over i of c(i, j) - u(i). Tight diagonal entries are matched. */
     private void startDuals() {
-        Arrays.fill(rowDuals, Double.POSITIVE_INFINITY);
+        int[] leastInRow = new int[rowDuals.length];
+        Arrays.fill(leastInRow, UNUSABLE);
         for (int p = 0; p < costs.length; p++) {
-            double magnitude = magnitudes[p];
-            boolean usable = magnitude > 0 && magnitude < Double.POSITIVE_INFINITY;
-            costs[p] = usable ? -Math.log(magnitude) * INVERSE_LOG_2 : Double.POSITIVE_INFINITY;
-            if (costs[p] < rowDuals[indices[p]]) {
-                rowDuals[indices[p]] = costs[p];
-            }
+            costs[p] = cost(magnitudes[p]);
+            leastInRow[indices[p]] = Math.min(leastInRow[indices[p]], costs[p]);
         }
         for (int row = 0; row < rowDuals.length; row++) {
-            rowDuals[row] = finiteOrZero(rowDuals[row]);
+            rowDuals[row] = leastInRow[row] == UNUSABLE ? 0 : leastInRow[row];
         }
         for (int column = 0; column < columnDuals.length; column++) {
-            double least = Double.POSITIVE_INFINITY;
+            long least = UNUSABLE;
+            long diagonal = FAR;
             for (int p = pointers[column], end = pointers[column + 1]; p < end; p++) {
-                double cost = costs[p] - rowDuals[indices[p]];
+                long cost = costs[p] - rowDuals[indices[p]];
                 least = cost < least ? cost : least;
+                diagonal = indices[p] == column ? cost : diagonal;
             }
-            columnDuals[column] = finiteOrZero(least);
-        }
-    }
-
-    private static double finiteOrZero(double dual) {
-        return Double.isFinite(dual) ? dual : 0;
-    }
-
-    /** Greedily matches entries of reduced cost zero, the diagonal first, because it keeps the pattern's symmetry. */
-    private void matchTightEntries() {
-        for (int column = 0; column < rowOfColumn.length; column++) {
-            int diagonal = pattern.find(column, column);
-            if (diagonal >= 0 && reducedCost(diagonal, column) <= 0) {
+            columnDuals[column] = least > UNUSABLE / 2 ? 0 : least;
+            // The diagonal goes first, because it keeps the pattern's symmetry.
+            if (diagonal == columnDuals[column]) {
                 match(column, column);
             }
         }
+    }
+
+    /** The bits of a positive double, read as an integer, are a piecewise linear logarithm. */
+    private static int cost(double magnitude) {
+        int shift = Double.PRECISION - 1 - FRACTION_BITS;
+        int logarithm = (int) (Double.doubleToRawLongBits(magnitude) >> shift) - (Double.MAX_EXPONENT << FRACTION_BITS);
+        return magnitude > 0 && magnitude < Double.POSITIVE_INFINITY ? -logarithm : UNUSABLE;
+    }
+
+    /** Greedily matches entries of reduced cost zero. */
+    private void matchTightEntries() {
         for (int column = 0; column < rowOfColumn.length; column++) {
-            for (int p = pointers[column]; p < pointers[column + 1] && rowOfColumn[column] == UNMATCHED; p++) {
-                if (columnOfRow[indices[p]] == UNMATCHED && reducedCost(p, column) <= 0) {
+            for (int p = pointers[column]; rowOfColumn[column] == UNMATCHED && p < pointers[column + 1]; p++) {
+                if (columnOfRow[indices[p]] == UNMATCHED && reducedCost(p, column) == 0) {
                     match(indices[p], column);
                 }
             }
         }
     }
 
-    private double reducedCost(int entry, int column) {
+    private long reducedCost(int entry, int column) {
         return costs[entry] - rowDuals[indices[entry]] - columnDuals[column];
     }
 
@@ -163,7 +173,7 @@ public final class WeightedMatching {
     /** Dijkstra's search over alternating paths, until no row is nearer than the nearest free one. */
     private void augmentFrom(int root) {
         nearestFreeRow = UNMATCHED;
-        shortest = Double.POSITIVE_INFINITY;
+        shortest = FAR;
         relax(root, 0);
         while (!frontier.isEmpty() && frontier.leastKey() < shortest) {
             int row = frontier.poll();
@@ -175,20 +185,19 @@ public final class WeightedMatching {
         }
         frontier.clear();
         for (; reachedCount > 0; reachedCount--) {
-            distances[reachedRows[reachedCount - 1]] = Double.POSITIVE_INFINITY;
+            distances[reachedRows[reachedCount - 1]] = FAR;
         }
     }
 
-    private void relax(int column, double distanceToColumn) {
+    private void relax(int column, long distanceToColumn) {
         scanned += pattern.count(column);
         for (int p = pointers[column], end = pointers[column + 1]; p < end; p++) {
             int row = indices[p];
-            // Rounding may leave a reduced cost just below zero, which would reopen settled rows.
-            double distance = distanceToColumn + Math.abs(reducedCost(p, column));
-            if (distance >= shortest || distance >= distances[row]) {
+            long distance = distanceToColumn + reducedCost(p, column);
+            if (distance >= shortest || distance >= distances[row] || costs[p] == UNUSABLE) {
                 continue;
             }
-            if (distances[row] == Double.POSITIVE_INFINITY) {
+            if (distances[row] == FAR) {
                 reachedRows[reachedCount++] = row;
             }
             distances[row] = distance;
@@ -207,7 +216,7 @@ public final class WeightedMatching {
         columnDuals[root] += shortest;
         for (int k = 0; k < reachedCount; k++) {
             int row = reachedRows[k];
-            double slack = shortest - distances[row];
+            long slack = shortest - distances[row];
             if (slack > 0) {
                 rowDuals[row] -= slack;
                 columnDuals[columnOfRow[row]] += slack;

@@ -7,6 +7,16 @@ import org.junit.jupiter.api.Test;
 
 class PatternTest {
     @Test
+    void theGraphOfASortedSymmetricPatternLacksOnlyItsDiagonal() {
+        Pattern sorted = Patterns.grid(4, 3, 2).transpose();
+        boolean[][] expected = Patterns.table(sorted);
+        for (int k = 0; k < expected.length; k++) {
+            expected[k][k] = false;
+        }
+        assertThat(Patterns.table(sorted.graph())).isDeepEqualTo(expected);
+    }
+
+    @Test
     void transformsAgreeWithDenseTables() {
         Random random = new Random(1);
         for (int order = 0; order < 30; order++) {

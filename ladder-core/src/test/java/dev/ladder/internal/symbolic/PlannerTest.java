@@ -58,6 +58,17 @@ class PlannerTest {
     }
 
     @Test
+    void minimumDegreeCountsItsOwnFill() {
+        Random random = new Random(13);
+        for (int order = 0; order < 200; order += 3) {
+            Pattern graph = Patterns.random(order, 1 + order % 7, random).graph();
+            CholeskyPlan plan = CholeskyPlanner.plan(graph, Ordering.MINIMUM_DEGREE);
+            assertThat(2 * plan.fill() - order).isEqualTo(Patterns.count(Patterns.filled(graph, plan.order())));
+            assertThat(plan.flops()).isEqualTo(EliminationTree.of(graph, plan.order()).flops());
+        }
+    }
+
+    @Test
     void keepsTheCallersOrders() {
         Random random = new Random(10);
         Pattern grid = Patterns.grid(5, 4, 1);
