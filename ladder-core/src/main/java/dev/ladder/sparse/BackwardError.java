@@ -55,6 +55,7 @@ public final class BackwardError {
     private static double measure(
             Pattern pattern, ComplexVector values, ComplexVector x, ComplexVector b, Transpose transpose) {
         double largestGiven = b.largestAbs();
+        ComplexVector lost = ComplexVector.zeros(b.type(), b.length());
         double[] norms = new double[pattern.order()];
         for (int column = 0; column < pattern.order(); column++) {
             for (int p = pattern.pointers()[column]; p < pattern.pointers()[column + 1]; p++) {
@@ -62,7 +63,13 @@ public final class BackwardError {
                 int j = transpose == Transpose.NONE ? column : pattern.indices()[p];
                 double re = values.re(p);
                 double im = transpose == Transpose.CONJUGATE_TRANSPOSE ? -values.im(p) : values.im(p);
-                b.set(i, b.re(i) - (re * x.re(j) - im * x.im(j)), b.im(i) - (re * x.im(j) + im * x.re(j)));
+                // Kahan's summation keeps a dense row's own rounding out of the figure.
+                double termRe = lost.re(i) - (re * x.re(j) - im * x.im(j));
+                double termIm = lost.im(i) - (re * x.im(j) + im * x.re(j));
+                double sumRe = b.re(i) + termRe;
+                double sumIm = b.im(i) + termIm;
+                lost.set(i, termRe - (sumRe - b.re(i)), termIm - (sumIm - b.im(i)));
+                b.set(i, sumRe, sumIm);
                 norms[i] += values.abs(p);
             }
         }

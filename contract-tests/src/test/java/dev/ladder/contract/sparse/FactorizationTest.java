@@ -11,6 +11,7 @@ import dev.ladder.contract.support.Target;
 import dev.ladder.data.Buffer;
 import dev.ladder.data.Complex64;
 import dev.ladder.data.ElementType;
+import dev.ladder.data.Float32;
 import dev.ladder.data.Float64;
 import dev.ladder.data.Layout;
 import dev.ladder.data.Scalar;
@@ -100,10 +101,11 @@ class FactorizationTest {
         try (Context context = target.open()) {
             for (Triplets<T> matrix : shapes(type).subList(2, 5)) {
                 int order = matrix.order();
-                SparseLu<T> lu = SparseLu.factor(context, matrix.matrix());
+                SparseOptions options = SparseOptions.defaults().withRefinement(order > 200);
+                SparseLu<T> lu = SparseLu.factor(context, matrix.matrix(), SparseAnalysis.forLu(matrix.matrix(), options));
                 for (Layout layout : List.of(
-                        Layout.matrix(order, 37).withLeadingDimension(order + 3).withOffset(2),
-                        Layout.matrix(order, 19).withIncrement(20).withLeadingDimension(1),
+                        Layout.matrix(order, 73).withLeadingDimension(order + 3).withOffset(2),
+                        Layout.matrix(order, 16).withIncrement(20).withLeadingDimension(1),
                         Layout.matrix(order, 3).reversed().batched(2, 3L * order + 1))) {
                     Transpose transpose = Transpose.values()[layout.columns() / 3 % 3];
                     double[] b = Numbers.random(random, type, order * layout.columns() * layout.count());
@@ -208,6 +210,23 @@ class FactorizationTest {
             assertThat(lu.refactor(next.values())).isEqualTo(Pivots.KEPT);
             next.assertSolves(Target.SCALAR, context, lu);
         }
+    }
+
+    /** Equal terms round the same way, so a plain sum of them drifts. The solution is all ones. */
+    @Test
+    void aDenseRowDoesNotDefeatRefinement() {
+        int order = 200_001;
+        int[] rows = IntStream.range(0, 2 * order - 1).map(k -> k < order ? k : 0).toArray();
+        int[] columns = IntStream.range(0, 2 * order - 1).map(k -> k < order ? k : k - order + 1).toArray();
+        float[] values = new float[rows.length];
+        Arrays.fill(values, 0.1f);
+        float[] b = new float[order];
+        Arrays.fill(b, 0.1f);
+        b[0] = 0.1f * order;
+        SparseMatrix<Float32> matrix = SparseMatrix.of(SparsePattern.ofTriplets(order, order, rows, columns), values);
+        float[] x = SparseLu.factor(matrix).solve(b);
+        assertThat(x[0]).isCloseTo(1, within(0.25f));
+        assertThat(BackwardError.of(matrix, x, b)).isLessThan(1e-6);
     }
 
     @Test

@@ -19,6 +19,7 @@ import dev.ladder.sparse.SparseAnalysis;
 import dev.ladder.sparse.SparseBatch;
 import dev.ladder.sparse.SparseCholesky;
 import dev.ladder.sparse.SparseLu;
+import dev.ladder.sparse.SparseOptions;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -31,6 +32,7 @@ import java.util.concurrent.Future;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Threads get the same bits, and warm calls allocate nothing. */
 class SparseResourcesTest {
@@ -70,16 +72,18 @@ class SparseResourcesTest {
         }
     }
 
-    @Test
-    void columnsGetTheSameBitsOnAnyNumberOfThreads() {
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void columnsGetTheSameBitsOnAnyNumberOfThreads(boolean refined) {
         Triplets<Float64> matrix = Generated.mesh(random, ElementType.FLOAT64, 30, 2, 1);
         int order = matrix.order();
         double[] b = Numbers.random(random, matrix.type(), order * 61);
         double[] x = b.clone();
+        SparseAnalysis analysis = SparseAnalysis.forLu(matrix.matrix(), SparseOptions.defaults().withRefinement(refined));
         try (Context context = Context.cpu(4)) {
-            SparseLu.factor(context, matrix.matrix()).solveInPlace(Buffer.wrap(x).as(Layout.matrix(order, 61)));
+            SparseLu.factor(context, matrix.matrix(), analysis).solveInPlace(Buffer.wrap(x).as(Layout.matrix(order, 61)));
         }
-        SparseLu<Float64> alone = SparseLu.factor(matrix.matrix());
+        SparseLu<Float64> alone = SparseLu.factor(matrix.matrix(), analysis);
         for (int from = 0; from < b.length; from += order) {
             assertArrayEquals(alone.solve(Arrays.copyOfRange(b, from, from + order)), Arrays.copyOfRange(x, from, from + order));
         }

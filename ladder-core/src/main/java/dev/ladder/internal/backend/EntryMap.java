@@ -2,6 +2,7 @@ package dev.ladder.internal.backend;
 
 import dev.ladder.data.SparsePattern;
 import dev.ladder.internal.symbolic.Pattern;
+import dev.ladder.internal.symbolic.Permutations;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
@@ -36,8 +37,9 @@ public final class EntryMap {
     public EntryMap(SparsePattern given, Symmetry symmetry) {
         this.symmetry = symmetry;
         callerEntries = given.entries();
-        int[] slotOfEntry = new int[callerEntries];
-        Pattern merged = compress(given, slotOfEntry);
+        int[] slotOfEntry = Permutations.identity(callerEntries);
+        Pattern listed = asListed(given);
+        Pattern merged = listed != null ? listed : compress(given, slotOfEntry);
         pattern = symmetry == Symmetry.GENERAL ? merged : symmetrize(merged, slotOfEntry);
         slots = pattern.entries() == callerEntries && isIdentity(slotOfEntry) ? null : slotOfEntry;
         mirrors = new int[isHermitian() ? pattern.entries() : 0];
@@ -46,6 +48,30 @@ public final class EntryMap {
             findMirrors();
         }
         longestLine = longestLine(pattern);
+    }
+
+    /** Returns the pattern if its entries come column by column without repeats, as they often do. */
+    private static @Nullable Pattern asListed(SparsePattern given) {
+        int order = given.columns();
+        int[] starts = new int[order + 1];
+        int[] rows = new int[given.entries()];
+        int[] seenBefore = new int[order];
+        int previous = 0;
+        for (int entry = 0; entry < rows.length; entry++) {
+            int column = given.column(entry);
+            int row = given.row(entry);
+            if (column < previous || seenBefore[row] > column) {
+                return null;
+            }
+            seenBefore[row] = column + 1;
+            starts[column + 1] = entry + 1;
+            rows[entry] = row;
+            previous = column;
+        }
+        for (int column = 0; column < order; column++) {
+            starts[column + 1] = Math.max(starts[column + 1], starts[column]);
+        }
+        return new Pattern(order, starts, rows);
     }
 
     /** Sorts stably by column, then merges repeats. */

@@ -1,10 +1,13 @@
 package dev.ladder.internal.cpu.sparse;
 
 import dev.ladder.data.ElementType;
+import dev.ladder.data.Operand;
 import dev.ladder.internal.cpu.factors.NumericFactors;
 import dev.ladder.internal.cpu.runtime.Cpu;
+import dev.ladder.internal.cpu.runtime.Operands;
 import dev.ladder.internal.cpu.runtime.Scratch;
 import dev.ladder.internal.memory.Memory;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Factors in compressed columns, for little fill: one matrix, or one in each lane. They are L Ũ D, or L D Lᴴ, with unit
@@ -23,6 +26,11 @@ final class ColumnFactors implements NumericFactors {
 
     final boolean perLane;
 
+    /** The lanes that are free to work within one matrix. */
+    final int rowLanes;
+
+    @Nullable SupernodeKernel alongRows;
+
     private final Cpu cpu;
     private final ElementType<?> type;
     private final int lanes;
@@ -34,6 +42,7 @@ final class ColumnFactors implements NumericFactors {
         this.schedule = schedule;
         this.lanes = lanes;
         perLane = lanes > 1;
+        rowLanes = perLane ? 1 : cpu.lanes(type);
         entries = Scratch.newMemory(type, schedule.storedEntries() * lanes);
         pivots = Scratch.newMemory(type, (long) schedule.order * lanes);
         instabilities = Scratch.newMemory(type, lanes);
@@ -57,6 +66,7 @@ final class ColumnFactors implements NumericFactors {
     @Override
     public void expectRepeats() {
         tapes = schedule.tapes();
+        alongRows = rowLanes > 1 ? SupernodeKernel.VARIANTS.withLanes(rowLanes, type, true) : null;
     }
 
     @Override
@@ -94,9 +104,12 @@ final class ColumnFactors implements NumericFactors {
 
     private void play(Tape tape, Memory values, Scratch scratch) {
         TapeKernel kernel = TapeKernel.VARIANTS.withLanes(lanes, type, true);
-        Memory work = zeros(scratch, 1, (int) schedule.entriesOf(tape.from(), tape.to()));
+        int places = (int) schedule.entriesOf(tape.from(), tape.to());
+        Memory work = zeros(scratch, 1, places);
         kernel.load(tape, values, work);
-        kernel.eliminate(tape, entries, work, schedule.lowerStarts[tape.from()]);
+        if (!kernel.eliminate(tape, this, work, scratch.scalars(2, type, (long) places + rowLanes))) {
+            kernel.measureMultipliers(tape, this);
+        }
         kernel.finish(tape, this, values, work);
     }
 
@@ -153,6 +166,32 @@ final class ColumnFactors implements NumericFactors {
                 sweeps.upper(this, x, starts[sweep], starts[sweep + 1]);
             }
             sweeps.diagonal(this, x);
+        }
+    }
+
+    /** Returns how many right-hand sides {@link #solveSlab} takes. */
+    int slabColumns() {
+        return SlabKernel.VECTORS * rowLanes;
+    }
+
+    /** Solves A X = B with the LU factors of one matrix, for a slab of the caller's columns. */
+    void solveSlab(Operand<?> x, int member, int firstColumn) {
+        Memory memory = Operands.memory(x, member);
+        long offset = x.offset(member) + firstColumn * x.layout().leadingDimension();
+        SlabKernel transfers = SlabKernel.VARIANTS.withLanes(rowLanes, type, memory.isPlain());
+        SlabKernel sweeps = SlabKernel.VARIANTS.withLanes(rowLanes, type, true);
+        int[] starts = schedule.sweepStarts;
+        Scratch scratch = cpu.borrow();
+        try {
+            Memory slab = scratch.scalars(0, type, (long) schedule.order * slabColumns());
+            transfers.load(schedule, memory, offset, x.layout(), slab);
+            for (int sweep = starts.length - 2; sweep >= 0; sweep--) {
+                sweeps.lower(this, slab, starts[sweep], starts[sweep + 1]);
+                sweeps.upper(this, slab, starts[sweep], starts[sweep + 1]);
+            }
+            transfers.store(schedule, slab, memory, offset, x.layout());
+        } finally {
+            cpu.giveBack(scratch);
         }
     }
 

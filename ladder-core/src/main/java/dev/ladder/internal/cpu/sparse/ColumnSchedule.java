@@ -36,6 +36,7 @@ final class ColumnSchedule {
     final int[] sweepStarts;
 
     private Tape @Nullable [] tapes;
+    private int @Nullable [] columnPositions;
 
     ColumnSchedule(FactorStructure structure) {
         this.structure = structure;
@@ -67,6 +68,14 @@ final class ColumnSchedule {
     int blockOf(int column) {
         int found = Arrays.binarySearch(structure.blockStarts(), column);
         return found >= 0 ? found : -found - 2;
+    }
+
+    /** Returns the column of G of each column of A. */
+    synchronized int[] columnPositions() {
+        if (columnPositions == null) {
+            columnPositions = Permutations.inverse(structure.columnOrder());
+        }
+        return columnPositions;
     }
 
     /** Returns the tapes, which are recorded when first asked for. Cholesky has none. */

@@ -6,6 +6,7 @@ import dev.ladder.internal.backend.FactorStructure;
 import dev.ladder.internal.memory.Memory;
 import dev.ladder.internal.symbolic.Pattern;
 import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Finds the pattern of L and U column by column, while pivots are being chosen. Column j has an entry in each row that
@@ -32,7 +33,7 @@ final class FillPattern {
     /** Rows of A. Until a column's pivot is chosen, it is listed here with the other candidates. */
     int[] lowerRows;
 
-    /** Positions, ascending. */
+    /** Positions, in any order. */
     int[] upperRows;
 
     private final ElementType<?> type;
@@ -46,7 +47,7 @@ final class FillPattern {
     private int lowerSize;
     private int upperSize;
 
-    FillPattern(ElementType<?> type, Pattern matrix, int[] columnOrder, long expectedEntries) {
+    FillPattern(ElementType<?> type, Pattern matrix, int[] columnOrder, long expectedPairs) {
         int order = matrix.order();
         this.type = type;
         this.matrix = matrix;
@@ -60,18 +61,22 @@ final class FillPattern {
         Arrays.fill(seenIn, -1);
         searchEnds = new int[order];
         pruned = new boolean[order];
-        int room = (int) Math.min(Math.min(expectedEntries / 2, 4L * matrix.entries()) + order, 1 << 28);
+        int room = (int) Math.min(Math.min(expectedPairs, 4L * matrix.entries()) + order, 1 << 28);
         lowerRows = new int[room];
         searchRows = new int[room];
         upperRows = new int[room];
     }
 
-    /** Returns the pattern of the factors with the given pivots, each of which must be an entry of them. */
-    static FillPattern of(ElementType<?> type, SparsePlan plan, int[] rowOrder, int[] columnOrder, int[] blockStarts) {
-        FillPattern fill = new FillPattern(type, plan.entries().pattern(), columnOrder, 2 * plan.fill());
+    /** Returns the pattern of the factors with the given pivots, or null if one is not an entry of them. */
+    static @Nullable FillPattern of(
+            ElementType<?> type, SparsePlan plan, int[] rowOrder, int[] columnOrder, int[] blockStarts) {
+        FillPattern fill = new FillPattern(type, plan.entries().pattern(), columnOrder, plan.factorPairs());
         for (int block = 0; block + 1 < blockStarts.length; block++) {
             for (int column = blockStarts[block]; column < blockStarts[block + 1]; column++) {
                 fill.search(column, blockStarts[block]);
+                if (fill.seenIn[rowOrder[column]] != column) {
+                    return null;
+                }
                 int at = fill.lowerStarts[column];
                 while (fill.lowerRows[at] != rowOrder[column]) {
                     at++;
@@ -94,7 +99,6 @@ final class FillPattern {
                 visit(searchRows, lowerStarts[source], searchEnds[source], column);
             }
         }
-        Arrays.sort(upperRows, first, upperSize);
         lowerStarts[column + 1] = lowerSize;
         upperStarts[column + 1] = upperSize;
     }
@@ -174,7 +178,7 @@ final class FillPattern {
         }
         int order = rowOrder.length;
         Pattern lower = new Pattern(order, lowerStarts, lowerRows).transpose().transpose();
-        Pattern upper = new Pattern(order, upperStarts, Arrays.copyOf(upperRows, upperSize));
+        Pattern upper = new Pattern(order, upperStarts, upperRows).transpose().transpose();
         return new FactorStructure(
                 entries, rowOrder, columnOrder, blockStarts, rowScales, lower, upper, instabilityLimit);
     }

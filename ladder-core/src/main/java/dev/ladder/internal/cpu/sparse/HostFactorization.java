@@ -137,16 +137,35 @@ public final class HostFactorization {
     /** Solves for every column of one member of an operand. */
     public void solve(Operand<?> x, int member, Transpose transpose) {
         int columns = x.layout().columns();
-        int lanes = cpu.lanes(type);
-        int groups = Math.ceilDiv(columns, lanes);
+        ColumnFactors slabs = slabFactors(transpose);
+        int width = slabs == null ? cpu.lanes(type) : slabs.slabColumns();
+        int groups = Math.ceilDiv(columns, width);
         if (cpu.threads() > 1 && groups > 1 && factorEntries() * columns >= LEAST_SHARED_WORK) {
             cpu.run("sparse_solve", groups, Operands.isShareable(x), (group, _) -> {
-                solveColumns(x, member, group * lanes, Math.min(lanes, columns - group * lanes), transpose);
+                solveGroup(x, member, group * width, width, transpose);
             });
             return;
         }
         for (int group = 0; group < groups; group++) {
-            solveColumns(x, member, group * lanes, Math.min(lanes, columns - group * lanes), transpose);
+            solveGroup(x, member, group * width, width, transpose);
+        }
+    }
+
+    /** Returns the factors if they can solve for several vectors of columns at once. */
+    private @Nullable ColumnFactors slabFactors(Transpose transpose) {
+        boolean plainLu = refinement == null && transpose == Transpose.NONE && !plan.entries().isHermitian();
+        return plainLu && pivoting().factors() instanceof ColumnFactors factors ? factors : null;
+    }
+
+    private void solveGroup(Operand<?> x, int member, int first, int width, Transpose transpose) {
+        int count = Math.min(width, x.layout().columns() - first);
+        ColumnFactors slabs = slabFactors(transpose);
+        if (slabs != null && count == width) {
+            slabs.solveSlab(x, member, first);
+            return;
+        }
+        for (int done = 0; done < count; done += cpu.lanes(type)) {
+            solveColumns(x, member, first + done, Math.min(cpu.lanes(type), count - done), transpose);
         }
     }
 
@@ -221,7 +240,7 @@ public final class HostFactorization {
     }
 
     FactorStructure structure(int[] blockStarts, double[] rowScales) {
-        return FillPattern.of(type, plan, rowOrder(), columnOrder(), blockStarts)
+        return Objects.requireNonNull(FillPattern.of(type, plan, rowOrder(), columnOrder(), blockStarts))
                 .finish(plan.entries(), blockStarts, rowScales, pivoting().limit());
     }
 

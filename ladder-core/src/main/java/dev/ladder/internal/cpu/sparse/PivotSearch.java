@@ -43,8 +43,13 @@ final class PivotSearch {
                 return planned;
             }
         }
+        double[] scales = scales(preferred.columnWeights());
+        Pivoting unsearched = plan.isHeavy() ? null : asPlanned(scales, tolerance, limit);
+        if (unsearched != null) {
+            return unsearched;
+        }
         try {
-            Pivoting searched = search(preferred, scales(preferred.columnWeights()), tolerance, limit);
+            Pivoting searched = search(preferred, scales, tolerance, limit);
             if (searched.refactor()) {
                 return searched;
             }
@@ -78,6 +83,17 @@ final class PivotSearch {
         Scheme scheme = preferred.supernodalScheme(type, scales(preferred.columnWeights()));
         Pivoting planned = new Pivoting(scheme, scheme.allocate(cpu, type, values), limit);
         return planned.refactor() ? planned : null;
+    }
+
+    /** If no multiplier exceeds 1 / tolerance, a search would have kept every preferred pivot. It mostly does. */
+    private @Nullable Pivoting asPlanned(double[] scales, double tolerance, double limit) {
+        FillPattern fill = FillPattern.of(type, plan, plan.rowOrder(), plan.columnOrder(), plan.blockStarts());
+        if (fill == null) {
+            return null;
+        }
+        Scheme scheme = Scheme.of(fill.finish(plan.entries(), plan.blockStarts(), scales, limit));
+        Pivoting planned = new Pivoting(scheme, scheme.allocate(cpu, type, values), limit);
+        return planned.refactor() && planned.factors().instability(0) * tolerance <= 1 ? planned : null;
     }
 
     private Pivoting search(SparsePlan preferred, double[] scales, double tolerance, double limit) {

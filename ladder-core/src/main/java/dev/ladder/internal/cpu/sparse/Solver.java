@@ -11,6 +11,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Solves for one right-hand side in each lane, and refines each on its own terms. One thread's work space. */
 final class Solver {
+    /** Rounding errors in a longer sum can add up to more than refinement is to remove. */
+    private static final int LONGEST_PLAIN_SUM = 1024;
+
     /** The right-hand sides, which the solutions replace. */
     final LaneView view;
 
@@ -52,7 +55,7 @@ final class Solver {
             return 0;
         }
         Memory x = vector(scratch, 2);
-        Memory residual = vector(scratch, 3);
+        Memory residual = scratch.scalars(3, type, (hasLongLines(matrix.values()) ? 2L : 1L) * order * lanes);
         substitute(matrix, transposed, b, work, x);
         Arrays.fill(lastErrors, Double.MAX_VALUE);
         long pending = wanted;
@@ -112,8 +115,15 @@ final class Solver {
         } else {
             kernel.residual(values, b, x, residual, errors);
         }
+        if (hasLongLines(values)) {
+            kernel.compensatedResidual(values, transposed, b, x, residual);
+        }
         double tiny = type.isSinglePrecision() ? Float.MIN_NORMAL : Double.MIN_NORMAL;
         kernel.backwardError(b, x, residual, errors, order, tiny);
+    }
+
+    private static boolean hasLongLines(MatrixValues values) {
+        return values.entries.longestLine() > LONGEST_PLAIN_SUM;
     }
 
     private long finishedLanes(Memory errors, Refinement rule, int corrections) {

@@ -7,6 +7,7 @@ import dev.ladder.internal.symbolic.CholeskyPlan;
 import dev.ladder.internal.symbolic.LuPlan;
 import dev.ladder.internal.symbolic.Ordering;
 import dev.ladder.internal.symbolic.Scaling;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** What is known of a matrix before any arithmetic: its entries' slots, its orders and its fill. Thread-safe. */
@@ -68,6 +69,11 @@ public final class SparsePlan {
         return plan.fill();
     }
 
+    /** Returns about how many entries each of L and U will have. */
+    long factorPairs() {
+        return entries.isHermitian() ? fill() : fill() / 2;
+    }
+
     public int[] blockStarts() {
         return plan.blockStarts();
     }
@@ -108,7 +114,7 @@ public final class SparsePlan {
             choleskyScheme = isHeavy()
                     ? supernodalScheme(type, ones)
                     : new Scheme.Columns(new ColumnSchedule(
-                            FillPattern.of(type, this, rowOrder(), columnOrder(), blockStarts())
+                            Objects.requireNonNull(FillPattern.of(type, this, rowOrder(), columnOrder(), blockStarts()))
                                     .finish(entries, blockStarts(), ones, 1)));
         }
         return choleskyScheme;

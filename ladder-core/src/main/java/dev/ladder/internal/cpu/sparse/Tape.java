@@ -15,7 +15,7 @@ package dev.ladder.internal.cpu.sparse;
  * @param stepEnds for each step, the number of ints up to its end in each of the next three arrays
  * @param singles the place to subtract from and that of U's entry, below the index of L's entry
  * @param columns fours of ints: how many columns of a supernode and the place of U's first entry; the index of L's first;
- *     the last column's length; an index into {@code places}
+ *     the last column's length; where its places start in {@code places}, after those of earlier columns
  * @param divisions the place of an entry of L and that of its pivot
  * @param places the places that column updates subtract from
  */

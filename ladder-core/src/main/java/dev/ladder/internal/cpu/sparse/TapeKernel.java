@@ -10,9 +10,11 @@ interface TapeKernel {
     /** Writes the run's entries of G into a work array of zeros. */
     void load(Tape tape, Memory values, Memory work);
 
-    /** Computes and stores the columns of L. Entry q of L has the place {@code q - firstLower}. */
-    void eliminate(Tape tape, Memory entries, Memory work, int firstLower);
+    /** Computes and stores the columns of L. Returns false if the multipliers are large enough to be worth measuring. */
+    boolean eliminate(Tape tape, ColumnFactors factors, Memory work, Memory dense);
 
-    /** Stores the pivots and the columns of U, and judges the run. */
+    void measureMultipliers(Tape tape, ColumnFactors factors);
+
+    /** Stores the pivots and the columns of U, and measures the growth. */
     void finish(Tape tape, ColumnFactors factors, Memory values, Memory work);
 }

@@ -12,7 +12,7 @@ final class TapeRecorder {
     private static final int RUN_ENTRIES = 2048;
 
     /** Tapes may take this much for each entry of the factors so far, and {@link #FREE_BYTES} besides. */
-    private static final int BYTES_PER_ENTRY = 40;
+    private static final int BYTES_PER_ENTRY = 24;
 
     private static final int FREE_BYTES = 1 << 20;
 
@@ -168,32 +168,25 @@ final class TapeRecorder {
         }
     }
 
-    /** Each group of columns works on the tail of the first group's places. */
-    private void recordSupernode(int first, int end) {
-        int placesEnd = -1;
-        for (int k = first, width; k < end; k += width) {
-            width = Math.min(Integer.highestOneBit(end - k), 4);
-            int last = k + width - 1;
-            int length = schedule.lowerStarts[last + 1] - schedule.lowerStarts[last];
-            int ready = last >= from ? readyAfter[last] + 1 : 0;
-            if (schedule.lowerStarts[last + 1] - schedule.lowerStarts[k] <= MOST_SINGLES) {
-                recordSingles(k, last + 1, ready);
-                continue;
-            }
-            if (placesEnd < 0) {
-                for (int q = schedule.lowerStarts[last]; q < schedule.lowerStarts[last + 1]; q++) {
-                    places.add(placeOfRow[schedule.lowerRows[q]]);
-                }
-                placesEnd = places.size();
-            }
-            columnStep = Math.max(columnStep, ready);
-            singleStep = columnStep + 1;
-            columns.at(columnStep)
-                    .add(Tape.halves(width, placeOfRow[k]))
-                    .add(schedule.lowerStarts[k])
-                    .add(length)
-                    .add(placesEnd - length);
+    private void recordSupernode(int k, int end) {
+        int ready = end > from ? readyAfter[end - 1] + 1 : 0;
+        if (schedule.lowerStarts[end] - schedule.lowerStarts[k] <= MOST_SINGLES) {
+            recordSingles(k, end, ready);
+            return;
         }
+        columnStep = Math.max(columnStep, ready);
+        singleStep = columnStep + 1;
+        // Groups of up to four columns work on the tails of the first group's places.
+        int listed = k + Math.min(Integer.highestOneBit(end - k), 4) - 1;
+        for (int q = schedule.lowerStarts[listed]; q < schedule.lowerStarts[listed + 1]; q++) {
+            places.add(placeOfRow[schedule.lowerRows[q]]);
+        }
+        int length = schedule.lowerStarts[end] - schedule.lowerStarts[end - 1];
+        columns.at(columnStep)
+                .add(Tape.halves(end - k, placeOfRow[k]))
+                .add(schedule.lowerStarts[k])
+                .add(length)
+                .add(places.size() - length);
     }
 
     private void recordSingles(int first, int end, int ready) {

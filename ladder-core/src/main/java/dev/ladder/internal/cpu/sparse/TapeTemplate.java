@@ -12,8 +12,11 @@ final class TapeTemplate implements TapeKernel {
     /** One entry of G in so many is looked at for its size, unless growth is suspected. */
     private static final int SAMPLING = 16;
 
-    /** No limit on growth is as low as this. */
-    private static final double HARMLESS_GROWTH = 64;
+    /** No limit on growth or multipliers is as low as this. */
+    private static final double HARMLESS = 64;
+
+    /** Gathering rows for vectors pays from this many columns. */
+    private static final int LEAST_VECTOR_WIDTH = 8;
 
     @Override
     public void load(Tape tape, Memory values, Memory work) {
@@ -30,29 +33,57 @@ final class TapeTemplate implements TapeKernel {
     }
 
     @Override
-    public void eliminate(Tape tape, Memory entries, Memory work, int firstLower) {
+    public boolean eliminate(Tape tape, ColumnFactors factors, Memory work, Memory dense) {
+        Memory entries = factors.entries;
+        SupernodeKernel alongRows = factors.alongRows;
+        int firstLower = factors.schedule.lowerStarts[tape.from()];
         int[] ends = tape.stepEnds();
         int[] columns = tape.columns();
         int single = 0;
         int column = 0;
         int division = 0;
+        boolean harmless = true;
         for (int step = 0; step < ends.length; step += 3) {
             updateSingly(tape.singles(), single, ends[step] / 2, entries, work);
             single = ends[step] / 2;
             for (; column < ends[step + 1]; column += 4) {
-                int width = columns[column] & Tape.LOW_HALF;
-                int place = columns[column] >>> Tape.HALF;
-                int first = columns[column + 1];
-                int length = columns[column + 2];
-                int from = columns[column + 3];
-                switch (width) {
-                    case 1 -> updateByOne(tape.places(), from, length, entries, first, work, place);
-                    case 2 -> updateByTwo(tape.places(), from, length, entries, first, work, place);
-                    default -> updateByFour(tape.places(), from, length, entries, first, work, place);
+                if (Value.lanes() == 1
+                        && alongRows != null
+                        && (columns[column] & Tape.LOW_HALF) >= LEAST_VECTOR_WIDTH
+                        && columns[column + 1] >= factors.rowLanes) {
+                    alongRows.update(tape, column, entries, work, dense);
+                } else {
+                    updateInGroups(tape, column, entries, work);
                 }
             }
-            divide(tape.divisions(), division, ends[step + 2], entries, firstLower, work);
+            harmless &= divide(tape.divisions(), division, ends[step + 2], entries, firstLower, work);
             division = ends[step + 2];
+        }
+        return harmless;
+    }
+
+    private void updateInGroups(Tape tape, int instruction, Memory entries, Memory work) {
+        int[] columns = tape.columns();
+        int left = columns[instruction] & Tape.LOW_HALF;
+        int place = columns[instruction] >>> Tape.HALF;
+        int first = columns[instruction + 1];
+        int length = columns[instruction + 2];
+        int from = columns[instruction + 3];
+        // The columns left after a group are rows of it.
+        while (left >= 4) {
+            left -= 4;
+            updateByFour(tape.places(), from - left, length + left, entries, first, work, place);
+            first += 4 * (length + left) + 6;
+            place += 4;
+        }
+        if (left >= 2) {
+            left -= 2;
+            updateByTwo(tape.places(), from - left, length + left, entries, first, work, place);
+            first += 2 * (length + left) + 1;
+            place += 2;
+        }
+        if (left == 1) {
+            updateByOne(tape.places(), from, length, entries, first, work, place);
         }
     }
 
@@ -108,22 +139,38 @@ final class TapeTemplate implements TapeKernel {
         return Packs.eliminate(Packs.eliminate(x, at(entries, q0), u0), at(entries, q1), u1);
     }
 
-    private void divide(int[] divisions, int from, int to, Memory entries, int firstLower, Memory work) {
+    private boolean divide(int[] divisions, int from, int to, Memory entries, int firstLower, Memory work) {
+        boolean harmless = true;
         for (int i = from; i < to; i++) {
             int place = divisions[i] & Tape.LOW_HALF;
             Value pivot = at(work, divisions[i] >>> Tape.HALF);
-            put(entries, firstLower + place, Packs.multiplier(at(work, place), pivot, pivot.reciprocal()));
+            Value multiplier = Packs.multiplier(at(work, place), pivot, pivot.reciprocal());
+            put(entries, firstLower + place, multiplier);
+            if (!multiplier.magnitude().lessThan(Real.of(HARMLESS)).all()) {
+                harmless = false;
+            }
         }
+        return harmless;
+    }
+
+    @Override
+    public void measureMultipliers(Tape tape, ColumnFactors factors) {
+        int[] starts = factors.schedule.lowerStarts;
+        Real bound = Real.of(1);
+        for (int q = starts[tape.from()], end = starts[tape.to()]; q < end; q++) {
+            bound = raised(bound, at(factors.entries, q));
+        }
+        note(factors, bound.times(Real.of(0.5)));
+    }
+
+    private static void note(ColumnFactors factors, Real instability) {
+        Real.load(factors.instabilities, 0).max(instability).store(factors.instabilities, 0);
     }
 
     @Override
     public void finish(Tape tape, ColumnFactors factors, Memory values, Memory work) {
         ColumnSchedule schedule = factors.schedule;
         Memory entries = factors.entries;
-        Real multipliers = Real.of(1);
-        for (int q = schedule.lowerStarts[tape.from()], end = schedule.lowerStarts[tape.to()]; q < end; q++) {
-            multipliers = raised(multipliers, at(entries, q));
-        }
         int firstUpper = schedule.upperStarts[tape.from()];
         int upperEnd = schedule.upperStarts[tape.to()];
         int upperShift = schedule.lowerStarts[tape.to()] - schedule.lowerStarts[tape.from()] - firstUpper;
@@ -145,13 +192,11 @@ final class TapeTemplate implements TapeKernel {
             put(entries, schedule.upperOffset + p, entry.times(at(work, pivotShift + columns[p])));
             upper = raised(upper, entry);
         }
-        if (!upper.lessThan(given.times(Real.of(HARMLESS_GROWTH))).all()) {
+        if (!upper.lessThan(given.times(Real.of(HARMLESS))).all()) {
             given = sizeOfGiven(tape, values, 1);
         }
-        Real instability = multipliers.times(Real.of(0.5)).max(upper.dividedBy(given));
-        // Zero, unless a pivot is zero or too small to invert.
-        Real poison = inverse.times(Real.of(0));
-        Real.load(factors.instabilities, 0).max(instability.plus(poison)).store(factors.instabilities, 0);
+        // The last term is zero, unless a pivot is zero or too small to invert.
+        note(factors, upper.dividedBy(given).plus(inverse.times(Real.of(0))));
     }
 
     private static Real sizeOfGiven(Tape tape, Memory values, int stride) {

@@ -5,6 +5,7 @@ import dev.ladder.internal.backend.FactorStructure;
 import dev.ladder.internal.cpu.runtime.Scratch;
 import dev.ladder.internal.memory.Memory;
 import dev.ladder.internal.symbolic.Permutations;
+import java.util.Arrays;
 
 /**
  * Chooses pivots by left-looking elimination. A column keeps the row that the plan prefers while that entry is at least
@@ -32,7 +33,7 @@ final class ThresholdPivoting {
         this.values = values;
         this.rowScales = rowScales;
         this.tolerance = tolerance;
-        fill = new FillPattern(type, plan.entries().pattern(), plan.columnOrder(), plan.fill());
+        fill = new FillPattern(type, plan.entries().pattern(), plan.columnOrder(), plan.factorPairs());
         work = Scratch.newMemory(type, plan.order());
         lower = Scratch.newMemory(type, fill.lowerRows.length);
     }
@@ -58,6 +59,7 @@ final class ThresholdPivoting {
 
     private int eliminate(PivotKernel kernel, int column, int blockStart, int preferredRow) {
         fill.search(column, blockStart);
+        Arrays.sort(fill.upperRows, fill.upperStarts[column], fill.upperStarts[column + 1]);
         if (lower.byteSize() < (long) fill.lowerRows.length * type.bytes()) {
             Memory larger = Scratch.newMemory(type, fill.lowerRows.length);
             larger.segment.copyFrom(lower.segment);

@@ -24,6 +24,9 @@ interface VectorKernel {
     /** The same for Aᵀ. */
     void transposedResidual(MatrixValues matrix, Memory b, Memory x, Memory r, Memory norms);
 
+    /** Computes r by Kahan's summation, whose error does not grow with a row's length. It uses twice r's length. */
+    void compensatedResidual(MatrixValues matrix, boolean transposed, Memory b, Memory x, Memory r);
+
     /** Replaces the first of the norms by the row-wise backward error. {@code tiny} is the least normal number. */
     void backwardError(Memory b, Memory x, Memory r, Memory norms, int length, double tiny);
 }

@@ -82,6 +82,26 @@ final class VectorTemplate implements VectorKernel {
     }
 
     @Override
+    public void compensatedResidual(MatrixValues matrix, boolean transposed, Memory b, Memory x, Memory r) {
+        Pattern pattern = matrix.entries.pattern();
+        int order = pattern.order();
+        for (int i = 0; i < order; i++) {
+            put(r, i, at(b, i));
+            put(r, order + i, Value.constant(0));
+        }
+        for (int column = 0; column < order; column++) {
+            for (int p = pattern.pointers()[column], end = pattern.pointers()[column + 1]; p < end; p++) {
+                int i = transposed ? column : pattern.indices()[p];
+                int j = transposed ? pattern.indices()[p] : column;
+                Value term = at(r, order + i).minusProduct(at(x, j), coefficient(matrix.packs, p, matrix.lanes > 1));
+                Value sum = at(r, i).plus(term);
+                put(r, order + i, term.minus(sum.minus(at(r, i))));
+                put(r, i, sum);
+            }
+        }
+    }
+
+    @Override
     public void backwardError(Memory b, Memory x, Memory r, Memory norms, int length, double tiny) {
         Real largest = Real.of(0);
         for (int i = 0; i < length; i++) {

@@ -1,0 +1,25 @@
+package dev.ladder.internal.cpu.sparse;
+
+import dev.ladder.data.Layout;
+import dev.ladder.internal.cpu.specialiser.Specialised;
+import dev.ladder.internal.memory.Memory;
+
+/**
+ * Solves A X = B with LU factors in columns, for a slab of {@link #VECTORS} vectors of right-hand sides. Each index and
+ * entry of the factors then serves all of them. Row k of the slab is the packs from {@code VECTORS * k} on.
+ */
+interface SlabKernel {
+    Specialised<SlabKernel> VARIANTS = new Specialised<>(SlabKernel.class, SlabTemplate.class);
+
+    int VECTORS = 4;
+
+    /** Scales and permutes the columns that start at {@code offset} into the slab. */
+    void load(ColumnSchedule schedule, Memory x, long offset, Layout layout, Memory slab);
+
+    void lower(ColumnFactors factors, Memory slab, int from, int to);
+
+    /** Solves with Ũ D. */
+    void upper(ColumnFactors factors, Memory slab, int from, int to);
+
+    void store(ColumnSchedule schedule, Memory slab, Memory x, long offset, Layout layout);
+}

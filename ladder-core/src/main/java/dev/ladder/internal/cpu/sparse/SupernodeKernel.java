@@ -1,0 +1,15 @@
+package dev.ladder.internal.cpu.sparse;
+
+import dev.ladder.internal.cpu.specialiser.Specialised;
+import dev.ladder.internal.memory.Memory;
+
+/** The column update of a {@link Tape} for one matrix, with the lanes along the rows. */
+interface SupernodeKernel {
+    Specialised<SupernodeKernel> VARIANTS = new Specialised<>(SupernodeKernel.class, SupernodeTemplate.class);
+
+    /**
+     * Runs the instruction at this index of the tape's columns. Vectors are aligned with the ends of the columns, so they
+     * read up to a vector's length before the first; {@code dense} has that much room too.
+     */
+    void update(Tape tape, int instruction, Memory entries, Memory work, Memory dense);
+}
