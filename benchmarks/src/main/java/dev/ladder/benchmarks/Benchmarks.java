@@ -18,6 +18,7 @@ import dev.ladder.benchmarks.rotation.GpuRotationSuite;
 import dev.ladder.benchmarks.rotation.RotationSuite;
 import dev.ladder.benchmarks.supernodal.GridSuite;
 import dev.ladder.benchmarks.supernodal.SupernodalSuite;
+import dev.ladder.benchmarks.sparse.JavaSuite;
 import dev.ladder.benchmarks.sparse.SparseSuite;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -86,6 +87,7 @@ public final class Benchmarks implements Callable<Integer> {
         suites.put("gpu-block", new GpuBlockSuite());
 
         suites.put("gpu-rotation", new GpuRotationSuite());
+        suites.put("sparse-java", new JavaSuite());
         return suites;
     }
 

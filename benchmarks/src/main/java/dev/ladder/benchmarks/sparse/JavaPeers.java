@@ -1,15 +1,23 @@
+package dev.ladder.benchmarks.sparse;
+
+import dev.ladder.data.Float64;
+import dev.ladder.data.SparsePattern;
+import dev.ladder.sparse.SparseLu;
+import java.util.Arrays;
 import java.util.function.UnaryOperator;
-import org.ejml.data.DMatrixSparseTriplet;
-import org.ejml.data.DMatrixSparseCSC;
+import java.util.stream.IntStream;
 import org.ejml.data.DMatrixRMaj;
-import org.ejml.ops.DConvertMatrixStruct;
+import org.ejml.data.DMatrixSparseCSC;
+import org.ejml.data.DMatrixSparseTriplet;
 import org.ejml.interfaces.linsol.LinearSolverSparse;
+import org.ejml.ops.DConvertMatrixStruct;
 import org.ejml.sparse.FillReducing;
 import org.ejml.sparse.csc.factory.LinearSolverFactory_DSCC;
-import org.ojalgo.matrix.store.ColumnsSupplier;
-import org.ojalgo.matrix.store.R064Store;
-import org.ojalgo.matrix.store.MatrixStore;
 import org.ojalgo.matrix.decomposition.LU;
+import org.ojalgo.matrix.store.ColumnsSupplier;
+import org.ojalgo.matrix.store.MatrixStore;
+import org.ojalgo.matrix.store.R064Store;
+
 /** The sparse LU factorizations of other Java libraries. Neither can keep its pivots, so each factors anew. */
 final class JavaPeers {
     /** Factors its matrix, and solves with the last factors. */

@@ -1,6 +1,19 @@
-import java.util.Set;
-import java.util.HashSet;
+package dev.ladder.benchmarks.sparse;
+
+import dev.ladder.benchmarks.harness.Candidate;
+import dev.ladder.benchmarks.harness.Race;
+import dev.ladder.benchmarks.harness.Report;
+import dev.ladder.benchmarks.harness.Suite;
+import dev.ladder.data.Float64;
+import dev.ladder.data.Transpose;
+import dev.ladder.sparse.SparseLu;
+import java.io.IOException;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+
 /** Ladder's refactorization against the LU factorizations of EJML and ojAlgo. */
 public final class JavaSuite implements Suite {
     private static final int TIME_OUT_SECONDS = 5;

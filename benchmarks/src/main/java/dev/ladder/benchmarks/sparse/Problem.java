@@ -51,14 +51,17 @@ record Problem(String name, SparseMatrix<Float64> matrix, int[] pointers, int[] 
         return IntStream.range(0, count * order()).mapToDouble(k -> b[k % order()]).toArray();
     }
 
+    double backwardError(double[] x, Transpose transpose) {
+        return BackwardError.of(matrix, Buffer.wrap(x), Buffer.wrap(b), transpose);
+    }
+
     /** Throws unless the last of these columns solves the system. */
     void check(String solver, double[] columns, double largestBackwardError) {
         check(solver, columns, Transpose.NONE, largestBackwardError);
     }
 
     void check(String solver, double[] columns, Transpose transpose, double largestBackwardError) {
-        double[] x = Arrays.copyOfRange(columns, columns.length - order(), columns.length);
-        double error = BackwardError.of(matrix, Buffer.wrap(x), Buffer.wrap(b), transpose);
+        double error = backwardError(Arrays.copyOfRange(columns, columns.length - order(), columns.length), transpose);
         if (!(error <= largestBackwardError)) {
             throw new IllegalStateException(solver + " left a backward error of " + error + " on " + name);
         }

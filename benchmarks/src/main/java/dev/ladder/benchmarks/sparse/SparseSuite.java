@@ -34,6 +34,7 @@ public final class SparseSuite implements Suite {
 
     private static final String ONE_THREAD = "Double precision, one thread, guard on. ";
     private static final int MANY_COLUMNS = 32;
+    private static final long WARM_UP_NANOS = 1_500_000_000L;
 
     private final Map<String, Problem> problems = new HashMap<>();
 
@@ -84,9 +85,14 @@ public final class SparseSuite implements Suite {
 
     private void table(Report report, String work, String title, String conditions, Contest contest) throws IOException {
         report.table(title, conditions);
+        boolean cold = true;
         for (String name : Problem.LOW_FILL) {
             if (report.wants(work + ", " + name)) {
                 try (Klu klu = new Klu(problem(name))) {
+                    // One long compilation looks like an idle compiler, so a race alone may start too soon.
+                    for (long start = System.nanoTime(); cold; cold = System.nanoTime() - start < WARM_UP_NANOS) {
+                        contest.run(problem(name), klu);
+                    }
                     report.row(work + ", " + name, contest.run(problem(name), klu));
                 }
             }

@@ -11,24 +11,43 @@ import dev.ladder.internal.memory.Memory;
 
 /** Each right-hand side is rounded as {@link SweepTemplate} rounds it. */
 final class SlabTemplate implements SlabKernel {
+    /** Rows move in tiles that stay in the first-level cache while each column passes. */
+    private static final int TILE = 128;
+
     @Override
     public void load(ColumnSchedule schedule, Memory x, long offset, Layout layout, Memory slab) {
-        long increment = layout.increment();
-        long stride = layout.leadingDimension();
-        for (int i = 0; i < schedule.order; i++) {
-            int row = VECTORS * schedule.positions[i];
-            long first = offset + i * increment;
-            for (int column = 0; column < VECTORS * Value.lanes(); column++) {
-                int pack = row * Value.lanes() + (column & -Value.lanes());
-                Value.copyToLane(x, first + column * stride, slab, pack, column & (Value.lanes() - 1));
-            }
-        }
-        for (int k = 0; k < schedule.order; k++) {
-            Real scale = Real.of(schedule.scales[k]);
+        for (int from = 0; from < schedule.order; from += TILE) {
+            int to = Math.min(schedule.order - from, TILE) + from;
             for (int pack = 0; pack < VECTORS; pack++) {
-                put(slab, VECTORS * k + pack, at(slab, VECTORS * k + pack).scaledBy(scale));
+                loadTile(schedule, from, to, x, start(offset, layout, pack), layout, slab, pack);
             }
         }
+    }
+
+    @Inline
+    private static long start(long offset, Layout layout, int pack) {
+        return offset + layout.leadingDimension() * pack * Value.lanes();
+    }
+
+    private void loadTile(ColumnSchedule schedule, int from, int to, Memory x, long start, Layout layout, Memory slab, int pack) {
+        int[] positions = schedule.positions;
+        double[] scales = schedule.structure.rowScales();
+        long increment = layout.increment() * Value.parts();
+        long stride = layout.leadingDimension() * Value.parts();
+        long at = start * Value.parts() + from * increment;
+        for (int i = from; i < to; i++, at += increment) {
+            int target = (VECTORS * positions[i] + pack) * Value.lanes() * Value.parts();
+            for (int real = 0; real < Value.lanes() * Value.parts(); real++) {
+                int index = target + real;
+                Real.write(slab, index, Real.read(x, at + source(real, stride)) * scales[i]);
+            }
+        }
+    }
+
+    /** Returns where in the caller's columns a pack's real belongs. */
+    @Inline
+    private static long source(int real, long stride) {
+        return real % Value.lanes() * stride + real / Value.lanes();
     }
 
     @Override
@@ -72,14 +91,23 @@ final class SlabTemplate implements SlabKernel {
     @Override
     public void store(ColumnSchedule schedule, Memory slab, Memory x, long offset, Layout layout) {
         int[] positions = schedule.columnPositions();
-        long increment = layout.increment();
-        long stride = layout.leadingDimension();
-        for (int i = 0; i < positions.length; i++) {
-            int row = VECTORS * positions[i];
-            long first = offset + i * increment;
-            for (int column = 0; column < VECTORS * Value.lanes(); column++) {
-                int pack = row * Value.lanes() + (column & -Value.lanes());
-                Value.copyFromLane(slab, pack, column & (Value.lanes() - 1), x, first + column * stride);
+        for (int from = 0; from < schedule.order; from += TILE) {
+            int to = Math.min(schedule.order - from, TILE) + from;
+            for (int pack = 0; pack < VECTORS; pack++) {
+                storeTile(positions, from, to, x, start(offset, layout, pack), layout, slab, pack);
+            }
+        }
+    }
+
+    private void storeTile(int[] positions, int from, int to, Memory x, long start, Layout layout, Memory slab, int pack) {
+        long increment = layout.increment() * Value.parts();
+        long stride = layout.leadingDimension() * Value.parts();
+        long at = start * Value.parts() + from * increment;
+        for (int i = from; i < to; i++, at += increment) {
+            int first = (VECTORS * positions[i] + pack) * Value.lanes() * Value.parts();
+            for (int real = 0; real < Value.lanes() * Value.parts(); real++) {
+                int index = first + real;
+                Real.write(x, at + source(real, stride), Real.read(slab, index));
             }
         }
     }
