@@ -49,7 +49,15 @@ final class Cholmod implements Peer {
         order = triangle.order();
         call("cholmod_start", common);
         matrix = call(
-                "cholmod_allocate_sparse", order, order, triangle.values().length, TRUE, TRUE, UPPER, REAL_DOUBLE, common);
+                "cholmod_allocate_sparse",
+                order,
+                order,
+                triangle.values().length,
+                TRUE,
+                TRUE,
+                UPPER,
+                REAL_DOUBLE,
+                common);
         write(matrix, SPARSE_POINTERS, MemorySegment.ofArray(triangle.pointers()));
         write(matrix, SPARSE_INDICES, MemorySegment.ofArray(triangle.columns()));
         write(matrix, SPARSE_VALUES, MemorySegment.ofArray(triangle.values()));
@@ -63,7 +71,10 @@ final class Cholmod implements Peer {
 
     /** Returns the array that a field of a C struct points to. */
     private static MemorySegment array(long struct, int field, long bytes) {
-        return MemorySegment.ofAddress(struct + field).reinterpret(Long.BYTES).get(ADDRESS, 0).reinterpret(bytes);
+        return MemorySegment.ofAddress(struct + field)
+                .reinterpret(Long.BYTES)
+                .get(ADDRESS, 0)
+                .reinterpret(bytes);
     }
 
     private static void write(long struct, int field, MemorySegment contents) {
@@ -91,7 +102,8 @@ final class Cholmod implements Peer {
         long dense = call("cholmod_allocate_dense", order, 1, order, REAL_DOUBLE, common);
         write(dense, DENSE_VALUES, MemorySegment.ofArray(rhs));
         long solved = call("cholmod_solve", SYSTEM_A, factor, dense, common);
-        double[] solution = array(solved, DENSE_VALUES, (long) order * Double.BYTES).toArray(JAVA_DOUBLE);
+        double[] solution =
+                array(solved, DENSE_VALUES, (long) order * Double.BYTES).toArray(JAVA_DOUBLE);
         free("dense", dense);
         free("dense", solved);
         return solution;
@@ -99,7 +111,8 @@ final class Cholmod implements Peer {
 
     @Override
     public long fill() {
-        int[] counts = array(factor, FACTOR_COLUMN_COUNTS, (long) order * Integer.BYTES).toArray(JAVA_INT);
+        int[] counts = array(factor, FACTOR_COLUMN_COUNTS, (long) order * Integer.BYTES)
+                .toArray(JAVA_INT);
         return Arrays.stream(counts).asLongStream().sum();
     }
 

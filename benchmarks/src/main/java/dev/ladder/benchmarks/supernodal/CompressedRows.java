@@ -16,11 +16,13 @@ record CompressedRows(int order, int[] pointers, int[] columns, double[] values)
     }
 
     static CompressedRows lowerTriangle(SparseMatrix<Float64> matrix) {
-        return select(matrix, entry -> matrix.pattern().row(entry) >= matrix.pattern().column(entry));
+        return select(
+                matrix, entry -> matrix.pattern().row(entry) >= matrix.pattern().column(entry));
     }
 
     static CompressedRows upperTriangle(SparseMatrix<Float64> matrix) {
-        return select(matrix, entry -> matrix.pattern().row(entry) <= matrix.pattern().column(entry));
+        return select(
+                matrix, entry -> matrix.pattern().row(entry) <= matrix.pattern().column(entry));
     }
 
     private static CompressedRows select(SparseMatrix<Float64> matrix, IntPredicate wanted) {

@@ -24,7 +24,8 @@ public final class GridSuite implements Suite {
             }
         }
         if (!rows.isEmpty()) {
-            report.text(String.format(Locale.ROOT, """
+            report.text(
+                    String.format(Locale.ROOT, """
                     ### A %d x %<d grid
 
                     Double; all threads; a heap of %.1f GiB.

@@ -30,7 +30,8 @@ class EliminationTreeTest {
         Random random = new Random(6);
         for (int order = 0; order < 300; order += 13) {
             Pattern graph = Patterns.random(order, 1 + order % 4, random).graph();
-            EliminationTree tree = EliminationTree.of(graph, MinimumDegree.plan(graph).order());
+            EliminationTree tree =
+                    EliminationTree.of(graph, MinimumDegree.plan(graph).order());
             Supernodes supernodes = Supernodes.of(graph, tree);
             boolean[][] filled = Patterns.filled(graph, supernodes.order());
             assertThat(Patterns.count(filled)).isEqualTo(2 * tree.entries() - order);

@@ -42,8 +42,9 @@ class MatchingTest {
         Random random = new Random(3);
         for (int trial = 0; trial < 500; trial++) {
             Pattern pattern = Patterns.randomNonsingular(1 + trial % 8, 6, random);
-            double[] magnitudes =
-                    random.ints(pattern.entries(), -12, 12).mapToDouble(e -> Math.scalb(1.0, e)).toArray();
+            double[] magnitudes = random.ints(pattern.entries(), -12, 12)
+                    .mapToDouble(e -> Math.scalb(1.0, e))
+                    .toArray();
             int[] rows = WeightedMatching.of(pattern, magnitudes).rowOfColumn();
             assertPerfect(pattern, rows);
             double logProduct = IntStream.range(0, rows.length)

@@ -64,7 +64,8 @@ class PlannerTest {
             Pattern graph = Patterns.random(order, 1 + order % 7, random).graph();
             CholeskyPlan plan = CholeskyPlanner.plan(graph, Ordering.MINIMUM_DEGREE);
             assertThat(2 * plan.fill() - order).isEqualTo(Patterns.count(Patterns.filled(graph, plan.order())));
-            assertThat(plan.flops()).isEqualTo(EliminationTree.of(graph, plan.order()).flops());
+            assertThat(plan.flops())
+                    .isEqualTo(EliminationTree.of(graph, plan.order()).flops());
         }
     }
 

@@ -66,7 +66,10 @@ final class Schedule {
             list.add(new Task(first, last, subtree[last] <= limit, chains[last]));
             last = first - 1;
         }
-        list.sort(Comparator.comparing(Task::isSubtree).thenComparingDouble(Task::chain).reversed().thenComparingInt(Task::first));
+        list.sort(Comparator.comparing(Task::isSubtree)
+                .thenComparingDouble(Task::chain)
+                .reversed()
+                .thenComparingInt(Task::first));
         tasks = list.toArray(Task[]::new);
     }
 
