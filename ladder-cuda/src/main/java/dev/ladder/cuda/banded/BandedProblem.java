@@ -10,14 +10,22 @@ import java.nio.LongBuffer;
 import org.jspecify.annotations.Nullable;
 
 /** One call, as the kernels see it. Without {@code x}, only the codes are found. */
-record BandedProblem(BandedSystem<?> system, boolean transposed, @Nullable Operand<?> x, long codesAddress) {
+record BandedProblem(
+        BandedSystem<?> system,
+        boolean transposed,
+        @Nullable Operand<?> x,
+        long codesAddress) {
     private static final int SECTOR_BYTES = 32;
     private static final int VIEW_WORDS = 7;
-    private static final int OTHER_WORDS = 12;
+    private static final int OTHER_WORDS = 13;
 
     Sizes sizes() {
         return new Sizes(
-                system.type(), system.diagonals().size() / 2, system.order(), members() * columns(), system.pivoted(), system.periodic());
+                system.type(), system.diagonals().size() / 2, system.order(), members() * columns(), system.periodic());
+    }
+
+    Packing packing() {
+        return Packing.of(system.diagonals(), x);
     }
 
     private long members() {
@@ -34,7 +42,8 @@ record BandedProblem(BandedSystem<?> system, boolean transposed, @Nullable Opera
 
     /** Returns whether consecutive threads should take different lines, rather than parts of one. */
     boolean sideBySide() {
-        return members() * columns() > 1 && rowsAreApart(x == null ? system.diagonals().getFirst() : x);
+        return members() * columns() > 1
+                && rowsAreApart(x == null ? system.diagonals().getFirst() : x);
     }
 
     static boolean rowsAreApart(Operand<?> operand) {

@@ -39,11 +39,14 @@ public final class CudaBanded implements BandedKernels {
         synchronized (gpu) {
             long findings = gpu.workspace(findingsBytes(matrices) + scratchBytes(sizes, problem.sideBySide()));
             Call call = new Call(gpu, problem, methods, findings, findings + findingsBytes(matrices));
-            if (methods.dominant()) {
-                new DominantSolver(call).solve();
+            if (methods.dominant() && problem.system().pivoted()) {
+                DominantSolver.screen(call);
             } else {
                 gpu.fill(findings, (byte) 0, (long) matrices * Integer.BYTES);
                 gpu.fill(problem.codesAddress(), (byte) 0, (long) matrices * Integer.BYTES);
+            }
+            if (methods.dominant()) {
+                new DominantSolver(call).solve();
             }
             if (methods.partitioned()) {
                 new PartitionedSolver(call).solve();
@@ -59,7 +62,7 @@ public final class CudaBanded implements BandedKernels {
             return 0;
         }
         // A periodic system, which counts as five diagonals, needs no more than a pentadiagonal one.
-        Sizes sizes = new Sizes(shape.type(), shape.width() / 2, shape.order(), lines, shape.pivoted(), false);
+        Sizes sizes = new Sizes(shape.type(), shape.width() / 2, shape.order(), lines, false);
         return findingsBytes(shape.count()) + Math.max(scratchBytes(sizes, false), scratchBytes(sizes, true));
     }
 

@@ -31,12 +31,15 @@ final class DominantSolver {
         return tiles == 1 ? 0 : sizes.lines() * tiles * sizes.segmentBytes();
     }
 
-    /** Also clears the codes and the findings. */
-    void solve() {
-        call.launch(Kernel.of(FILE, "screenMatrices", sizes.type()))
+    /** Sets the codes and the first findings of a pivoted solve. */
+    static void screen(Call call) {
+        call.launch(Kernel.of(FILE, "screenMatrices", call.problem().system().type()))
                 .grid(Math.ceilDiv(call.problem().system().count(), SCREENING_BLOCK))
                 .block(SCREENING_BLOCK)
                 .run();
+    }
+
+    void solve() {
         if (tiling.tiles() == 1) {
             launch(Pass.WHOLE);
         } else {
@@ -49,22 +52,46 @@ final class DominantSolver {
     /** Each team factors its tile once for all its right-hand sides, so use no more teams than fill the card. */
     private long teamsPerMatrix() {
         long blocks = tiling.residentBlocks(tiling.forManySides(), call.gpu().device());
-        long teams = blocks / tiling.tiles() * tiling.teamsPerBlock() / call.problem().system().count();
+        long teams = blocks
+                / tiling.tiles()
+                * tiling.teamsPerBlock()
+                / call.problem().system().count();
         int fewest = call.problem().sideBySide() ? tiling.teamsPerBlock() : 1;
         return Math.min(Math.max(teams, fewest), call.problem().sidesPerMatrix());
     }
 
     private void launch(Pass pass) {
         long teamsPerMatrix = teamsPerMatrix();
-        long tasks = Math.ceilDiv(teamsPerMatrix * call.problem().system().count(), tiling.teamsPerBlock()) * tiling.tiles();
+        long tasks =
+                Math.ceilDiv(teamsPerMatrix * call.problem().system().count(), tiling.teamsPerBlock()) * tiling.tiles();
         boolean manySides = teamsPerMatrix < call.problem().sidesPerMatrix();
         Tiling.Shared shared = manySides ? tiling.forManySides() : tiling.forOneSide();
         long sideBySide = BandedProblem.bit(call.problem().sideBySide());
-        call.launch(Kernel.of(FILE, manySides ? "solveDominantSides" : "solveDominant", sizes.type(), pass))
-                .grid(manySides ? tasks : Math.min(tasks, tiling.residentBlocks(shared, call.gpu().device())))
+        Kernel kernel = manySides
+                ? Kernel.of(FILE, "solveDominantSides", sizes.type(), pass)
+                : Kernel.of(
+                        FILE,
+                        "solveDominant",
+                        sizes.type(),
+                        pass,
+                        call.problem().packing());
+        call.launch(kernel)
+                .grid(
+                        manySides
+                                ? tasks
+                                : Math.min(
+                                        tasks,
+                                        tiling.residentBlocks(shared, call.gpu().device())))
                 .block(tiling.threads())
                 .shared(shared.bytes())
-                .struct(tiling.teamSize(), tiling.teamsPerBlock(), teamsPerMatrix, tiling.tiles(), tasks, sideBySide, shared.recordCells())
+                .struct(
+                        tiling.teamSize(),
+                        tiling.teamsPerBlock(),
+                        teamsPerMatrix,
+                        tiling.tiles(),
+                        tasks,
+                        sideBySide,
+                        shared.recordCells())
                 .struct(tree.words())
                 .run();
     }

@@ -6,12 +6,12 @@ record Methods(boolean dominant, boolean partitioned) {
     private static final int MOST_PARTITIONED_LINES = 2048;
     /** Up to this order, partitioning's launches cost more than they save. */
     private static final int LONGEST_UNPARTITIONED = 64;
-    /** The same for an unpivoted tridiagonal solve, which seldom leaves those launches anything to do. */
-    private static final int LONGEST_UNPARTITIONED_IF_DOMINANT = 512;
+    /** The same after the dominant method, which seldom leaves those launches anything to do. */
+    private static final int LONGEST_UNPARTITIONED_AFTER_DOMINANT = 512;
 
     static Methods of(Sizes sizes) {
         boolean dominant = sizes.reach() == 1 && !sizes.periodic();
-        int longest = dominant && !sizes.pivoted() ? LONGEST_UNPARTITIONED_IF_DOMINANT : LONGEST_UNPARTITIONED;
+        int longest = dominant ? LONGEST_UNPARTITIONED_AFTER_DOMINANT : LONGEST_UNPARTITIONED;
         return new Methods(dominant, sizes.order() > longest && sizes.lines() <= MOST_PARTITIONED_LINES);
     }
 }

@@ -5,6 +5,7 @@ import dev.ladder.cuda.runtime.Kernel;
 /** Launches {@code banded_partitioned.cu}, on as many lines at a time as a bounded work space holds. */
 final class PartitionedSolver {
     private static final String FILE = "banded_partitioned.cu";
+    private static final int CHUNK_ROWS = 16;
     private static final int UNKNOWNS_PER_ROUND = 1 << 24;
     private static final int CLASSIFYING_BLOCK = 256;
     private static final int CLASSIFYING_BLOCKS_PER_MULTIPROCESSOR = 6;
@@ -26,7 +27,7 @@ final class PartitionedSolver {
     }
 
     private static int chunks(Sizes sizes) {
-        return Math.ceilDiv(sizes.order(), WarpBlocks.ROWS);
+        return Math.ceilDiv(sizes.order(), CHUNK_ROWS);
     }
 
     void solve() {
@@ -38,6 +39,7 @@ final class PartitionedSolver {
             SeparatorTree tree = new SeparatorTree(call, first, lines, chunks(sizes), SeparatorTree.Origin.PARTITIONED);
             overChunks("reduceChunks", tree);
             tree.solve();
+            overChunks("probeChunks", tree);
             overChunks("solveChunks", tree);
         }
     }
@@ -53,11 +55,11 @@ final class PartitionedSolver {
     }
 
     private void overChunks(String kernel, SeparatorTree tree) {
-        WarpBlocks blocks = WarpBlocks.of(
-                tree.lines() * chunks(sizes), sizes.reach(), sizes.type().bytes(), call.gpu().device());
+        StagedBlocks blocks =
+                StagedBlocks.of(1, sizes.reach(), CHUNK_ROWS, sizes.type().bytes());
         call.launch(Kernel.of(FILE, kernel, sizes.type(), sizes.reach()))
-                .grid(blocks.count())
-                .block(WarpBlocks.WARP)
+                .grid(blocks.count(tree.lines() * chunks(sizes), call.gpu().device()))
+                .block(blocks.threads())
                 .shared(blocks.sharedBytes())
                 .struct(tree.words())
                 .flag(call.problem().sideBySide())

@@ -21,7 +21,6 @@ record Tiling(int elementBytes, int teamSize, int teamsPerBlock, int tiles) {
         int bytes = sizes.type().bytes();
         int needed = Math.ceilDiv(sizes.order(), BYTES_PER_THREAD / bytes);
         int most = MOST_THREADS;
-        int small = SMALL_BLOCK;
         while (new Tiling(bytes, most, 1, 1).mostSharedBytes() + STATIC_SHARED_BYTES > device.sharedBytesPerBlock()) {
             most /= 2;
         }
@@ -29,7 +28,8 @@ record Tiling(int elementBytes, int teamSize, int teamsPerBlock, int tiles) {
         int fewestTeams = sideBySide ? (int) Math.min(SECTOR_BYTES / bytes, sizes.lines()) : 1;
         int wantedTeams = sideBySide ? (int) Math.min(CACHE_LINE_BYTES / bytes, sizes.lines()) : 1;
         if (needed <= most / fewestTeams) {
-            int teams = Math.min(Math.max(wantedTeams, small / needed), most / needed);
+            int teams = Math.min(
+                    Math.max(wantedTeams, (sideBySide ? 2 * SMALL_BLOCK : SMALL_BLOCK) / needed), most / needed);
             return new Tiling(bytes, needed, sideBySide ? Integer.highestOneBit(teams) : teams, 1);
         }
         int teamSize = Math.max(SMALL_BLOCK / wantedTeams, SMALLEST_PARTIAL_TEAM);
@@ -63,7 +63,8 @@ record Tiling(int elementBytes, int teamSize, int teamsPerBlock, int tiles) {
 
     /** Returns how many blocks the card runs at once. */
     int residentBlocks(Shared shared, Device device) {
-        int fitting = device.sharedBytesPerBlock() / (shared.bytes() + STATIC_SHARED_BYTES + WarpBlocks.RESERVED_SHARED_BYTES);
+        int fitting = device.sharedBytesPerBlock()
+                / (shared.bytes() + STATIC_SHARED_BYTES + StagedBlocks.RESERVED_SHARED_BYTES);
         return device.multiprocessors() * Math.clamp(fitting, 1, MOST_THREADS / threads());
     }
 

@@ -30,6 +30,10 @@ struct Line {
     bool exists;
 };
 
+// Mirrors Packing. In the plain ones, each matrix has one right-hand side, and all operands share a layout with at most
+// one batch axis.
+enum Packing { ANY_LAYOUT, PLAIN_STRIDED, PLAIN_INTERLEAVED };
+
 // Mirrors BandedProblem.launch.
 template <class T, int K> struct Problem {
     View<T> diagonals[2 * K + 1];  // of A, or in reverse order if transposed
@@ -40,8 +44,28 @@ template <class T, int K> struct Problem {
     long long triedDominant, triedPartitioned;
     int* findings;
     int* codes;
+    long long packing;  // ANY_LAYOUT until assume says more
 
-    INLINE long long sides() const { return matrices == 1 ? members * columns : columns; }
+    // Restates as constants what the packing implies, so that the compiler drops the code for other layouts.
+    template <Packing PACKING> INLINE void assume() {
+        packing = PACKING;
+        if constexpr (PACKING != ANY_LAYOUT) {
+            columns = 1;
+            x = {x.base, nullptr, PACKING == PLAIN_STRIDED ? 1 : x.increment, 0, x.stride, 0, 0};
+#pragma unroll
+            for (View<T>& diagonal : diagonals) {
+                diagonal = {diagonal.base, nullptr, x.increment, 0, x.stride, 0, 0};
+            }
+        }
+    }
+
+    // Returns whether consecutive rows share a 32-byte sector of memory.
+    INLINE bool rowsAdjoin(const View<T>& view) const {
+        constexpr int SECTOR = 32 / sizeof(T);
+        return packing != PLAIN_INTERLEAVED && -SECTOR < view.increment && view.increment < SECTOR;
+    }
+
+    INLINE long long sides() const { return packing == ANY_LAYOUT && matrices == 1 ? members * columns : columns; }
 
     // Numbers a grid of members by sides so that consecutive numbers are close in memory.
     INLINE Pair split(long long index, long long memberCount, long long sideCount) const {
@@ -61,14 +85,15 @@ template <class T, int K> struct Problem {
     }
 
     INLINE long long indexOf(Line line) const {
-        return membersAdjoin ? line.side * matrices + line.matrix : line.matrix * sides() + line.side;
+        return membersAdjoin && sides() > 1 ? line.side * matrices + line.matrix : line.matrix * sides() + line.side;
     }
 
     INLINE T* rightHandSide(Line line) const {
         if (!line.exists || !(x.base || x.table)) {
             return nullptr;
         }
-        Pair place = matrices == 1 ? split(line.side, members, columns) : Pair{line.matrix, line.side};
+        Pair place =
+            packing == ANY_LAYOUT && matrices == 1 ? split(line.side, members, columns) : Pair{line.matrix, line.side};
         return x.first(place.member) + place.side * x.leadingDimension;
     }
 
@@ -99,7 +124,7 @@ template <class T, int K> struct Problem {
 
     INLINE bool leftByPartitioned(unsigned matrix) const {
         return !triedPartitioned || (findings[matrix] & NEARLY_SINGULAR) != 0
-            || (findings[matrix] & NEEDS_PIVOTS) == NEEDS_PIVOTS;
+               || (findings[matrix] & NEEDS_PIVOTS) == NEEDS_PIVOTS;
     }
 };
 
@@ -131,4 +156,8 @@ template <class T> INLINE bool betraysSingularity(T probeSolution) {
     return !(magnitude(probeSolution) < 1 / (64 * EPSILON<T>));
 }
 
-template <class T> INLINE int findingsOfPivot(T pivot) { return realPart(pivot) > 0 ? 0 : NOT_DEFINITE; }
+// For rows of size 1. A pivot below about eps^(2/3) may be all rounding error.
+template <class T> INLINE int findingsOfPivot(T pivot) {
+    constexpr RealOf<T> DOUBTFUL = sizeof(RealOf<T>) == 4 ? 0x1p-15 : 0x1p-35;
+    return (realPart(pivot) > 0 ? 0 : NOT_DEFINITE) | (magnitude(pivot) > DOUBTFUL ? 0 : NEARLY_SINGULAR);
+}

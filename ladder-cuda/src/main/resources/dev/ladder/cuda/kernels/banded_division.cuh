@@ -22,10 +22,13 @@ INLINE double quickReciprocal(double a) {
     return fma(estimate, fma(error, error, error), estimate);
 }
 
+template <class R> INLINE R squaredModulus(R a) { return a * a; }
 template <class R> INLINE R squaredModulus(Complex<R> a) { return fma(a.re, a.re, a.im * a.im); }
 
 // Needs |a|^2 in range.
-template <class R> INLINE Complex<R> quickReciprocal(Complex<R> a) { return conjugate(a) * quickReciprocal(squaredModulus(a)); }
+template <class R> INLINE Complex<R> quickReciprocal(Complex<R> a) {
+    return conjugate(a) * quickReciprocal(squaredModulus(a));
+}
 
 // Gives the quotients of operator / from one reciprocal, by correcting each with its exact remainder (Markstein, IBM J.
 // Res. Dev. 34(1), 1990).

@@ -88,18 +88,18 @@ template <class T, Pass PASS> struct TileSolver {
     }
 
     template <class Outgoing> INLINE void write(Work work, Ends<T> ends, Outgoing outgoing) const {
-        if (PASS == REDUCE) {
+        if constexpr (PASS == REDUCE) {
             writeSegment(work, ends);
-            return;
-        }
+        } else {
 #pragma unroll
-        for (int i = 0; i < ROWS<T>; i++) {
-            outgoing[i] = x[i];
-        }
-        outgoing.store(side(work));
-        // The sweep carries an infinity or NaN to the first row.
-        if (work.line.exists && !isFinite(x[0])) {
-            problem.codes[work.line.matrix] = NOT_FINITE;
+            for (int i = 0; i < ROWS<T>; i++) {
+                outgoing[i] = x[i];
+            }
+            outgoing.store(side(work));
+            // The sweep carries an infinity or NaN to the first row.
+            if (work.line.exists && !isFinite(x[0])) {
+                problem.codes[work.line.matrix] = NOT_FINITE;
+            }
         }
     }
 
@@ -107,12 +107,12 @@ template <class T, Pass PASS> struct TileSolver {
     INLINE void writeSegment(Work work, Ends<T> ends) const {
         T zero = T(0);
         if (work.line.exists && team.rank == 0) {
-            segments.at(problem.indexOf(work.line), work.tile).rows[0] =
-                {{-ends.first.perBefore, T(1)}, {zero, zero}, {zero, -ends.first.perAfter}, ends.first.constant, zero};
+            segments.at(problem.indexOf(work.line), work.tile).rows[0] = {
+                {-ends.first.perBefore, T(1)}, {zero, zero}, {zero, -ends.first.perAfter}, ends.first.constant, zero};
         }
         if (work.line.exists && team.rank == team.size - 1) {
-            segments.at(problem.indexOf(work.line), work.tile).rows[1] =
-                {{-ends.last.perBefore, zero}, {zero, zero}, {T(1), -ends.last.perAfter}, ends.last.constant, zero};
+            segments.at(problem.indexOf(work.line), work.tile).rows[1] = {
+                {-ends.last.perBefore, zero}, {zero, zero}, {T(1), -ends.last.perAfter}, ends.last.constant, zero};
         }
     }
 };
@@ -120,8 +120,11 @@ template <class T, Pass PASS> struct TileSolver {
 template <class T> INLINE T* afterStages(int stages) { return sharedMemory<T>() + stages * (ROWS<T> + 1) * blockDim.x; }
 
 // A team for each line. Blocks take tasks in turn, and load the next one while they solve this one.
-template <class T, Pass PASS>
-__global__ void __launch_bounds__(MOST_THREADS) solveDominant(Problem<T, 1> problem, Tiling tiling, Segments<T, 1> segments) {
+template <class T, Pass PASS, Packing PACKING>
+__global__ void __launch_bounds__(MOST_THREADS)
+    solveDominant(Problem<T, 1> problem, Tiling tiling, Segments<T, 1> segments) {
+    problem.template assume<PACKING>();
+    tiling.teamsPerMatrix = problem.sides();
     TileSolver<T, PASS> solver{problem, tiling, segments, Team<T>(tiling, afterStages<T>(4))};
     RowStage<T> incoming = RowStage<T>::number(3);
     // The solution leaves through the records, once all messages are read.
@@ -152,7 +155,9 @@ __global__ void __launch_bounds__(MOST_THREADS) solveDominant(Problem<T, 1> prob
 
 // A block for each task. A team factors its tile once, and solves it for every teamsPerMatrix-th side of the matrix.
 template <class T, Pass PASS>
-__global__ void __launch_bounds__(MOST_THREADS) solveDominantSides(Problem<T, 1> problem, Tiling tiling, Segments<T, 1> segments) {
+__global__ void __launch_bounds__(MOST_THREADS)
+    solveDominantSides(Problem<T, 1> problem, Tiling tiling, Segments<T, 1> segments) {
+    problem.template assume<ANY_LAYOUT>();
     TileSolver<T, PASS> solver{problem, tiling, segments, Team<T>(tiling, afterStages<T>(2))};
     RowStage<T> incoming = RowStage<T>::number(0);
     Work work = solver.locate(blockIdx.x);
@@ -181,17 +186,18 @@ __global__ void __launch_bounds__(MOST_THREADS) solveDominantSides(Problem<T, 1>
     }
 }
 
-// Clears codes and findings. With pivoting, most matrices that are not dominant show it in their first rows, and then
-// are never loaded. A warp looks at those of all its matrices only if the first one fails.
+// Starts a pivoted solve by setting codes and findings. Most matrices that are not dominant show it in their first
+// rows, and then are never loaded. A warp looks at those of all its matrices only if the first one fails.
 template <class T> __global__ void screenMatrices(Problem<T, 1> problem) {
     constexpr unsigned SAMPLES = 8;
     long long matrix = (long long)blockIdx.x * blockDim.x + threadIdx.x;
     auto fails = [&](long long index, unsigned row) {
         return index < problem.matrices && row < problem.order
-            && !isPlainlyDominant(problem.entry(index, 0, row), problem.entry(index, 1, row), problem.entry(index, 2, row));
+               && !isPlainlyDominant(problem.entry(index, 0, row), problem.entry(index, 1, row),
+                                     problem.entry(index, 2, row));
     };
     bool failed = false;
-    if (problem.pivoted && __any_sync(ALL_LANES, fails(matrix / WARP * WARP, threadIdx.x % (SAMPLES / 2)))) {
+    if (__any_sync(ALL_LANES, fails(matrix / WARP * WARP, threadIdx.x % (SAMPLES / 2)))) {
         for (unsigned row = 0; row < SAMPLES && !failed; row++) {
             failed = fails(matrix, row);
         }

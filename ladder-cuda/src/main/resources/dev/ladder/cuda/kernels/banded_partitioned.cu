@@ -1,7 +1,8 @@
 // A few long systems of any kind, with a thread for each chunk of rows. The interior unknowns of a chunk occur in no
-// other rows, so eliminating them within the chunk is Gaussian elimination with partial pivoting on reordered columns,
-// and works for every nonsingular matrix (Wright, SIAM J. Sci. Stat. Comput. 12(4), 1991). What remains of a chunk is a
-// segment for banded_tree.cu. A second pass repeats the elimination with the separators known.
+// other rows, so they can be eliminated within it for every nonsingular matrix (Wright, SIAM J. Sci. Stat. Comput.
+// 13(3), 1992). What remains of a chunk is a segment for banded_tree.cu. Later passes repeat the elimination with the
+// separators known. A pivoted solve eliminates by rotations, because row exchanges would let the entries of the left
+// separator grow like Fibonacci numbers.
 #include "banded_division.cuh"
 #include "banded_staging.cuh"
 
@@ -15,11 +16,19 @@ template <int K> INLINE Rows rowsOfChunk(unsigned index, unsigned order) {
 }
 
 // About 1 / size. Scaling by a power of two is exact.
-INLINE float inversePowerOfTwo(float size) { return __uint_as_float(0x7f000000u - (__float_as_uint(size) & 0x7f800000u)); }
-INLINE double inversePowerOfTwo(double size) { return __hiloint2double(0x7fe00000u - (__double2hiint(size) & 0x7ff00000u), 0); }
+INLINE float inversePowerOfTwo(float size) {
+    return __uint_as_float(0x7f000000u - (__float_as_uint(size) & 0x7f800000u));
+}
+INLINE double inversePowerOfTwo(double size) {
+    return __hiloint2double(0x7fe00000u - (__double2hiint(size) & 0x7ff00000u), 0);
+}
 
-// Null vectors of constant stencils with rational entries have a period that divides 12. None is orthogonal to this.
-INLINE float probeEntry(unsigned row) { return sqrtf(2.3f + 3.1f * (row % 12)); }
+// The probe must not be orthogonal to the null vectors that exact data tend to have: a few small integers, or, for
+// constant stencils, waves whose period divides 12. These values are far from both kinds.
+INLINE float probeEntry(unsigned row) {
+    unsigned j = row % 12;
+    return sqrtf(0.25f * ((84 * j + 33) * j % 101 + 1));
+}
 
 // A row in the left separator, and in the next 2K + 1 unknowns to be eliminated.
 template <class T, int K> struct ChunkRow {
@@ -37,6 +46,33 @@ template <class T, int K> struct ChunkRow {
         }
         action(side, other.side);
         action(probe, other.probe);
+    }
+
+    // Rotates the other row's first entry into this one's. Rows have size 1, so squares too small to form are
+    // negligible.
+    INLINE void absorb(ChunkRow& other) {
+        RealOf<T> squares = squaredModulus(band[0]) + squaredModulus(other.band[0]);
+        bool negligible = squares < 1 / RANGE<T>;
+        RealOf<T> scale = rsqrt(negligible ? RealOf<T>(1) : squares);
+        T c = negligible ? T(1) : band[0] * scale;
+        T s = other.band[0] * scale;
+        pairWith(other, [&](T& a, T& b) {
+            T old = a;
+            a = plusProduct(conjugate(c) * a, conjugate(s), b);
+            b = minusProduct(c * b, s, old);
+        });
+    }
+
+    INLINE void subtract(ChunkRow& pivot, T multiplier) {
+        pairWith(pivot, [&](T& a, T& b) { a = minusProduct(a, multiplier, b); });
+    }
+
+    INLINE void dropFirstUnknown() {
+#pragma unroll
+        for (int k = 0; k < 2 * K; k++) {
+            band[k] = band[k + 1];
+        }
+        band[2 * K] = T(0);
     }
 };
 
@@ -81,39 +117,31 @@ template <class T, int K> struct Chunk {
     }
 
     // Leaves the segment in the first 2K rows, and stages the pivot rows with the chosen right-hand side.
-    template <T Row::*KEPT> INLINE int eliminateInterior(bool pivoted) {
+    template <T Row::* KEPT> INLINE int eliminateInterior(bool pivoted) {
         int found = 0;
         for (int i = 2 * K; i < length; i++) {
             rows[2 * K] = read(i, 0);
-            // Row K holds the diagonal entry.
+            Row pivot = rows[K];  // has the diagonal entry
 #pragma unroll
-            for (int r = 0; r <= 2 * K; r++) {
-                bool exchange = r != K && pivoted && magnitude(rows[r].band[0]) > magnitude(rows[K].band[0]);
-                rows[r].pairWith(rows[K], [&](T& a, T& b) {
-                    T old = a;
-                    a = exchange ? b : a;
-                    b = exchange ? old : b;
-                });
+            for (int r = K; r < 2 * K; r++) {
+                rows[r] = rows[r + 1];
             }
-            Row pivot = rows[K];
-            found |= findingsOfPivot(pivot.band[0]);
-            T inverse = quickReciprocal(pivot.band[0]);  // a pivot out of its range fails the probe
-#pragma unroll
-            for (int k = 0; k <= 2 * K; k++) {
-                stage(k)[i] = k == 0 ? inverse : pivot.band[k];
-            }
-            stage(SIDE)[i] = pivot.*KEPT;
 #pragma unroll
             for (int r = 0; r < 2 * K; r++) {
-                rows[r] = rows[r < K ? r : r + 1];
-                T multiplier = rows[r].band[0] * inverse;
-                rows[r].pairWith(pivot, [&](T& a, T& b) { a = minusProduct(a, multiplier, b); });
-#pragma unroll
-                for (int k = 0; k < 2 * K; k++) {
-                    rows[r].band[k] = rows[r].band[k + 1];
+                if (pivoted) {
+                    pivot.absorb(rows[r]);
+                } else {
+                    rows[r].subtract(pivot, rows[r].band[0] * quickReciprocal(pivot.band[0]));
                 }
-                rows[r].band[2 * K] = T(0);
+                rows[r].dropFirstUnknown();
             }
+            found |= findingsOfPivot(pivot.band[0]);
+            stage(0)[i] = quickReciprocal(pivot.band[0]);
+#pragma unroll
+            for (int k = 1; k <= 2 * K; k++) {
+                stage(k)[i] = pivot.band[k];
+            }
+            stage(SIDE)[i] = pivot.*KEPT;
         }
         return found;
     }
@@ -139,11 +167,11 @@ template <class T, int K> struct Chunk {
         }
     }
 
-    // Returns findings. The probe is solved for zero separators, which shows a null vector inside the chunk.
+    // Returns findings.
     INLINE int reduce(bool pivoted, Segment<T, K>& segment) {
         readFirstRows();
         int found = eliminateInterior<&Row::probe>(pivoted);
-        found = pivoted ? 0 : found;
+        found &= pivoted ? NEARLY_SINGULAR : ~0;
 #pragma unroll
         for (int r = 0; r < 2 * K; r++) {
             SeparatorRow<T, K> row = {};
@@ -156,45 +184,40 @@ template <class T, int K> struct Chunk {
             row.probe = rows[r].probe;
             segment.rows[r] = row;
         }
-        T window[2 * K] = {};
-        substitute(window, [&](int, T probe) { found |= betraysSingularity(probe) ? NEARLY_SINGULAR : 0; });
         return found;
     }
 
-    // Stages the solution, and returns whether it is finite.
-    INLINE bool solve(bool pivoted, const Segment<T, K>& left, const Segment<T, K>& right) {
+    // Solves for the side or the probe between two known separators, and calls visit(i, x_i) for every row.
+    template <T Row::* KEPT, T SeparatorRow<T, K>::* KNOWN, class Visit>
+    INLINE void solve(bool pivoted, const Segment<T, K>& left, const Segment<T, K>& right, Visit visit) {
         readFirstRows();
         T window[2 * K];
-        bool finite = true;
-        auto keep = [&](int i, T x) {
-            stage(SIDE)[i] = x;
-            finite &= isFinite(x);
-        };
 #pragma unroll
         for (int j = 0; j < 2 * K; j++) {
-            T known = left.rows[j].side;
-            window[j] = right.rows[j].side;
+            T known = left.rows[j].*KNOWN;
+            window[j] = right.rows[j].*KNOWN;
 #pragma unroll
             for (int r = 0; r <= j; r++) {
-                rows[r].side = minusProduct(rows[r].side, rows[r].left[j], known);
+                rows[r].*KEPT = minusProduct(rows[r].*KEPT, rows[r].left[j], known);
             }
             if (j >= K) {
-                keep(j - K, known);
+                visit(j - K, known);
             }
         }
-        eliminateInterior<&Row::side>(pivoted);
-        substitute(window, keep);
-        return finite;
+        eliminateInterior<KEPT>(pivoted);
+        substitute(window, visit);
     }
 };
 
 // Blocks are single warps, and share out the chunks of the given lines. For those of the matrices that are wanted, they
 // stage the rows and call action(chunk, line, its segment, the next segment, its run), with whole warps.
 template <class T, int K, class Wanted, class Action>
-INLINE void forEachChunk(const Problem<T, K>& problem, const Segments<T, K>& segments, bool sideBySide, Wanted wanted, Action action) {
+INLINE void forEachChunk(const Problem<T, K>& problem, const Segments<T, K>& segments, bool sideBySide, Wanted wanted,
+                         Action action) {
     unsigned lines = segments.lines;
     unsigned perLine = segments.perLine;
-    for (unsigned task = blockIdx.x * WARP + threadIdx.x; task - threadIdx.x < lines * perLine; task += gridDim.x * WARP) {
+    for (unsigned task = blockIdx.x * WARP + threadIdx.x; task - threadIdx.x < lines * perLine;
+         task += gridDim.x * WARP) {
         long long lineIndex = segments.firstLine + (sideBySide ? task % lines : task / perLine);
         unsigned index = sideBySide ? task / lines : task % perLine;
         Line line = problem.line(lineIndex);
@@ -224,22 +247,47 @@ INLINE void forEachChunk(const Problem<T, K>& problem, const Segments<T, K>& seg
 template <class T, int K>
 __global__ void __launch_bounds__(WARP) reduceChunks(Problem<T, K> problem, Segments<T, K> segments, bool sideBySide) {
     auto wanted = [&](unsigned matrix) { return problem.leftByDominant(matrix); };
-    forEachChunk(problem, segments, sideBySide, wanted, [&](Chunk<T, K>& chunk, Line line, Segment<T, K>& own, Segment<T, K>&, Run<T>) {
+    forEachChunk(problem, segments, sideBySide, wanted,
+                 [&](Chunk<T, K>& chunk, Line line, Segment<T, K>& own, Segment<T, K>&, Run<T>) {
+                     if (line.exists) {
+                         problem.record(line.matrix, chunk.reduce(problem.pivoted, own));
+                     }
+                 });
+}
+
+// A null vector may be large only inside a chunk, so the probe is solved for in full before anything is written.
+template <class T, int K>
+__global__ void __launch_bounds__(WARP) probeChunks(Problem<T, K> problem, Segments<T, K> segments, bool sideBySide) {
+    auto wanted = [&](unsigned matrix) { return problem.leftByDominant(matrix); };
+    auto probe = [&](Chunk<T, K>& chunk, Line line, Segment<T, K>& own, Segment<T, K>& next, Run<T>) {
         if (line.exists) {
-            problem.record(line.matrix, chunk.reduce(problem.pivoted, own));
+            bool large = false;
+            chunk.template solve<&ChunkRow<T, K>::probe, &SeparatorRow<T, K>::probe>(
+                problem.pivoted, own, next, [&](int, T z) { large |= betraysSingularity(z); });
+            problem.record(line.matrix, large ? NEARLY_SINGULAR : 0);
         }
-    });
+    };
+    forEachChunk(problem, segments, sideBySide, wanted, probe);
 }
 
 template <class T, int K>
 __global__ void __launch_bounds__(WARP) solveChunks(Problem<T, K> problem, Segments<T, K> segments, bool sideBySide) {
     auto wanted = [&](unsigned matrix) { return problem.leftByDominant(matrix) && !problem.leftByPartitioned(matrix); };
-    forEachChunk(problem, segments, sideBySide, wanted, [&](Chunk<T, K>& chunk, Line line, Segment<T, K>& own, Segment<T, K>& next, Run<T> run) {
-        if (line.exists && !chunk.solve(problem.pivoted, own, next)) {
-            problem.codes[line.matrix] = NOT_FINITE;
+    auto solve = [&](Chunk<T, K>& chunk, Line line, Segment<T, K>& own, Segment<T, K>& next, Run<T> run) {
+        bool finite = true;
+        if (line.exists) {
+            chunk.template solve<&ChunkRow<T, K>::side, &SeparatorRow<T, K>::side>(problem.pivoted, own, next,
+                                                                                   [&](int i, T x) {
+                                                                                       chunk.stage(chunk.SIDE)[i] = x;
+                                                                                       finite &= isFinite(x);
+                                                                                   });
         }
         chunk.stage(chunk.SIDE).store(run);
-    });
+        if (!finite) {
+            problem.codes[line.matrix] = NOT_FINITE;
+        }
+    };
+    forEachChunk(problem, segments, sideBySide, wanted, solve);
 }
 
 // Without pivots, the partitioned order is sound for matrices that are dominant by rows or by columns, or Hermitian

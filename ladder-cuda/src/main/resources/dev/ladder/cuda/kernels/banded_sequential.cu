@@ -1,13 +1,14 @@
 // Gaussian elimination in the natural order, with a thread for each line: the method for large batches that are not
 // plainly dominant, and the judge of every matrix that the parallel methods doubt. Storing U would move more bytes than
-// reading A again, so the way down keeps only checkpoints, and the way up recomputes U for one stretch of rows at a time.
+// reading A again, so the way down keeps only checkpoints, and the way up recomputes U for one stretch of rows at a
+// time.
 #include "banded_division.cuh"
 #include "banded_staging.cuh"
 
-constexpr int STRETCH = 16;
+template <class T> constexpr int STRETCH = sizeof(T) > 8 ? 8 : 16;
 
 // Stages hold the diagonals and the side of one stretch. Elimination overwrites them with rows of U.
-template <class T> INLINE Stage<T, STRETCH> stage(int index) { return Stage<T, STRETCH>::number(index); }
+template <class T> INLINE Stage<T, STRETCH<T>> stage(int index) { return Stage<T, STRETCH<T>>::number(index); }
 
 // A row in the next 2K + 1 unknowns, with its right-hand side last.
 template <class T, int K> struct BandRow {
@@ -125,37 +126,38 @@ template <class T, int K> struct Natural {
     static INLINE int cell(int i) { return i; }
     INLINE int rowAt(unsigned place) const { return place; }
     INLINE BandRow<T, K> row(int, int i) const { return BandRow<T, K>::staged(i); }
-    INLINE void store(int first) const { stage<T>(2 * K + 1).store(sideRun(problem, side, {first, STRETCH})); }
+    INLINE void store(int first) const { stage<T>(2 * K + 1).store(sideRun(problem, side, {first, STRETCH<T>})); }
 
     INLINE void startLoading(int first) const {
 #pragma unroll
         for (int k = 0; k <= 2 * K; k++) {
-            stage<T>(k).load(diagonalRun(problem, line, k, {first, STRETCH}));
+            stage<T>(k).load(diagonalRun(problem, line, k, {first, STRETCH<T>}));
         }
-        stage<T>(2 * K + 1).load(sideRun(problem, side, {first, STRETCH}));
+        stage<T>(2 * K + 1).load(sideRun(problem, side, {first, STRETCH<T>}));
     }
 
     INLINE void finishLoading(int) const {
         finishLoads();
-        stage<T>(K).padWithOnes(line.exists ? (1u << STRETCH) - 1 : 0);
+        stage<T>(K).padWithOnes(line.exists ? Stage<T, STRETCH<T>>::FULL : 0);
     }
 };
 
 // A periodic tridiagonal line in the order 0, n - 1, 1, n - 2, ..., in which it is pentadiagonal. The first half of a
 // stage holds rows from the top, and the second half rows from the bottom.
 template <class T> struct Folded {
-    static constexpr int HALF = STRETCH / 2;
+    static constexpr int HALF = STRETCH<T> / 2;
     static constexpr int SIDE = BandRow<T, 2>::SIDE;
     const Problem<T, 1>& problem;
     Line line;
     T* side;
 
     static INLINE int cell(int i) { return i / 2 + i % 2 * HALF; }
-    static INLINE Stage<T, HALF, STRETCH + 1> half(int index, int end) { return {&stage<T>(index)[end * HALF]}; }
+    static INLINE Stage<T, HALF, STRETCH<T> + 1> half(int index, int end) { return {&stage<T>(index)[end * HALF]}; }
     INLINE int rowAt(unsigned place) const { return place % 2 == 0 ? place / 2 : problem.order - 1 - place / 2; }
 
     INLINE Rows rows(int first, int end) const {
-        return {rowAt(first + end), int(min((unsigned(problem.order) - first + 1 - end) / 2, unsigned(HALF))), 1 - 2 * end};
+        return {rowAt(first + end), int(min((unsigned(problem.order) - first + 1 - end) / 2, unsigned(HALF))),
+                1 - 2 * end};
     }
 
     INLINE BandRow<T, 2> row(int first, int i) const {
@@ -170,7 +172,8 @@ template <class T> struct Folded {
             int laterColumn = remaining >= 2 ? 4 : remaining == 1 ? 3 : place == 0 ? 2 : 1;
 #pragma unroll
             for (int k = 0; k < SIDE; k++) {
-                row[k] = (k == 2 ? row[k] : T(0)) + (k == earlierColumn ? earlier : T(0)) + (k == laterColumn ? later : T(0));
+                row[k] = (k == 2 ? row[k] : T(0)) + (k == earlierColumn ? earlier : T(0))
+                         + (k == laterColumn ? later : T(0));
             }
         }
         return row;
@@ -194,7 +197,7 @@ template <class T> struct Folded {
 
     INLINE void finishLoading(int first) const {
         finishLoads();
-        stage<T>(1).padWithOnes(line.exists ? (1u << STRETCH) - 1 : 0);
+        stage<T>(1).padWithOnes(line.exists ? Stage<T, STRETCH<T>>::FULL : 0);
         if (first == 0 && line.exists) {
             stage<T>(0)[cell(0)] = problem.entry(line.matrix, 0, 0);
             stage<T>(2)[cell(problem.order > 1 ? 1 : 0)] = problem.entry(line.matrix, 2, problem.order - 1);
@@ -202,20 +205,21 @@ template <class T> struct Folded {
     }
 };
 
-// Blocks are single warps. Each thread has a column of `checkpoints`, which has `lanes` of them.
+// Each thread has a column of `checkpoints`, which has `lanes` of them.
 template <class T, int K, class Matrix> INLINE void solveLine(Matrix matrix, T* checkpoints, long long lanes) {
     using Row = BandRow<T, K>;
     const auto& problem = matrix.problem;
     unsigned order = problem.order;
-    int last = (order - 1) / STRETCH;
+    int last = (order - 1) / STRETCH<T>;
     Line& line = matrix.line;
     Elimination<T, K> elimination;
     Window<T, K> window;
     // Down through stretches 0 to last, then up again. The last one is eliminated only once.
     for (int step = 0; step <= 2 * last; step++) {
         int stretch = step <= last ? step : 2 * last - step;
-        int first = stretch * STRETCH;
-        int length = min(order - first, unsigned(STRETCH));
+        int first = stretch * STRETCH<T>;
+        int length = min(order - first, unsigned(STRETCH<T>));
+        __syncthreads();  // warps that keep in step ask for longer pieces of memory together
         matrix.startLoading(first);
         T* checkpoint = checkpoints + (stretch - 1) * (elimination.CHECKPOINT * lanes);
         if (stretch == 0 || !line.exists) {
@@ -256,7 +260,7 @@ template <class T, int K, class Matrix> INLINE void solveLine(Matrix matrix, T* 
                 line.exists = false;
                 matrix.side = nullptr;
             }
-            if (!__any_sync(ALL_LANES, line.exists)) {
+            if (!__syncthreads_or(line.exists)) {
                 return;
             }
         }
@@ -276,13 +280,15 @@ template <class T, int K, class Matrix> INLINE void solveLine(Matrix matrix, T* 
     }
 }
 
-template <class T, int K, bool PERIODIC>
-__global__ void __launch_bounds__(WARP) solveSequentially(Problem<T, K> problem, T* checkpoints, long long lanes) {
-    int lane = blockIdx.x * WARP + threadIdx.x;
-    for (long long index = lane; index - threadIdx.x < problem.matrices * problem.sides(); index += gridDim.x * WARP) {
+template <class T, int K, bool PERIODIC, Packing PACKING>
+__global__ void __launch_bounds__(4 * WARP) solveSequentially(Problem<T, K> problem, T* checkpoints, long long lanes) {
+    problem.template assume<PACKING>();
+    int lane = blockIdx.x * blockDim.x + threadIdx.x;
+    for (long long index = lane; index - threadIdx.x < problem.matrices * problem.sides();
+         index += gridDim.x * blockDim.x) {
         Line line = problem.line(index);
         line.exists = line.exists && problem.leftByDominant(line.matrix) && problem.leftByPartitioned(line.matrix);
-        if (!__any_sync(ALL_LANES, line.exists)) {
+        if (!__syncthreads_or(line.exists)) {
             continue;
         }
         if constexpr (PERIODIC) {

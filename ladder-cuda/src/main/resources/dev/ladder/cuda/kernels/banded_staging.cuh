@@ -3,13 +3,14 @@
 
 #include "banded.cuh"
 
-// Starts copying an element, or writes 0 without reading it.
+// Starts copying an element, or writes 0 without reading it. The rest of its cache line is wanted soon, by some block.
 template <class T> INLINE void startCopy(T* shared, const T* global, bool exists) {
 #if __CUDA_ARCH__ >= 800
-    asm volatile("{ .reg .pred absent; setp.eq.u32 absent, %3, 0; cp.async.ca.shared.global [%0], [%1], %2, absent; }"
-                 :
-                 : "r"(unsigned(__cvta_generic_to_shared(shared))), "l"(global), "n"(sizeof(T)), "r"(int(exists))
-                 : "memory");
+    asm volatile(
+        "{ .reg .pred absent; setp.eq.u32 absent, %3, 0; cp.async.ca.shared.global.L2::128B [%0], [%1], %2, absent; }"
+        :
+        : "r"(unsigned(__cvta_generic_to_shared(shared))), "l"(global), "n"(sizeof(T)), "r"(int(exists))
+        : "memory");
 #else
     *shared = exists ? *global : T(0);
 #endif
@@ -42,10 +43,12 @@ template <class T> struct Run {
     T* start;
     long long increment;
     unsigned mask;
+    bool rowsAdjoin;
 };
 
 // ROWS cells of shared memory for each lane of a warp, an odd PITCH apart so that the lanes use different banks.
 template <class T, int ROWS, int PITCH = ROWS + 1> struct Stage {
+    static constexpr unsigned FULL = (1u << ROWS) - 1;
     T* own;
 
     // The block's stage with the given number. All lanes of a warp load and store together.
@@ -70,7 +73,7 @@ template <class T, int ROWS, int PITCH = ROWS + 1> struct Stage {
 
     // Puts ones where a loaded main diagonal has no rows, which makes them rows of the identity.
     INLINE void padWithOnes(unsigned mask) const {
-        if (mask != (1u << ROWS) - 1) {
+        if (mask != FULL) {
 #pragma unroll
             for (int row = 0; row < ROWS; row++) {
                 if ((mask >> row & 1) == 0) {
@@ -83,25 +86,46 @@ template <class T, int ROWS, int PITCH = ROWS + 1> struct Stage {
   private:
     // Where rows adjoin, ROWS lanes share each run. Otherwise the runs lie side by side, and each lane moves its own.
     template <class Action> INLINE void forEachCell(Run<T> run, Action action) const {
-        constexpr int SECTOR = 32 / sizeof(T);
         __syncwarp();
-        if (-SECTOR < run.increment && run.increment < SECTOR) {
-            int lane = threadIdx.x % WARP;
-            int row = lane % ROWS;
-            T* firstCell = own + (lane / ROWS - lane) * PITCH + row;
-#pragma unroll
-            for (int step = 0; step < WARP; step += WARP / ROWS) {
-                int owner = step + lane / ROWS;
-                T* start = reinterpret_cast<T*>(shuffle(reinterpret_cast<unsigned long long>(run.start), owner));
-                action(firstCell + step * PITCH, start + row * int(run.increment), (shuffle(run.mask, owner) & 1u << row) != 0);
-            }
+        if (run.rowsAdjoin) {
+            shareRuns(run, action);
+        } else if (__all_sync(ALL_LANES, run.mask == FULL)) {
+            moveOwnRun({run.start, run.increment, FULL}, action);
         } else {
-            T* element = run.start;
+            moveOwnRun(run, action);
+        }
+    }
+
+    template <class Action> INLINE void moveOwnRun(Run<T> run, Action action) const {
+        T* element = run.start;
 #pragma unroll
-            for (int row = 0; row < ROWS; row++) {
-                action(own + row, element, (run.mask & 1u << row) != 0);
-                element += run.increment;
+        for (int row = 0; row < ROWS; row++) {
+            action(own + row, element, (run.mask & 1u << row) != 0);
+            element += run.increment;
+        }
+    }
+
+    template <class Action> INLINE void shareRuns(Run<T> run, Action action) const {
+        constexpr int RUNS = WARP / ROWS;  // that the warp moves in one step
+        int lane = threadIdx.x % WARP;
+        int row = lane % ROWS;
+        auto startOf = [&](int owner) {
+            return reinterpret_cast<T*>(shuffle(reinterpret_cast<unsigned long long>(run.start), owner));
+        };
+        T* cell = own + (lane / ROWS - lane) * PITCH + row;
+        T* first = startOf(0);
+        if (__all_sync(ALL_LANES, run.increment == 1 && run.mask == FULL && run.start == first + lane * ROWS)) {
+#pragma unroll
+            for (int step = 0; step < ROWS; step++) {
+                action(cell + step * RUNS * PITCH, first + lane + step * WARP, true);
             }
+            return;
+        }
+#pragma unroll
+        for (int step = 0; step < ROWS; step++) {
+            int owner = step * RUNS + lane / ROWS;
+            action(cell + step * RUNS * PITCH, startOf(owner) + row * int(run.increment),
+                   (shuffle(run.mask, owner) & 1u << row) != 0);
         }
     }
 };
@@ -110,11 +134,12 @@ template <class T, int ROWS, int PITCH = ROWS + 1> struct Stage {
 template <class T, int K> INLINE Run<T> diagonalRun(const Problem<T, K>& problem, Line line, int k, Rows rows) {
     const View<T>& diagonal = problem.diagonals[k];
     long long first = rows.first + (problem.transposed ? k - K : 0);
-    return {diagonal.first(line.exists ? line.matrix : 0) + first * diagonal.increment, diagonal.increment * rows.direction,
-            line.exists ? rows.mask(problem.order, max(K - k, 0), max(k - K, 0)) : 0};
+    return {diagonal.first(line.exists ? line.matrix : 0) + first * diagonal.increment,
+            diagonal.increment * rows.direction,
+            line.exists ? rows.mask(problem.order, max(K - k, 0), max(k - K, 0)) : 0, problem.rowsAdjoin(diagonal)};
 }
 
 template <class T, int K> INLINE Run<T> sideRun(const Problem<T, K>& problem, T* side, Rows rows) {
     return {side + rows.first * problem.x.increment, problem.x.increment * rows.direction,
-            side ? rows.mask(problem.order, 0, 0) : 0};
+            side ? rows.mask(problem.order, 0, 0) : 0, problem.rowsAdjoin(problem.x)};
 }

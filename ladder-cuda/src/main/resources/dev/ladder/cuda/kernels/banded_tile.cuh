@@ -21,14 +21,17 @@ template <class R> INLINE bool isPlainlyDominant(Complex<R> lower, Complex<R> di
     if (isPlainlyDominant(magnitude(lower), atLeast, magnitude(upper), SQUARABLE) && isFinite(diagonal)) {
         return true;
     }
-    return isPlainlyDominant(sqrt(squaredModulus(lower)), sqrt(squaredModulus(diagonal)), sqrt(squaredModulus(upper)), SQUARABLE);
+    return isPlainlyDominant(sqrt(squaredModulus(lower)), sqrt(squaredModulus(diagonal)), sqrt(squaredModulus(upper)),
+                             SQUARABLE);
 }
 
 // An unknown as constant + perBefore * (the unknown before the tile) + perAfter * (the one after it).
 template <class T> struct Affine {
     T constant, perBefore, perAfter;
 
-    INLINE T at(T before, T after) const { return plusProduct(plusProduct(constant, perBefore, before), perAfter, after); }
+    INLINE T at(T before, T after) const {
+        return plusProduct(plusProduct(constant, perBefore, before), perAfter, after);
+    }
 };
 
 // A thread's first and last unknowns. The first holds for rank 0 only.
@@ -83,18 +86,23 @@ template <class T> struct TileFactors {
         T* multipliers = team.afterMessages();
 #pragma unroll 1
         for (int distance = 1; distance < team.size; distance *= 2, multipliers += 2) {
-            team.publish({a, quickReciprocal(b), c, f});
+            T scale = quickReciprocal(b);
+            if constexpr (KEEP) {
+                team.publish({a * scale, c * scale, f * scale, scale});
+            } else {
+                team.publish({a * scale, c * scale, f * scale});
+            }
             const T* above = team.from(-distance);
             const T* below = team.from(distance);
-            T ofAbove = team.has(-distance) ? a * above[1] : T(0);
-            T ofBelow = team.has(distance) ? c * below[1] : T(0);
-            a = team.has(-distance) ? -ofAbove * above[0] : a;
-            b = minusProduct(minusProduct(b, ofAbove, above[2]), ofBelow, below[0]);
-            c = team.has(distance) ? -ofBelow * below[2] : c;
-            f = minusProduct(minusProduct(f, ofAbove, above[3]), ofBelow, below[3]);
-            if (KEEP) {
-                multipliers[0] = ofAbove;
-                multipliers[1] = ofBelow;
+            T ofAbove = team.has(-distance) ? a : T(0);
+            T ofBelow = team.has(distance) ? c : T(0);
+            a = team.has(-distance) ? -a * above[0] : a;
+            b = minusProduct(minusProduct(b, ofAbove, above[1]), ofBelow, below[0]);
+            c = team.has(distance) ? -c * below[1] : c;
+            f = minusProduct(minusProduct(f, ofAbove, above[2]), ofBelow, below[2]);
+            if constexpr (KEEP) {
+                multipliers[0] = ofAbove * above[3];
+                multipliers[1] = ofBelow * below[3];
             }
         }
         sound &= magnitude(b) > 16 * EPSILON<T> * magnitude(lastDiagonal);
@@ -113,7 +121,8 @@ template <class T> struct TileFactors {
 #pragma unroll 1
         for (int distance = 1; distance < team.size; distance *= 2, multipliers += 2) {
             team.publish({f});
-            f = minusProduct(minusProduct(f, multipliers[0], *team.from(-distance)), multipliers[1], *team.from(distance));
+            f = minusProduct(minusProduct(f, multipliers[0], *team.from(-distance)), multipliers[1],
+                             *team.from(distance));
         }
         return ends(first, f);
     }
@@ -146,7 +155,8 @@ template <class T> struct TileFactors {
 
     INLINE Ends<T> ends(T first, T reducedSide) const {
         T last = reducedSide * lastInverse;
-        return {{plusProduct(first, firstPerLast, last), plusProduct(firstPerPrevious, firstPerLast, perBefore), firstPerLast * perAfter},
+        return {{plusProduct(first, firstPerLast, last), plusProduct(firstPerPrevious, firstPerLast, perBefore),
+                 firstPerLast * perAfter},
                 {last, perBefore, perAfter}};
     }
 };

@@ -1,5 +1,5 @@
 // Solves for the separators of a ring of segments by cyclic reduction: two neighbours merge into one by eliminating the
-// separator between them, with row exchanges if asked (Wright, SIAM J. Sci. Stat. Comput. 13(3), 1992).
+// separator between them, with row exchanges if asked.
 #include "banded.cuh"
 
 constexpr int SEGMENTS_PER_BLOCK = 256;
@@ -68,8 +68,10 @@ INLINE bool substitute(Segment<T, K>& middle, const Segment<T, K>* left, const S
 #pragma unroll
         for (int j = 0; j < 2 * K; j++) {
             if (left) {
-                row.side = minusProduct(minusProduct(row.side, row.left[j], left->rows[j].side), row.right[j], right->rows[j].side);
-                row.probe = minusProduct(minusProduct(row.probe, row.left[j], left->rows[j].probe), row.right[j], right->rows[j].probe);
+                row.side = minusProduct(minusProduct(row.side, row.left[j], left->rows[j].side), row.right[j],
+                                        right->rows[j].side);
+                row.probe = minusProduct(minusProduct(row.probe, row.left[j], left->rows[j].probe), row.right[j],
+                                         right->rows[j].probe);
             }
             if (j > c) {
                 row.side = minusProduct(row.side, row.middle[j], side[j]);
@@ -107,7 +109,8 @@ template <class T, int K> struct Forest {
         unsigned group = blockIdx.x * (SEGMENTS_PER_BLOCK / span) + place / span;
         long long index = (long long)(group % groupsPerLine * span + place % span) * level.spacing;
         unsigned line = group / groupsPerLine;
-        return {segments.firstLine + line, index, place < SEGMENTS_PER_BLOCK && line < segments.lines && index < segments.perLine};
+        return {segments.firstLine + line, index,
+                place < SEGMENTS_PER_BLOCK && line < segments.lines && index < segments.perLine};
     }
 
     INLINE bool isPivoted() const { return problem.pivoted && !level.afterDominant; }
@@ -125,7 +128,8 @@ template <class T, int K> struct Forest {
 
     // Calls action(place) for every multiple of step, with a team of lanes for each, and whole warps.
     template <class Action> INLINE void byTeams(int step, Action action) const {
-        for (int team = threadIdx.x / TEAM; team / (WARP / TEAM) * (WARP / TEAM) * step < SEGMENTS_PER_BLOCK; team += blockDim.x / TEAM) {
+        for (int team = threadIdx.x / TEAM; team / (WARP / TEAM) * (WARP / TEAM) * step < SEGMENTS_PER_BLOCK;
+             team += blockDim.x / TEAM) {
             action(team * step);
         }
         __syncthreads();
@@ -191,7 +195,8 @@ template <class T, int K> struct Forest {
 };
 
 template <class T, int K>
-__global__ void __launch_bounds__(SEGMENTS_PER_BLOCK) solveSeparators(Problem<T, K> problem, Segments<T, K> segments, Level level) {
+__global__ void __launch_bounds__(SEGMENTS_PER_BLOCK)
+    solveSeparators(Problem<T, K> problem, Segments<T, K> segments, Level level) {
     Forest<T, K> forest{problem, segments, level};
     if (!level.afterDominant) {
         auto own = forest.node(threadIdx.x);

@@ -15,18 +15,20 @@ class BandedKernelsCompileTest {
     void everyKernelCompilesForEveryType(@TempDir Path folder) throws Exception {
         List<Kernel> kernels = new ArrayList<>();
         for (ElementType<?> type : Nvcc.TYPES) {
+            // The types take the packings in turn.
+            Packing packing = Packing.values()[Nvcc.TYPES.indexOf(type) % Packing.values().length];
             for (String pass : List.of("WHOLE", "REDUCE", "SUBSTITUTE")) {
-                kernels.add(Kernel.of("banded_dominant.cu", "solveDominant", type, pass));
+                kernels.add(Kernel.of("banded_dominant.cu", "solveDominant", type, pass, packing));
                 kernels.add(Kernel.of("banded_dominant.cu", "solveDominantSides", type, pass));
             }
             for (int reach = 1; reach <= 2; reach++) {
-                for (String name : List.of("reduceChunks", "solveChunks", "classifyMatrices")) {
+                for (String name : List.of("reduceChunks", "probeChunks", "solveChunks", "classifyMatrices")) {
                     kernels.add(Kernel.of("banded_partitioned.cu", name, type, reach));
                 }
                 kernels.add(Kernel.of("banded_tree.cu", "solveSeparators", type, reach));
-                kernels.add(Kernel.of("banded_sequential.cu", "solveSequentially", type, reach, false));
+                kernels.add(Kernel.of("banded_sequential.cu", "solveSequentially", type, reach, false, packing));
             }
-            kernels.add(Kernel.of("banded_sequential.cu", "solveSequentially", type, 1, true));
+            kernels.add(Kernel.of("banded_sequential.cu", "solveSequentially", type, 1, true, packing));
             kernels.add(Kernel.of("banded_dominant.cu", "screenMatrices", type));
             kernels.add(Kernel.of("banded_copy.cu", "copyDiagonal", type));
         }
