@@ -7,8 +7,11 @@ import static dev.ladder.contract.banded.shapes.Bands.Kind.DRIFT;
 import static dev.ladder.contract.banded.shapes.Bands.Kind.GENERAL;
 import static dev.ladder.contract.banded.shapes.Bands.Kind.LATE_ZERO;
 import static dev.ladder.contract.banded.shapes.Bands.Kind.NEUMANN;
+import static dev.ladder.contract.banded.shapes.Bands.Kind.PATCHED;
 import static dev.ladder.contract.banded.shapes.Bands.Kind.POISONED;
 import static dev.ladder.contract.banded.shapes.Bands.Kind.POISSON;
+import static dev.ladder.contract.banded.shapes.Bands.Kind.TOEPLITZ;
+import static dev.ladder.contract.banded.shapes.Trial.Option.CODES_ONLY;
 import static dev.ladder.contract.banded.shapes.Trial.Option.FACTORED;
 import static dev.ladder.contract.banded.shapes.Trial.Option.INTERLEAVED;
 import static dev.ladder.contract.banded.shapes.Trial.Option.POINTER_ARRAY;
@@ -120,6 +123,36 @@ class AlgorithmSwitchTest {
         }
     }
 
+    @ParameterizedTest
+    @MethodSource(Target.WITH_TYPES)
+    <T extends Scalar> void smallSingularPatchesGetTheCodesOfTheScalarBackEnd(Target target, ElementType<T> type) {
+        try (Context context = target.open();
+                Context scalar = Target.SCALAR.open()) {
+            Trial<T> trial = new Trial<>(target, context, type);
+            Trial<T> reference = new Trial<>(Target.SCALAR, scalar, type);
+            for (Form form : Form.values()) {
+                Bands bands = new Bands(type, form, 601, 200, List.of(PATCHED));
+                int[] unpivoted = reference.solve(bands, 1, UNPIVOTED, CODES_ONLY);
+                assertThat(unpivoted).contains(0).isNotEqualTo(new int[unpivoted.length]);
+                assertThat(trial.solve(bands, 1, UNPIVOTED, CODES_ONLY)).isEqualTo(unpivoted);
+                assertThat(trial.solve(bands, 1)).isEqualTo(reference.solve(bands, 1));
+            }
+        }
+    }
+
+    /** Constant stencils are where pivoting in a partitioned order lets entries grow most. */
+    @ParameterizedTest
+    @MethodSource(Target.ALL)
+    void constantStencilsLeaveSmallResiduals(Target target) {
+        try (Context context = target.open()) {
+            var trial = new Trial<>(target, context, ElementType.FLOAT64);
+            for (Form form : Form.values()) {
+                assertThat(trial.solve(new Bands(trial.type(), form, 520, 400, List.of(TOEPLITZ)), 1))
+                        .contains(0);
+            }
+        }
+    }
+
     @Tag("sanitizer")
     @ParameterizedTest
     @MethodSource(Target.ALL)
@@ -128,10 +161,13 @@ class AlgorithmSwitchTest {
             var trial = new Trial<>(target, context, ElementType.FLOAT64);
             for (Form form : Form.values()) {
                 trial.assertSolves(new Bands(trial.type(), form, 53, 5, ANY), 2, FACTORED);
-                trial.assertSolves(new Bands(trial.type(), form, 1025, 4, SAFE_WITHOUT_PIVOTS), 1, UNPIVOTED, INTERLEAVED);
-                trial.assertSolves(new Bands(trial.type(), form, 4099, 2, ANY), 1, TRANSPOSED, POINTER_ARRAY);
+                trial.assertSolves(
+                        new Bands(trial.type(), form, 1025, 4, SAFE_WITHOUT_PIVOTS), 1, UNPIVOTED, INTERLEAVED);
+                trial.assertSolves(new Bands(trial.type(), form, 1100, 2, ANY), 1, TRANSPOSED, POINTER_ARRAY);
+                trial.assertSolves(new Bands(trial.type(), form, 4099, 2, ANY), 1);
             }
             trial.assertSolves(new Bands(trial.type(), Form.TRIDIAGONAL, 21, 1, List.of(DOMINANT)), 23_000);
+            trial.assertSolves(new Bands(trial.type(), Form.TRIDIAGONAL, 4099, 1, List.of(DOMINANT)), 150);
         }
     }
 }

@@ -24,7 +24,11 @@ final class Bands {
         /** The second difference with free ends: singular, with a constant null vector. */
         NEUMANN,
         /** Dominant, with a NaN on the diagonal. */
-        POISONED
+        POISONED,
+        /** Dominant but for a few rows of small integers, which are often singular, or have a zero pivot. */
+        PATCHED,
+        /** The same random entries in every row. */
+        TOEPLITZ
     }
 
     final ElementType<?> type;
@@ -96,6 +100,19 @@ final class Bands {
                     setStencil(member, row, 0, 0, dominant);
                 } else if (row == lateRow() + 1) {
                     setStencil(member, row, dominant, 1, 1);
+                }
+            }
+            case PATCHED -> {
+                set(reach, member, row, dominant, 1);
+                if (Math.abs(row - member * 37 % order) < 3) {
+                    for (int k = 0; k < form.width; k++) {
+                        set(k, member, row, random.nextInt(-1, 3), 0);
+                    }
+                }
+            }
+            case TOEPLITZ -> {
+                for (int k = 0; k < form.width; k++) {
+                    set(k, member, row, re(k, member, 0), im(k, member, 0));
                 }
             }
             case POISSON -> setStencil(member, row, -1, 2, -1);

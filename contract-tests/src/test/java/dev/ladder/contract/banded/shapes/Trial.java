@@ -31,6 +31,8 @@ record Trial<T extends Scalar>(Target target, Context context, ElementType<T> ty
         /** Members lie side by side. */
         INTERLEAVED,
         POINTER_ARRAY,
+        /** Only the codes are checked: without pivots, a tiny one may spoil the solution. */
+        CODES_ONLY,
         FACTORED
     }
 
@@ -48,7 +50,7 @@ record Trial<T extends Scalar>(Target target, Context context, ElementType<T> ty
         double[] x = placed.read();
         for (int vector = 0; vector < bands.count * columns; vector++) {
             int member = vector / columns;
-            if (codes[member] == 0) {
+            if (codes[member] == 0 && !options.contains(Option.CODES_ONLY)) {
                 double error = bands.backwardError(member, options.contains(Option.TRANSPOSED), x, b, vector);
                 if (!(error <= EPSILONS * type.epsilon())) {
                     throw new AssertionError(describe(bands, options) + ": error " + error + " in vector " + vector);
@@ -85,7 +87,8 @@ record Trial<T extends Scalar>(Target target, Context context, ElementType<T> ty
     private int[] call(Form form, List<Operand<T>> d, Operand<T> x, Set<Option> options) {
         BandedMatrix<T> matrix = switch (form) {
             case TRIDIAGONAL -> Tridiagonal.of(context, d.get(0), d.get(1), d.get(2));
-            case PERIODIC -> Tridiagonal.of(context, d.get(0), d.get(1), d.get(2)).periodic();
+            case PERIODIC ->
+                Tridiagonal.of(context, d.get(0), d.get(1), d.get(2)).periodic();
             case PENTADIAGONAL -> Pentadiagonal.of(context, d.get(0), d.get(1), d.get(2), d.get(3), d.get(4));
         };
         matrix = options.contains(Option.UNPIVOTED) ? matrix.withoutPivoting() : matrix;
