@@ -32,9 +32,11 @@ final class Crossover {
             return;
         }
         try (Context cpu = Context.cpu()) {
-            List<Row> rows = COUNTS.stream().map(count -> measure(cpu, gpu, count)).toList();
+            List<Row> rows =
+                    COUNTS.stream().map(count -> measure(cpu, gpu, count)).toList();
             StringBuilder text = new StringBuilder("### GPU banded, " + NAME + "\n\n");
-            text.append("Strided batches of dominant systems of order " + ORDER + ", pivoted, in double, by the wall clock. ")
+            text.append("Strided batches of dominant systems of order " + ORDER
+                            + ", pivoted, in double, by the wall clock. ")
                     .append("Transfers are of the diagonals and both ways of x, from pinned memory. ")
                     .append(cpu + "; " + gpu + ".\n\n")
                     .append("| Systems | CPU | GPU, data resident | GPU with transfers |\n|---|---|---|---|\n");
@@ -52,7 +54,9 @@ final class Crossover {
         List<Row> leading = rows.reversed().stream()
                 .takeWhile(row -> gpuSeconds.applyAsDouble(row) < row.cpu())
                 .toList();
-        return leading.isEmpty() ? "not at the largest size" : "from " + leading.getLast().count() + " systems";
+        return leading.isEmpty()
+                ? "not at the largest size"
+                : "from " + leading.getLast().count() + " systems";
     }
 
     private static Row measure(Context cpu, GpuContext gpu, int count) {
@@ -60,8 +64,8 @@ final class Crossover {
         int length = work.unknowns();
         SplittableRandom random = new SplittableRandom(count);
         // The three diagonals, then x.
-        Buffer<Float64> host = Samples.of(
-                ElementType.FLOAT64, 4 * length, i -> (i / length == 1 ? 4 : 0) + random.nextDouble(-1, 1));
+        Buffer<Float64> host =
+                Samples.of(ElementType.FLOAT64, 4 * length, i -> (i / length == 1 ? 4 : 0) + random.nextDouble(-1, 1));
         Buffer<Float64> sides = cpu.copyOf(part(host, 3));
         try (Buffer<Float64> pinned = gpu.allocatePinned(ElementType.FLOAT64, host.length());
                 Buffer<Float64> device = gpu.copyOf(host);
@@ -89,7 +93,11 @@ final class Crossover {
                     new Candidate("resident", restoreResident, resident),
                     new Candidate("transferred", () -> part(pinned, 3).copyFrom(sides), transferred)));
             Samples.requireClose(work.toString(), part(pinned, 3), part(host, 3), 16);
-            return new Row(count, timings.get(0).seconds(), timings.get(1).seconds(), timings.get(2).seconds());
+            return new Row(
+                    count,
+                    timings.get(0).seconds(),
+                    timings.get(1).seconds(),
+                    timings.get(2).seconds());
         }
     }
 

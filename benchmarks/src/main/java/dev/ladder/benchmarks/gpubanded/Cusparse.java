@@ -65,7 +65,8 @@ final class Cusparse implements AutoCloseable {
         return List.of(checked(batch, routine, batch::restoreSides, call(batch, routine, arguments)));
     }
 
-    private <T extends Scalar> Candidate interleaved(String family, String method, int algorithm, DeviceBatch<T> batch) {
+    private <T extends Scalar> Candidate interleaved(
+            String family, String method, int algorithm, DeviceBatch<T> batch) {
         List<Buffer<T>> copies = batch.diagonals.stream()
                 .map(diagonal -> batch.own(card.context().copyOf(diagonal)))
                 .toList();

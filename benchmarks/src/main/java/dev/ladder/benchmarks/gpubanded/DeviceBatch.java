@@ -85,7 +85,8 @@ final class DeviceBatch<T extends Scalar> implements AutoCloseable {
 
     /** Returns Ladder's solve, having checked it. */
     Candidate ladder() {
-        BatchStatus status = BatchStatus.wrap(own(card.context().allocate(ElementType.INT32, work.diagonalLayout().count())));
+        BatchStatus status = BatchStatus.wrap(own(
+                card.context().allocate(ElementType.INT32, work.diagonalLayout().count())));
         BandedMatrix<T> matrix = work.matrixIn(card.context(), diagonals);
         Operand<T> operand = x.as(work.sideLayout());
         Candidate ladder = new Candidate("Ladder", this::restoreSides, () -> matrix.solveInPlace(operand, status));
@@ -127,7 +128,7 @@ final class DeviceBatch<T extends Scalar> implements AutoCloseable {
                     if (work.form() != Work.Form.PERIODIC) {
                         continue;
                     }
-                    place -= offset * work.order() * increment;
+                    place -= (long) offset * work.order() * increment;
                 }
                 boolean near = from <= place && place < from + length;
                 double[] source = near ? unknowns : read(x.slice(place, 1));
@@ -143,7 +144,7 @@ final class DeviceBatch<T extends Scalar> implements AutoCloseable {
         }
         double error = 0;
         for (int i = 0; i < length * parts; i++) {
-            double side = periods.getLast()[(int) ((start * parts + i) % (period * parts))];
+            double side = periods.getLast()[(int) ((start * parts + i) % ((long) period * parts))];
             error = Math.max(error, Math.abs(residual[i / parts * 2 + i % parts] - side));
         }
         return error / size;

@@ -77,10 +77,12 @@ record Work(Form form, Arrangement arrangement, Matrix matrix, int order, int co
     }
 
     <T extends Scalar> BandedMatrix<T> matrixIn(Context context, List<Buffer<T>> diagonals) {
-        List<Operand<T>> d = diagonals.stream().map(buffer -> buffer.as(diagonalLayout())).toList();
+        List<Operand<T>> d =
+                diagonals.stream().map(buffer -> buffer.as(diagonalLayout())).toList();
         BandedMatrix<T> pivoted = switch (form) {
             case TRIDIAGONAL -> Tridiagonal.of(context, d.get(0), d.get(1), d.get(2));
-            case PERIODIC -> Tridiagonal.of(context, d.get(0), d.get(1), d.get(2)).periodic();
+            case PERIODIC ->
+                Tridiagonal.of(context, d.get(0), d.get(1), d.get(2)).periodic();
             case PENTADIAGONAL -> Pentadiagonal.of(context, d.get(0), d.get(1), d.get(2), d.get(3), d.get(4));
         };
         return matrix == Matrix.UNPIVOTED ? pivoted.withoutPivoting() : pivoted;
@@ -88,6 +90,7 @@ record Work(Form form, Arrangement arrangement, Matrix matrix, int order, int co
 
     @Override
     public String toString() {
-        return form.label + matrix.label + ", m = " + order + (count == 1 ? "" : ", " + count + " " + arrangement.label);
+        return form.label + matrix.label + ", m = " + order
+                + (count == 1 ? "" : ", " + count + " " + arrangement.label);
     }
 }
