@@ -48,7 +48,7 @@ public final class GpuBandedSuite implements Suite {
                 new Work(TRIDIAGONAL, COLUMNS, UNPIVOTED, 512, 512),
                 new Work(TRIDIAGONAL, COLUMNS, UNPIVOTED, 512, 65_536),
                 new Work(TRIDIAGONAL, COLUMNS, UNPIVOTED, 8192, 4096),
-                new Work(TRIDIAGONAL, COLUMNS, RANDOM, 512, 65_536),
+                new Work(TRIDIAGONAL, COLUMNS, RANDOM, 512, 4096),
                 new Work(TRIDIAGONAL, COLUMNS, UNPIVOTED, LONG_ORDER, 1),
                 new Work(TRIDIAGONAL, COLUMNS, DOMINANT, LONG_ORDER, 1),
                 new Work(TRIDIAGONAL, COLUMNS, RANDOM, LONG_ORDER, 1)));
