@@ -49,7 +49,12 @@ public final class BlockThomas {
      * member whose solution is not finite reports so.
      */
     public static <T extends Scalar> void solveInPlace(
-            Context context, Operand<T> lower, Operand<T> diagonal, Operand<T> upper, Operand<T> x, BatchStatus status) {
+            Context context,
+            Operand<T> lower,
+            Operand<T> diagonal,
+            Operand<T> upper,
+            Operand<T> x,
+            BatchStatus status) {
         Backend backend = Backend.of(context);
         BlockSystem<T> system = Blocks.checked(backend, lower, diagonal, upper);
         int columns = x.layout().columns();

@@ -26,8 +26,8 @@ public final class BlockSuite implements Suite {
     private static final int LARGEST_COMPACT = 8;
 
     /** Does nothing under any name. A loop over it times what calling from Java adds to a peer. */
-    private static final NativeLibrary IDLE =
-            new NativeLibrary("calls", _ -> Linker.nativeLinker().defaultLookup().find("labs"));
+    private static final NativeLibrary IDLE = new NativeLibrary(
+            "calls", _ -> Linker.nativeLinker().defaultLookup().find("labs"));
 
     @Override
     public void run(Report report) {
@@ -71,7 +71,9 @@ public final class BlockSuite implements Suite {
             compact.ifPresent(mkl -> candidates.add(
                     checked("MKL compact", new CompactLoop(mkl, arena, theirs), theirs, original, solution)));
 
-            List<Timing> timings = Race.run(candidates).stream().map(timing -> timing.per(count)).toList();
+            List<Timing> timings = Race.run(candidates).stream()
+                    .map(timing -> timing.per(count))
+                    .toList();
             double calls = timings.get(ways.size() + libraries.size()).seconds();
             for (int i = 0; i < ways.size(); i++) {
                 List<Timing> row = new ArrayList<>(List.of(timings.get(i)));

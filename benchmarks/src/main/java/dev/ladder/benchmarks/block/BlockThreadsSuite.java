@@ -54,8 +54,8 @@ public final class BlockThreadsSuite implements Suite {
             reset.run();
             together.run();
             Samples.requireClose(work, problem.x(), solution, 0);
-            List<Timing> timings =
-                    Race.run(List.of(new Candidate("Ladder", reset, together), new Candidate("one thread", reset, alone)));
+            List<Timing> timings = Race.run(
+                    List.of(new Candidate("Ladder", reset, together), new Candidate("one thread", reset, alone)));
             report.row(
                     work,
                     timings.stream().map(timing -> timing.per(count)).toList(),

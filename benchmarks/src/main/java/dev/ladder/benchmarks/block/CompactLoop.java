@@ -65,9 +65,13 @@ final class CompactLoop implements Runnable {
         this.gemm = withScalars(mkl, prefix + "gemm_compact", 16, new TreeMap<>(Map.of(6, -1, 11, 1)));
         this.info = arena.allocate(JAVA_INT).address();
         this.tables = new long[] {
-            table(problem.lower(), n * n), table(problem.diagonal(), n * n), table(problem.upper(), n * n), table(problem.x(), n)
+            table(problem.lower(), n * n),
+            table(problem.diagonal(), n * n),
+            table(problem.upper(), n * n),
+            table(problem.x(), n)
         };
-        this.packedBlocks = arena.allocate((problem.blocks() + 2) * side() * n, 64).address();
+        this.packedBlocks =
+                arena.allocate((problem.blocks() + 2) * side() * n, 64).address();
         this.packedSides = arena.allocate(problem.blocks() * side(), 64).address();
     }
 
@@ -92,7 +96,11 @@ final class CompactLoop implements Runnable {
         MemorySegment table = arena.allocate(JAVA_LONG, blocks * count);
         for (long i = 0; i < blocks * count; i++) {
             long block = i % count * blocks + i / count;
-            table.setAtIndex(JAVA_LONG, i, buffer.segment().address() + block * blockLength * buffer.type().bytes());
+            table.setAtIndex(
+                    JAVA_LONG,
+                    i,
+                    buffer.segment().address()
+                            + block * blockLength * buffer.type().bytes());
         }
         return table.address();
     }

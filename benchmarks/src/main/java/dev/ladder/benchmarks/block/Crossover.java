@@ -44,7 +44,9 @@ record Crossover(Card card) {
     /** Says from which count on a column stays below the CPU's. */
     private static String from(List<List<Timing>> rows, int column) {
         int first = rows.size();
-        while (first > 0 && rows.get(first - 1).get(column).seconds() < rows.get(first - 1).getLast().seconds()) {
+        while (first > 0
+                && rows.get(first - 1).get(column).seconds()
+                        < rows.get(first - 1).getLast().seconds()) {
             first--;
         }
         return first == rows.size() ? "at none of these sizes" : "from a batch of " + COUNTS[first];
@@ -75,7 +77,10 @@ record Crossover(Card card) {
             List<Timing> timings = Race.run(List.of(
                     new Candidate("GPU", () -> onDevice.x().copyFrom(pinned.x()), resident),
                     new Candidate("with transfers", () -> pinned.x().copyFrom(sides), transferring),
-                    new Candidate("CPU", () -> onHost.x().copyFrom(sides), onHost.call(Way.PIVOTED, cpu, cpu.newStatus(count)))));
+                    new Candidate(
+                            "CPU",
+                            () -> onHost.x().copyFrom(sides),
+                            onHost.call(Way.PIVOTED, cpu, cpu.newStatus(count)))));
             Samples.requireClose("the solve with transfers", pinned.x(), onHost.x(), 64);
             return timings;
         }

@@ -97,7 +97,17 @@ final class CublasLoop implements AutoCloseable {
         NativeLibrary.require(
                 "getrs",
                 getrs.call(
-                        handle, 0, n, columns, entries(diagonals, k), n, 0, entries(table, k), n, hostInfo, problem.count()));
+                        handle,
+                        0,
+                        n,
+                        columns,
+                        entries(diagonals, k),
+                        n,
+                        0,
+                        entries(table, k),
+                        n,
+                        hostInfo,
+                        problem.count()));
     }
 
     /** Block i of c loses the product of block j of a and block k of b. */
@@ -106,10 +116,24 @@ final class CublasLoop implements AutoCloseable {
         int count = problem.count();
         int columns = c.equals(problem.x()) ? 1 : n;
         long status = gemm.call(
-                handle, 0, 0, n, columns, n, minusOne,
-                at(a, j * n * n), n, a.length() / count,
-                at(b, k * n * columns), n, b.length() / count, one,
-                at(c, i * n * columns), n, c.length() / count, count);
+                handle,
+                0,
+                0,
+                n,
+                columns,
+                n,
+                minusOne,
+                at(a, j * n * n),
+                n,
+                a.length() / count,
+                at(b, k * n * columns),
+                n,
+                b.length() / count,
+                one,
+                at(c, i * n * columns),
+                n,
+                c.length() / count,
+                count);
         NativeLibrary.require("gemm", status);
     }
 

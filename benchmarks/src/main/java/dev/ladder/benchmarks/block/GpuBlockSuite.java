@@ -56,7 +56,9 @@ public final class GpuBlockSuite implements Suite {
 
     private static <T extends Scalar> void compile(BlockProblem<T> problem) {
         try (Context gpu = Context.gpu()) {
-            problem.map(1, gpu::copyOf).call(Way.IN_PLACE, gpu, gpu.newStatus(1)).run();
+            problem.map(1, gpu::copyOf)
+                    .call(Way.IN_PLACE, gpu, gpu.newStatus(1))
+                    .run();
         }
     }
 
@@ -67,7 +69,8 @@ public final class GpuBlockSuite implements Suite {
         String work = name(type, size) + ", " + count + " systems, ";
         Context gpu = card.context();
         BlockProblem<T> period = BlockProblem.of(type, size, BLOCKS, PERIOD);
-        try (BlockProblem<T> original = period.map(count, buffer -> card.repeat(buffer, buffer.length() * count / PERIOD));
+        try (BlockProblem<T> original =
+                        period.map(count, buffer -> card.repeat(buffer, buffer.length() * count / PERIOD));
                 BlockProblem<T> problem = original.map(count, gpu::copyOf);
                 CublasLoop cublas = new CublasLoop(card, problem);
                 BatchStatus status = gpu.newStatus(count)) {
@@ -101,7 +104,8 @@ public final class GpuBlockSuite implements Suite {
             if (type.equals(ElementType.FLOAT64)) {
                 Runnable pivoted = problem.call(Way.PIVOTED, gpu, status);
                 check(work + "pivoted", restore, pivoted, problem, solution);
-                Timing ours = card.race(List.of(new Candidate("Ladder", restoreX, pivoted))).getFirst();
+                Timing ours = card.race(List.of(new Candidate("Ladder", restoreX, pivoted)))
+                        .getFirst();
                 report.row(work + Way.PIVOTED.label, List.of(ours, peer), card.floorSeconds(problem.bytes(3, 2)));
             }
         }
@@ -109,7 +113,8 @@ public final class GpuBlockSuite implements Suite {
 
     /** The default takes cyclic reduction here, which the format of the factors in place rules out. */
     private static void oneLongSystem(Report report, Card card, int size) {
-        String work = name(ElementType.FLOAT64, size) + ", one system of " + LONG_BLOCKS + " blocks, " + Way.PIVOTED.label;
+        String work =
+                name(ElementType.FLOAT64, size) + ", one system of " + LONG_BLOCKS + " blocks, " + Way.PIVOTED.label;
         if (!report.wants(work)) {
             return;
         }

@@ -36,7 +36,8 @@ final class LapackLoop implements Runnable {
         this.one = scalar(arena, problem.type(), 1);
         this.minusOne = scalar(arena, problem.type(), -1);
         this.info = arena.allocate(JAVA_INT).address();
-        this.pivots = arena.allocate(JAVA_INT, (long) problem.size() * problem.blocks()).address();
+        this.pivots = arena.allocate(JAVA_INT, (long) problem.size() * problem.blocks())
+                .address();
     }
 
     /** Returns the address of a real number in the type. */

@@ -33,7 +33,8 @@ final class Batch<T extends Scalar> {
     /** Fills the blocks with numbers in [-1, 1), so that most pivots are found off the diagonal. */
     Batch<T> general(Random random) {
         for (double[] entries : new double[][] {lower, diagonal, upper}) {
-            System.arraycopy(Numbers.random(random, type, entries.length / type.parts()), 0, entries, 0, entries.length);
+            System.arraycopy(
+                    Numbers.random(random, type, entries.length / type.parts()), 0, entries, 0, entries.length);
         }
         return this;
     }

@@ -36,19 +36,24 @@ class BlockApiTest {
     @Test
     void plainArraysNeedNoContext() {
         double[] b = B.clone();
-        assertThat(BlockTridiagonal.of(2, IDENTITY, DIAGONAL, IDENTITY).solve(b)).containsExactly(X, within(1e-15));
+        assertThat(BlockTridiagonal.of(2, IDENTITY, DIAGONAL, IDENTITY).solve(b))
+                .containsExactly(X, within(1e-15));
         assertThat(b).containsExactly(B);
 
         float[] x = {1, -8};
-        BlockTridiagonal.of(1, new float[] {2}, new float[] {3, 5}, new float[] {1}).solveInPlace(x);
+        BlockTridiagonal.of(1, new float[] {2}, new float[] {3, 5}, new float[] {1})
+                .solveInPlace(x);
         assertThat(x).containsExactly(new float[] {1, -2}, within(1e-6f));
-        assertThat(BlockTridiagonal.of(3, new double[0], new double[0], new double[0]).solve(new double[0])).isEmpty();
+        assertThat(BlockTridiagonal.of(3, new double[0], new double[0], new double[0])
+                        .solve(new double[0]))
+                .isEmpty();
     }
 
     @Test
     void breakdownNamesItsPivot() {
         BlockTridiagonal<Float64> regular = BlockTridiagonal.of(2, IDENTITY, DIAGONAL, IDENTITY);
-        BlockTridiagonal<Float64> singular = BlockTridiagonal.of(2, IDENTITY, new double[] {1, 0, 0, 1, 2, 0, 0, 1}, IDENTITY);
+        BlockTridiagonal<Float64> singular =
+                BlockTridiagonal.of(2, IDENTITY, new double[] {1, 0, 0, 1, 2, 0, 0, 1}, IDENTITY);
         assertBreaksDown(() -> regular.withoutPivoting().solve(B), Reason.ZERO_PIVOT, 0);
         assertBreaksDown(() -> singular.solve(B), Reason.SINGULAR, 3);
         assertBreaksDown(singular::factor, Reason.SINGULAR, 3);
@@ -67,8 +72,12 @@ class BlockApiTest {
         assertRefused("blockSize is -1", () -> BlockTridiagonal.of(-1, IDENTITY, DIAGONAL, IDENTITY));
         assertRefused("diagonal has 8", () -> BlockTridiagonal.of(3, IDENTITY, DIAGONAL, IDENTITY));
         assertRefused("upper has 8", () -> BlockTridiagonal.of(2, IDENTITY, DIAGONAL, DIAGONAL));
-        assertRefused("b has 8", () -> BlockTridiagonal.of(2, IDENTITY, DIAGONAL, IDENTITY).solve(DIAGONAL));
-        assertRefused("overlaps lower", () -> BlockTridiagonal.of(2, IDENTITY, DIAGONAL, IDENTITY).solveInPlace(IDENTITY));
+        assertRefused(
+                "b has 8",
+                () -> BlockTridiagonal.of(2, IDENTITY, DIAGONAL, IDENTITY).solve(DIAGONAL));
+        assertRefused(
+                "overlaps lower",
+                () -> BlockTridiagonal.of(2, IDENTITY, DIAGONAL, IDENTITY).solveInPlace(IDENTITY));
     }
 
     private static void assertRefused(String message, ThrowingCallable call) {
@@ -84,8 +93,10 @@ class BlockApiTest {
             Placed<Float64> sides = rig.place(ElementType.FLOAT64, 4, 1, 1, B);
             Operand<Float64> diagonal = blocks.operand();
             Operand<Float64> x = sides.operand();
-            Operand<Float64> beside = rig.place(ElementType.FLOAT64, 2, 2, 1, IDENTITY).operand();
-            Operand<Float64> odd = rig.place(ElementType.FLOAT64, 2, 3, 1, DIAGONAL).operand();
+            Operand<Float64> beside =
+                    rig.place(ElementType.FLOAT64, 2, 2, 1, IDENTITY).operand();
+            Operand<Float64> odd =
+                    rig.place(ElementType.FLOAT64, 2, 3, 1, DIAGONAL).operand();
             Operand<Float64> folded = x.buffer(0).as(Layout.vector(4).withIncrement(0));
             BlockTridiagonal<Float64> matrix = BlockTridiagonal.of(context, beside, diagonal, beside);
             BatchStatus status = context.newStatus(1);
@@ -94,7 +105,9 @@ class BlockApiTest {
             assertRefused("lower has", () -> BlockTridiagonal.of(context, diagonal, diagonal, beside));
             assertRefused("x has", () -> matrix.solveInPlace(odd));
             assertRefused("coincide", () -> matrix.solveInPlace(folded));
-            assertRefused("overlaps diagonal", () -> matrix.solveInPlace(diagonal.buffer(0).as(Layout.vector(4))));
+            assertRefused(
+                    "overlaps diagonal",
+                    () -> matrix.solveInPlace(diagonal.buffer(0).as(Layout.vector(4))));
             assertRefused("status has 2", () -> matrix.solveInPlace(x, context.newStatus(2)));
             assertRefused("status has 0", () -> matrix.factor(context.newStatus(0)));
             assertRefused("overlaps lower", () -> BlockThomas.factorInPlace(context, beside, diagonal, beside, status));
@@ -110,7 +123,8 @@ class BlockApiTest {
         try (Context context = target.open()) {
             Buffer<Float64> diagonal = context.copyOf(DIAGONAL);
             Operand<Float64> beside = context.copyOf(IDENTITY).as(Layout.matrix(2, 2));
-            BlockTridiagonal<Float64> matrix = BlockTridiagonal.of(context, beside, diagonal.as(Layout.matrix(2, 4)), beside);
+            BlockTridiagonal<Float64> matrix =
+                    BlockTridiagonal.of(context, beside, diagonal.as(Layout.matrix(2, 4)), beside);
             BlockFactors<Float64> factors = matrix.factor();
             diagonal.copyFrom(Buffer.wrap(new double[8]));
             diagonal.close();
@@ -128,11 +142,13 @@ class BlockApiTest {
     @MethodSource(Target.ALL)
     void batchStrideZeroSharesBlocks(Target target) {
         try (Context context = target.open()) {
-            Operand<Float64> beside = context.copyOf(new double[] {1, 1}).as(Layout.matrix(1, 2).batched(3, 0));
-            Operand<Float64> diagonal =
-                    context.copyOf(new double[] {4, 4, 4, 1, 2, 1, 2, 2, 2}).as(Layout.matrix(1, 3).batched(3, 3));
+            Operand<Float64> beside =
+                    context.copyOf(new double[] {1, 1}).as(Layout.matrix(1, 2).batched(3, 0));
+            Operand<Float64> diagonal = context.copyOf(new double[] {4, 4, 4, 1, 2, 1, 2, 2, 2})
+                    .as(Layout.matrix(1, 3).batched(3, 3));
             double[] x = {6, 12, 14, 6, 12, 14, 6, 12, 14};
-            assertBreaksDown(() -> BlockTridiagonal.of(context, beside, diagonal, beside).solveInPlace(x), Reason.SINGULAR, 2);
+            assertBreaksDown(
+                    () -> BlockTridiagonal.of(context, beside, diagonal, beside).solveInPlace(x), Reason.SINGULAR, 2);
             assertThat(new double[] {x[0], x[1], x[2], x[6], x[7], x[8]})
                     .containsExactly(new double[] {1, 2, 3, 2, 2, 6}, within(1e-14));
         }

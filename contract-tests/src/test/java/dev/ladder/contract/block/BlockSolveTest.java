@@ -99,7 +99,8 @@ class BlockSolveTest {
                     Batch<Float64> batch = new Batch<>(ElementType.FLOAT64, 3, blocks, 1 + blocks % 5);
                     assertSolves(rig, route, batch.dominant(random), 1 + blocks % 2, random);
                 }
-                assertSolves(rig, Route.PIVOTED, new Batch<>(ElementType.FLOAT64, 2, blocks, 3).general(random), 1, random);
+                assertSolves(
+                        rig, Route.PIVOTED, new Batch<>(ElementType.FLOAT64, 2, blocks, 3).general(random), 1, random);
             }
         }
     }
@@ -135,7 +136,8 @@ class BlockSolveTest {
     <T extends Scalar> void oneMatrixServesManyMembers(Target target, ElementType<T> type) {
         Random random = new Random(6);
         try (Rig rig = new Rig(target, () -> Arrangement.any(random))) {
-            for (Route route : new Route[] {Route.PIVOTED, Route.PIVOTED_FACTORS, Route.UNPIVOTED, Route.UNPIVOTED_FACTORS}) {
+            for (Route route :
+                    new Route[] {Route.PIVOTED, Route.PIVOTED_FACTORS, Route.UNPIVOTED, Route.UNPIVOTED_FACTORS}) {
                 for (int size : new int[] {3, 8}) {
                     Batch<T> batch = suiting(route, new Batch<>(type, size, 20, 1), random);
                     double[] b = Numbers.random(random, type, batch.order * 3 * 14);
@@ -161,7 +163,8 @@ class BlockSolveTest {
                 for (int member = 0; member < batch.count; member++) {
                     double[] expected = batch.sides(b, 2, member).packed(1);
                     intW info = new intW(-1);
-                    JavaLAPACK.getInstance().dgesv(n, 2, batch.dense(member).packed(1), n, new int[n], expected, n, info);
+                    JavaLAPACK.getInstance()
+                            .dgesv(n, 2, batch.dense(member).packed(1), n, new int[n], expected, n, info);
                     assertThat(info.val).isZero();
                     assertThat(Numbers.relativeError(batch.sides(x, 2, member).packed(1), expected))
                             .isLessThan(1e-11);
@@ -183,7 +186,9 @@ class BlockSolveTest {
                         Rig five = new Rig(Target.VECTOR, Context.cpu(5), () -> Arrangement.STRIDED)) {
                     double[] x = one.solve(route, batch, columns, b).x();
                     assertThat(Arrays.stream(x).allMatch(Double::isFinite)).isTrue();
-                    assertThat(Arrays.mismatch(five.solve(route, batch, columns, b).x(), x)).isEqualTo(-1);
+                    assertThat(Arrays.mismatch(
+                                    five.solve(route, batch, columns, b).x(), x))
+                            .isEqualTo(-1);
                 }
             }
         }

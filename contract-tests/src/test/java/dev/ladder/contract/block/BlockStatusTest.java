@@ -39,7 +39,8 @@ class BlockStatusTest {
                 Result result = rig.solve(route, batch, 1, new double[] {7, 7, 17, 25});
                 assertThat(result.codes()).containsExactly(route.pivots() ? 0 : 1);
                 if (route.pivots()) {
-                    assertThat(Numbers.relativeError(result.x(), new double[] {1, 2, 3, 4})).isLessThan(2 * type.epsilon());
+                    assertThat(Numbers.relativeError(result.x(), new double[] {1, 2, 3, 4}))
+                            .isLessThan(2 * type.epsilon());
                 }
             }
         }
@@ -51,8 +52,10 @@ class BlockStatusTest {
         double[][] rows = {{0x1p-60, 1, 0, 0}, {2, 1, 3, 0}, {0, 1, 0, 2}, {0, 0, 1, 3}};
         try (Rig rig = new Rig(target)) {
             for (int size : new int[] {1, 2, 4}) {
-                Result result = rig.solve(Route.PIVOTED, repeated(ElementType.FLOAT64, size, 1, rows), 1, new double[] {2, 13, 10, 15});
-                assertThat(Numbers.relativeError(result.x(), new double[] {1, 2, 3, 4})).isLessThan(1e-15);
+                Result result = rig.solve(
+                        Route.PIVOTED, repeated(ElementType.FLOAT64, size, 1, rows), 1, new double[] {2, 13, 10, 15});
+                assertThat(Numbers.relativeError(result.x(), new double[] {1, 2, 3, 4}))
+                        .isLessThan(1e-15);
             }
         }
     }
@@ -77,7 +80,8 @@ class BlockStatusTest {
                     b[row * type.parts()] = penalty;
                     ones[row * type.parts()] = 1;
                 }
-                assertThat(Numbers.relativeError(rig.solve(Route.PIVOTED, batch, 1, b).x(), ones))
+                assertThat(Numbers.relativeError(
+                                rig.solve(Route.PIVOTED, batch, 1, b).x(), ones))
                         .as("%s", batch)
                         .isLessThan(n * 4 * type.epsilon());
             }
@@ -106,7 +110,9 @@ class BlockStatusTest {
                         }
                     }
                 }
-                assertThat(Numbers.relativeError(rig.solve(Route.PIVOTED_FACTORS, batch, 1, b).x(), plain.x())).isZero();
+                assertThat(Numbers.relativeError(
+                                rig.solve(Route.PIVOTED_FACTORS, batch, 1, b).x(), plain.x()))
+                        .isZero();
             }
         }
     }
@@ -119,7 +125,8 @@ class BlockStatusTest {
             for (Route route : Route.values()) {
                 for (int size = 1; size <= 2; size++) {
                     Batch<Float64> batch = repeated(ElementType.FLOAT64, size, 5, new double[][] {{49, 49}, {49, 49}});
-                    assertThat(rig.solve(route, batch, 1, new double[10]).codes()).containsOnly(2);
+                    assertThat(rig.solve(route, batch, 1, new double[10]).codes())
+                            .containsOnly(2);
                 }
             }
         }
@@ -147,7 +154,8 @@ class BlockStatusTest {
                             .as("%s, %s", route, batch)
                             .containsExactly(0, n, n / 2 + 1, 0, NOT_FINITE, NOT_FINITE, NOT_FINITE, NOT_FINITE, 0);
                     for (int sound : new int[] {0, 3, 8}) {
-                        assertThat(batch.dense(sound).backwardError(batch.sides(result.x(), 2, sound), batch.sides(b, 2, sound)))
+                        assertThat(batch.dense(sound)
+                                        .backwardError(batch.sides(result.x(), 2, sound), batch.sides(b, 2, sound)))
                                 .isLessThan(8 * type.epsilon());
                     }
                 }

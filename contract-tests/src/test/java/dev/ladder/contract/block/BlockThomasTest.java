@@ -49,7 +49,8 @@ class BlockThomasTest {
                 // Each large row meets each form in one of the four types.
                 Form inTurn = Form.values()[(i + Target.TYPES.indexOf(type)) % 4];
                 for (Form form : row.size * row.blocks <= 100 ? List.of(Form.values()) : List.of(inTurn)) {
-                    Batch<T> batch = new Batch<>(type, row.size, row.blocks, form == Form.SINGLE ? 1 : 3).integers(random);
+                    Batch<T> batch =
+                            new Batch<>(type, row.size, row.blocks, form == Form.SINGLE ? 1 : 3).integers(random);
                     factorAndSolve(rig, form, row, batch, random);
                     if (row.singular) {
                         reportsFirstZeroColumn(rig, form, row, batch);
@@ -73,7 +74,8 @@ class BlockThomasTest {
 
     private static <T extends Scalar> void factorAndSolve(Rig rig, Form form, Row row, Batch<T> batch, Random random) {
         int parts = batch.type.parts();
-        List<Dense> matrices = IntStream.range(0, batch.count).mapToObj(batch::dense).toList();
+        List<Dense> matrices =
+                IntStream.range(0, batch.count).mapToObj(batch::dense).toList();
         double[] solution = random.ints((long) batch.order * row.columns * batch.count * parts, 1, 11)
                 .asDoubleStream()
                 .toArray();
@@ -91,15 +93,19 @@ class BlockThomasTest {
         assertThat(status.codes().toIntArray()).containsOnly(0);
         double[] lu = diagonal.read();
         double[] f = upper.read();
-        BlockThomas.solveInPlace(rig.context(), lower.operand(), diagonal.operand(), upper.operand(), x.operand(), status);
+        BlockThomas.solveInPlace(
+                rig.context(), lower.operand(), diagonal.operand(), upper.operand(), x.operand(), status);
 
         assertThat(status.codes().toIntArray()).containsOnly(0);
         lower.assertUntouched();
-        assertThat(Arrays.equals(diagonal.read(), lu) && Arrays.equals(upper.read(), f)).isTrue();
+        assertThat(Arrays.equals(diagonal.read(), lu) && Arrays.equals(upper.read(), f))
+                .isTrue();
         double[] solved = Rig.reorder(batch, row.columns, x.read(), false);
         double tolerance = Math.max(batch.size, 8) * batch.type.epsilon();
         for (int member = 0; member < batch.count; member++) {
-            assertThat(rebuildingError(batch, member, lu, f)).as("%s %s", form, row).isLessThanOrEqualTo(batch.size * batch.type.epsilon());
+            assertThat(rebuildingError(batch, member, lu, f))
+                    .as("%s %s", form, row)
+                    .isLessThanOrEqualTo(batch.size * batch.type.epsilon());
             assertThat(Numbers.relativeError(
                             batch.sides(solved, row.columns, member).packed(parts),
                             batch.sides(solution, row.columns, member).packed(parts)))

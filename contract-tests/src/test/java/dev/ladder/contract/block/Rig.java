@@ -62,8 +62,10 @@ record Rig(Target target, Context context, Supplier<Arrangement> arrangements) i
             if (route == Route.THOMAS) {
                 BlockThomas.factorInPlace(context, lower.operand(), diagonal.operand(), upper.operand(), status);
                 int[] codes = status.codes().toIntArray();
-                Placed<T> x = place(batch.type, batch.size, columns * batch.blocks, batch.count, reorder(batch, columns, b, true));
-                BlockThomas.solveInPlace(context, lower.operand(), diagonal.operand(), upper.operand(), x.operand(), status);
+                Placed<T> x = place(
+                        batch.type, batch.size, columns * batch.blocks, batch.count, reorder(batch, columns, b, true));
+                BlockThomas.solveInPlace(
+                        context, lower.operand(), diagonal.operand(), upper.operand(), x.operand(), status);
                 int[] solveCodes = status.codes().toIntArray();
                 Arrays.setAll(codes, member -> codes[member] != 0 ? codes[member] : solveCodes[member]);
                 lower.assertUntouched();
@@ -73,7 +75,8 @@ record Rig(Target target, Context context, Supplier<Arrangement> arrangements) i
             }
             int area = batch.order * columns * batch.type.parts();
             Placed<T> x = place(batch.type, batch.order, columns, area == 0 ? batch.count : b.length / area, b);
-            BlockTridiagonal<T> pivoted = BlockTridiagonal.of(context, lower.operand(), diagonal.operand(), upper.operand());
+            BlockTridiagonal<T> pivoted =
+                    BlockTridiagonal.of(context, lower.operand(), diagonal.operand(), upper.operand());
             BlockTridiagonal<T> matrix = route.pivots() ? pivoted : pivoted.withoutPivoting();
             if (route == Route.PIVOTED || route == Route.UNPIVOTED) {
                 matrix.solveInPlace(x.operand(), status);

@@ -17,7 +17,11 @@ record Storage(Plan plan, long address) {
     }
 
     private long diagonal(int index) {
-        return address + index * aligned(Math.multiplyExact(memberLength(), (long) plan.count() * plan.type().bytes()));
+        return address
+                + index
+                        * aligned(Math.multiplyExact(
+                                memberLength(),
+                                (long) plan.count() * plan.type().bytes()));
     }
 
     /** Returns the fields of a diagonal's {@code View}. */

@@ -81,8 +81,12 @@ final class CopyTemplate implements CopyKernel {
 
     @Inline
     private static void aim(Members members, long offset, int at) {
-        aim(members.inMembers, (members.origins[0] + offset) * Value.parts(), members.spacing * Value.parts(), Value.lanes());
-        aim(members.inPacks, at * Value.parts(), Value.lanes(), Value.lanes() * Value.lanes());
+        aim(
+                members.inMembers,
+                (members.origins[0] + offset) * Value.parts(),
+                members.spacing * Value.parts(),
+                Value.lanes());
+        aim(members.inPacks, (long) at * Value.parts(), Value.lanes(), Value.lanes() * Value.lanes());
     }
 
     private static void aim(Squares squares, long start, long step, int next) {

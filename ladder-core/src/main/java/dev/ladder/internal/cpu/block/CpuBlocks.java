@@ -125,7 +125,8 @@ public final class CpuBlocks implements BlockKernels {
             return 0;
         }
         Plan plan = Plan.of(cpu, shape.type(), shape.blockSize(), shape.blocks(), shape.count());
-        long scalars = Storage.groupLength(plan.packing(), false, plan.passingSlots()) + Sides.length(plan, shape.columns());
+        long scalars =
+                Storage.groupLength(plan.packing(), false, plan.passingSlots()) + Sides.length(plan, shape.columns());
         long tasks = (long) plan.pieces() * Math.max(1, Math.ceilDiv(shape.columns(), Plan.COLUMNS_AT_ONCE));
         return Math.min(cpu.threads(), tasks) * scalars * shape.type().bytes();
     }

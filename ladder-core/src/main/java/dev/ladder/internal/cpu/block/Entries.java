@@ -36,8 +36,10 @@ final class Entries {
             for (int j = 0; j < a.size; j++) {
                 int at = j * a.ld + i;
                 Real candidate = Value.loadPack(a.memory, a.at + at).magnitude();
-                candidate = larger(candidate, Value.loadPack(a.memory, b.at + at).magnitude());
-                candidate = larger(candidate, Value.loadPack(a.memory, c.at + at).magnitude());
+                candidate =
+                        larger(candidate, Value.loadPack(a.memory, b.at + at).magnitude());
+                candidate =
+                        larger(candidate, Value.loadPack(a.memory, c.at + at).magnitude());
                 largest = larger(largest, candidate);
             }
             Value.of(Real.of(1).dividedBy(largest), Real.of(0)).storePack(pivots.weights.memory, pivots.weights.at + i);
@@ -100,7 +102,10 @@ final class Entries {
         long lanes = 0;
         for (int j = 0; j < x.columns; j++) {
             for (int i = 0; i < x.height; i += Value.lanes()) {
-                lanes |= Value.loadPack(x.memory, x.at + j * x.ld + i).isFinite().not().bits();
+                lanes |= Value.loadPack(x.memory, x.at + j * x.ld + i)
+                        .isFinite()
+                        .not()
+                        .bits();
             }
         }
         return lanes;

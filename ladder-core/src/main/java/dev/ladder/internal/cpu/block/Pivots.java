@@ -39,7 +39,8 @@ final class Pivots {
         this.members = packing.members();
         this.codes = new int[members];
         this.rows = rows;
-        this.weights = Panel.blockRows(packing, Scratch.newMemory(packing.type(), enabled ? 2L * packing.height() : 0), 2);
+        this.weights =
+                Panel.blockRows(packing, Scratch.newMemory(packing.type(), enabled ? 2L * packing.height() : 0), 2);
         this.weights.columns = 1;
         this.smallest = packing.type().isSinglePrecision() ? Float.MIN_NORMAL : Double.MIN_NORMAL;
     }

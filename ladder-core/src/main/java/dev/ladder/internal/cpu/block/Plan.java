@@ -38,7 +38,8 @@ record Plan(Packing packing, int blocks, int count) {
 
     /** Returns how many block rows are copied at once: a power of two that stays in the first-level cache. */
     int window() {
-        return Integer.highestOneBit((int) Math.max(1, WINDOW_BYTES / packing.type().bytes() / packing.blockLength()));
+        return Integer.highestOneBit(
+                (int) Math.max(1, WINDOW_BYTES / packing.type().bytes() / packing.blockLength()));
     }
 
     /** Returns the slots for factors that only pass through: the current window and the one before. */

@@ -16,12 +16,16 @@ final class Sides {
     /** Right-hand sides whose block rows start {@code blockStep} apart. */
     record Source(Members.Source members, int columns, long blockStep) {
         static Source ordinary(Operand<?> x, int blockSize) {
-            return new Source(new Members.Source(x), x.layout().columns(), blockSize * x.layout().increment());
+            return new Source(
+                    new Members.Source(x),
+                    x.layout().columns(),
+                    blockSize * x.layout().increment());
         }
 
         static Source sideBySide(Operand<?> x, int blocks) {
             int columns = x.layout().columns() / blocks;
-            return new Source(new Members.Source(x), columns, columns * x.layout().leadingDimension());
+            return new Source(
+                    new Members.Source(x), columns, columns * x.layout().leadingDimension());
         }
 
         /** Returns how many loads cover the columns. */
@@ -33,7 +37,8 @@ final class Sides {
     Sides(Plan plan, Source source, Scratch scratch) {
         Packing packing = plan.packing();
         this.blocks = plan.blocks();
-        this.panel = Panel.blockRows(packing, scratch.scalars(1, packing.type(), length(plan, source.columns())), blocks);
+        this.panel =
+                Panel.blockRows(packing, scratch.scalars(1, packing.type(), length(plan, source.columns())), blocks);
         this.members = new Members(packing, source.members());
         this.source = source;
         this.dense = packing.kernel();

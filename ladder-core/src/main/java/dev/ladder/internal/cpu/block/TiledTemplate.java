@@ -77,12 +77,16 @@ final class TiledTemplate implements DenseKernel {
         int rows = a.below < 0 ? a.height : 2 * a.height;
         Panel weights = pivots.weights;
         Real largest = Entries.merit(
-                Entries.broadcast(a.memory, a.at + p * a.ld, p), Entries.broadcast(weights.memory, weights.at, p), pivots);
+                Entries.broadcast(a.memory, a.at + p * a.ld, p),
+                Entries.broadcast(weights.memory, weights.at, p),
+                pivots);
         Real chosen = Real.of(p);
         for (int i = (p + 1) & -Value.lanes(); i < rows; i += Value.lanes()) {
             Real row = Real.laneNumbers().plus(Real.of(i < a.height ? i : i - a.height + a.size));
             Real candidate = Entries.merit(
-                    Value.loadPack(a.memory, pack(a, i) + p * a.ld), Value.loadPack(weights.memory, pack(weights, i)), pivots);
+                    Value.loadPack(a.memory, pack(a, i) + p * a.ld),
+                    Value.loadPack(weights.memory, pack(weights, i)),
+                    pivots);
             Mask eligible = Real.of(p).lessThan(row).and(row.lessThan(Real.of(i < a.height ? a.size : 2 * a.size)));
             Mask larger = largest.lessThan(candidate).and(eligible);
             largest = largest.blend(candidate, larger);

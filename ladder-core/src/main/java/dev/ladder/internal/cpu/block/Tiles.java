@@ -116,7 +116,8 @@ final class Tiles {
             int at = c.at + top + j * ldc;
             Value c0 = Value.loadPack(cs, at);
             for (int p = first; direction == FORWARD ? p < to : p >= from; p += direction) {
-                c0 = c0.minusProduct(Value.loadPack(as, a.at + top + p * lda), Entries.broadcast(bs, b.at + j * ldb, p));
+                c0 = c0.minusProduct(
+                        Value.loadPack(as, a.at + top + p * lda), Entries.broadcast(bs, b.at + j * ldb, p));
             }
             c0.storePack(cs, at);
         }
