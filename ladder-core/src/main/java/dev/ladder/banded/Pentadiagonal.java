@@ -30,14 +30,16 @@ public final class Pentadiagonal<T extends Scalar> extends BandedMatrix<T> {
     public static Pentadiagonal<Float64> of(
             double[] secondLower, double[] lower, double[] diagonal, double[] upper, double[] secondUpper) {
         return new Pentadiagonal<>(
-                new ArrayDiagonals<>(ElementType.FLOAT64, secondLower, lower, diagonal, upper, secondUpper), View.PLAIN);
+                new ArrayDiagonals<>(ElementType.FLOAT64, secondLower, lower, diagonal, upper, secondUpper),
+                View.PLAIN);
     }
 
     /** As {@link #of(double[], double[], double[], double[], double[])}, in single precision. */
     public static Pentadiagonal<Float32> of(
             float[] secondLower, float[] lower, float[] diagonal, float[] upper, float[] secondUpper) {
         return new Pentadiagonal<>(
-                new ArrayDiagonals<>(ElementType.FLOAT32, secondLower, lower, diagonal, upper, secondUpper), View.PLAIN);
+                new ArrayDiagonals<>(ElementType.FLOAT32, secondLower, lower, diagonal, upper, secondUpper),
+                View.PLAIN);
     }
 
     /** Returns a matrix for each member of the operands, which are vectors of one length and count, in any layouts. */

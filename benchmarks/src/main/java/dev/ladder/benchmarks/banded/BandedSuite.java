@@ -32,7 +32,8 @@ public final class BandedSuite implements Suite {
         }
         SmallCall.run(report);
         HostFloor floor = HostFloor.measure();
-        report.table("Banded systems", "One thread; time per unknown; batches have order " + ORDER + "; " + floor + ".");
+        report.table(
+                "Banded systems", "One thread; time per unknown; batches have order " + ORDER + "; " + floor + ".");
         try (Context context = Context.cpu(1)) {
             // Last comes double, so that it is timed with all four types in the JVM.
             for (ElementType<? extends Scalar> type : Samples.TYPES.reversed()) {
@@ -44,12 +45,24 @@ public final class BandedSuite implements Suite {
     private record Rows<T extends Scalar>(Report report, HostFloor floor, Context context, ElementType<T> type) {
         void run() {
             int shrink = type.equals(ElementType.FLOAT64) ? 1 : 4;
-            single("Unpivoted, 512 right-hand sides", BandedMatrix::withoutPivoting, List.of("gtsv", "dtsvb"), () -> Workload.of(type, 3, ORDER, 1, 512));
+            single(
+                    "Unpivoted, 512 right-hand sides",
+                    BandedMatrix::withoutPivoting,
+                    List.of("gtsv", "dtsvb"),
+                    () -> Workload.of(type, 3, ORDER, 1, 512));
             batches(16384 / shrink);
             int log = shrink == 1 ? 24 : 21;
-            single("One system of 2^" + log, UnaryOperator.identity(), List.of("gtsv"), () -> Workload.of(type, 3, 1 << log, 1, 1));
+            single(
+                    "One system of 2^" + log,
+                    UnaryOperator.identity(),
+                    List.of("gtsv"),
+                    () -> Workload.of(type, 3, 1 << log, 1, 1));
             int count = 4096 / shrink;
-            single("Pentadiagonal, " + count + " systems, strided", UnaryOperator.identity(), List.of("gbsv"), () -> Workload.of(type, 5, ORDER, count, 1));
+            single(
+                    "Pentadiagonal, " + count + " systems, strided",
+                    UnaryOperator.identity(),
+                    List.of("gbsv"),
+                    () -> Workload.of(type, 5, ORDER, count, 1));
         }
 
         private void single(
@@ -74,7 +87,8 @@ public final class BandedSuite implements Suite {
         /** One race gives four rows. The peers always have their systems one after another. */
         private void batches(int count) {
             List<String> names = Stream.of("Unpivoted", "Pivoted")
-                    .flatMap(kind -> Stream.of("strided", "interleaved").map(layout -> kind + ", " + count + " systems, " + layout))
+                    .flatMap(kind -> Stream.of("strided", "interleaved")
+                            .map(layout -> kind + ", " + count + " systems, " + layout))
                     .toList();
             if (names.stream().noneMatch(name -> report.wants(name + ", " + type))) {
                 return;
@@ -99,8 +113,13 @@ public final class BandedSuite implements Suite {
                 candidates.addAll(peers.candidates("dtsvb"));
                 List<Timing> timings = Race.run(candidates);
                 for (int k = 0; k < ours.size(); k++) {
-                    List<Timing> against = timings.subList(ours.size(), k < 2 ? timings.size() : ours.size() + pivoting.size());
-                    row(names.get(k), work, Stream.concat(Stream.of(timings.get(k)), against.stream()).toList());
+                    List<Timing> against =
+                            timings.subList(ours.size(), k < 2 ? timings.size() : ours.size() + pivoting.size());
+                    row(
+                            names.get(k),
+                            work,
+                            Stream.concat(Stream.of(timings.get(k)), against.stream())
+                                    .toList());
                 }
             }
         }

@@ -46,7 +46,10 @@ public final class BandedThreadsSuite implements Suite {
                     Workload.Entry<Float64> many = entry(row, work, all);
                     Workload.Entry<Float64> single = entry(row, work, one);
                     Samples.requireClose(row.name(), many.answer(), single.answer(), 0);
-                    Candidate alone = new Candidate("one thread", single.candidate().reset(), single.candidate().call());
+                    Candidate alone = new Candidate(
+                            "one thread",
+                            single.candidate().reset(),
+                            single.candidate().call());
                     long unknowns = work.b().length();
                     List<Timing> timings = Race.run(List.of(many.candidate(), alone));
                     report.row(

@@ -76,7 +76,8 @@ final class LapackPeers<T extends Scalar> implements AutoCloseable {
     private Runnable loop(NativeLibrary library, String name) {
         boolean general = copies.size() == 2;
         NativeLibrary.Function driver = library.function(name + "_", general ? 10 : 8);
-        long[] starts = copies.stream().mapToLong(copy -> copy.segment().address()).toArray();
+        long[] starts =
+                copies.stream().mapToLong(copy -> copy.segment().address()).toArray();
         long bytes = work.type().bytes();
         long order = integer(work.order());
         long columns = integer(work.columns());
@@ -91,7 +92,8 @@ final class LapackPeers<T extends Scalar> implements AutoCloseable {
                 if (general) {
                     driver.call(order, two, two, columns, starts[0] + at * BAND_ROWS, rows, pivots, b, order, status);
                 } else {
-                    driver.call(order, columns, starts[0] + at + bytes, starts[1] + at, starts[2] + at, b, order, status);
+                    driver.call(
+                            order, columns, starts[0] + at + bytes, starts[1] + at, starts[2] + at, b, order, status);
                 }
                 NativeLibrary.require(name, info.get(ValueLayout.JAVA_INT, 0));
             }

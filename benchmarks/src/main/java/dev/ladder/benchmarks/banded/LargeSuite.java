@@ -36,15 +36,21 @@ public final class LargeSuite implements Suite {
                 Context context = Context.cpu()) {
             MemorySegment x = allocate(arena);
             Layout shared = Layout.vector(ORDER).batched(COUNT, 0);
-            Operand<Float32> sides = Samples.of(ElementType.FLOAT32, ORDER, _ -> -1).as(shared);
-            Operand<Float32> diagonal = Samples.of(ElementType.FLOAT32, ORDER, _ -> 3).as(shared);
+            Operand<Float32> sides =
+                    Samples.of(ElementType.FLOAT32, ORDER, _ -> -1).as(shared);
+            Operand<Float32> diagonal =
+                    Samples.of(ElementType.FLOAT32, ORDER, _ -> 3).as(shared);
             Tridiagonal<Float32> matrix = Tridiagonal.of(context, sides, diagonal, sides);
             for (Layout layout : List.of(Layout.strided(ORDER, COUNT), Layout.interleaved(ORDER, COUNT))) {
                 String name = ELEMENTS + " elements, " + (layout.increment() == 1 ? "strided" : "interleaved");
                 if (report.wants(name)) {
                     // The stencil (-1, 3, -1) takes a constant s to (2s, s, ..., s, 2s).
-                    forEachEntry(layout, (at, row, s) -> x.setAtIndex(ValueLayout.JAVA_FLOAT, at, row % (ORDER - 1) == 0 ? 2 * s : s));
-                    Operand<Float32> operand = Buffer.wrap(ElementType.FLOAT32, x).as(layout);
+                    forEachEntry(
+                            layout,
+                            (at, row, s) ->
+                                    x.setAtIndex(ValueLayout.JAVA_FLOAT, at, row % (ORDER - 1) == 0 ? 2 * s : s));
+                    Operand<Float32> operand =
+                            Buffer.wrap(ElementType.FLOAT32, x).as(layout);
                     double seconds = Race.wallSeconds(() -> matrix.solveInPlace(operand));
                     forEachEntry(layout, (at, _, s) -> require(at, x.getAtIndex(ValueLayout.JAVA_FLOAT, at), s));
                     report.row(name, List.of(new Timing("Ladder", seconds / ELEMENTS)));

@@ -24,7 +24,8 @@ record Workload<T extends Scalar>(List<Buffer<T>> diagonals, Buffer<T> b, int or
     static <T extends Scalar> Workload<T> of(ElementType<T> type, int width, int order, int count, int columns) {
         SplittableRandom random = new SplittableRandom(1);
         List<Buffer<T>> diagonals = IntStream.range(0, width)
-                .mapToObj(k -> Samples.of(type, order * count, _ -> random.nextDouble(-1, 1) + (k == width / 2 ? 8 : 0)))
+                .mapToObj(k ->
+                        Samples.of(type, order * count, _ -> random.nextDouble(-1, 1) + (k == width / 2 ? 8 : 0)))
                 .toList();
         Buffer<T> b = Samples.of(type, order * count * columns, _ -> random.nextDouble(-1, 1));
         return new Workload<>(diagonals, b, order, count, columns);

@@ -22,21 +22,27 @@ enum Arrangement {
             case STRIDED -> matrix.batched(count, size);
             case PADDED -> matrix.withOffset(3).withLeadingDimension(2L * order).batched(count, 2 * size + 1);
             case INTERLEAVED ->
-                matrix.withIncrement(count).withLeadingDimension((long) count * order).batched(count, 1);
+                matrix.withIncrement(count)
+                        .withLeadingDimension((long) count * order)
+                        .batched(count, 1);
             case REVERSED ->
                 matrix.withOffset(2 * size * count)
                         .withIncrement(-2)
                         .withLeadingDimension(-2L * order)
                         .batched(count, -2 * size);
             case MIDDLE_AXIS -> {
-                int inner = IntStream.of(11, 5, 3, 2, 1).filter(k -> count % k == 0).findFirst().orElseThrow();
+                int inner = IntStream.of(11, 5, 3, 2, 1)
+                        .filter(k -> count % k == 0)
+                        .findFirst()
+                        .orElseThrow();
                 yield Layout.matrix(order, columns)
                         .withIncrement(inner)
                         .withLeadingDimension((long) inner * order)
                         .batched(inner, 1)
                         .batched(count / inner, inner * size);
             }
-            case ROW_MAJOR -> matrix.withIncrement(columns + 1).withLeadingDimension(1).batched(count, size + order);
+            case ROW_MAJOR ->
+                matrix.withIncrement(columns + 1).withLeadingDimension(1).batched(count, size + order);
             case BUFFERS -> matrix.withOffset(1);
         };
     }

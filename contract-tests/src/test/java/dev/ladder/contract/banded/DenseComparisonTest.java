@@ -35,7 +35,13 @@ class DenseComparisonTest {
                 // Beyond the smallest orders, the types take turns.
                 for (int order = 1; order <= 70; order += order < 18 ? 1 : 4) {
                     int count = COUNTS[random.nextInt(order < 12 ? COUNTS.length : 4)];
-                    compare(rig, type, form, new int[] {order < 18 ? order : order + Target.TYPES.indexOf(type), 1, count}, anyArrangement(), anyArrangement());
+                    compare(
+                            rig,
+                            type,
+                            form,
+                            new int[] {order < 18 ? order : order + Target.TYPES.indexOf(type), 1, count},
+                            anyArrangement(),
+                            anyArrangement());
                 }
             }
         }
@@ -74,7 +80,8 @@ class DenseComparisonTest {
             try (BandedFactors<T> factors = matrix.factor()) {
                 for (BandedSolver<T> solver : List.of(matrix, factors)) {
                     Placed<T> x = rig.place(type, arrangements[0], order, shape[1], count, b);
-                    assertThat(Numbers.relativeError(rig.solve(staged, solver, x).solution(), expected))
+                    assertThat(Numbers.relativeError(
+                                    rig.solve(staged, solver, x).solution(), expected))
                             .as("%s %s %s", form, Arrays.toString(shape), Arrays.toString(arrangements))
                             .isLessThan(8 * type.epsilon());
                 }
@@ -102,7 +109,8 @@ class DenseComparisonTest {
                         try (BandedFactors<T> factors = staged.matrix().factor()) {
                             for (BandedSolver<T> solver : List.of(staged.matrix(), factors)) {
                                 Placed<T> x = rig.place(type, arrangement, order, columns, count, b);
-                                assertThat(Numbers.relativeError(rig.solve(staged, solver, x).solution(), expected))
+                                assertThat(Numbers.relativeError(
+                                                rig.solve(staged, solver, x).solution(), expected))
                                         .isLessThan(8 * type.epsilon());
                             }
                         }
@@ -136,8 +144,11 @@ class DenseComparisonTest {
                             Problem.of(type, form, shape[0], shape[1], (_, _, _, _) -> random.nextDouble(-1, 1));
                     double[] b = Numbers.random(random, type, shape[0] * shape[1]);
                     Arrangement arrangement = shape[0] % 20 == 0 ? Arrangement.STRIDED : Arrangement.INTERLEAVED;
-                    double[] x = rig.solve(problem, UnaryOperator.identity(), arrangement, b).solution();
-                    assertThat(problem.backwardError(x, b)).as("%s of order %d", form, shape[0]).isLessThan(8);
+                    double[] x = rig.solve(problem, UnaryOperator.identity(), arrangement, b)
+                            .solution();
+                    assertThat(problem.backwardError(x, b))
+                            .as("%s of order %d", form, shape[0])
+                            .isLessThan(8);
                 }
             }
         }

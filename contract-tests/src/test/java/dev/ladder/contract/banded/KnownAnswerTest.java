@@ -39,27 +39,43 @@ class KnownAnswerTest {
     @MethodSource(Target.WITH_TYPES)
     <T extends Scalar> void smallSystems(Target target, ElementType<T> type) {
         try (Rig rig = new Rig(target)) {
-            assertSolves(rig, tridiagonal(type, of(0, 1, 2, 3), of(5, 6, 7, 8), of(2, 1, -1, 0)), of(1, -8, 21, -23), of(1, -2, 3, -4));
+            assertSolves(
+                    rig,
+                    tridiagonal(type, of(0, 1, 2, 3), of(5, 6, 7, 8), of(2, 1, -1, 0)),
+                    of(1, -8, 21, -23),
+                    of(1, -2, 3, -4));
             for (double first : of(0, 0x1p-60)) {
-                assertSolves(rig, tridiagonal(type, of(0, 2, 1, 1), of(first, 1, 0, 3), of(1, 3, 2, 0)), of(2, 13, 10, 15), ONE_TO_FOUR);
+                assertSolves(
+                        rig,
+                        tridiagonal(type, of(0, 2, 1, 1), of(first, 1, 0, 3), of(1, 3, 2, 0)),
+                        of(2, 13, 10, 15),
+                        ONE_TO_FOUR);
             }
             assertSolves(rig, tridiagonal(type, of(0, 2), of(3, 5), of(1, 0)), of(1, -8), of(1, -2));
             assertSolves(rig, tridiagonal(type, of(0), of(4), of(0)), of(10), of(2.5));
-            Problem<T> ring = Problem.real(type, Problem.Form.PERIODIC, 4, of(1, 1, 1, 1), of(4, 5, 6, 7), of(2, 2, 2, 2));
+            Problem<T> ring =
+                    Problem.real(type, Problem.Form.PERIODIC, 4, of(1, 1, 1, 1), of(4, 5, 6, 7), of(2, 2, 2, 2));
             assertSolves(rig, ring, of(12, 17, 28, 33), ONE_TO_FOUR);
-            assertSolves(rig, stencil(type, Problem.Form.PENTADIAGONAL, 5, 1, of(1, -4, 7, -4, 1)), of(2, 2, 3, -2, 22), of(1, 2, 3, 4, 5));
+            assertSolves(
+                    rig,
+                    stencil(type, Problem.Form.PENTADIAGONAL, 5, 1, of(1, -4, 7, -4, 1)),
+                    of(2, 2, 3, -2, 22),
+                    of(1, 2, 3, 4, 5));
             // A cyclic shift: without its corner the matrix is singular, which defeats the Sherman-Morrison formula.
             assertSolves(rig, stencil(type, Problem.Form.PERIODIC, 4, 1, of(0, 0, 1)), of(2, 3, 4, 1), ONE_TO_FOUR);
             if (type.isComplex()) {
-                Problem<T> problem = Problem.of(type, Problem.Form.TRIDIAGONAL, 3, 1, (_, _, offset, part) -> offset == 0 ? 1 + part : -part);
+                Problem<T> problem = Problem.of(
+                        type, Problem.Form.TRIDIAGONAL, 3, 1, (_, _, offset, part) -> offset == 0 ? 1 + part : -part);
                 double[] x = rig.solve(problem, of(2, 2, -2, 1, 0, -2)).solution();
                 assertThat(Numbers.relativeError(x, of(1, 0, 0, 1, -1, 0))).isLessThan(8 * type.epsilon());
             }
         }
     }
 
-    private static <T extends Scalar> Problem<T> stencil(ElementType<T> type, Problem.Form form, int order, int count, double[] stencil) {
-        return Problem.of(type, form, order, count, (_, _, offset, part) -> part == 0 ? stencil[offset + form.half()] : 0);
+    private static <T extends Scalar> Problem<T> stencil(
+            ElementType<T> type, Problem.Form form, int order, int count, double[] stencil) {
+        return Problem.of(
+                type, form, order, count, (_, _, offset, part) -> part == 0 ? stencil[offset + form.half()] : 0);
     }
 
     /** A reciprocal of these pivots would overflow or lose digits. */
@@ -68,7 +84,11 @@ class KnownAnswerTest {
     <T extends Scalar> void extremeScales(Target target, ElementType<T> type) {
         try (Rig rig = new Rig(target)) {
             for (double t : type.isSinglePrecision() ? of(0x1p-135, 0x1p123) : of(0x1p-1040, 0x1p1019)) {
-                assertSolves(rig, tridiagonal(type, of(0, 2 * t), of(4 * t, 5 * t), of(2 * t, 0)), of(8 * t, 12 * t), of(1, 2));
+                assertSolves(
+                        rig,
+                        tridiagonal(type, of(0, 2 * t), of(4 * t, 5 * t), of(2 * t, 0)),
+                        of(8 * t, 12 * t),
+                        of(1, 2));
             }
         }
     }
@@ -82,7 +102,8 @@ class KnownAnswerTest {
                 Buffer<T> beside = rig.buffer(type, Problem.widen(type, -1, -1, -1, -1, -1, -1));
                 Buffer<T> diagonal = rig.buffer(type, Problem.widen(type, 3, 3, 3, 3, 3, 3));
                 Buffer<T> x = rig.buffer(type, Problem.widen(type, sides[axis]));
-                Tridiagonal.batch(rig.context, Layout.alongAxis(axis, 3, 2), beside, diagonal, beside).solveInPlace(x);
+                Tridiagonal.batch(rig.context, Layout.alongAxis(axis, 3, 2), beside, diagonal, beside)
+                        .solveInPlace(x);
                 assertThat(Numbers.relativeError(Numbers.read(x), Problem.widen(type, 1, 2, 3, 4, 5, 6)))
                         .isLessThan(8 * type.epsilon());
             }
@@ -93,12 +114,21 @@ class KnownAnswerTest {
     @MethodSource(Target.ALL)
     void moreColumnsOrSystemsThanAGridDimensionHolds(Target target) {
         int many = 70_000;
-        double[] b = IntStream.range(0, 2 * many).mapToDouble(i -> i % 2 == 0 ? 3 * (i / 2) + 1 : 2 * (i / 2) + 5).toArray();
+        double[] b = IntStream.range(0, 2 * many)
+                .mapToDouble(i -> i % 2 == 0 ? 3 * (i / 2) + 1 : 2 * (i / 2) + 5)
+                .toArray();
         try (Rig rig = new Rig(target)) {
             for (int count : new int[] {1, many}) {
-                Problem<Float64> problem = Problem.of(ElementType.FLOAT64, Problem.Form.TRIDIAGONAL, 2, count, (_, row, offset, _) -> offset == 0 ? 3 + 2 * row : 1 + row);
-                double[] x = rig.solve(problem, UnaryOperator.identity(), Arrangement.STRIDED, b).solution();
-                assertThat(IntStream.range(0, many)).allMatch(k -> Math.abs(x[2 * k] - k) + Math.abs(x[2 * k + 1] - 1) < 1e-9);
+                Problem<Float64> problem = Problem.of(
+                        ElementType.FLOAT64,
+                        Problem.Form.TRIDIAGONAL,
+                        2,
+                        count,
+                        (_, row, offset, _) -> offset == 0 ? 3 + 2 * row : 1 + row);
+                double[] x = rig.solve(problem, UnaryOperator.identity(), Arrangement.STRIDED, b)
+                        .solution();
+                assertThat(IntStream.range(0, many))
+                        .allMatch(k -> Math.abs(x[2 * k] - k) + Math.abs(x[2 * k + 1] - 1) < 1e-9);
             }
         }
     }
@@ -109,14 +139,22 @@ class KnownAnswerTest {
         try (Context context = target.open()) {
             double[] ones = new double[1 << 20];
             Arrays.fill(ones, 1);
-            Buffer<Float64> beside = target.buffer(context, ElementType.FLOAT64, Arrays.stream(ones).map(one -> -one).toArray());
-            Buffer<Float64> diagonal = target.buffer(context, ElementType.FLOAT64, Arrays.stream(ones).map(one -> 3 * one).toArray());
+            Buffer<Float64> beside = target.buffer(
+                    context,
+                    ElementType.FLOAT64,
+                    Arrays.stream(ones).map(one -> -one).toArray());
+            Buffer<Float64> diagonal = target.buffer(
+                    context,
+                    ElementType.FLOAT64,
+                    Arrays.stream(ones).map(one -> 3 * one).toArray());
             for (int[] shape : new int[][] {{1 << 20, 1}, {4096, 64}, {200, 1000}, {8, 1 << 17}}) {
                 double[] b = new double[shape[0] * shape[1]];
                 Arrays.setAll(b, i -> i % shape[0] % (shape[0] - 1) == 0 ? 2 : 1);
                 Buffer<Float64> x = target.buffer(context, ElementType.FLOAT64, b);
-                Tridiagonal.batch(context, Layout.strided(shape[0], shape[1]), beside, diagonal, beside).solveInPlace(x);
-                assertThat(Arrays.stream(x.toDoubleArray()).allMatch(entry -> Math.abs(entry - 1) < 1e-15)).isTrue();
+                Tridiagonal.batch(context, Layout.strided(shape[0], shape[1]), beside, diagonal, beside)
+                        .solveInPlace(x);
+                assertThat(Arrays.stream(x.toDoubleArray()).allMatch(entry -> Math.abs(entry - 1) < 1e-15))
+                        .isTrue();
             }
         }
     }

@@ -29,8 +29,14 @@ class LongSystemTest {
                 Problem<T> problem = Problem.dominant(type, TRIDIAGONAL, orders[k], k == 2 ? 2 : 1, random);
                 double[] b = Numbers.random(random, type, orders[k] * (k == 2 || k == 3 ? 2 : 1));
                 boolean transposed = k % 2 == 1;
-                double[] x = rig.solve(problem, matrix -> transposed ? matrix.transposed() : matrix.withoutPivoting(), Arrangement.values()[k], b).solution();
-                assertThat((transposed ? problem.transposed() : problem).backwardError(x, b)).isLessThan(4);
+                double[] x = rig.solve(
+                                problem,
+                                matrix -> transposed ? matrix.transposed() : matrix.withoutPivoting(),
+                                Arrangement.values()[k],
+                                b)
+                        .solution();
+                assertThat((transposed ? problem.transposed() : problem).backwardError(x, b))
+                        .isLessThan(4);
             }
         }
     }
@@ -39,10 +45,12 @@ class LongSystemTest {
     @ParameterizedTest
     @MethodSource(Target.WITH_TYPES)
     <T extends Scalar> void weaklyDominantSystem(Target target, ElementType<T> type) {
-        Problem<T> problem = Problem.of(type, TRIDIAGONAL, ORDER, 1, (_, _, offset, part) -> part == 1 ? 0 : offset == 0 ? 2 : -1);
+        Problem<T> problem =
+                Problem.of(type, TRIDIAGONAL, ORDER, 1, (_, _, offset, part) -> part == 1 ? 0 : offset == 0 ? 2 : -1);
         double[] b = Numbers.random(random, type, ORDER);
         try (Rig rig = new Rig(target)) {
-            assertThat(problem.backwardError(rig.solve(problem, b).solution(), b)).isLessThan(32);
+            assertThat(problem.backwardError(rig.solve(problem, b).solution(), b))
+                    .isLessThan(32);
         }
     }
 
@@ -58,7 +66,8 @@ class LongSystemTest {
                     }
                     return offset == 0 ? 4 : 1;
                 });
-                assertThat(problem.backwardError(rig.solve(problem, b).solution(), b)).isLessThan(4);
+                assertThat(problem.backwardError(rig.solve(problem, b).solution(), b))
+                        .isLessThan(4);
             }
         }
     }
@@ -76,10 +85,14 @@ class LongSystemTest {
                     }
                     return offset != 0 ? -1 : row > ends[0] && row < ends[1] ? 2 : 4;
                 });
-                assertThat(rig.solve(free, BandedMatrix::withoutPivoting, Arrangement.STRIDED, b).codes()).containsExactly(ends[1] + 1);
+                assertThat(rig.solve(free, BandedMatrix::withoutPivoting, Arrangement.STRIDED, b)
+                                .codes())
+                        .containsExactly(ends[1] + 1);
             }
             b[12_345] = Double.NaN;
-            assertThat(rig.solve(Problem.dominant(type, TRIDIAGONAL, ORDER, 1, random), b).codes()).containsExactly(-2);
+            assertThat(rig.solve(Problem.dominant(type, TRIDIAGONAL, ORDER, 1, random), b)
+                            .codes())
+                    .containsExactly(-2);
         }
     }
 
@@ -91,7 +104,8 @@ class LongSystemTest {
         try (Rig rig = new Rig(target)) {
             for (Problem.Form form : Problem.Form.values()) {
                 Problem<Float64> problem = Problem.mixed(type, form, ORDER, 1, random);
-                assertThat(problem.backwardError(rig.solve(problem, b).solution(), b)).isLessThan(4);
+                assertThat(problem.backwardError(rig.solve(problem, b).solution(), b))
+                        .isLessThan(4);
             }
         }
     }

@@ -26,15 +26,19 @@ import org.junit.jupiter.api.Test;
 
 /** What solves on the CPU keep and allocate. */
 class MemoryUseTest {
-    private static <T extends Scalar> Runnable solve(Context context, ElementType<T> type, int width, Layout layout, Layout sides) {
+    private static <T extends Scalar> Runnable solve(
+            Context context, ElementType<T> type, int width, Layout layout, Layout sides) {
         Random random = new Random(12);
         int length = (int) layout.requiredLength();
-        double[] large = Arrays.stream(Numbers.random(random, type, length)).map(part -> part + 8).toArray();
+        double[] large = Arrays.stream(Numbers.random(random, type, length))
+                .map(part -> part + 8)
+                .toArray();
         Buffer<T> beside = Numbers.wrap(type, Numbers.random(random, type, length));
         // A pentadiagonal matrix has its large entries below the diagonal too, and so exchanges rows.
         BandedMatrix<T> matrix = width == 3
                 ? Tridiagonal.batch(context, layout, beside, Numbers.wrap(type, large), beside)
-                : Pentadiagonal.batch(context, layout, beside, Numbers.wrap(type, large), beside, Numbers.wrap(type, large), beside);
+                : Pentadiagonal.batch(
+                        context, layout, beside, Numbers.wrap(type, large), beside, Numbers.wrap(type, large), beside);
         Operand<T> x = context.allocate(type, sides.requiredLength()).as(sides);
         BatchStatus status = context.newStatus(layout.count());
         return () -> {
@@ -47,8 +51,11 @@ class MemoryUseTest {
         try (Context context = Context.cpu(1)) {
             solve(context, ElementType.FLOAT64, width, layout, sides).run();
             Backend backend = Backend.of(context);
-            BandedKernels.Shape shape = new BandedKernels.Shape(ElementType.FLOAT64, width, layout.rows(), layout.count(), sides.columns(), true);
-            assertThat(backend.workspaceBytes()).isPositive().isLessThanOrEqualTo(backend.banded().workspaceBytes(shape));
+            BandedKernels.Shape shape = new BandedKernels.Shape(
+                    ElementType.FLOAT64, width, layout.rows(), layout.count(), sides.columns(), true);
+            assertThat(backend.workspaceBytes())
+                    .isPositive()
+                    .isLessThanOrEqualTo(backend.banded().workspaceBytes(shape));
             return backend.workspaceBytes();
         }
     }
@@ -56,8 +63,10 @@ class MemoryUseTest {
     @Test
     void workspaceKeepsItsBoundAndIgnoresTheNumberOfSystems() {
         for (int width : new int[] {3, 5}) {
-            for (IntFunction<Layout> batch : List.<IntFunction<Layout>>of(n -> Layout.strided(20, n), n -> Layout.interleaved(20, n))) {
-                assertThat(workspace(width, batch.apply(8192), batch.apply(8192))).isEqualTo(workspace(width, batch.apply(1024), batch.apply(1024)));
+            for (IntFunction<Layout> batch :
+                    List.<IntFunction<Layout>>of(n -> Layout.strided(20, n), n -> Layout.interleaved(20, n))) {
+                assertThat(workspace(width, batch.apply(8192), batch.apply(8192)))
+                        .isEqualTo(workspace(width, batch.apply(1024), batch.apply(1024)));
             }
             workspace(width, Layout.vector(50), Layout.matrix(50, 300));
             workspace(width, Layout.strided(50, 3), Layout.matrix(50, 300).batched(3, 15_000));

@@ -38,7 +38,9 @@ class PlainArraysTest {
     /** Returns the diagonals without their entries outside the matrix. */
     private static double[][] trimmed(Problem<?> problem) {
         return Arrays.stream(problem.diagonals())
-                .map(diagonal -> Arrays.stream(diagonal).filter(entry -> !Double.isNaN(entry)).toArray())
+                .map(diagonal -> Arrays.stream(diagonal)
+                        .filter(entry -> !Double.isNaN(entry))
+                        .toArray())
                 .toArray(double[][]::new);
     }
 
@@ -75,13 +77,17 @@ class PlainArraysTest {
     void solutionsMatchLapack() {
         for (Problem.Form form : List.of(Problem.Form.TRIDIAGONAL, Problem.Form.PENTADIAGONAL)) {
             for (int order : ORDERS) {
-                Problem<Float64> problem = order % 2 == 0 ? Problem.dominant(TYPE, form, order, 1, random) : Problem.mixed(TYPE, form, order, 1, random);
+                Problem<Float64> problem = order % 2 == 0
+                        ? Problem.dominant(TYPE, form, order, 1, random)
+                        : Problem.mixed(TYPE, form, order, 1, random);
                 double[] b = Numbers.random(random, TYPE, order);
                 double[] expected = b.clone();
                 double[] ofTranspose = b.clone();
-                assertThat(lapack(problem, expected) + lapack(problem.transposed(), ofTranspose)).isZero();
+                assertThat(lapack(problem, expected) + lapack(problem.transposed(), ofTranspose))
+                        .isZero();
                 for (double[][] diagonals : List.of(problem.diagonals(), trimmed(problem))) {
-                    double[][] inputs = Stream.concat(Arrays.stream(diagonals), Stream.of(b)).toArray(double[][]::new);
+                    double[][] inputs = Stream.concat(Arrays.stream(diagonals), Stream.of(b))
+                            .toArray(double[][]::new);
                     int before = Arrays.deepHashCode(inputs);
                     BandedMatrix<Float64> matrix = matrix(diagonals);
                     double[] inPlace = b.clone();
@@ -91,8 +97,10 @@ class PlainArraysTest {
                             assertThat(Numbers.relativeError(x, expected)).isLessThan(1e-15);
                         }
                     }
-                    assertThat(Numbers.relativeError(matrix.transposed().solve(b), ofTranspose)).isLessThan(1e-15);
-                    double[] rough = Numbers.read(Buffer.wrap(singleMatrix(diagonals).solve(single(b))));
+                    assertThat(Numbers.relativeError(matrix.transposed().solve(b), ofTranspose))
+                            .isLessThan(1e-15);
+                    double[] rough =
+                            Numbers.read(Buffer.wrap(singleMatrix(diagonals).solve(single(b))));
                     assertThat(Numbers.relativeError(rough, expected)).isLessThan(1e-6);
                     assertThat(Arrays.deepHashCode(inputs)).isEqualTo(before);
                 }
@@ -108,7 +116,8 @@ class PlainArraysTest {
             Problem.Form form = trial % 2 == 0 ? Problem.Form.TRIDIAGONAL : Problem.Form.PENTADIAGONAL;
             Problem<Float64> problem = Problem.of(TYPE, form, 4, 1, (_, _, _, _) -> random.nextInt(3) - 1);
             double[] b = {1, 2, 3, 4};
-            BreakdownException thrown = catchThrowableOfType(BreakdownException.class, () -> matrix(problem.diagonals()).solve(b));
+            BreakdownException thrown = catchThrowableOfType(
+                    BreakdownException.class, () -> matrix(problem.diagonals()).solve(b));
             assertThat(thrown == null ? 0 : thrown.index() + 1).isEqualTo(lapack(problem, b));
             singular += thrown == null ? 0 : 1;
         }
@@ -122,7 +131,8 @@ class PlainArraysTest {
         assertThat(matrix.solve(new double[] {4, 4})).containsExactly(2, 2);
         diagonal[1] = 4;
         assertThat(matrix.solve(new double[] {4, 4})).containsExactly(2, 1);
-        assertThat(Tridiagonal.of(new double[0], new double[0], new double[0]).solve(new double[0])).isEmpty();
+        assertThat(Tridiagonal.of(new double[0], new double[0], new double[0]).solve(new double[0]))
+                .isEmpty();
     }
 
     @Test
@@ -130,12 +140,19 @@ class PlainArraysTest {
         double[] ones = {1, 1, 1};
         double[] fours = {4, 4, 4};
         Tridiagonal<Float64> matrix = Tridiagonal.of(new double[2], fours, ones);
-        assertThatIllegalArgumentException().isThrownBy(() -> Tridiagonal.of(ones, fours, new double[1])).withMessage("upper has 1 entries, but must have 3 or 2");
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> Tridiagonal.of(ones, fours, new double[1]))
+                .withMessage("upper has 1 entries, but must have 3 or 2");
         assertThatIllegalArgumentException().isThrownBy(matrix::periodic).withMessageContaining("lower has 2");
-        assertThatIllegalArgumentException().isThrownBy(() -> matrix.solve(new double[6])).withMessage("x has 6 elements, but the order is 3");
-        assertThatIllegalArgumentException().isThrownBy(() -> matrix.solveInPlace(fours)).withMessageContaining("overlaps diagonal");
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> matrix.solve(new double[6]))
+                .withMessage("x has 6 elements, but the order is 3");
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> matrix.solveInPlace(fours))
+                .withMessageContaining("overlaps diagonal");
         assertThat(fours).containsOnly(4);
-        assertThat(catchThrowableOfType(BreakdownException.class, () -> matrix.solve(new double[] {1, Double.NaN, 1})).reason())
+        assertThat(catchThrowableOfType(BreakdownException.class, () -> matrix.solve(new double[] {1, Double.NaN, 1}))
+                        .reason())
                 .isEqualTo(BreakdownException.Reason.NOT_FINITE);
     }
 }

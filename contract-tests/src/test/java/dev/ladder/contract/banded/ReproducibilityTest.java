@@ -34,7 +34,9 @@ class ReproducibilityTest {
         double[] side = Numbers.random(random, type, order);
         // Signed zeros are what exchanges in another lane could most easily change.
         Arrays.fill(side, 0, side.length / 2, -0.0);
-        double[] b = IntStream.range(0, count * side.length).mapToDouble(i -> side[i % side.length]).toArray();
+        double[] b = IntStream.range(0, count * side.length)
+                .mapToDouble(i -> side[i % side.length])
+                .toArray();
         try (Rig rig = new Rig(target)) {
             for (Problem.Form form : Problem.Form.values()) {
                 Problem<T> others = Problem.mixed(type, form, order, count, random);
@@ -71,7 +73,8 @@ class ReproducibilityTest {
         List<double[]> solutions = new ArrayList<>();
         for (Context context : List.of(Context.scalarCpu(1), Context.cpu(1), Context.cpu(5))) {
             try (Rig rig = new Rig(Target.VECTOR, context)) {
-                solutions.add(rig.solve(problem, UnaryOperator.identity(), Arrangement.STRIDED, b).solution());
+                solutions.add(rig.solve(problem, UnaryOperator.identity(), Arrangement.STRIDED, b)
+                        .solution());
                 assertArrayEquals(solutions.getFirst(), solutions.getLast());
             }
         }

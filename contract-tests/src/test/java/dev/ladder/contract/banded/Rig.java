@@ -51,7 +51,8 @@ final class Rig implements AutoCloseable {
         }
     }
 
-    <T> Placed<T> place(ElementType<T> type, Arrangement arrangement, int order, int columns, int count, double[] data) {
+    <T> Placed<T> place(
+            ElementType<T> type, Arrangement arrangement, int order, int columns, int count, double[] data) {
         Layout layout = arrangement.layout(order, columns, count);
         return arrangement == Arrangement.BUFFERS
                 ? Placed.inBuffers(target, context, type, layout, count, data)
@@ -78,12 +79,12 @@ final class Rig implements AutoCloseable {
 
     <T extends Scalar> Staged<T> stage(Problem<T> problem, List<Placed<T>> placed) {
         List<Operand<T>> d = placed.stream().map(Placed::operand).toList();
-        BandedMatrix<T> matrix =
-                switch (problem.form()) {
-                    case TRIDIAGONAL -> Tridiagonal.of(context, d.get(0), d.get(1), d.get(2));
-                    case PERIODIC -> Tridiagonal.of(context, d.get(0), d.get(1), d.get(2)).periodic();
-                    case PENTADIAGONAL -> Pentadiagonal.of(context, d.get(0), d.get(1), d.get(2), d.get(3), d.get(4));
-                };
+        BandedMatrix<T> matrix = switch (problem.form()) {
+            case TRIDIAGONAL -> Tridiagonal.of(context, d.get(0), d.get(1), d.get(2));
+            case PERIODIC ->
+                Tridiagonal.of(context, d.get(0), d.get(1), d.get(2)).periodic();
+            case PENTADIAGONAL -> Pentadiagonal.of(context, d.get(0), d.get(1), d.get(2), d.get(3), d.get(4));
+        };
         return new Staged<>(problem, matrix, placed);
     }
 
@@ -102,7 +103,8 @@ final class Rig implements AutoCloseable {
     <T extends Scalar> Result solve(
             Problem<T> problem, UnaryOperator<BandedMatrix<T>> view, Arrangement arrangement, double[] b) {
         Staged<T> staged = stage(problem, arrangement);
-        int columns = b.length / (problem.order() * problem.count() * problem.type().parts());
+        int columns =
+                b.length / (problem.order() * problem.count() * problem.type().parts());
         Placed<T> x = place(problem.type(), arrangement, problem.order(), columns, problem.count(), b);
         return solve(staged, view.apply(staged.matrix()), x);
     }

@@ -24,11 +24,13 @@ class SparseLibraryTablesTest {
     @MethodSource(Target.WITH_TYPES)
     <T extends Scalar> void constantSymmetricMatrix(Target target, ElementType<T> type) {
         int size = 512;
-        Problem<T> problem = Problem.of(type, Problem.Form.TRIDIAGONAL, size, 1, (_, _, offset, part) -> part == 1 ? 0 : offset == 0 ? 2 : 1);
+        Problem<T> problem = Problem.of(
+                type, Problem.Form.TRIDIAGONAL, size, 1, (_, _, offset, part) -> part == 1 ? 0 : offset == 0 ? 2 : 1);
         double[] b = new double[size * size * type.parts()];
         Arrays.setAll(b, at -> at % type.parts() == 0 ? 3 : 0);
         try (Rig rig = new Rig(target)) {
-            double[] x = rig.solve(problem, BandedMatrix::withoutPivoting, Arrangement.PADDED, b).solution();
+            double[] x = rig.solve(problem, BandedMatrix::withoutPivoting, Arrangement.PADDED, b)
+                    .solution();
             assertThat(problem.backwardError(x, b)).isLessThan(32);
         }
     }
@@ -47,10 +49,15 @@ class SparseLibraryTablesTest {
                         ORDERS[k],
                         kind == 0 ? 1 : COUNTS[k],
                         (_, _, offset, _) -> offset == 0 ? random.nextInt(17, 33) : random.nextInt(1, 9));
-                double[] b = random.ints((long) ORDERS[k] * COUNTS[k] * type.parts(), -10, 11).asDoubleStream().toArray();
+                double[] b = random.ints((long) ORDERS[k] * COUNTS[k] * type.parts(), -10, 11)
+                        .asDoubleStream()
+                        .toArray();
                 Arrangement arrangement = kind < 2 ? Arrangement.PADDED : Arrangement.INTERLEAVED;
-                for (UnaryOperator<BandedMatrix<T>> view : List.<UnaryOperator<BandedMatrix<T>>>of(UnaryOperator.identity(), BandedMatrix::withoutPivoting)) {
-                    assertThat(problem.backwardError(rig.solve(problem, view, arrangement, b).solution(), b)).isLessThan(4);
+                for (UnaryOperator<BandedMatrix<T>> view : List.<UnaryOperator<BandedMatrix<T>>>of(
+                        UnaryOperator.identity(), BandedMatrix::withoutPivoting)) {
+                    assertThat(problem.backwardError(
+                                    rig.solve(problem, view, arrangement, b).solution(), b))
+                            .isLessThan(4);
                 }
             }
         }

@@ -35,20 +35,25 @@ class StatusTest {
     @MethodSource(Target.WITH_TYPES)
     <T extends Scalar> void oneSingularMember(Target target, ElementType<T> type) {
         double[] ones = {1, 1, 1, 1, 1, 1, 1, 1, 1};
-        Problem<T> problem = Problem.real(type, Problem.Form.TRIDIAGONAL, 3, ones, new double[] {4, 4, 4, 1, 2, 1, 2, 2, 2}, ones);
+        Problem<T> problem =
+                Problem.real(type, Problem.Form.TRIDIAGONAL, 3, ones, new double[] {4, 4, 4, 1, 2, 1, 2, 2, 2}, ones);
         double[] b = Problem.widen(type, 6, 12, 14, 6, 12, 14, 6, 12, 14);
         try (Rig rig = new Rig(target)) {
             Rig.Result result = rig.solve(problem, b);
             assertThat(result.codes()).containsExactly(0, 3, 0);
-            assertThat(Numbers.relativeError(result.member(0), Problem.widen(type, 1, 2, 3))).isLessThan(8 * type.epsilon());
-            assertThat(Numbers.relativeError(result.member(2), Problem.widen(type, 2, 2, 6))).isLessThan(8 * type.epsilon());
+            assertThat(Numbers.relativeError(result.member(0), Problem.widen(type, 1, 2, 3)))
+                    .isLessThan(8 * type.epsilon());
+            assertThat(Numbers.relativeError(result.member(2), Problem.widen(type, 2, 2, 6)))
+                    .isLessThan(8 * type.epsilon());
 
             BandedMatrix<T> matrix = rig.stage(problem, Arrangement.STRIDED).matrix();
-            BreakdownException thrown = catchThrowableOfType(BreakdownException.class, () -> matrix.solveInPlace(rig.buffer(type, b)));
+            BreakdownException thrown =
+                    catchThrowableOfType(BreakdownException.class, () -> matrix.solveInPlace(rig.buffer(type, b)));
             assertThat(thrown).hasMessage("matrix 1 is singular: pivot 2 is zero");
             assertThat(thrown.reason()).isEqualTo(BreakdownException.Reason.SINGULAR);
             assertThat(thrown.index()).isEqualTo(2);
-            assertThat(catchThrowableOfType(BreakdownException.class, matrix.withoutPivoting()::factor).reason())
+            assertThat(catchThrowableOfType(BreakdownException.class, matrix.withoutPivoting()::factor)
+                            .reason())
                     .isEqualTo(BreakdownException.Reason.ZERO_PIVOT);
         }
     }
@@ -63,8 +68,11 @@ class StatusTest {
         for (int member = 3; member < count; member += 5) {
             b[(member * order + member % order) * type.parts()] = Double.POSITIVE_INFINITY;
         }
-        int[] expected = IntStream.range(0, count).map(k -> k % 5 == 0 ? k % order + 1 : k % 5 < 4 ? NOT_FINITE : 0).toArray();
-        int[] ofFactors = IntStream.range(0, count).map(k -> k % 5 == 3 ? 0 : expected[k]).toArray();
+        int[] expected = IntStream.range(0, count)
+                .map(k -> k % 5 == 0 ? k % order + 1 : k % 5 < 4 ? NOT_FINITE : 0)
+                .toArray();
+        int[] ofFactors =
+                IntStream.range(0, count).map(k -> k % 5 == 3 ? 0 : expected[k]).toArray();
         try (Rig rig = new Rig(target);
                 BatchStatus status = rig.context.newStatus(count)) {
             for (Problem.Form form : Problem.Form.values()) {
@@ -72,14 +80,20 @@ class StatusTest {
                 double[] solution = sound.denseSolve(b);
                 for (Arrangement arrangement : List.of(Arrangement.STRIDED, Arrangement.INTERLEAVED)) {
                     Rig.Staged<T> staged = rig.stage(spoil(sound), arrangement);
-                    for (BandedMatrix<T> matrix : List.of(staged.matrix(), staged.matrix().withoutPivoting())) {
+                    for (BandedMatrix<T> matrix :
+                            List.of(staged.matrix(), staged.matrix().withoutPivoting())) {
                         try (BandedFactors<T> factors = matrix.factor(status)) {
                             assertThat(status.codes().toIntArray()).isEqualTo(ofFactors);
                             for (BandedSolver<T> solver : List.of(matrix, factors)) {
-                                Rig.Result result = rig.solve(staged, solver, rig.place(type, arrangement, order, 1, count, b));
-                                assertThat(result.codes()).as("%s %s", form, arrangement).isEqualTo(expected);
+                                Rig.Result result =
+                                        rig.solve(staged, solver, rig.place(type, arrangement, order, 1, count, b));
+                                assertThat(result.codes())
+                                        .as("%s %s", form, arrangement)
+                                        .isEqualTo(expected);
                                 for (int member = 4; member < count; member += 5) {
-                                    assertThat(Numbers.relativeError(result.member(member), new Rig.Result(solution, expected).member(member)))
+                                    assertThat(Numbers.relativeError(
+                                                    result.member(member),
+                                                    new Rig.Result(solution, expected).member(member)))
                                             .isLessThan(8 * type.epsilon());
                                 }
                             }
@@ -121,16 +135,21 @@ class StatusTest {
         try (Rig rig = new Rig(target);
                 BatchStatus status = rig.context.newStatus(3)) {
             for (double value : new double[] {2, 0}) {
-                Operand<Float64> zeros = rig.buffer(type, 0, 0).as(Layout.vector(2).batched(3, 0));
+                Operand<Float64> zeros =
+                        rig.buffer(type, 0, 0).as(Layout.vector(2).batched(3, 0));
                 Operand<Float64> diagonal = rig.buffer(type, 1, value).as(zeros.layout());
                 Tridiagonal<Float64> matrix = Tridiagonal.of(rig.context, zeros, diagonal, zeros);
                 matrix.solveInPlace(rig.buffer(type, b).as(Layout.strided(2, 3)), status);
-                assertThat(status.codes().toIntArray()).isEqualTo(value == 0 ? new int[] {2, 2, 2} : new int[] {0, NOT_FINITE, 0});
+                assertThat(status.codes().toIntArray())
+                        .isEqualTo(value == 0 ? new int[] {2, 2, 2} : new int[] {0, NOT_FINITE, 0});
                 matrix.factor(status).close();
                 assertThat(status.codes().toIntArray()).containsOnly(value == 0 ? 2 : 0);
             }
-            Rig.Staged<Float64> one = rig.stage(Problem.dominant(type, Problem.Form.TRIDIAGONAL, 2, 1, random), Arrangement.STRIDED);
-            assertThat(rig.solve(one, one.matrix(), rig.place(type, Layout.strided(2, 3), b)).codes()).containsExactly(NOT_FINITE);
+            Rig.Staged<Float64> one =
+                    rig.stage(Problem.dominant(type, Problem.Form.TRIDIAGONAL, 2, 1, random), Arrangement.STRIDED);
+            assertThat(rig.solve(one, one.matrix(), rig.place(type, Layout.strided(2, 3), b))
+                            .codes())
+                    .containsExactly(NOT_FINITE);
         }
     }
 
@@ -141,10 +160,12 @@ class StatusTest {
         try (Rig rig = new Rig(target)) {
             for (int[] shape : new int[][] {{0, 1, 2}, {3, 0, 2}, {3, 1, 0}}) {
                 for (Problem.Form form : Problem.Form.values()) {
-                    Rig.Staged<Float64> staged = rig.stage(Problem.dominant(type, form, shape[0], shape[2], random), Arrangement.PADDED);
+                    Rig.Staged<Float64> staged =
+                            rig.stage(Problem.dominant(type, form, shape[0], shape[2], random), Arrangement.PADDED);
                     try (BandedFactors<Float64> factors = staged.matrix().factor()) {
                         for (BandedSolver<Float64> solver : List.of(staged.matrix(), factors)) {
-                            Placed<Float64> x = rig.place(type, Arrangement.PADDED.layout(shape[0], shape[1], shape[2]));
+                            Placed<Float64> x =
+                                    rig.place(type, Arrangement.PADDED.layout(shape[0], shape[1], shape[2]));
                             assertThat(rig.solve(staged, solver, x).codes()).isEqualTo(new int[shape[2]]);
                         }
                     }

@@ -25,11 +25,14 @@ final class BackSubstitution {
             int row = start + at;
             Value y = Value.loadPack(x, row);
             if (reach == 4) {
-                y = y.minusProduct(Planes.entry(u, diagonal + 4 * plane, at, shift), Value.loadPack(x, row + 4 * width));
-                y = y.minusProduct(Planes.entry(u, diagonal + 3 * plane, at, shift), Value.loadPack(x, row + 3 * width));
+                y = y.minusProduct(
+                        Planes.entry(u, diagonal + 4 * plane, at, shift), Value.loadPack(x, row + 4 * width));
+                y = y.minusProduct(
+                        Planes.entry(u, diagonal + 3 * plane, at, shift), Value.loadPack(x, row + 3 * width));
             }
             if (reach >= 2) {
-                y = y.minusProduct(Planes.entry(u, diagonal + 2 * plane, at, shift), Value.loadPack(x, row + 2 * width));
+                y = y.minusProduct(
+                        Planes.entry(u, diagonal + 2 * plane, at, shift), Value.loadPack(x, row + 2 * width));
             }
             y = y.minusProduct(
                     Planes.entry(u, diagonal + plane, at, shift), Planes.recall(solved, x, row + width, width));

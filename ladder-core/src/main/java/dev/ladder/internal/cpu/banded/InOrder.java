@@ -27,7 +27,9 @@ final class InOrder {
             pivot = Planes.recall(pivot, a, top, width);
             Value second = Value.loadPack(a, top + down);
             Value third = half == 1 ? second : Value.loadPack(a, top + 2 * down);
-            if (pivoted && (exceeds(second, pivot).any() || (half == 2 && exceeds(third, pivot).any()))) {
+            if (pivoted
+                    && (exceeds(second, pivot).any()
+                            || (half == 2 && exceeds(third, pivot).any()))) {
                 return at;
             }
             second = second.dividedBy(pivot);

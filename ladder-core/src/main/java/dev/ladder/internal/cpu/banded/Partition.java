@@ -73,7 +73,9 @@ final class Partition {
     static long workspace(Cpu cpu, ElementType<?> type, int order) {
         int width = strips(cpu, type, order).width();
         long strip = Band.length(1, CHUNK, width, false) + Sides.length(CHUNK, width);
-        return cpu.threads() * strip + Band.length(1, reducedOrder(order), 1, false) + Sides.length(reducedOrder(order), 1);
+        return cpu.threads() * strip
+                + Band.length(1, reducedOrder(order), 1, false)
+                + Sides.length(reducedOrder(order), 1);
     }
 
     private static Strips strips(Cpu cpu, ElementType<?> type, int order) {
@@ -205,6 +207,8 @@ final class Partition {
         strip.load(sideEnds, ENDS, sides.memory(), 0);
         boolean sound = EliminationKernel.of(1, strip.lanes(), type).solve(band, sides);
         strip.store(x, WHOLE, sides.memory(), 0);
-        return sound || IntStream.range(0, strip.count()).allMatch(k -> strip.planes.solutionCode(band, sides, k) == Codes.OK);
+        return sound
+                || IntStream.range(0, strip.count())
+                        .allMatch(k -> strip.planes.solutionCode(band, sides, k) == Codes.OK);
     }
 }

@@ -68,7 +68,8 @@ final class PartitionTemplate implements PartitionKernel {
             Value corner = Value.loadPack(a, diagonals + top).minusProduct(reach, spike);
             corner.storePack(a, diagonals + top);
             Value.loadPack(x, top).minusProduct(reach, y).storePack(x, top);
-            flush(reach.negate().times(upper), corner.magnitude().times(negligible)).storePack(a, uppers + top);
+            flush(reach.negate().times(upper), corner.magnitude().times(negligible))
+                    .storePack(a, uppers + top);
         }
     }
 

@@ -15,7 +15,9 @@ final class PlaneTemplate implements PlaneKernel {
     @Override
     public void move(Memory memory, int from, int to, int distance) {
         for (int at = from; at < to; at += Value.lanes()) {
-            Value.loadPack(memory, at + distance).plus(Value.loadPack(memory, at)).storePack(memory, at + distance);
+            Value.loadPack(memory, at + distance)
+                    .plus(Value.loadPack(memory, at))
+                    .storePack(memory, at + distance);
             Value.constant(0).storePack(memory, at);
         }
     }

@@ -25,7 +25,8 @@ final class StreamSolver {
 
     /** Factors and solves, leaving no usable factors. */
     void solve(Band band, Lines x, Sides sides) {
-        StreamKernel.Streams streams = new StreamKernel.Streams(diagonal(-1), diagonal(0), diagonal(1), rows(x, 0), strip.count());
+        StreamKernel.Streams streams =
+                new StreamKernel.Streams(diagonal(-1), diagonal(0), diagonal(1), rows(x, 0), strip.count());
         StreamKernel kernel = StreamKernel.VARIANTS.withLanes(strip.lanes(), banding.type, streams.isPlain());
         strip.load(banding.sources.get(1).diagonal(), FIRST_ROW, band.memory, band.diagonal(0));
         for (int row = 1; row < band.order; row++) {

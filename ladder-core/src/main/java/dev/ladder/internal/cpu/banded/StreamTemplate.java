@@ -31,7 +31,9 @@ final class StreamTemplate implements StreamKernel {
             Value.load(diagonals, diagonalRow + k)
                     .minusProduct(multiplier, Value.load(uppers, upperAbove + k))
                     .storePack(pivots, pivotRow + k);
-            Value.load(x, xRow + k).minusProduct(multiplier, Value.load(x, xAbove + k)).store(x, xRow + k);
+            Value.load(x, xRow + k)
+                    .minusProduct(multiplier, Value.load(x, xAbove + k))
+                    .store(x, xRow + k);
         }
         return true;
     }

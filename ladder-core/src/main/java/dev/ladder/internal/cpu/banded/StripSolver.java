@@ -135,7 +135,8 @@ final class StripSolver {
     /** Reports the systems that failed, from their pivots and solutions. */
     void diagnose(Band band, Lines x, Sides sides) {
         boolean shared = band.width == 1;
-        int sharedCode = shared ? PlaneKernel.VARIANTS.scalar(banding.type, true).pivotCode(band, 0) : Codes.OK;
+        int sharedCode =
+                shared ? PlaneKernel.VARIANTS.scalar(banding.type, true).pivotCode(band, 0) : Codes.OK;
         for (int k = 0; k < strip.count(); k++) {
             int code = shared ? sharedCode : strip.planes.pivotCode(band, k);
             outcomes.report(
