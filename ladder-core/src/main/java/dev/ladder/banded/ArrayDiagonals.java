@@ -51,6 +51,7 @@ final class ArrayDiagonals<T extends Scalar> implements Diagonals<T> {
     }
 
     /** See {@link BandedSolver#solveQuickly}. */
+    @SuppressWarnings("ReferenceEquality")
     boolean solveQuickly(boolean pivoted, Object b, Object x) {
         for (Object array : arrays) {
             if (array == x) {

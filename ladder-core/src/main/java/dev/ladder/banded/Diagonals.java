@@ -36,11 +36,12 @@ sealed interface Diagonals<T extends Scalar> permits ArrayDiagonals, OperandDiag
         if (main.buffers().size() != 1) {
             throw new IllegalArgumentException("x must be an Operand, because the diagonal is a list of buffers");
         }
-        // A longer x may be meant as several columns, of which only the first would be solved.
-        boolean plainVector = layout.batchAxes() == 0 && layout.offset() == 0 && layout.increment() == 1;
-        if (plainVector ? x.length() != order() : x.length() < layout.requiredLength()) {
-            throw new IllegalArgumentException("x has " + x.length() + " elements, but "
-                    + (plainVector ? "the order is " + order() : layout + " needs " + layout.requiredLength()));
+        // Where the layout has no padding, a longer x may be meant as several columns, and would be half solved.
+        long needed = layout.requiredLength();
+        boolean gapless = needed == (long) order() * count();
+        if (gapless ? x.length() != needed : x.length() < needed) {
+            throw new IllegalArgumentException("x has " + x.length() + " elements, but must have "
+                    + (gapless ? "" : "at least ") + needed + " for " + layout);
         }
         return x.as(layout);
     }

@@ -125,7 +125,7 @@ public final class BandedSuite implements Suite {
         }
 
         private void row(String name, Workload<T> work, List<Timing> timings) {
-            long unknowns = work.b().length();
+            double unknowns = (double) work.b().length();
             report.row(
                     name + ", " + type,
                     timings.stream().map(timing -> timing.per(unknowns)).toList(),

@@ -50,7 +50,7 @@ public final class BandedThreadsSuite implements Suite {
                             "one thread",
                             single.candidate().reset(),
                             single.candidate().call());
-                    long unknowns = work.b().length();
+                    double unknowns = (double) work.b().length();
                     List<Timing> timings = Race.run(List.of(many.candidate(), alone));
                     report.row(
                             row.name(),

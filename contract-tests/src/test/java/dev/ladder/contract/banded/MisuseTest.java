@@ -51,6 +51,7 @@ class MisuseTest {
             assertRefused("secondLower has 5", () -> Pentadiagonal.batch(context, LAYOUT, ones.slice(1, 5), ones, diagonal, ones, ones));
             assertRefused("lower has 3 members", () -> Tridiagonal.of(context, ones.as(Layout.strided(2, 3)), diagonal.as(LAYOUT), ones.as(LAYOUT)));
             assertRefused("x has 5 elements", () -> matrix.solveInPlace(x.slice(0, 5), status));
+            assertRefused("x has 12 elements", () -> matrix.solveInPlace(context.allocate(TYPE, 12), status));
             assertRefused("x has 1 members", () -> matrix.solveInPlace(x.as(Layout.matrix(3, 2)), status));
             assertRefused("x has 2 members of 2 x 1", () -> matrix.solveInPlace(x.as(Layout.strided(2, 2)), status));
             assertRefused("coincide", () -> matrix.solveInPlace(x.as(Layout.vector(3).batched(2, 2)), status));

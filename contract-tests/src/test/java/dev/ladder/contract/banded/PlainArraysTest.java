@@ -146,7 +146,7 @@ class PlainArraysTest {
         assertThatIllegalArgumentException().isThrownBy(matrix::periodic).withMessageContaining("lower has 2");
         assertThatIllegalArgumentException()
                 .isThrownBy(() -> matrix.solve(new double[6]))
-                .withMessage("x has 6 elements, but the order is 3");
+                .withMessageContaining("x has 6 elements, but must have 3");
         assertThatIllegalArgumentException()
                 .isThrownBy(() -> matrix.solveInPlace(fours))
                 .withMessageContaining("overlaps diagonal");

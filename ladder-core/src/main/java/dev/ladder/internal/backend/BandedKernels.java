@@ -10,9 +10,11 @@ import dev.ladder.data.Operand;
  *
  * <p>x has the system's order as rows and any number of columns. It has as many members as the system, or the system
  * has one member, which serves them all. {@code codes} gets one of the {@link Codes} per member of the system: the
- * first exactly zero pivot that sequential elimination meets (with partial pivoting by |re| + |im|, keeping the upper
- * row on a tie, if pivoted); else NOT_FINITE if a pivot or a solution entry is not finite; else OK. A failed member's
- * x is unspecified, and the other members are unaffected.
+ * first exactly zero pivot that sequential elimination meets; else NOT_FINITE if a pivot or a solution entry is not
+ * finite; else OK. A failed member's x is unspecified, and the other members are unaffected.
+ *
+ * <p>With pivoting, each lower row in turn replaces the best so far if its entry is larger by |re| + |im|, and is also
+ * a larger share of its row's largest current entry or would replace a zero.
  */
 public interface BandedKernels {
     /** Overwrites x with A^-1 x, or with A^-T x, which is found by eliminating A^T. */

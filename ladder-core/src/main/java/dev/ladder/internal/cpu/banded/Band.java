@@ -27,7 +27,7 @@ final class Band {
     final boolean pivoted;
     /** The distance between planes. */
     final int plane;
-    /** The first position in a plane at which some matrix exchanged rows, or {@link #end}. */
+    /** The first position in a plane at which some matrix had an entry larger than its pivot below it, or {@link #end}. */
     int firstExchange;
 
     Band(Memory memory, int half, int order, int width, boolean pivoted) {

@@ -13,7 +13,7 @@ interface EliminationKernel {
         return (half == 1 ? TRIDIAGONAL : PENTADIAGONAL).withLanes(lanes, type, true);
     }
 
-    /** Stops where a pivoted band first needs an exchange, and returns that position, or else {@code to}. */
+    /** Stops where a pivoted band may first need an exchange, and returns that position, or else {@code to}. */
     int factorInOrder(Band band, int from, int to);
 
     void factorExchanging(Band band, int from, int to);

@@ -9,6 +9,10 @@ import dev.ladder.internal.memory.Memory;
 /**
  * Band elimination with partial pivoting (Golub and Van Loan, Matrix Computations, section 4.3), in which each lane
  * exchanges rows by blending. A lane that exchanges none rounds as in {@link InOrder}.
+ *
+ * <p>A lower row takes over only if its entry is larger both outright and as a share of its row's largest. Size alone
+ * would promote a row that is merely scaled up, such as a penalty row, whose multiples then swamp the others. Either
+ * way, each multiplier is at most 1, or its update is no larger than the row that it updates.
  */
 final class Exchanging {
     private Exchanging() {}
@@ -25,15 +29,25 @@ final class Exchanging {
         Value zero = Value.constant(0);
         for (int at = from; at < to; at += Value.lanes()) {
             int top = diagonal + at;
+            int last = top + 2 * half * plane;
+            zero.storePack(a, last);
+            if (half == 2) {
+                zero.storePack(a, last + down);
+                if (at < firstRowEnd) {
+                    zero.storePack(a, last - plane);
+                }
+            }
             Value first = Value.loadPack(a, top);
             Value second = Value.loadPack(a, top + down);
             Value third = half == 1 ? zero : Value.loadPack(a, top + 2 * down);
-            Mask takeSecond = InOrder.exceeds(second, first);
+            Real firstShare = share(half, a, top, plane);
+            Real secondShare = share(half, a, top + down, plane);
+            Mask takeSecond = beats(second, secondShare, first, firstShare);
             Value pivot = first.blend(second, takeSecond);
             Real distance = Real.of(0).blend(Real.of(1), takeSecond);
             Mask takeThird = takeSecond;
             if (half == 2) {
-                takeThird = InOrder.exceeds(third, pivot);
+                takeThird = beats(third, share(half, a, top + 2 * down, plane), pivot, firstShare.blend(secondShare, takeSecond));
                 takeSecond = takeSecond.and(takeThird.not());
                 pivot = pivot.blend(third, takeThird);
                 distance = distance.blend(Real.of(2), takeThird);
@@ -45,13 +59,7 @@ final class Exchanging {
             pivot.storePack(a, top);
             Value.of(distance, distance).storePack(a, exchanges + at);
 
-            int last = top + 2 * half * plane;
-            zero.storePack(a, last);
             if (half == 2) {
-                zero.storePack(a, last + down);
-                if (at < firstRowEnd) {
-                    zero.storePack(a, last - plane);
-                }
                 update(half, a, top + 3 * plane, down, takeSecond, takeThird, second, third);
                 update(half, a, top + 4 * plane, down, takeSecond, takeThird, second, third);
             }
@@ -78,6 +86,25 @@ final class Exchanging {
             Mask takeThird = distance.equalTo(Real.of(2));
             update(half, x, start + at, width, takeSecond, takeThird, second, third);
         }
+    }
+
+    private static Mask beats(Value candidate, Real candidateShare, Value pivot, Real pivotShare) {
+        return InOrder.exceeds(candidate, pivot).and(pivotShare.lessThan(candidateShare).or(pivot.isZero()));
+    }
+
+    /** Returns the size of a row's leading entry over that of its largest. */
+    private static Real share(int half, Memory memory, int leading, int plane) {
+        Real size = Value.loadPack(memory, leading).magnitude();
+        Real largest = larger(larger(size, memory, leading + plane), memory, leading + 2 * plane);
+        if (half == 2) {
+            largest = larger(larger(largest, memory, leading + 3 * plane), memory, leading + 4 * plane);
+        }
+        return size.dividedBy(largest);
+    }
+
+    private static Real larger(Real size, Memory memory, int at) {
+        Real other = Value.loadPack(memory, at).magnitude();
+        return size.blend(other, size.lessThan(other));
     }
 
     /** In one column, brings the pivot row's entry to the top, and takes its multiples from the entries below. */

@@ -10,7 +10,7 @@ import dev.ladder.internal.memory.Memory;
 interface StreamKernel {
     Specialised<StreamKernel> VARIANTS = new Specialised<>(StreamKernel.class, StreamTemplate.class);
 
-    /** Eliminates a row with the one above. Stops with false at the first pack of a pivoted band to need an exchange. */
+    /** Eliminates a row with the one above. Stops with false at the first pack of a pivoted band that may need an exchange. */
     boolean forward(Streams streams, Band band, int row);
 
     /** Solves a row after the one below. Returns false if some system may have failed. */

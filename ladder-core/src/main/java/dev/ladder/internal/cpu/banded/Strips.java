@@ -34,7 +34,7 @@ record Strips(int lines, int width, int stripsPerPiece) {
             return 1;
         }
         int lanes = cpu.lanes(type);
-        long wanted = Math.max(PACKS * lanes, LEAST_PLANE_BYTES / lineBytes);
+        long wanted = Math.max((long) PACKS * lanes, LEAST_PLANE_BYTES / lineBytes);
         if (adjacent) {
             wanted = Math.max(wanted, RUN_BYTES / type.bytes());
         }

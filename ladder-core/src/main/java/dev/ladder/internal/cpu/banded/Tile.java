@@ -1,5 +1,7 @@
 package dev.ladder.internal.cpu.banded;
 
+import dev.ladder.internal.cpu.runtime.Squares;
+
 /** A cursor: evenly spaced rows of evenly spaced lines in the caller's memory, and their place in a plane. */
 final class Tile {
     int rows;
@@ -31,7 +33,7 @@ final class Tile {
     void aimSquares(int line, int lanes, int parts) {
         inMemory.start = parts * (start + line * lineStep);
         inMemory.odd = parts * lineStep;
-        inMemory.pair = 2 * parts * lineStep;
+        inMemory.pair = 2L * parts * lineStep;
         inMemory.next = lanes;
         // Transposing reals also parts real from imaginary, as a pack wants them.
         inPlane.start = parts * ((long) place + firstLine + line);
