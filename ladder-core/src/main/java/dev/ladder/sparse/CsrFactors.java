@@ -154,6 +154,8 @@ public final class CsrFactors<T extends Scalar> implements AutoCloseable {
         }
         Buffer<Int32> code = status.codes();
         Arguments.writable(backend, "status", code);
+        matrix.requireApartFrom("matrix", "status", code);
+        factors.requireApartFrom("factors", "status", code);
         CsrIndices entries = matrix.indices("matrix");
         if (analysis == null) {
             code.copyFrom(Buffer.wrap(new int[1]));

@@ -172,6 +172,8 @@ class GivenFactorsTest {
             assertRefused(() -> factors.rebind(shop.matrix(EXAMPLE), null, null), "another pattern");
             assertRefused(() -> factors.refactor(shop.matrix(Rows.full(2))), "order 2");
             assertRefused(() -> factors.refactor(t), "overlaps");
+            BatchStatus insideT = BatchStatus.wrap(t.rowPointers().slice(1, 1));
+            assertRefused(() -> factors.refactor(shop.matrix(EXAMPLE), insideT), "status is written");
             assertRefused(() -> factors.refactor(shop.matrix(EXAMPLE), shop.context.newStatus(2)), "2 members");
             assertRefused(() -> factors.solveInPlace(t.values().as(Layout.vector(3))), "overlaps");
             assertRefused(() -> shop.solve(factors, Layout.vector(2), 1, 1), "must have 1 of 3 x 1");

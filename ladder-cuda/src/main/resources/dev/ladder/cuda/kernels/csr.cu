@@ -29,11 +29,11 @@ __global__ void moveTriangles(int order, const int* lowerPointers, T* lower, con
     }
 }
 
-// Copies the computed entries out, zeroes the others, and lowers `fault` to 2 i if row i is not finite, or to 2 i + 1 if
-// its pivot is zero.
+// Copies the computed entries out, zeroes the others, and lowers `fault` to 2 i if row i is not finite, or to 2 i + 1
+// if its pivot is zero.
 template <class T>
-__global__ void publishFactors(int order, const int* pointers, const int* rowEnds, const int* diagonal, const T* computed,
-                               T* factors, unsigned* fault) {
+__global__ void publishFactors(int order, const int* pointers, const int* rowEnds, const int* diagonal,
+                               const T* computed, T* factors, unsigned* fault) {
     long long i = ((long long) blockIdx.x * THREADS + threadIdx.x) / TEAM;
     if (i >= order) {
         return;

@@ -1,4 +1,4 @@
-// Runs a dev.ladder.internal.schedule.Schedule, which describes the table: a refactorization, or both triangular solves.
+// Runs a dev.ladder.internal.schedule.Schedule, which describes the table: a refactorization, or a solve.
 #include "sparse.cuh"
 
 // Mirrors dev.ladder.internal.schedule.Tasks and Chains. Any other negative divisor is zero.

@@ -10,7 +10,7 @@ constexpr int UNSOUND = 1;
 constexpr int THREADS = 256;
 constexpr int TEAM = 8;
 
-// A value that is still to be computed has all bits set, which is a NaN. So a value is its own flag, and needs no fence.
+// A value still to be computed has all bits set, which is a NaN. So a value is its own flag, and needs no fence.
 INLINE bool isPending(float a) { return __float_as_int(a) == -1; }
 INLINE bool isPending(double a) { return __double2hiint(a) == -1; }
 template <class R> INLINE bool isPending(Complex<R> a) { return isPending(a.re) || isPending(a.im); }

@@ -112,7 +112,8 @@ template <class T> struct RowElimination {
 
 // Groups are one member wide. `done` has a zero for each row of each member, and `work` a vector for each block.
 template <class T>
-__global__ void __launch_bounds__(THREADS) eliminateRows(Rows rows, Packs<T> storage, int* done, T* work, unsigned* tickets) {
+__global__ void __launch_bounds__(THREADS)
+    eliminateRows(Rows rows, Packs<T> storage, int* done, T* work, unsigned* tickets) {
     __shared__ Step<T> steps[WARP];
     __shared__ unsigned ticket;
     __shared__ int ready;

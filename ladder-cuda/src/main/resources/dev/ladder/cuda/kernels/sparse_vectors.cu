@@ -43,7 +43,8 @@ struct Progress {
     long long finished;
 };
 
-template <class T, int LANES> INLINE void setRightSide(Packs<T> work, const Place<LANES>& place, long long order, T value, bool marks) {
+template <class T, int LANES>
+INLINE void setRightSide(Packs<T> work, const Place<LANES>& place, long long order, T value, bool marks) {
     work(place.group, B * order + place.index, place.lane) = settled(value);
     if (marks) {
         setPending(work(place.group, place.index, place.lane));
@@ -91,7 +92,7 @@ template <class T> __global__ void correct(Packs<T> work, int order, Mapping out
     raise(&system.solutionSize, size, place);
 }
 
-// The equations in the caller's numbering: each entry's index in the storage, and its unknown in the factors' numbering.
+// The equations in the caller's numbering: each entry's index in the storage, and its unknown in the factors' order.
 struct Equations {
     const int *starts, *entries, *unknowns;
 };
