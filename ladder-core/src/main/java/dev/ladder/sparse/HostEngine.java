@@ -10,7 +10,10 @@ import dev.ladder.internal.cpu.sparse.HostFactorization;
 record HostEngine<T>(HostFactorization host) implements Engine<T> {
     @Override
     public boolean factor(Buffer<T> values, PivotPolicy policy) {
-        host.values().load(Operands.memory(values));
+        // An empty matrix in a GPU context comes here too, with a buffer that the host cannot read.
+        if (!values.isOnDevice()) {
+            host.values().load(Operands.memory(values));
+        }
         return policy.apply(host);
     }
 
