@@ -44,7 +44,8 @@ public final class BackwardError {
         ComplexVector given = widened("b", b, matrix.type(), pattern.rows());
         EntryMap entries = new EntryMap(pattern, EntryMap.Symmetry.GENERAL);
         ComplexVector listed = widened("the matrix", matrix.values(), matrix.type(), pattern.entries());
-        ComplexVector values = ComplexVector.zeros(listed.type(), entries.pattern().entries());
+        ComplexVector values =
+                ComplexVector.zeros(listed.type(), entries.pattern().entries());
         for (int entry = 0; entry < pattern.entries(); entry++) {
             int slot = entries.slot(entry);
             values.set(slot, values.re(slot) + listed.re(entry), values.im(slot) + listed.im(entry));
@@ -85,7 +86,8 @@ public final class BackwardError {
         }
         ComplexVector copy = ComplexVector.zeros(type, length);
         Buffer.wrap(type, copy.memory().segment).copyFrom(buffer);
-        ComplexVector wide = ComplexVector.zeros(type.isComplex() ? ElementType.COMPLEX128 : ElementType.FLOAT64, length);
+        ComplexVector wide =
+                ComplexVector.zeros(type.isComplex() ? ElementType.COMPLEX128 : ElementType.FLOAT64, length);
         for (int k = 0; k < length; k++) {
             wide.set(k, copy.re(k), copy.im(k));
         }

@@ -28,7 +28,8 @@ final class EntryOrder {
         EntryMap source = new EntryMap(from, EntryMap.Symmetry.GENERAL);
         EntryMap target = new EntryMap(to, EntryMap.Symmetry.GENERAL);
         int[] located = EntryMap.locate(source.pattern(), target.pattern());
-        if (located.length != target.pattern().entries() || Arrays.stream(located).anyMatch(slot -> slot < 0)) {
+        if (located.length != target.pattern().entries()
+                || Arrays.stream(located).anyMatch(slot -> slot < 0)) {
             return Optional.empty();
         }
         int[] entryOfSlot = new int[located.length];

@@ -23,7 +23,9 @@ final class Failures {
 
     static BreakdownException exception(StructurallySingularException singular) {
         return new BreakdownException(
-                BreakdownException.Reason.STRUCTURALLY_SINGULAR, singular.column(), "the matrix is " + singular.getMessage());
+                BreakdownException.Reason.STRUCTURALLY_SINGULAR,
+                singular.column(),
+                "the matrix is " + singular.getMessage());
     }
 
     /** Returns the status code of a batch's member. A breakdown that no column explains is put down to the last pivot. */

@@ -80,13 +80,16 @@ public final class SparseAnalysis {
         EntryMap entries = new EntryMap(
                 pattern, options.hasOneTriangle() ? EntryMap.Symmetry.ONE_TRIANGLE : EntryMap.Symmetry.HERMITIAN);
         return new SparseAnalysis(
-                pattern, options, SparsePlan.ofCholesky(entries, options.orders().planCholesky(entries.pattern())));
+                pattern,
+                options,
+                SparsePlan.ofCholesky(entries, options.orders().planCholesky(entries.pattern())));
     }
 
     private static EntryMap generalEntries(SparsePattern pattern, SparseOptions options) {
         requireSquare(pattern);
         if (options.hasOneTriangle()) {
-            throw new IllegalArgumentException("the options say that one triangle is given, but LU needs the whole matrix");
+            throw new IllegalArgumentException(
+                    "the options say that one triangle is given, but LU needs the whole matrix");
         }
         return new EntryMap(pattern, EntryMap.Symmetry.GENERAL);
     }
@@ -103,8 +106,8 @@ public final class SparseAnalysis {
 
     static void requireSquare(SparsePattern pattern) {
         if (pattern.rows() != pattern.columns()) {
-            throw new IllegalArgumentException(
-                    "the matrix is not square: it has " + pattern.rows() + " rows and " + pattern.columns() + " columns");
+            throw new IllegalArgumentException("the matrix is not square: it has " + pattern.rows() + " rows and "
+                    + pattern.columns() + " columns");
         }
     }
 
@@ -113,8 +116,8 @@ public final class SparseAnalysis {
         for (int entry = 0; entry < pattern.entries(); entry++) {
             int entrySide = Integer.compare(pattern.row(entry), pattern.column(entry));
             if (side * entrySide < 0) {
-                throw new IllegalArgumentException("the options say that one triangle is given, but entry " + entry + ", at ("
-                        + pattern.row(entry) + ", " + pattern.column(entry) + "), lies in the other");
+                throw new IllegalArgumentException("the options say that one triangle is given, but entry " + entry
+                        + ", at (" + pattern.row(entry) + ", " + pattern.column(entry) + "), lies in the other");
             }
             side = side == 0 ? entrySide : side;
         }

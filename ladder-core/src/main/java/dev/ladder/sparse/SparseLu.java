@@ -46,7 +46,8 @@ public final class SparseLu<T extends Scalar> extends SparseFactorization<T> {
      * @throws BreakdownException if the matrix is singular or not finite
      * @throws OutOfMemoryError with an estimate, if the factors exceed the heap or 32-bit indices
      */
-    public static <T extends Scalar> SparseLu<T> factor(Context context, SparseMatrix<T> matrix, SparseAnalysis analysis) {
+    public static <T extends Scalar> SparseLu<T> factor(
+            Context context, SparseMatrix<T> matrix, SparseAnalysis analysis) {
         if (analysis.isForCholesky()) {
             throw new IllegalArgumentException("analysis is a " + analysis + ", but LU needs SparseAnalysis.forLu");
         }

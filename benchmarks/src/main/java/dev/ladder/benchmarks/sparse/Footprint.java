@@ -11,8 +11,7 @@ import java.util.Locale;
 
 /** The fill of a factorization, and the heap that it keeps once it has refactored and solved. */
 final class Footprint {
-    static final String HEADING =
-            """
+    static final String HEADING = """
             ### Sparse fill and memory
 
             Retained memory includes the analysis and all work space. The factors' own is 12 bytes an entry.

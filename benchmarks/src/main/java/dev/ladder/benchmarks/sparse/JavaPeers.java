@@ -34,13 +34,17 @@ final class JavaPeers {
         SparsePattern pattern = problem.matrix().pattern();
         DMatrixSparseTriplet triplets = new DMatrixSparseTriplet(order, order, pattern.entries());
         for (int entry = 0; entry < pattern.entries(); entry++) {
-            triplets.addItem(rowPositions[pattern.row(entry)], columnPositions[pattern.column(entry)], problem.values()[entry]);
+            triplets.addItem(
+                    rowPositions[pattern.row(entry)], columnPositions[pattern.column(entry)], problem.values()[entry]);
         }
         DMatrixSparseCSC matrix = DConvertMatrixStruct.convert(triplets, new DMatrixSparseCSC(order, order));
         LinearSolverSparse<DMatrixSparseCSC, DMatrixRMaj> solver = LinearSolverFactory_DSCC.lu(FillReducing.NONE);
         return new Peer("EJML", () -> solver.setA(matrix), b -> {
             DMatrixRMaj x = new DMatrixRMaj(order, 1);
-            solver.solve(new DMatrixRMaj(Arrays.stream(rowOrder).mapToDouble(row -> b[row]).toArray()), x);
+            solver.solve(
+                    new DMatrixRMaj(
+                            Arrays.stream(rowOrder).mapToDouble(row -> b[row]).toArray()),
+                    x);
             return Arrays.stream(columnPositions).mapToDouble(x::get).toArray();
         });
     }
@@ -55,11 +59,13 @@ final class JavaPeers {
         ColumnsSupplier<Double> columns = R064Store.FACTORY.makeColumnsSupplier(order);
         columns.addColumns(order);
         for (int entry = 0; entry < pattern.entries(); entry++) {
-            columns.set(rowPositions[pattern.row(entry)], columnPositions[pattern.column(entry)], problem.values()[entry]);
+            columns.set(
+                    rowPositions[pattern.row(entry)], columnPositions[pattern.column(entry)], problem.values()[entry]);
         }
         LU<Double> lu = LU.newSparseR064();
         return new Peer("ojAlgo", () -> lu.decompose(columns), b -> {
-            MatrixStore<Double> x = lu.getSolution(R064Store.FACTORY.column(Arrays.stream(rowOrder).mapToDouble(row -> b[row]).toArray()));
+            MatrixStore<Double> x = lu.getSolution(R064Store.FACTORY.column(
+                    Arrays.stream(rowOrder).mapToDouble(row -> b[row]).toArray()));
             return Arrays.stream(columnPositions).mapToDouble(x::doubleValue).toArray();
         });
     }

@@ -31,15 +31,18 @@ public final class JavaSuite implements Suite {
             }
             Problem problem = Problem.read(name);
             SparseLu<Float64> lu = SparseLu.factor(problem.matrix());
-            List<Candidate> candidates = new ArrayList<>(List.of(Candidate.of("Ladder", () -> lu.refactor(problem.values()))));
+            List<Candidate> candidates =
+                    new ArrayList<>(List.of(Candidate.of("Ladder", () -> lu.refactor(problem.values()))));
             for (JavaPeers.Peer peer : List.of(JavaPeers.ejml(problem, lu), JavaPeers.ojAlgo(problem, lu))) {
                 if (retired.contains(peer.name())) {
                     continue;
                 }
                 if (!finishesInTime(peer)) {
                     retired.add(peer.name());
-                    notes.add(peer.name() + " took over " + TIME_OUT_SECONDS + " s on " + name + ", and was not run on the rest.");
-                } else if (problem.backwardError(peer.solve().apply(problem.b()), Transpose.NONE) <= SparseSuite.UNREFINED) {
+                    notes.add(peer.name() + " took over " + TIME_OUT_SECONDS + " s on " + name
+                            + ", and was not run on the rest.");
+                } else if (problem.backwardError(peer.solve().apply(problem.b()), Transpose.NONE)
+                        <= SparseSuite.UNREFINED) {
                     candidates.add(Candidate.of(peer.name(), peer.factor()));
                 } else {
                     notes.add(peer.name() + " did not solve " + name + ".");

@@ -64,7 +64,10 @@ final class Klu implements AutoCloseable {
     /** Counts one diagonal, and the entries above the blocks. */
     long factorEntries() {
         MemorySegment fields = MemorySegment.ofAddress(numeric).reinterpret(COMMON_BYTES);
-        return Arrays.stream(ENTRY_COUNTS).map(at -> fields.get(ValueLayout.JAVA_INT, at)).sum() - order;
+        return Arrays.stream(ENTRY_COUNTS)
+                        .map(at -> fields.get(ValueLayout.JAVA_INT, at))
+                        .sum()
+                - order;
     }
 
     void free() {

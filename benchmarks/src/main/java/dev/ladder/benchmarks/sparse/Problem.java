@@ -48,7 +48,9 @@ record Problem(String name, SparseMatrix<Float64> matrix, int[] pointers, int[] 
 
     /** Returns the right-hand side, repeated in so many columns. */
     double[] columns(int count) {
-        return IntStream.range(0, count * order()).mapToDouble(k -> b[k % order()]).toArray();
+        return IntStream.range(0, count * order())
+                .mapToDouble(k -> b[k % order()])
+                .toArray();
     }
 
     double backwardError(double[] x, Transpose transpose) {

@@ -46,7 +46,12 @@ public final class SparseSuite implements Suite {
     @Override
     public void run(Report report) throws IOException {
         useEveryType();
-        table(report, "refactor", "Sparse refactor", ONE_THREAD + "Against default klu_refactor.", SparseSuite::refactor);
+        table(
+                report,
+                "refactor",
+                "Sparse refactor",
+                ONE_THREAD + "Against default klu_refactor.",
+                SparseSuite::refactor);
         table(
                 report,
                 "batch",
@@ -54,9 +59,24 @@ public final class SparseSuite implements Suite {
                 ONE_THREAD + "Per matrix, in a batch of " + Batch.COUNT + "; KLU repeats one matrix, in cache.",
                 SparseSuite::batch);
         table(report, "solve 1", "Sparse solve", ONE_THREAD + "No refinement.", solve(1, Transpose.NONE));
-        table(report, "solve 32", "Sparse solve, 32 columns", ONE_THREAD + "No refinement.", solve(MANY_COLUMNS, Transpose.NONE));
-        table(report, "transposed", "Sparse transposed solve", ONE_THREAD + "No refinement.", solve(1, Transpose.TRANSPOSE));
-        table(report, "refined", "Sparse solve with refinement", ONE_THREAD + "KLU does not check.", SparseSuite::refinedSolve);
+        table(
+                report,
+                "solve 32",
+                "Sparse solve, 32 columns",
+                ONE_THREAD + "No refinement.",
+                solve(MANY_COLUMNS, Transpose.NONE));
+        table(
+                report,
+                "transposed",
+                "Sparse transposed solve",
+                ONE_THREAD + "No refinement.",
+                solve(1, Transpose.TRANSPOSE));
+        table(
+                report,
+                "refined",
+                "Sparse solve with refinement",
+                ONE_THREAD + "KLU does not check.",
+                SparseSuite::refinedSolve);
         table(report, "first", "Sparse analysis and first factorization", ONE_THREAD + "Warm.", SparseSuite::first);
         table(
                 report,
@@ -83,7 +103,8 @@ public final class SparseSuite implements Suite {
         }
     }
 
-    private void table(Report report, String work, String title, String conditions, Contest contest) throws IOException {
+    private void table(Report report, String work, String title, String conditions, Contest contest)
+            throws IOException {
         report.table(title, conditions);
         boolean cold = true;
         for (String name : Problem.LOW_FILL) {
@@ -141,22 +162,30 @@ public final class SparseSuite implements Suite {
     }
 
     private static Contest solve(int columns, Transpose transpose) {
-        return (problem, klu) -> solve(problem, klu, SparseOptions.defaults().withRefinement(false), columns, transpose);
+        return (problem, klu) ->
+                solve(problem, klu, SparseOptions.defaults().withRefinement(false), columns, transpose);
     }
 
     private static List<Timing> refinedSolve(Problem problem, Klu klu) {
         return solve(problem, klu, SparseOptions.defaults(), 1, Transpose.NONE);
     }
 
-    private static List<Timing> solve(Problem problem, Klu klu, SparseOptions options, int columns, Transpose transpose) {
+    private static List<Timing> solve(
+            Problem problem, Klu klu, SparseOptions options, int columns, Transpose transpose) {
         SparseLu<Float64> lu = SparseLu.factor(problem.matrix(), SparseAnalysis.forLu(problem.matrix(), options));
         double[] b = problem.columns(columns);
         double[] ours = b.clone();
         Operand<Float64> operand = Buffer.wrap(ours).as(Layout.matrix(problem.order(), columns));
         MemorySegment theirs = klu.copyOf(b);
         List<Timing> timings = Race.run(List.of(
-                new Candidate("Ladder", () -> System.arraycopy(b, 0, ours, 0, b.length), () -> lu.solveInPlace(operand, transpose)),
-                new Candidate("KLU", () -> theirs.copyFrom(MemorySegment.ofArray(b)), () -> klu.solve(theirs, columns, transpose))));
+                new Candidate(
+                        "Ladder",
+                        () -> System.arraycopy(b, 0, ours, 0, b.length),
+                        () -> lu.solveInPlace(operand, transpose)),
+                new Candidate(
+                        "KLU",
+                        () -> theirs.copyFrom(MemorySegment.ofArray(b)),
+                        () -> klu.solve(theirs, columns, transpose))));
         problem.check("Ladder", ours, transpose, UNREFINED);
         problem.check("KLU", theirs.toArray(ValueLayout.JAVA_DOUBLE), transpose, UNREFINED);
         return timings;

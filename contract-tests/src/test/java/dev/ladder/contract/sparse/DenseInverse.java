@@ -65,7 +65,8 @@ final class DenseInverse {
 
     private double norm(int firstColumn) {
         return IntStream.range(firstColumn, firstColumn + order)
-                .mapToDouble(j -> IntStream.range(0, order).mapToDouble(i -> abs(i, j)).sum())
+                .mapToDouble(j ->
+                        IntStream.range(0, order).mapToDouble(i -> abs(i, j)).sum())
                 .max()
                 .orElseThrow();
     }

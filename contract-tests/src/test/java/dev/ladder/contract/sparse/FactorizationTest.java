@@ -59,14 +59,17 @@ class FactorizationTest {
         try (Context context = target.open()) {
             for (Triplets<T> shape : shapes(type)) {
                 Triplets<T> first = Generated.disguised(random, shape, 0);
-                SparseLu<T> lu = SparseLu.factor(context, first.matrix(), SparseAnalysis.forLu(first.matrix(), UNREFINED));
+                SparseLu<T> lu =
+                        SparseLu.factor(context, first.matrix(), SparseAnalysis.forLu(first.matrix(), UNREFINED));
                 first.assertSolves(target, context, lu);
                 Triplets<T> next = Generated.nudged(random, first);
                 Buffer<T> values = target.buffer(context, type, next.values().clone());
                 assertThat(lu.refactor(values)).isEqualTo(Pivots.KEPT);
                 assertArrayEquals(next.values(), Numbers.read(values));
                 next.assertSolves(target, context, lu);
-                lu.refactor(first.listing(Generated.permutation(random, first.pattern().entries())).matrix());
+                lu.refactor(first.listing(
+                                Generated.permutation(random, first.pattern().entries()))
+                        .matrix());
                 first.assertSolves(target, context, lu);
             }
         }
@@ -84,11 +87,13 @@ class FactorizationTest {
                     int sign = side;
                     IntPredicate kept = entry -> sign * (full.row(entry) - full.column(entry)) >= 0;
                     SparseMatrix<T> given = first.select(kept).matrix();
-                    SparseAnalysis analysis = SparseAnalysis.forCholesky(given.pattern(), UNREFINED.withOneTriangle(side != 0));
+                    SparseAnalysis analysis =
+                            SparseAnalysis.forCholesky(given.pattern(), UNREFINED.withOneTriangle(side != 0));
                     SparseCholesky<T> cholesky = SparseCholesky.factor(context, given, analysis);
                     assertThat(cholesky.factorEntries()).isEqualTo(analysis.predictedFactorEntries());
                     first.assertSolves(target, context, cholesky);
-                    cholesky.refactor(target.buffer(context, type, next.select(kept).values()));
+                    cholesky.refactor(
+                            target.buffer(context, type, next.select(kept).values()));
                     next.assertSolves(target, context, cholesky);
                 }
             }
@@ -102,7 +107,8 @@ class FactorizationTest {
             for (Triplets<T> matrix : shapes(type).subList(2, 5)) {
                 int order = matrix.order();
                 SparseOptions options = SparseOptions.defaults().withRefinement(order > 200);
-                SparseLu<T> lu = SparseLu.factor(context, matrix.matrix(), SparseAnalysis.forLu(matrix.matrix(), options));
+                SparseLu<T> lu =
+                        SparseLu.factor(context, matrix.matrix(), SparseAnalysis.forLu(matrix.matrix(), options));
                 for (Layout layout : List.of(
                         Layout.matrix(order, 73).withLeadingDimension(order + 3).withOffset(2),
                         Layout.matrix(order, 16).withIncrement(20).withLeadingDimension(1),
@@ -130,7 +136,8 @@ class FactorizationTest {
         try (Context context = target.open()) {
             for (Triplets<T> shape : shapes(type)) {
                 Triplets<T> general = Generated.disguised(random, shape, 3);
-                SparseLu<T> lu = SparseLu.factor(context, Generated.nudged(random, general).matrix());
+                SparseLu<T> lu = SparseLu.factor(
+                        context, Generated.nudged(random, general).matrix());
                 lu.refactor(general.matrix());
                 assertProduct(general, lu, Triplets.of(lu.upper()), Transpose.NONE);
                 Triplets<T> hermitian = Generated.hermitian(shape);
@@ -144,7 +151,8 @@ class FactorizationTest {
             Triplets<T> matrix, SparseFactorization<T> factors, Triplets<T> right, Transpose transpose) {
         Triplets<T> lower = Triplets.of(factors.lower());
         SparsePattern pattern = lower.pattern();
-        assertThat(IntStream.range(0, pattern.entries())).allMatch(entry -> pattern.row(entry) >= pattern.column(entry));
+        assertThat(IntStream.range(0, pattern.entries()))
+                .allMatch(entry -> pattern.row(entry) >= pattern.column(entry));
         double[] x = Numbers.random(random, matrix.type(), matrix.order());
         double[] permuted = permute(x, factors.columnOrder());
         double[] product = lower.times(right.times(permuted, transpose), Transpose.NONE);
@@ -154,16 +162,20 @@ class FactorizationTest {
 
     private static double[] permute(double[] vector, int[] order) {
         int parts = vector.length / order.length;
-        return IntStream.range(0, vector.length).mapToDouble(k -> vector[order[k / parts] * parts + k % parts]).toArray();
+        return IntStream.range(0, vector.length)
+                .mapToDouble(k -> vector[order[k / parts] * parts + k % parts])
+                .toArray();
     }
 
     @ParameterizedTest
     @MethodSource(Target.WITH_TYPES)
     <T extends Scalar> void determinantAndConditionAreThoseOfDenseElimination(Target target, ElementType<T> type) {
         try (Context context = target.open()) {
-            for (Triplets<T> shape : List.of(Generated.scattered(random, type, 31, 2), Generated.scattered(random, type, 110, 30))) {
+            for (Triplets<T> shape :
+                    List.of(Generated.scattered(random, type, 31, 2), Generated.scattered(random, type, 110, 30))) {
                 Triplets<T> general = Generated.disguised(random, shape, 4);
-                SparseLu<T> lu = SparseLu.factor(context, Generated.nudged(random, general).matrix());
+                SparseLu<T> lu = SparseLu.factor(
+                        context, Generated.nudged(random, general).matrix());
                 lu.refactor(general.matrix());
                 assertAgrees(lu, new DenseInverse(general));
                 Triplets<T> hermitian = Generated.hermitian(shape);
@@ -187,11 +199,14 @@ class FactorizationTest {
         SparseOptions options = UNREFINED.withOrdering(ordering);
         Triplets<Float64> matrix = Generated.hermitian(Generated.mesh(random, ElementType.FLOAT64, 20, 2, 1));
         SparseAnalysis analysis = SparseAnalysis.forLu(matrix.pattern(), options);
-        assertThat(analysis.ordering()).isEqualTo(ordering == SparseOrdering.AUTOMATIC ? SparseOrdering.MINIMUM_DEGREE : ordering);
+        assertThat(analysis.ordering())
+                .isEqualTo(ordering == SparseOrdering.AUTOMATIC ? SparseOrdering.MINIMUM_DEGREE : ordering);
         try (Context context = Target.SCALAR.open()) {
             matrix.assertSolves(Target.SCALAR, context, SparseLu.factor(matrix.matrix(), analysis));
             matrix.assertSolves(
-                    Target.SCALAR, context, SparseCholesky.factor(matrix.matrix(), SparseAnalysis.forCholesky(matrix.pattern(), options)));
+                    Target.SCALAR,
+                    context,
+                    SparseCholesky.factor(matrix.matrix(), SparseAnalysis.forCholesky(matrix.pattern(), options)));
         }
     }
 
@@ -199,10 +214,15 @@ class FactorizationTest {
     @Test
     void aDenseRowAndColumnAreRefactored() {
         int order = 70_000;
-        int[] rows = IntStream.range(0, 3 * order).map(k -> k % 3 == 2 ? 0 : k / 3).toArray();
-        int[] columns = IntStream.range(0, 3 * order).map(k -> k % 3 == 1 ? 0 : k / 3).toArray();
-        double[] values = IntStream.range(0, 3 * order).mapToDouble(k -> k % 3 == 0 ? 4 : random.nextDouble(-1, 1) / 300).toArray();
-        Triplets<Float64> arrow = new Triplets<>(ElementType.FLOAT64, SparsePattern.ofTriplets(order, order, rows, columns), values);
+        int[] rows =
+                IntStream.range(0, 3 * order).map(k -> k % 3 == 2 ? 0 : k / 3).toArray();
+        int[] columns =
+                IntStream.range(0, 3 * order).map(k -> k % 3 == 1 ? 0 : k / 3).toArray();
+        double[] values = IntStream.range(0, 3 * order)
+                .mapToDouble(k -> k % 3 == 0 ? 4 : random.nextDouble(-1, 1) / 300)
+                .toArray();
+        Triplets<Float64> arrow =
+                new Triplets<>(ElementType.FLOAT64, SparsePattern.ofTriplets(order, order, rows, columns), values);
         try (Context context = Target.SCALAR.open()) {
             SparseLu<Float64> lu = SparseLu.factor(arrow.matrix(), SparseAnalysis.forLu(arrow.matrix(), UNREFINED));
             assertThat(lu.factorEntries()).isEqualTo(3L * order - 2);
@@ -216,8 +236,11 @@ class FactorizationTest {
     @Test
     void aDenseRowDoesNotDefeatRefinement() {
         int order = 200_001;
-        int[] rows = IntStream.range(0, 2 * order - 1).map(k -> k < order ? k : 0).toArray();
-        int[] columns = IntStream.range(0, 2 * order - 1).map(k -> k < order ? k : k - order + 1).toArray();
+        int[] rows =
+                IntStream.range(0, 2 * order - 1).map(k -> k < order ? k : 0).toArray();
+        int[] columns = IntStream.range(0, 2 * order - 1)
+                .map(k -> k < order ? k : k - order + 1)
+                .toArray();
         float[] values = new float[rows.length];
         Arrays.fill(values, 0.1f);
         float[] b = new float[order];
@@ -231,9 +254,10 @@ class FactorizationTest {
 
     @Test
     void repivotChoosesAgainThoughTheOldPivotsAreSound() {
-        SparseMatrix<Float64> first = Triplets.dense(ElementType.FLOAT64, 2, 1, 1, 2).matrix();
-        SparseLu<Float64> lu =
-                SparseLu.factor(first, SparseAnalysis.forLu(first, SparseOptions.defaults().withOrdering(SparseOrdering.NATURAL)));
+        SparseMatrix<Float64> first =
+                Triplets.dense(ElementType.FLOAT64, 2, 1, 1, 2).matrix();
+        SparseLu<Float64> lu = SparseLu.factor(
+                first, SparseAnalysis.forLu(first, SparseOptions.defaults().withOrdering(SparseOrdering.NATURAL)));
         double[] weak = {1e-4, 1, 1, 1e-4};
         assertThat(lu.refactor(weak)).isEqualTo(Pivots.KEPT);
         assertThat(lu.repivot(weak)).isEqualTo(Pivots.REPIVOTED);
@@ -244,12 +268,17 @@ class FactorizationTest {
     @ParameterizedTest
     @EnumSource
     void backwardErrorIsThatOfItsDefinition(Transpose transpose) {
-        Triplets<Complex64> matrix = Triplets.of(SparseLu.factor(Generated.scattered(random, ElementType.COMPLEX64, 20, 3).matrix()).upper());
+        Triplets<Complex64> matrix =
+                Triplets.of(SparseLu.factor(Generated.scattered(random, ElementType.COMPLEX64, 20, 3)
+                                .matrix())
+                        .upper());
         double[] x = Numbers.random(random, matrix.type(), 20);
         double[] b = Numbers.random(random, matrix.type(), 20);
-        assertThat(BackwardError.of(matrix.matrix(), Numbers.wrap(matrix.type(), x), Numbers.wrap(matrix.type(), b), transpose))
+        assertThat(BackwardError.of(
+                        matrix.matrix(), Numbers.wrap(matrix.type(), x), Numbers.wrap(matrix.type(), b), transpose))
                 .isCloseTo(matrix.backwardError(x, b, transpose), within(1e-14));
         x[3] = Double.NaN;
-        assertThat(BackwardError.of(matrix.matrix(), Numbers.wrap(matrix.type(), x), Numbers.wrap(matrix.type(), b))).isNaN();
+        assertThat(BackwardError.of(matrix.matrix(), Numbers.wrap(matrix.type(), x), Numbers.wrap(matrix.type(), b)))
+                .isNaN();
     }
 }

@@ -32,7 +32,8 @@ final class Generated {
     }
 
     /** Returns a mesh of side^dimensions points with {@code unknowns} each, which has supernodes. */
-    static <T extends Scalar> Triplets<T> mesh(Random random, ElementType<T> type, int side, int dimensions, int unknowns) {
+    static <T extends Scalar> Triplets<T> mesh(
+            Random random, ElementType<T> type, int side, int dimensions, int unknowns) {
         int points = (int) Math.pow(side, dimensions);
         Generated matrix = new Generated(random, points * unknowns);
         for (int point = 0; point < points; point++) {
@@ -77,10 +78,13 @@ final class Generated {
         int entries = half.entries();
         int parts = matrix.type().parts();
         // Entry 2k is entry k, and entry 2k + 1 its mirror image.
-        int[] rows = IntStream.range(0, 2 * entries).map(k -> k % 2 == 0 ? half.row(k / 2) : half.column(k / 2)).toArray();
+        int[] rows = IntStream.range(0, 2 * entries)
+                .map(k -> k % 2 == 0 ? half.row(k / 2) : half.column(k / 2))
+                .toArray();
         int[] columns = IntStream.range(0, 2 * entries).map(k -> rows[k ^ 1]).toArray();
         double[] values = IntStream.range(0, 2 * entries * parts)
-                .mapToDouble(k -> matrix.values()[k / parts / 2 * parts + k % parts] * (parts == 2 && k % 4 == 3 ? -1 : 1))
+                .mapToDouble(
+                        k -> matrix.values()[k / parts / 2 * parts + k % parts] * (parts == 2 && k % 4 == 3 ? -1 : 1))
                 .toArray();
         return new Triplets<>(matrix.type(), SparsePattern.ofTriplets(half.rows(), half.rows(), rows, columns), values);
     }
@@ -91,23 +95,32 @@ final class Generated {
         int order = matrix.order();
         int[] rowMap = permutation(random, order);
         int[] columnMap = permutation(random, order);
-        double[] scales = random.doubles(2L * order, -1, 1).map(power -> Math.pow(2, spread * power)).toArray();
+        double[] scales = random.doubles(2L * order, -1, 1)
+                .map(power -> Math.pow(2, spread * power))
+                .toArray();
         int parts = matrix.type().parts();
         return new Triplets<>(
                 matrix.type(),
                 SparsePattern.ofTriplets(
                         order,
                         order,
-                        IntStream.range(0, old.entries()).map(k -> rowMap[old.row(k)]).toArray(),
-                        IntStream.range(0, old.entries()).map(k -> columnMap[old.column(k)]).toArray()),
+                        IntStream.range(0, old.entries())
+                                .map(k -> rowMap[old.row(k)])
+                                .toArray(),
+                        IntStream.range(0, old.entries())
+                                .map(k -> columnMap[old.column(k)])
+                                .toArray()),
                 IntStream.range(0, matrix.values().length)
-                        .mapToDouble(k -> matrix.values()[k] * scales[old.row(k / parts)] * scales[order + old.column(k / parts)])
+                        .mapToDouble(k ->
+                                matrix.values()[k] * scales[old.row(k / parts)] * scales[order + old.column(k / parts)])
                         .toArray());
     }
 
     /** Changes each value by up to a tenth. */
     static <T extends Scalar> Triplets<T> nudged(Random random, Triplets<T> matrix) {
-        return matrix.with(Arrays.stream(matrix.values()).map(value -> value * random.nextDouble(0.9, 1.1)).toArray());
+        return matrix.with(Arrays.stream(matrix.values())
+                .map(value -> value * random.nextDouble(0.9, 1.1))
+                .toArray());
     }
 
     /** Multiplies the entries in a row and column, or in all if that is -1. */
@@ -115,7 +128,8 @@ final class Generated {
         double[] values = matrix.values().clone();
         for (int k = 0; k < values.length; k++) {
             int entry = k / matrix.type().parts();
-            if ((row < 0 || matrix.pattern().row(entry) == row) && (column < 0 || matrix.pattern().column(entry) == column)) {
+            if ((row < 0 || matrix.pattern().row(entry) == row)
+                    && (column < 0 || matrix.pattern().column(entry) == column)) {
                 values[k] *= factor;
             }
         }

@@ -40,7 +40,8 @@ class KnownCasesTest {
         ElementType<T> type = factors.type();
         Buffer<T> x = target.buffer(context, type, Triplets.real(type, b.clone()));
         factors.solveInPlace(x);
-        assertThat(Numbers.relativeError(Numbers.read(x), Triplets.real(type, expected))).isLessThan(32 * type.epsilon());
+        assertThat(Numbers.relativeError(Numbers.read(x), Triplets.real(type, expected)))
+                .isLessThan(32 * type.epsilon());
     }
 
     @Tag("sanitizer")
@@ -48,12 +49,15 @@ class KnownCasesTest {
     @MethodSource(Target.WITH_TYPES)
     <T extends Scalar> void stalePivotsAreReplaced(Target target, ElementType<T> type) {
         Triplets<T> first = Triplets.dense(type, 4, 1, 2, 1, 5, 1, 2, 1, 6);
-        SparseOptions unchecked = SparseOptions.defaults().withOrdering(SparseOrdering.NATURAL).withRefinement(false);
+        SparseOptions unchecked =
+                SparseOptions.defaults().withOrdering(SparseOrdering.NATURAL).withRefinement(false);
         try (Context context = target.open()) {
             for (double e : new double[] {0x1p-60, 0x1p-30, 0}) {
                 Triplets<T> next = Triplets.dense(type, e, 1, 2, 1, 5, 1, 2, 1, 6);
-                SparseLu<T> lu = SparseLu.factor(context, first.matrix(), SparseAnalysis.forLu(first.matrix(), unchecked));
-                assertThat(lu.refactor(target.buffer(context, type, next.values()))).isEqualTo(Pivots.REPIVOTED);
+                SparseLu<T> lu =
+                        SparseLu.factor(context, first.matrix(), SparseAnalysis.forLu(first.matrix(), unchecked));
+                assertThat(lu.refactor(target.buffer(context, type, next.values())))
+                        .isEqualTo(Pivots.REPIVOTED);
                 assertSolution(target, context, lu, new double[] {8 + e, 14, 22}, 1, 2, 3);
                 assertThat(lu.refactor(next.matrix())).isEqualTo(Pivots.KEPT);
 
@@ -67,8 +71,10 @@ class KnownCasesTest {
     @ParameterizedTest
     @MethodSource(Target.WITH_TYPES)
     <T extends Scalar> void changedValuesAreUsed(Target target, ElementType<T> type) {
-        SparseMatrix<T> first = Triplets.dense(type, 3, -1, -1, -1, 2, -1, -1, -1, 2).matrix();
-        SparseMatrix<T> second = Triplets.dense(type, 2, -1, 0, -1, 2, -1, 0, -1, 1).matrix();
+        SparseMatrix<T> first =
+                Triplets.dense(type, 3, -1, -1, -1, 2, -1, -1, -1, 2).matrix();
+        SparseMatrix<T> second =
+                Triplets.dense(type, 2, -1, 0, -1, 2, -1, 0, -1, 1).matrix();
         double[] b = {0, 0, 3};
         try (Context context = target.open()) {
             for (SparseFactorization<T> factors :
@@ -87,13 +93,15 @@ class KnownCasesTest {
     @ParameterizedTest
     @MethodSource(Target.ALL)
     void permutationsAreNotMistakenForTheirInverses(Target target) {
-        SparseMatrix<Float64> arrow =
-                Triplets.sparse(ElementType.FLOAT64, 10, 1, 2, 3, 4, 5, 0, 0, 5, 0, 6, 0, 6, 0, 0, 7).matrix();
+        SparseMatrix<Float64> arrow = Triplets.sparse(
+                        ElementType.FLOAT64, 10, 1, 2, 3, 4, 5, 0, 0, 5, 0, 6, 0, 6, 0, 0, 7)
+                .matrix();
         Random random = new Random(1);
         try (Context context = target.open()) {
             for (int trial = 0; trial < 60; trial++) {
                 int[] columns = Generated.permutation(random, 4);
-                SparseOptions options = SparseOptions.defaults().withRefinement(false).withPivotTolerance(0.1);
+                SparseOptions options =
+                        SparseOptions.defaults().withRefinement(false).withPivotTolerance(0.1);
                 options = trial % 3 == 0
                         ? options.withOrdering(columns)
                         : options.withOrdering(Generated.permutation(random, 4), columns);
@@ -119,11 +127,14 @@ class KnownCasesTest {
             }
         }
         Triplets<Float64> tame = Triplets.sparse(ElementType.FLOAT64, entries);
-        Triplets<Float64> wild = tame.with(Arrays.stream(tame.values()).map(value -> value < 0 ? -10.1 : 1).toArray());
+        Triplets<Float64> wild = tame.with(
+                Arrays.stream(tame.values()).map(value -> value < 0 ? -10.1 : 1).toArray());
         int[] natural = IntStream.range(0, order).toArray();
-        SparseOptions options = SparseOptions.defaults().withOrdering(natural, natural).withRefinement(false);
+        SparseOptions options =
+                SparseOptions.defaults().withOrdering(natural, natural).withRefinement(false);
         try (Context context = target.open()) {
-            SparseLu<Float64> lu = SparseLu.factor(context, tame.matrix(), SparseAnalysis.forLu(tame.matrix(), options));
+            SparseLu<Float64> lu =
+                    SparseLu.factor(context, tame.matrix(), SparseAnalysis.forLu(tame.matrix(), options));
             assertThat(lu.refactor(wild.matrix())).isEqualTo(Pivots.REPIVOTED);
             wild.assertSolves(target, context, lu);
         }
@@ -134,7 +145,8 @@ class KnownCasesTest {
     @MethodSource(Target.ALL)
     void refinementSeesWhatStaleScalesHide(Target target) {
         try (Context context = target.open()) {
-            SparseLu<Float64> lu = SparseLu.factor(context, Triplets.dense(ElementType.FLOAT64, 2, 1, 1, 2).matrix());
+            SparseLu<Float64> lu = SparseLu.factor(
+                    context, Triplets.dense(ElementType.FLOAT64, 2, 1, 1, 2).matrix());
             lu.refactor(new double[] {1, 1e30, 1, 1});
             assertSolution(target, context, lu, new double[] {1e30, 2}, 1, 1);
         }
@@ -166,7 +178,9 @@ class KnownCasesTest {
     void plainArraysNeedNoContext() {
         SparsePattern pattern = SparsePattern.ofCsr(2, 2, new int[] {0, 3, 4}, new int[] {1, 0, 1, 1});
         double[] b = {8, 8};
-        assertThat(SparseLu.factor(SparseMatrix.of(pattern, new double[] {1, 2, 2, 4})).solve(b)).containsExactly(1, 2);
+        assertThat(SparseLu.factor(SparseMatrix.of(pattern, new double[] {1, 2, 2, 4}))
+                        .solve(b))
+                .containsExactly(1, 2);
         assertThat(b).containsExactly(8, 8);
         SparseLu<Float32> single = SparseLu.factor(SparseMatrix.of(pattern, new float[] {1, 2, 2, 4}));
         single.refactor(new float[] {1, 4, 1, 2});

@@ -38,10 +38,12 @@ class RandomSystemsTest {
                 int spread = seed % 4 * (type.isSinglePrecision() ? 4 : 20);
                 Triplets<T> shape = Generated.scattered(random, type, 1 + seed % 140, seed % 3 == 0 ? seed % 13 : 2);
                 Triplets<T> matrix = Generated.disguised(random, shape, spread);
-                SparseAnalysis analysis = seed % 5 == 0 ? SparseAnalysis.forLu(matrix.pattern()) : SparseAnalysis.forLu(matrix.matrix());
+                SparseAnalysis analysis =
+                        seed % 5 == 0 ? SparseAnalysis.forLu(matrix.pattern()) : SparseAnalysis.forLu(matrix.matrix());
                 SparseLu<T> lu = SparseLu.factor(context, matrix.matrix(), analysis);
                 matrix.assertSolves(Target.VECTOR, context, lu);
-                Triplets<T> wild = shape.with(Numbers.random(random, type, shape.pattern().entries()));
+                Triplets<T> wild =
+                        shape.with(Numbers.random(random, type, shape.pattern().entries()));
                 SparseLu<T> reused = SparseLu.factor(context, shape.matrix());
                 reused.refactor(wild.matrix());
                 wild.assertSolves(Target.VECTOR, context, reused);
@@ -57,11 +59,15 @@ class RandomSystemsTest {
             for (int seed = 0; seed < 3000; seed++) {
                 Random random = new Random(seed);
                 int order = 1 + seed % 12;
-                double[] entries = random.ints((long) order * order, 0, order + 1).mapToDouble(k -> k < 4 ? k % 2 * 2 - 1 : 0).toArray();
+                double[] entries = random.ints((long) order * order, 0, order + 1)
+                        .mapToDouble(k -> k < 4 ? k % 2 * 2 - 1 : 0)
+                        .toArray();
                 Triplets<Float64> matrix = Triplets.sparse(ElementType.FLOAT64, entries);
                 boolean exactlySingular = isSingular(entries, order);
                 try (SparseLu<Float64> lu = SparseLu.factor(matrix.matrix())) {
-                    assertThat(lu.conditionEstimate() > 1e13).as("seed %d", seed).isEqualTo(exactlySingular);
+                    assertThat(lu.conditionEstimate() > 1e13)
+                            .as("seed %d", seed)
+                            .isEqualTo(exactlySingular);
                     if (!exactlySingular) {
                         matrix.assertSolves(Target.SCALAR, context, lu);
                     }

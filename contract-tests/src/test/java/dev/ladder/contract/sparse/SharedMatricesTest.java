@@ -25,8 +25,21 @@ import org.junit.jupiter.params.provider.MethodSource;
 /** Every public matrix and sequence, with the default options. */
 class SharedMatricesTest {
     private static final List<String> REAL = List.of(
-            "oscil_dcop_01", "fpga_dcop_01", "circuit204", "add20", "add32", "circuit_1", "qh1484", "west0479", "west2021",
-            "wang4", "jac_activsg25k_flat", "e05r:3", "microgrid1000:2", "kkt_activsg200:2", "jac_1354pegase:4",
+            "oscil_dcop_01",
+            "fpga_dcop_01",
+            "circuit204",
+            "add20",
+            "add32",
+            "circuit_1",
+            "qh1484",
+            "west0479",
+            "west2021",
+            "wang4",
+            "jac_activsg25k_flat",
+            "e05r:3",
+            "microgrid1000:2",
+            "kkt_activsg200:2",
+            "jac_1354pegase:4",
             "jac_9241pegase:3");
     private static final List<String> DEFINITE =
             List.of("494_bus", "1138_bus", "nos5", "bcsstk16", "bcsstk24", "luxembourg_laplacian");
@@ -72,7 +85,8 @@ class SharedMatricesTest {
         solveByCholesky(target, read(name, ElementType.FLOAT64));
     }
 
-    private static <T extends Scalar> void solveSequence(Target target, String name, ElementType<T> type) throws IOException {
+    private static <T extends Scalar> void solveSequence(Target target, String name, ElementType<T> type)
+            throws IOException {
         int colon = name.indexOf(':');
         List<Triplets<T>> steps = new ArrayList<>();
         for (int step = 1; step <= (colon < 0 ? 1 : Integer.parseInt(name.substring(colon + 1))); step++) {

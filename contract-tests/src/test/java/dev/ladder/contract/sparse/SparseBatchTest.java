@@ -40,7 +40,9 @@ class SparseBatchTest {
     private final Random random = new Random(5);
 
     private static double[] packed(List<? extends Triplets<?>> members) {
-        return members.stream().flatMapToDouble(member -> Arrays.stream(member.values())).toArray();
+        return members.stream()
+                .flatMapToDouble(member -> Arrays.stream(member.values()))
+                .toArray();
     }
 
     private static double[] piece(double[] packed, int index, int pieces) {
@@ -68,18 +70,25 @@ class SparseBatchTest {
         }
     }
 
-    private <T extends Scalar> void check(Target target, Context context, Triplets<T> reference, boolean refined, Transpose transpose) {
+    private <T extends Scalar> void check(
+            Target target, Context context, Triplets<T> reference, boolean refined, Transpose transpose) {
         ElementType<T> type = reference.type();
         int order = reference.order();
         SparseOptions options = SparseOptions.defaults().withRefinement(refined);
-        SparseLu<T> lu = SparseLu.factor(context, reference.matrix(), SparseAnalysis.forLu(reference.matrix(), options));
+        SparseLu<T> lu =
+                SparseLu.factor(context, reference.matrix(), SparseAnalysis.forLu(reference.matrix(), options));
         List<Triplets<T>> members = members(reference, lu.rowOrder()[0]);
         SparseBatch<T> batch = lu.batch(COUNT);
         lu.close();
         BatchStatus status = context.newStatus(COUNT);
         int entries = reference.pattern().entries();
         Placed<T> values = refined
-                ? Placed.of(target, context, type, Layout.interleaved(entries, COUNT).withIncrement(COUNT + 1), packed(members))
+                ? Placed.of(
+                        target,
+                        context,
+                        type,
+                        Layout.interleaved(entries, COUNT).withIncrement(COUNT + 1),
+                        packed(members))
                 : Placed.inBuffers(target, context, type, Layout.vector(entries), COUNT, packed(members));
         batch.refactor(values.operand(), status);
         assertOutcomes(status);
@@ -91,24 +100,32 @@ class SparseBatchTest {
         double[] solved = x.read();
         for (int column = 0; column < 2 * COUNT; column++) {
             if (status.outcome(column / 2).isSuccess()) {
-                members.get(column / 2).assertSolved(piece(solved, column, 2 * COUNT), piece(b, column, 2 * COUNT), transpose);
+                members.get(column / 2)
+                        .assertSolved(piece(solved, column, 2 * COUNT), piece(b, column, 2 * COUNT), transpose);
             } else {
                 assertArrayEquals(piece(b, column, 2 * COUNT), piece(solved, column, 2 * COUNT));
             }
         }
-        batch.refactor(Placed.of(target, context, type, Layout.vector(entries).batched(COUNT, 0), packed(Collections.nCopies(COUNT, reference))).operand(), status);
+        batch.refactor(
+                Placed.of(
+                                target,
+                                context,
+                                type,
+                                Layout.vector(entries).batched(COUNT, 0),
+                                packed(Collections.nCopies(COUNT, reference)))
+                        .operand(),
+                status);
         assertThat(IntStream.range(0, COUNT).mapToObj(status::outcome)).containsOnly(Outcome.OK);
     }
 
     private static void assertOutcomes(BatchStatus status) {
         for (int member = 0; member < COUNT; member++) {
-            Outcome expected =
-                    switch (member) {
-                        case STALE -> Outcome.REPIVOTED;
-                        case SINGULAR -> Outcome.BREAKDOWN;
-                        case BROKEN -> Outcome.NOT_FINITE;
-                        default -> Outcome.OK;
-                    };
+            Outcome expected = switch (member) {
+                case STALE -> Outcome.REPIVOTED;
+                case SINGULAR -> Outcome.BREAKDOWN;
+                case BROKEN -> Outcome.NOT_FINITE;
+                default -> Outcome.OK;
+            };
             assertThat(status.outcome(member)).as("member %d", member).isEqualTo(expected);
         }
         assertThat(status.pivot(SINGULAR)).isEqualTo(7);
@@ -123,7 +140,8 @@ class SparseBatchTest {
         members.set(3, Generated.scaled(members.get(3), 20, 20, -1));
         members.set(6, Generated.scaled(members.get(6), 9, 10, 2));
         try (Context context = target.open()) {
-            SparseBatch<T> batch = SparseCholesky.factor(context, members.getFirst().matrix()).batch(8);
+            SparseBatch<T> batch =
+                    SparseCholesky.factor(context, members.getFirst().matrix()).batch(8);
             BatchStatus status = context.newStatus(8);
             double[] b = Numbers.random(random, type, 8 * shape.order());
             double[] solved = solve(target, context, batch, members, b, status);
@@ -138,16 +156,23 @@ class SparseBatchTest {
     @ParameterizedTest
     @MethodSource(Target.WITH_TYPES)
     <T extends Scalar> void bitsDoNotDependOnAMembersPlace(Target target, ElementType<T> type) {
-        for (Triplets<T> reference : List.of(Generated.mesh(random, type, 12, 2, 2), Generated.mesh(random, type, 5, 3, 3))) {
+        for (Triplets<T> reference :
+                List.of(Generated.mesh(random, type, 12, 2, 2), Generated.mesh(random, type, 5, 3, 3))) {
             try (Context context = target.open()) {
                 SparseLu<T> lu = SparseLu.factor(context, reference.matrix());
                 List<Triplets<T>> members = members(reference, lu.rowOrder()[0]).subList(0, 8);
                 double[] b = Numbers.random(random, type, 8 * reference.order());
                 double[] together = solve(target, context, lu.batch(8), members, b, context.newStatus(8));
-                SparseBatch<T> single = SparseLu.factor(context, reference.matrix()).batch(1);
+                SparseBatch<T> single =
+                        SparseLu.factor(context, reference.matrix()).batch(1);
                 for (int member = 7; member >= 0; member--) {
                     double[] alone = solve(
-                            target, context, single, List.of(members.get(member)), piece(b, member, 8), context.newStatus(1));
+                            target,
+                            context,
+                            single,
+                            List.of(members.get(member)),
+                            piece(b, member, 8),
+                            context.newStatus(1));
                     assertArrayEquals(piece(together, member, 8), alone);
                 }
             }
@@ -155,9 +180,17 @@ class SparseBatchTest {
     }
 
     private static <T extends Scalar> double[] solve(
-            Target target, Context context, SparseBatch<T> batch, List<Triplets<T>> members, double[] b, BatchStatus status) {
+            Target target,
+            Context context,
+            SparseBatch<T> batch,
+            List<Triplets<T>> members,
+            double[] b,
+            BatchStatus status) {
         ElementType<T> type = members.getFirst().type();
-        batch.refactor(Placed.of(target, context, type, batch.valuesLayout(), packed(members)).operand(), status);
+        batch.refactor(
+                Placed.of(target, context, type, batch.valuesLayout(), packed(members))
+                        .operand(),
+                status);
         Placed<T> x = Placed.of(target, context, type, batch.vectorsLayout(), b);
         batch.solveInPlace(x.operand(), status);
         return x.read();
@@ -169,11 +202,14 @@ class SparseBatchTest {
         Triplets<Float64> reference = Triplets.dense(ElementType.FLOAT64, 2, 1, 1, 2);
         List<Triplets<Float64>> members = List.of(reference, reference, reference.with(new double[] {1, 1e30, 1, 1}));
         try (Context context = target.open()) {
-            SparseBatch<Float64> batch = SparseLu.factor(context, reference.matrix()).batch(3);
+            SparseBatch<Float64> batch =
+                    SparseLu.factor(context, reference.matrix()).batch(3);
             BatchStatus status = context.newStatus(3);
-            assertThatThrownBy(() -> batch.solveInPlace(context.copyOf(new double[6]).as(batch.vectorsLayout()), status))
+            assertThatThrownBy(() ->
+                            batch.solveInPlace(context.copyOf(new double[6]).as(batch.vectorsLayout()), status))
                     .hasMessageContaining("refactor it first");
-            double[] solved = solve(target, context, batch, members, new double[] {4, 5, Double.NaN, 1, 1e30, 2}, status);
+            double[] solved =
+                    solve(target, context, batch, members, new double[] {4, 5, Double.NaN, 1, 1e30, 2}, status);
             assertArrayEquals(new double[] {1, 2, Double.NaN, 1, 1, 1}, solved, 1e-15);
             assertThat(status.outcome(1)).isEqualTo(Outcome.NOT_FINITE);
             assertThat(status.outcome(2).isSuccess()).isTrue();

@@ -44,7 +44,8 @@ class SparseResourcesTest {
     @MethodSource(Target.ALL)
     void threadsThatShareAnAnalysisOrFactorsGetTheSameBits(Target target) throws Exception {
         ElementType<Float64> type = ElementType.FLOAT64;
-        for (Triplets<Float64> matrix : List.of(Generated.mesh(random, type, 14, 2, 2), Generated.mesh(random, type, 6, 3, 3))) {
+        for (Triplets<Float64> matrix :
+                List.of(Generated.mesh(random, type, 14, 2, 2), Generated.mesh(random, type, 6, 3, 3))) {
             double[] next = Generated.nudged(random, matrix).values();
             double[] b = Numbers.random(random, type, matrix.order());
             try (Context context = target.open();
@@ -79,13 +80,16 @@ class SparseResourcesTest {
         int order = matrix.order();
         double[] b = Numbers.random(random, matrix.type(), order * 61);
         double[] x = b.clone();
-        SparseAnalysis analysis = SparseAnalysis.forLu(matrix.matrix(), SparseOptions.defaults().withRefinement(refined));
+        SparseAnalysis analysis =
+                SparseAnalysis.forLu(matrix.matrix(), SparseOptions.defaults().withRefinement(refined));
         try (Context context = Context.cpu(4)) {
-            SparseLu.factor(context, matrix.matrix(), analysis).solveInPlace(Buffer.wrap(x).as(Layout.matrix(order, 61)));
+            SparseLu.factor(context, matrix.matrix(), analysis)
+                    .solveInPlace(Buffer.wrap(x).as(Layout.matrix(order, 61)));
         }
         SparseLu<Float64> alone = SparseLu.factor(matrix.matrix(), analysis);
         for (int from = 0; from < b.length; from += order) {
-            assertArrayEquals(alone.solve(Arrays.copyOfRange(b, from, from + order)), Arrays.copyOfRange(x, from, from + order));
+            assertArrayEquals(
+                    alone.solve(Arrays.copyOfRange(b, from, from + order)), Arrays.copyOfRange(x, from, from + order));
         }
     }
 

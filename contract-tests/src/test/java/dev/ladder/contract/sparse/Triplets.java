@@ -115,11 +115,15 @@ record Triplets<T extends Scalar>(ElementType<T> type, SparsePattern pattern, do
     }
 
     private double largest(double[] vector) {
-        return IntStream.range(0, order()).mapToDouble(k -> modulus(vector, k)).max().orElse(0);
+        return IntStream.range(0, order())
+                .mapToDouble(k -> modulus(vector, k))
+                .max()
+                .orElse(0);
     }
 
     /** Solves through a buffer of the target's, and requires a backward error under 1e-14 or its equal in the type. */
-    double[] assertSolves(Target target, Context context, SparseFactorization<T> factors, double[] b, Transpose transpose) {
+    double[] assertSolves(
+            Target target, Context context, SparseFactorization<T> factors, double[] b, Transpose transpose) {
         try (Buffer<T> x = target.buffer(context, type, b.clone())) {
             double[] rounded = Numbers.read(x);
             factors.solveInPlace(x, transpose);

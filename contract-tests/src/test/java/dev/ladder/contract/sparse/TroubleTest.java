@@ -41,7 +41,9 @@ class TroubleTest {
     }
 
     private static void assertRefused(Runnable call, String words) {
-        assertThatThrownBy(call::run).isInstanceOf(IllegalArgumentException.class).hasMessageContaining(words);
+        assertThatThrownBy(call::run)
+                .isInstanceOf(IllegalArgumentException.class)
+                .hasMessageContaining(words);
     }
 
     private <T extends Scalar> List<Triplets<T>> lightAndHeavy(ElementType<T> type) {
@@ -54,12 +56,22 @@ class TroubleTest {
         try (Context context = target.open()) {
             for (Triplets<T> good : lightAndHeavy(type)) {
                 SparseLu<T> lu = SparseLu.factor(context, good.matrix());
-                assertBreaks(() -> lu.refactor(Generated.scaled(good, -1, 17, 0).matrix()), Reason.SINGULAR, 17, "column 17");
+                assertBreaks(
+                        () -> lu.refactor(Generated.scaled(good, -1, 17, 0).matrix()),
+                        Reason.SINGULAR,
+                        17,
+                        "column 17");
                 assertThatThrownBy(() -> lu.solveInPlace(context.allocate(type, good.order())))
                         .isInstanceOf(IllegalStateException.class);
-                assertBreaks(() -> lu.refactor(Generated.scaled(good, 9, 10, Double.NaN).matrix()), Reason.NOT_FINITE, 10, "(9, 10)");
                 assertBreaks(
-                        () -> lu.refactor(Generated.scaled(good, 10, 9, Double.POSITIVE_INFINITY).matrix()),
+                        () -> lu.refactor(
+                                Generated.scaled(good, 9, 10, Double.NaN).matrix()),
+                        Reason.NOT_FINITE,
+                        10,
+                        "(9, 10)");
+                assertBreaks(
+                        () -> lu.refactor(Generated.scaled(good, 10, 9, Double.POSITIVE_INFINITY)
+                                .matrix()),
                         Reason.NOT_FINITE,
                         9,
                         "(10, 9)");
@@ -82,13 +94,19 @@ class TroubleTest {
                 Triplets<T> good = Generated.hermitian(shape);
                 SparseCholesky<T> cholesky = SparseCholesky.factor(context, good.matrix());
                 assertBreaks(
-                        () -> cholesky.refactor(Generated.scaled(good, 17, 17, -1).matrix()),
+                        () -> cholesky.refactor(
+                                Generated.scaled(good, 17, 17, -1).matrix()),
                         Reason.NOT_POSITIVE_DEFINITE,
                         17,
                         "not positive definite");
                 assertBreaks(
-                        () -> cholesky.refactor(Generated.scaled(good, 9, 10, Double.NaN).matrix()), Reason.NOT_FINITE, 10, "NaN");
-                assertRefused(() -> cholesky.refactor(Generated.scaled(good, 9, 10, 2).matrix()), "(9, 10)");
+                        () -> cholesky.refactor(
+                                Generated.scaled(good, 9, 10, Double.NaN).matrix()),
+                        Reason.NOT_FINITE,
+                        10,
+                        "NaN");
+                assertRefused(
+                        () -> cholesky.refactor(Generated.scaled(good, 9, 10, 2).matrix()), "(9, 10)");
                 cholesky.refactor(good.matrix());
                 good.assertSolves(target, context, cholesky);
             }
@@ -98,16 +116,19 @@ class TroubleTest {
     @Test
     void singularMatricesAreNamed() {
         assertBreaks(
-                () -> SparseLu.factor(Triplets.sparse(ElementType.FLOAT64, 1, 0, 1, 1, 0, 2, 3, 0, 1).matrix()),
+                () -> SparseLu.factor(Triplets.sparse(ElementType.FLOAT64, 1, 0, 1, 1, 0, 2, 3, 0, 1)
+                        .matrix()),
                 Reason.STRUCTURALLY_SINGULAR,
                 1,
                 "column 1");
         for (double[] values : List.of(new double[] {49, 49, 49, 49}, new double[] {3, 6, 1, 2})) {
-            assertThatThrownBy(() -> SparseLu.factor(Triplets.dense(ElementType.FLOAT64, values).matrix()))
+            assertThatThrownBy(() -> SparseLu.factor(
+                            Triplets.dense(ElementType.FLOAT64, values).matrix()))
                     .isInstanceOf(BreakdownException.class)
                     .hasMessageContaining("singular");
         }
-        SparseLu<Float64> nearly = SparseLu.factor(Triplets.dense(ElementType.FLOAT64, 1, 1, 1, 1 + 0x1p-52).matrix());
+        SparseLu<Float64> nearly = SparseLu.factor(
+                Triplets.dense(ElementType.FLOAT64, 1, 1, 1, 1 + 0x1p-52).matrix());
         assertThat(nearly.conditionEstimate()).isGreaterThan(1e16);
         assertThat(nearly.solve(new double[] {1, 1})).containsExactly(1, 0);
     }
@@ -116,7 +137,8 @@ class TroubleTest {
     @MethodSource(Target.ALL)
     void aRightHandSideThatIsNotFiniteIsNamedAndKept(Target target) {
         try (Context context = target.open()) {
-            SparseLu<Float64> lu = SparseLu.factor(context, Triplets.dense(ElementType.FLOAT64, 2, 1, 1, 2).matrix());
+            SparseLu<Float64> lu = SparseLu.factor(
+                    context, Triplets.dense(ElementType.FLOAT64, 2, 1, 1, 2).matrix());
             double[] x = {1, Double.NaN};
             assertBreaks(() -> lu.solveInPlace(x), Reason.NOT_FINITE, -1, "row 1 of the right-hand side");
             assertArrayEquals(new double[] {1, Double.NaN}, x);
@@ -125,8 +147,10 @@ class TroubleTest {
 
     @Test
     void aChangedPatternIsNoticedThoughTheCountsAgree() {
-        SparseMatrix<Float64> upper = Triplets.sparse(ElementType.FLOAT64, 2, 1, 0, 2).matrix();
-        SparseMatrix<Float64> lower = Triplets.sparse(ElementType.FLOAT64, 2, 0, 1, 2).matrix();
+        SparseMatrix<Float64> upper =
+                Triplets.sparse(ElementType.FLOAT64, 2, 1, 0, 2).matrix();
+        SparseMatrix<Float64> lower =
+                Triplets.sparse(ElementType.FLOAT64, 2, 0, 1, 2).matrix();
         SparseLu<Float64> lu = SparseLu.factor(upper);
         assertThat(lu.analysis().matches(lower.pattern())).isFalse();
         assertRefused(() -> lu.refactor(lower), "pattern has changed");
@@ -136,11 +160,13 @@ class TroubleTest {
 
     @Test
     void misuseIsRefusedBeforeAnythingChanges() {
-        SparseMatrix<Float64> matrix = Triplets.dense(ElementType.FLOAT64, 2, 1, 0, 2).matrix();
+        SparseMatrix<Float64> matrix =
+                Triplets.dense(ElementType.FLOAT64, 2, 1, 0, 2).matrix();
         SparseOptions options = SparseOptions.defaults();
         assertRefused(() -> SparseAnalysis.forLu(SparsePattern.ofTriplets(2, 3, new int[0], new int[0])), "not square");
         assertRefused(() -> SparseCholesky.factor(matrix), "not symmetric");
-        assertRefused(() -> SparseAnalysis.forCholesky(matrix.pattern(), options.withOneTriangle(true)), "lies in the other");
+        assertRefused(
+                () -> SparseAnalysis.forCholesky(matrix.pattern(), options.withOneTriangle(true)), "lies in the other");
         assertRefused(() -> SparseLu.factor(matrix, SparseAnalysis.forCholesky(matrix.pattern())), "forLu");
         assertRefused(() -> options.withOrdering(new int[] {1, 1}), "columnOrder[1] is 1");
         assertRefused(() -> SparseAnalysis.forLu(matrix, options.withOrdering(new int[] {0})), "has order 2");
@@ -151,7 +177,10 @@ class TroubleTest {
         assertRefused(() -> lu.refactor(new float[4]), "float32");
         assertRefused(() -> lu.solve(new double[3]), "b has length 3");
         assertRefused(() -> lu.solveInPlace(Buffer.wrap(new double[3])), "x has 3 elements");
-        assertRefused(() -> lu.solveInPlace(Buffer.wrap(new double[3]).as(Layout.matrix(2, 2).withLeadingDimension(1))), "coincide");
+        assertRefused(
+                () -> lu.solveInPlace(
+                        Buffer.wrap(new double[3]).as(Layout.matrix(2, 2).withLeadingDimension(1))),
+                "coincide");
         assertThat(lu.solve(new double[] {4, 4})).containsExactly(1, 2);
         lu.close();
         assertThatThrownBy(() -> lu.solve(new double[2])).hasMessageContaining("closed");
@@ -161,9 +190,13 @@ class TroubleTest {
     @Test
     void fillBeyondTheIndexRangeIsRefusedWithItsEstimate() {
         int order = 70_000;
-        int[] rows = IntStream.range(0, 3 * order).map(k -> k % 3 == 2 ? 0 : k / 3).toArray();
-        int[] columns = IntStream.range(0, 3 * order).map(k -> k % 3 == 1 ? 0 : k / 3).toArray();
-        double[] values = IntStream.range(0, 3 * order).mapToDouble(k -> k % 3 == 0 ? 4 : 1e-3).toArray();
+        int[] rows =
+                IntStream.range(0, 3 * order).map(k -> k % 3 == 2 ? 0 : k / 3).toArray();
+        int[] columns =
+                IntStream.range(0, 3 * order).map(k -> k % 3 == 1 ? 0 : k / 3).toArray();
+        double[] values = IntStream.range(0, 3 * order)
+                .mapToDouble(k -> k % 3 == 0 ? 4 : 1e-3)
+                .toArray();
         SparseMatrix<Float64> arrow = SparseMatrix.of(SparsePattern.ofTriplets(order, order, rows, columns), values);
         SparseOptions natural = SparseOptions.defaults().withOrdering(SparseOrdering.NATURAL);
         assertThatThrownBy(() -> SparseLu.factor(arrow, SparseAnalysis.forLu(arrow, natural)))

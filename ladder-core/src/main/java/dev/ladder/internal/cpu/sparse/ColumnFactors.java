@@ -29,7 +29,8 @@ final class ColumnFactors implements NumericFactors {
     /** The lanes that are free to work within one matrix. */
     final int rowLanes;
 
-    @Nullable SupernodeKernel alongRows;
+    @Nullable
+    SupernodeKernel alongRows;
 
     private final Cpu cpu;
     private final ElementType<?> type;

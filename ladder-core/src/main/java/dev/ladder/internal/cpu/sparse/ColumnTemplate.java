@@ -70,7 +70,9 @@ final class ColumnTemplate implements ColumnKernel {
             for (int p = schedule.upperStarts[j], end = schedule.upperStarts[j + 1]; p < end; p++) {
                 int k = schedule.upperRows[p];
                 int first = cursors[k]++;
-                Value u = at(entries, first).conjugate().scaledBy(at(factors.pivots, k).re());
+                Value u = at(entries, first)
+                        .conjugate()
+                        .scaledBy(at(factors.pivots, k).re());
                 apply(schedule, entries, x, first, schedule.lowerStarts[k + 1], u);
             }
             Real real = at(x, j).re();

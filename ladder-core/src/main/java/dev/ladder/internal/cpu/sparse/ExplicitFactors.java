@@ -48,7 +48,10 @@ public final class ExplicitFactors<T extends Scalar> {
                 double re = entries.re(schedule.upperOffset + p);
                 double im = entries.im(schedule.upperOffset + p);
                 builder.add(
-                        schedule.upperRows[p], j, re * pivots.re(j) - im * pivots.im(j), re * pivots.im(j) + im * pivots.re(j));
+                        schedule.upperRows[p],
+                        j,
+                        re * pivots.re(j) - im * pivots.im(j),
+                        re * pivots.im(j) + im * pivots.re(j));
             }
             builder.add(j, j, pivots.re(j), pivots.im(j));
         }

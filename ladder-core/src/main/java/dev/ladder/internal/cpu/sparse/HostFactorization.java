@@ -153,7 +153,9 @@ public final class HostFactorization {
 
     /** Returns the factors if they can solve for several vectors of columns at once. */
     private @Nullable ColumnFactors slabFactors(Transpose transpose) {
-        boolean plainLu = refinement == null && transpose == Transpose.NONE && !plan.entries().isHermitian();
+        boolean plainLu = refinement == null
+                && transpose == Transpose.NONE
+                && !plan.entries().isHermitian();
         return plainLu && pivoting().factors() instanceof ColumnFactors factors ? factors : null;
     }
 
@@ -234,7 +236,8 @@ public final class HostFactorization {
     /** Describes the current pivots for a back end. */
     public FactorStructure structure() {
         return switch (pivoting().scheme()) {
-            case Scheme.Columns(ColumnSchedule schedule) -> schedule.structure.withLimit(pivoting().limit());
+            case Scheme.Columns(ColumnSchedule schedule) ->
+                schedule.structure.withLimit(pivoting().limit());
             case Scheme.Supernodal panels -> structure(panels.blockStarts(), panels.rowScales());
         };
     }

@@ -60,7 +60,11 @@ final class LaneBatch<T> implements FixedPivotFactors<T> {
     @Override
     public void refactor(Operand<T> values, Buffer<Int32> verdicts) {
         if (worthSharing) {
-            cpu.run("sparse_refactor", groups.length, Operands.isShareable(values), (group, _) -> refactor(values, group));
+            cpu.run(
+                    "sparse_refactor",
+                    groups.length,
+                    Operands.isShareable(values),
+                    (group, _) -> refactor(values, group));
         } else {
             for (int group = 0; group < groups.length; group++) {
                 refactor(values, group);
@@ -116,7 +120,11 @@ final class LaneBatch<T> implements FixedPivotFactors<T> {
                 solver.view.aimAtMembers(x, group * lanes, column);
                 long failed = solver.solve(groups[group], transpose, rule, soundLanes[group], scratch);
                 for (int lane = 0; verdicts != null && lane < membersOf(group); lane++) {
-                    judge(verdicts, (long) (group * lanes + lane) * columns + column, soundLanes[group] & ~failed, lane);
+                    judge(
+                            verdicts,
+                            (long) (group * lanes + lane) * columns + column,
+                            soundLanes[group] & ~failed,
+                            lane);
                 }
             }
         } finally {

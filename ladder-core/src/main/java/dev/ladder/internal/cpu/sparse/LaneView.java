@@ -59,7 +59,11 @@ final class LaneView {
     /** Aims at successive columns of one member. Spare lanes repeat the last column. */
     void aimAtColumns(Operand<?> operand, int member, int firstColumn) {
         for (int lane = 0; lane < lanes; lane++) {
-            aim(lane, operand, member, firstColumn + Math.min(lane, operand.layout().columns() - 1 - firstColumn));
+            aim(
+                    lane,
+                    operand,
+                    member,
+                    firstColumn + Math.min(lane, operand.layout().columns() - 1 - firstColumn));
         }
         classify(operand.layout().increment());
     }

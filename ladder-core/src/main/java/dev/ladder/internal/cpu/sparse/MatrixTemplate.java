@@ -36,12 +36,19 @@ final class MatrixTemplate implements MatrixKernel {
         int[] rows = entries.pattern().indices();
         long asymmetric = 0;
         for (int slot = from; slot < to; slot++) {
-            Real difference = at(values, slot).minus(at(values, mirrors[slot]).conjugate()).magnitude();
+            Real difference = at(values, slot)
+                    .minus(at(values, mirrors[slot]).conjugate())
+                    .magnitude();
             if (!difference.equalTo(Real.of(0)).all()) {
-                Real first = at(values, entries.diagonal()[rows[slot]]).magnitude().sqrt();
-                Real second = at(values, entries.diagonal()[rows[mirrors[slot]]]).magnitude().sqrt();
+                Real first =
+                        at(values, entries.diagonal()[rows[slot]]).magnitude().sqrt();
+                Real second = at(values, entries.diagonal()[rows[mirrors[slot]]])
+                        .magnitude()
+                        .sqrt();
                 Real allowed = Real.of(tolerance).times(first).times(second);
-                asymmetric |= allowed.lessThan(difference).or(difference.isFinite().not()).bits();
+                asymmetric |= allowed.lessThan(difference)
+                        .or(difference.isFinite().not())
+                        .bits();
             }
         }
         return asymmetric;

@@ -83,8 +83,8 @@ public final class MatrixValues {
 
     /** Returns the lanes whose matrix should be Hermitian and is not. */
     long asymmetricLanes() {
-        boolean holds = !entries.isHermitian()
-                || (entries.symmetry() == EntryMap.Symmetry.ONE_TRIANGLE && !type.isComplex());
+        boolean holds =
+                !entries.isHermitian() || (entries.symmetry() == EntryMap.Symmetry.ONE_TRIANGLE && !type.isComplex());
         return holds ? 0 : asymmetricLanes(0, entries.pattern().entries());
     }
 
@@ -117,7 +117,9 @@ public final class MatrixValues {
             if (!Double.isFinite(magnitudes[slot])) {
                 String what = Double.isNaN(magnitudes[slot]) ? "NaN" : "infinite";
                 throw new Breakdown(
-                        Breakdown.Kind.NOT_FINITE, columnOf(slot), "entry " + position(slot) + " of the matrix is " + what);
+                        Breakdown.Kind.NOT_FINITE,
+                        columnOf(slot),
+                        "entry " + position(slot) + " of the matrix is " + what);
             }
         }
         return magnitudes;

@@ -97,7 +97,8 @@ final class PivotSearch {
     }
 
     private Pivoting search(SparsePlan preferred, double[] scales, double tolerance, double limit) {
-        Scheme scheme = Scheme.of(new ThresholdPivoting(type, preferred, values.packs, scales, tolerance).choose(limit));
+        Scheme scheme =
+                Scheme.of(new ThresholdPivoting(type, preferred, values.packs, scales, tolerance).choose(limit));
         return new Pivoting(scheme, scheme.allocate(cpu, type, values), limit);
     }
 

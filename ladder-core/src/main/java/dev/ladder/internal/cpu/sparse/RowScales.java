@@ -31,7 +31,8 @@ final class RowScales {
         int limit = type.isSinglePrecision() ? -Float.MIN_EXPONENT : -Double.MIN_EXPONENT;
         double[] scales = new double[largest.length];
         for (int row = 0; row < scales.length; row++) {
-            scales[row] = largest[row] == Integer.MIN_VALUE ? 1 : Math.scalb(1.0, Math.clamp(-largest[row], -limit, limit));
+            scales[row] =
+                    largest[row] == Integer.MIN_VALUE ? 1 : Math.scalb(1.0, Math.clamp(-largest[row], -limit, limit));
         }
         return scales;
     }

@@ -34,7 +34,8 @@ sealed interface Scheme {
             Pattern matrix = structure.entries().pattern();
             SupernodalAnalysis analysis = hermitian
                     ? SupernodalAnalysis.ofCholesky(matrix, structure.columnOrder())
-                    : SupernodalAnalysis.ofLu(matrix, structure.rowOrder(), structure.columnOrder(), structure.blockStarts());
+                    : SupernodalAnalysis.ofLu(
+                            matrix, structure.rowOrder(), structure.columnOrder(), structure.blockStarts());
             if (analysis.flops() <= MOST_WASTE * flops) {
                 return new Supernodal(analysis, structure.rowScales(), structure.blockStarts());
             }

@@ -29,7 +29,8 @@ final class SlabTemplate implements SlabKernel {
         return offset + layout.leadingDimension() * pack * Value.lanes();
     }
 
-    private void loadTile(ColumnSchedule schedule, int from, int to, Memory x, long start, Layout layout, Memory slab, int pack) {
+    private void loadTile(
+            ColumnSchedule schedule, int from, int to, Memory x, long start, Layout layout, Memory slab, int pack) {
         int[] positions = schedule.positions;
         double[] scales = schedule.structure.rowScales();
         long increment = layout.increment() * Value.parts();
@@ -63,7 +64,8 @@ final class SlabTemplate implements SlabKernel {
         ColumnSchedule schedule = factors.schedule;
         int[] starts = schedule.upperStarts;
         for (int j = to - 1; j >= from; j--) {
-            subtractColumn(slab, j, schedule.upperRows, starts[j], starts[j + 1], factors.entries, schedule.upperOffset);
+            subtractColumn(
+                    slab, j, schedule.upperRows, starts[j], starts[j + 1], factors.entries, schedule.upperOffset);
             Value pivot = Value.broadcast(factors.pivots, j);
             for (int pack = 0; pack < VECTORS; pack++) {
                 put(slab, VECTORS * j + pack, at(slab, VECTORS * j + pack).dividedBy(pivot));
@@ -99,7 +101,8 @@ final class SlabTemplate implements SlabKernel {
         }
     }
 
-    private void storeTile(int[] positions, int from, int to, Memory x, long start, Layout layout, Memory slab, int pack) {
+    private void storeTile(
+            int[] positions, int from, int to, Memory x, long start, Layout layout, Memory slab, int pack) {
         long increment = layout.increment() * Value.parts();
         long stride = layout.leadingDimension() * Value.parts();
         long at = start * Value.parts() + from * increment;

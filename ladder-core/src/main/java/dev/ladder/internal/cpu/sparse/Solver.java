@@ -81,7 +81,8 @@ final class Solver {
         for (int index = 0; index < order * lanes * type.parts(); index++) {
             if ((chosen >> (index % lanes) & 1) != 0 && !Double.isFinite(Reals.get(b, index))) {
                 int row = index / lanes / type.parts();
-                throw new Breakdown(Breakdown.Kind.NOT_FINITE, -1, "row " + row + " of the right-hand side is not finite");
+                throw new Breakdown(
+                        Breakdown.Kind.NOT_FINITE, -1, "row " + row + " of the right-hand side is not finite");
             }
         }
     }

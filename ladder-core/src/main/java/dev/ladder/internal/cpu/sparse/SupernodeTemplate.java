@@ -19,7 +19,12 @@ final class SupernodeTemplate implements SupernodeKernel {
         int top = Value.lanes();
         int below = top + width;
         int end = below + length;
-        System.arraycopy(Reals.array(work), place * Value.parts(), Reals.array(dense), top * Value.parts(), width * Value.parts());
+        System.arraycopy(
+                Reals.array(work),
+                place * Value.parts(),
+                Reals.array(dense),
+                top * Value.parts(),
+                width * Value.parts());
         for (int i = 0; i < length; i++) {
             Value.copy(work, places[from + i], dense, below + i);
         }

@@ -124,7 +124,8 @@ final class TapeTemplate implements TapeKernel {
         Value u0 = at(work, place);
         Value u1 = Packs.eliminate(at(work, place + 1), at(entries, q0 - 3), u0);
         Value u2 = lessTwo(at(work, place + 2), entries, q0 - 2, u0, q1 - 2, u1);
-        Value u3 = Packs.eliminate(lessTwo(at(work, place + 3), entries, q0 - 1, u0, q1 - 1, u1), at(entries, q2 - 1), u2);
+        Value u3 =
+                Packs.eliminate(lessTwo(at(work, place + 3), entries, q0 - 1, u0, q1 - 1, u1), at(entries, q2 - 1), u2);
         put(work, place + 1, u1);
         put(work, place + 2, u2);
         put(work, place + 3, u3);

@@ -70,7 +70,9 @@ final class ThresholdPivoting {
         if (candidate < 0) {
             int given = plan.columnOrder()[column];
             throw new Breakdown(
-                    Breakdown.Kind.SINGULAR, given, "the matrix is singular: column " + given + " has no nonzero pivot");
+                    Breakdown.Kind.SINGULAR,
+                    given,
+                    "the matrix is singular: column " + given + " has no nonzero pivot");
         }
         fill.choosePivot(column, candidate, blockStart);
         kernel.divide(this, column);
