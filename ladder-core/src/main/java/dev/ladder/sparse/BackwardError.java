@@ -50,6 +50,12 @@ public final class BackwardError {
             int slot = entries.slot(entry);
             values.set(slot, values.re(slot) + listed.re(entry), values.im(slot) + listed.im(entry));
         }
+        // Powers of two bring both terms of the denominator to 1 or less, so that it neither overflows nor vanishes.
+        int matrixExponent = values.largestExponent();
+        int exponent = Math.max(matrixExponent + unknowns.largestExponent(), given.largestExponent());
+        values.scale(-matrixExponent);
+        unknowns.scale(matrixExponent - exponent);
+        given.scale(-exponent);
         return measure(entries.pattern(), values, unknowns, given, Objects.requireNonNull(transpose, "transpose"));
     }
 

@@ -102,7 +102,7 @@ public final class SparseBatch<T extends Scalar> implements AutoCloseable {
      * Hermitian counts as a breakdown.
      */
     public void refactor(Operand<T> values, BatchStatus status) {
-        requireUsable(status);
+        requireUsable(status, "values", values);
         Arguments.type("values", values.type(), type);
         Arguments.shape("values", values, entries, 1, count);
         Arguments.readable(backend, "values", values);
@@ -149,7 +149,7 @@ public final class SparseBatch<T extends Scalar> implements AutoCloseable {
      * sides. The status repeats that of the refactorization, unless refinement finds more to say.
      */
     public void solveInPlace(Operand<T> x, Transpose transpose, BatchStatus status) {
-        requireUsable(status);
+        requireUsable(status, "x", x);
         Objects.requireNonNull(transpose, "transpose");
         Arguments.type("x", x.type(), type);
         Arguments.shape("x", x, order, x.layout().columns(), count);
@@ -214,7 +214,7 @@ public final class SparseBatch<T extends Scalar> implements AutoCloseable {
         return verdicts;
     }
 
-    private void requireUsable(BatchStatus status) {
+    private void requireUsable(BatchStatus status, String name, Operand<T> operand) {
         backend.requireOpen();
         if (closed) {
             throw new IllegalStateException("the batch is closed");
@@ -223,6 +223,9 @@ public final class SparseBatch<T extends Scalar> implements AutoCloseable {
             throw new IllegalArgumentException("status has " + status.count() + " members, but must have " + count);
         }
         Arguments.writable(backend, "status", status.codes());
+        for (int i = 0; i < operand.buffers().size(); i++) {
+            Arguments.disjoint("status", status.codes(), name, operand.buffer(i));
+        }
     }
 
     /** Releases the factors. Closing again does nothing. */

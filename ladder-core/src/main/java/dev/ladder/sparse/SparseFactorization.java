@@ -220,7 +220,7 @@ public abstract sealed class SparseFactorization<T extends Scalar> implements Au
     /**
      * Overwrites each column of each member with its solution. The columns of a member share the vector lanes. Unless
      * {@linkplain SparseOptions#withRefinement refinement} is off, each solution is corrected until its backward error is
-     * a few roundings.
+     * a few roundings. Should that fail even with the largest pivots, an error up to the square root of epsilon is accepted.
      *
      * @throws BreakdownException if refinement is on, and a right-hand side is not finite or no small backward error can
      *     be reached. That column keeps its right-hand side, and others may have been solved.
@@ -358,7 +358,7 @@ public abstract sealed class SparseFactorization<T extends Scalar> implements Au
     private Buffer<T> valuesOf(SparseMatrix<T> matrix) {
         Arguments.type("matrix", matrix.type(), type);
         Region.of("the matrix's values", matrix.values()).requireOpen("the buffer of the matrix's values");
-        if (matrix.pattern() == analysis.pattern() || matrix.pattern().equals(analysis.pattern())) {
+        if (matrix.pattern().equals(analysis.pattern())) {
             return matrix.values();
         }
         return EntryOrder.between(matrix.pattern(), analysis.pattern())

@@ -1,6 +1,7 @@
 package dev.ladder.contract.sparse;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
 
 import dev.ladder.Context;
 import dev.ladder.contract.support.Numbers;
@@ -15,6 +16,7 @@ import dev.ladder.data.Scalar;
 import dev.ladder.data.SparseMatrix;
 import dev.ladder.data.SparsePattern;
 import dev.ladder.data.Transpose;
+import dev.ladder.sparse.BackwardError;
 import dev.ladder.sparse.Determinant;
 import dev.ladder.sparse.Pivots;
 import dev.ladder.sparse.SparseAnalysis;
@@ -172,6 +174,35 @@ class KnownCasesTest {
             none.solveInPlace(context.allocate(type, 0).as(none.vectorsLayout()), context.newStatus(0));
             noColumns.assertUntouched();
         }
+    }
+
+    /** With the largest pivots in the given order, the last column doubles in each row. */
+    @Test
+    void wilkinsonsMatrixSolvesWithoutRefinement() {
+        int order = 100;
+        Triplets<Float64> matrix = Triplets.sparse(
+                ElementType.FLOAT64,
+                IntStream.range(0, order * order)
+                        .mapToDouble(k -> k % order == order - 1 || k % order == k / order ? 1 : k % order < k / order ? -1 : 0)
+                        .toArray());
+        SparseOptions options = SparseOptions.defaults().withOrdering(SparseOrdering.NATURAL).withRefinement(false);
+        try (Context context = Target.SCALAR.open()) {
+            matrix.assertSolves(
+                    Target.SCALAR, context, SparseLu.factor(matrix.matrix(), SparseAnalysis.forLu(matrix.matrix(), options)));
+        }
+    }
+
+    @Test
+    void theEndsOfTheRangeAreNoTrouble() {
+        SparseMatrix<Float64> huge = Triplets.sparse(ElementType.FLOAT64, 1e308, 1e308, 0, 1e308).matrix();
+        assertThat(SparseLu.factor(huge).solve(new double[2])).containsExactly(0, 0);
+        assertThat(BackwardError.of(huge, new double[] {0.5, 0}, new double[] {-1e308, 1e308})).isCloseTo(0.75, within(1e-15));
+        SparseMatrix<Float64> large = Triplets.dense(ElementType.FLOAT64, 1e200).matrix();
+        assertThat(SparseLu.factor(large).solve(new double[] {1e-200})).containsExactly(0);
+        SparseMatrix<Float64> small = Triplets.dense(ElementType.FLOAT64, 1e-200).matrix();
+        assertThat(BackwardError.of(small, new double[] {1e-200}, new double[1])).isEqualTo(1);
+        SparseMatrix<Float32> wide = Triplets.dense(ElementType.FLOAT32, 0x1p80, 0x1p-80, 0x1p80, -0x1p-80).matrix();
+        assertThat(SparseLu.factor(wide).solve(new float[] {2, 0})).containsExactly(0x1p-80f, 0x1p80f);
     }
 
     @Test

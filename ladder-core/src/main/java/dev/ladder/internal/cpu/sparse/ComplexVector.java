@@ -31,6 +31,19 @@ public record ComplexVector(ElementType<?> type, int length, Memory memory) {
         }
     }
 
+    /** Returns the exponent of the largest modulus, or one below that of any product if all are zero. */
+    public int largestExponent() {
+        double largest = largestAbs();
+        return largest == 0 ? 4 * Double.MIN_EXPONENT : Math.getExponent(largest);
+    }
+
+    /** Multiplies by 2^exponent. */
+    public void scale(int exponent) {
+        for (int index = 0; index < length; index++) {
+            set(index, Math.scalb(re(index), exponent), Math.scalb(im(index), exponent));
+        }
+    }
+
     /** Returns the largest modulus, or NaN if there is one. */
     public double largestAbs() {
         return IntStream.range(0, length).mapToDouble(this::abs).max().orElse(0);

@@ -61,17 +61,31 @@ final class PivotSearch {
         return strict(tolerance);
     }
 
-    /** Takes the largest pivots, whatever the fill. What growth remains is no reason to choose again. */
+    /**
+     * Takes the largest pivots, whatever the fill. Even they can grow exponentially down a chain of columns, as in
+     * Wilkinson's matrix, but hardly in both directions. What growth then remains is no reason to choose again.
+     */
     Pivoting strict(double tolerance) {
-        Pivoting searched = search(plan, scales(null), 1, limit(tolerance));
-        if (searched.refactor()) {
-            return searched;
+        double limit = limit(tolerance);
+        Pivoting best = search(plan, scales(null), 1, limit);
+        if (best.refactor()) {
+            return best;
         }
-        double instability = searched.factors().instability(0);
-        if (!Double.isFinite(instability)) {
+        if (!(best.instability() <= 16 / Math.sqrt(type.epsilon()))) {
+            Pivoting backwards = search(plan.reversed(), scales(null), 1, limit);
+            backwards.refactor();
+            best = Double.compare(backwards.instability(), best.instability()) < 0 ? backwards : best;
+        }
+        if (!Double.isFinite(best.instability())) {
             throw new Breakdown(Breakdown.Kind.NOT_FINITE, -1, "the factors of the matrix overflow in " + type);
         }
-        return new Pivoting(searched.scheme(), searched.matrix(), 2 * instability);
+        if (best.instability() > 1 / type.epsilon()) {
+            throw new Breakdown(
+                    Breakdown.Kind.SINGULAR,
+                    -1,
+                    "the factors grow " + (float) best.instability() + " times, which leaves no digits in " + type);
+        }
+        return new Pivoting(best.scheme(), best.matrix(), Math.max(limit, 2 * best.instability()));
     }
 
     /** However loose the tolerance, the factors must keep enough digits for refinement to converge. */
@@ -93,7 +107,7 @@ final class PivotSearch {
         }
         Scheme scheme = Scheme.of(fill.finish(plan.entries(), plan.blockStarts(), scales, limit));
         Pivoting planned = new Pivoting(scheme, scheme.allocate(cpu, type, values), limit);
-        return planned.refactor() && planned.factors().instability(0) * tolerance <= 1 ? planned : null;
+        return planned.refactor() && planned.instability() * tolerance <= 1 ? planned : null;
     }
 
     private Pivoting search(SparsePlan preferred, double[] scales, double tolerance, double limit) {

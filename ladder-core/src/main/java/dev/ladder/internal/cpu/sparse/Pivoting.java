@@ -16,7 +16,11 @@ record Pivoting(Scheme scheme, FactoredMatrix matrix, double limit) {
     /** Factors the current values, and returns whether the pivots are sound for them. */
     boolean refactor() {
         factors().factor(matrix.values().packs);
-        return factors().instability(0) <= limit;
+        return instability() <= limit;
+    }
+
+    double instability() {
+        return factors().instability(0);
     }
 
     boolean hasPivotsOf(Pivoting other) {

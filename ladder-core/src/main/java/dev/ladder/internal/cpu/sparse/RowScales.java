@@ -20,19 +20,24 @@ final class RowScales {
         int[] rows = pattern.indices();
         int[] largest = new int[pattern.order()];
         Arrays.fill(largest, Integer.MIN_VALUE);
+        int[] smallest = new int[largest.length];
         for (int column = 0; column < largest.length; column++) {
             int weight = columnWeights == null ? 0 : Math.getExponent(columnWeights[column]);
             for (int p = pattern.pointers()[column], end = pattern.pointers()[column + 1]; p < end; p++) {
                 if (magnitudes[p] > 0) {
-                    largest[rows[p]] = Math.max(largest[rows[p]], Math.getExponent(magnitudes[p]) + weight);
+                    int exponent = Math.getExponent(magnitudes[p]);
+                    largest[rows[p]] = Math.max(largest[rows[p]], exponent + weight);
+                    smallest[rows[p]] = Math.min(smallest[rows[p]], exponent);
                 }
             }
         }
         int limit = type.isSinglePrecision() ? -Float.MIN_EXPONENT : -Double.MIN_EXPONENT;
         double[] scales = new double[largest.length];
         for (int row = 0; row < scales.length; row++) {
-            scales[row] =
-                    largest[row] == Integer.MIN_VALUE ? 1 : Math.scalb(1.0, Math.clamp(-largest[row], -limit, limit));
+            // No entry is scaled down into underflow.
+            int least = Math.min(0, -limit - smallest[row]);
+            int exponent = largest[row] == Integer.MIN_VALUE ? 0 : Math.clamp(-largest[row], least, limit);
+            scales[row] = Math.scalb(1.0, exponent);
         }
         return scales;
     }

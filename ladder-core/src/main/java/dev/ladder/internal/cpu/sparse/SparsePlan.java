@@ -6,6 +6,7 @@ import dev.ladder.internal.cpu.supernodal.SupernodalAnalysis;
 import dev.ladder.internal.symbolic.CholeskyPlan;
 import dev.ladder.internal.symbolic.LuPlan;
 import dev.ladder.internal.symbolic.Ordering;
+import dev.ladder.internal.symbolic.Permutations;
 import dev.ladder.internal.symbolic.Scaling;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -49,6 +50,20 @@ public final class SparsePlan {
     /** Returns a plan whose preferred pivots suit other values. */
     SparsePlan replanned(double[] magnitudes) {
         return planner == null ? this : ofLu(entries, planner, magnitudes);
+    }
+
+    /** Returns this plan with each block's pivots in reverse order. Its figures for fill no longer hold. */
+    SparsePlan reversed() {
+        int[] starts = blockStarts();
+        int[] backwards = new int[order()];
+        for (int block = 0; block + 1 < starts.length; block++) {
+            for (int k = starts[block]; k < starts[block + 1]; k++) {
+                backwards[k] = starts[block] + starts[block + 1] - 1 - k;
+            }
+        }
+        int[] rows = Permutations.select(rowOrder(), backwards);
+        int[] columns = Permutations.select(columnOrder(), backwards);
+        return new SparsePlan(entries, new LuPlan(rows, columns, starts, null, ordering(), fill(), plan.flops()), null);
     }
 
     public EntryMap entries() {

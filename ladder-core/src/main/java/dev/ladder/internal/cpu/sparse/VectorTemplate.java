@@ -103,16 +103,22 @@ final class VectorTemplate implements VectorKernel {
 
     @Override
     public void backwardError(Memory b, Memory x, Memory r, Memory norms, int length, double tiny) {
-        Real largest = Real.of(0);
+        // Below tiny, numbers have too few digits to blame. Above huge, a size would overflow and hide any residual.
+        Real huge = Real.of(2 / tiny);
+        Real largest = Real.of(tiny);
         for (int i = 0; i < length; i++) {
             largest = largest.max(at(x, i).magnitude());
         }
         Real error = Real.of(0);
         for (int i = 0; i < length; i++) {
-            Real size = norm(norms, i).fma(largest, at(b, i).magnitude().plus(Real.of(tiny)));
-            error = error.max(at(r, i).magnitude().dividedBy(size));
+            Real size = atMost(huge, norm(norms, i)).fma(largest, at(b, i).magnitude().plus(Real.of(tiny)));
+            error = error.max(at(r, i).magnitude().dividedBy(atMost(huge, size)));
         }
         putNorm(norms, 0, error);
+    }
+
+    private static Real atMost(Real limit, Real number) {
+        return number.blend(limit, limit.lessThan(number));
     }
 
     private static Real norm(Memory norms, int row) {
