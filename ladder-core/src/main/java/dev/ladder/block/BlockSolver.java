@@ -18,12 +18,12 @@ import dev.ladder.internal.backend.BlockSystem;
  * Solves A x = b for a batch of block tridiagonal matrices, from their blocks or from their factors.
  *
  * <p>An {@link Operand} x has {@link #order} rows, a column for each right-hand side, and a member for each matrix. If
- * there is one matrix, x may have any number of members, which share it. A bare array holds one right-hand side for each
- * matrix, one after another, and is copied to a GPU and back if need be.
+ * there is one matrix, x may have any number of members, which share it. A bare array holds one right-hand side for
+ * each matrix, one after another, and is copied to a GPU and back if need be.
  *
  * <p>Misuse throws {@link IllegalArgumentException}, or {@link IllegalStateException} for something closed, before
- * anything is written. A member that fails leaves its part of x unspecified, and the others are still solved. Any number
- * of threads may solve at once, each with an x and a status of its own.
+ * anything is written. A member that fails leaves its part of x unspecified, and the others are still solved. Any
+ * number of threads may solve at once, each with an x and a status of its own.
  *
  * @param <T> the scalar type
  */

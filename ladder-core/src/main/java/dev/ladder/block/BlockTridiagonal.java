@@ -19,8 +19,8 @@ import dev.ladder.internal.backend.BlockSystem;
  * the nb x (nb N) matrix of those blocks side by side. {@code lower} and {@code upper} hold N - 1 blocks each: their
  * blocks k are blocks (k + 1, k) and (k, k + 1) of the matrix.
  *
- * <p>Solving uses scaled partial pivoting across block rows, so it needs no diagonal block to be regular, and rows
- * may differ widely in size. This object is an immutable view, safe to share between threads: it reads the blocks at each call and never writes them.
+ * <p>Solving pivots across block rows, so it needs no diagonal block to be regular. This object is an immutable view,
+ * safe to share between threads: it reads the blocks at each call and never writes them.
  *
  * @param <T> the scalar type
  */

@@ -88,32 +88,58 @@ class BlockStatusTest {
         }
     }
 
-    /** Scaling an equation by a power of two changes no choice of pivot, and so no bit. */
     @ParameterizedTest
     @MethodSource(Target.WITH_TYPES)
-    <T extends Scalar> void theScaleOfARowDoesNotMatter(Target target, ElementType<T> type) {
+    <T extends Scalar> void dominantMatricesStayAccurateInAnyUnits(Target target, ElementType<T> type) {
+        Random random = new Random(4);
         try (Rig rig = new Rig(target)) {
-            for (int size : new int[] {4, 17}) {
-                Random random = new Random(size);
-                Batch<T> batch = new Batch<>(type, size, 4, size == 4 ? 9 : 1).general(random);
-                double[] b = Numbers.random(random, type, batch.order * batch.count);
-                Result plain = rig.solve(Route.PIVOTED_FACTORS, batch, 1, b);
-                for (int member = 0; member < batch.count; member++) {
-                    Dense matrix = batch.dense(member);
-                    for (int i = 0; i < batch.order; i++) {
-                        double scale = Math.scalb(1.0, random.nextInt(-30, 30));
-                        for (int j = 0; j < batch.order; j++) {
-                            batch.set(member, i, j, scale * matrix.re[i][j], scale * matrix.im[i][j]);
-                        }
-                        for (int part = 0; part < type.parts(); part++) {
-                            b[(member * batch.order + i) * type.parts() + part] *= scale;
-                        }
-                    }
-                }
-                assertThat(Numbers.relativeError(
-                                rig.solve(Route.PIVOTED_FACTORS, batch, 1, b).x(), plain.x()))
-                        .isZero();
+            for (int[] shape : new int[][] {{3, 12, 9}, {17, 3, 1}}) {
+                assertUnitsDoNotMatter(rig, new Batch<>(type, shape[0], shape[1], shape[2]), 1, 0, random);
+                assertUnitsDoNotMatter(rig, new Batch<>(type, shape[0], shape[1], shape[2]), 0, 1, random);
             }
+        }
+    }
+
+    /** Scales equations and unknowns by random powers of two, raised to these exponents. */
+    private static <T extends Scalar> void assertUnitsDoNotMatter(
+            Rig rig, Batch<T> batch, int equations, int unknowns, Random random) {
+        int n = batch.order;
+        int parts = batch.type.parts();
+        int[] powers = random.ints(n, -30, 30).toArray();
+        double[] b = Numbers.random(random, batch.type, n * batch.count);
+        double[] scaledB = new double[b.length];
+        Arrays.setAll(scaledB, k -> Math.scalb(b[k], equations * powers[k / parts % n]));
+        batch.dominant(random);
+        Dense[] expected = new Dense[batch.count];
+        for (int member = 0; member < batch.count; member++) {
+            Dense matrix = batch.dense(member);
+            expected[member] = matrix.solve(batch.sides(b, 1, member));
+            for (int i = 0; i < n; i++) {
+                for (int j = 0; j < n; j++) {
+                    double scale = Math.scalb(1.0, equations * powers[i] + unknowns * powers[j]);
+                    batch.set(member, i, j, scale * matrix.re[i][j], scale * matrix.im[i][j]);
+                }
+            }
+        }
+        double[] x = rig.solve(Route.PIVOTED, batch, 1, scaledB).x();
+        Arrays.setAll(x, k -> Math.scalb(x[k], unknowns * powers[k / parts % n]));
+        for (int member = 0; member < batch.count; member++) {
+            assertThat(Numbers.relativeError(batch.sides(x, 1, member).packed(parts), expected[member].packed(parts)))
+                    .isLessThan(8 * batch.type.epsilon());
+        }
+    }
+
+    /** The first step fills the small second row with large entries, so that its tiny pivot must be passed over. */
+    @ParameterizedTest
+    @MethodSource(Target.ALL)
+    void aRowThatGrewIsJudgedAtItsNewScale(Target target) {
+        double tiny = 0x1p-40;
+        double[][] rows = {{1.1 * tiny, 0, 0.7}, {tiny, 0.9 * tiny, 0}, {0, 0.3, 1}};
+        double[] b = {0.7, 0.1 * tiny, 1.3};
+        try (Rig rig = new Rig(target)) {
+            Batch<Float64> batch = repeated(ElementType.FLOAT64, 3, 1, rows);
+            Dense x = batch.sides(rig.solve(Route.PIVOTED, batch, 1, b).x(), 1, 0);
+            assertThat(batch.dense(0).backwardError(x, batch.sides(b, 1, 0))).isLessThan(1e-15);
         }
     }
 

@@ -15,8 +15,13 @@ import dev.ladder.data.Operand;
  *
  * <p>So that all back ends meet the same pivots, they round alike. Each entry takes its updates as fused operations in
  * the order of sequential elimination. A quotient is a product with the reciprocal, which for a real type is corrected
- * once by its residual. Pivoting compares |re| + |im| relative to the largest entry that the row had at first, so a row
- * is not favoured for its scale, and keeps the upper row on a tie.
+ * once by its residual.
+ *
+ * <p>A candidate pivot has a size, |re| + |im|, and a merit: its size over its row's scale. Of the rows that beat the
+ * diagonal one in both, the first with the most merit is chosen. Size alone would favour rows for their scale, and merit
+ * alone would depend on the units of the unknowns. A row's scale starts as its largest size, and rises to the pivot row's
+ * times the multiplier where that is more. So no scale exceeds the matrix's largest entry, and growth is bounded as
+ * under partial pivoting.
  */
 public interface BlockKernels {
     /** Overwrites x, which has the system's order as rows, with the solution. */

@@ -1,5 +1,5 @@
 // Block tridiagonal kernels, which all take the same argument. One that FACTORS has a task for each matrix: it sets the
-// code, then solves for that member's right-hand sides, if there are any. The others have a task for each right-hand side.
+// code, then solves for that member's right-hand sides, if there are any. The others have a task for each side.
 #include "block_large.cuh"
 #include "block_reduction.cuh"
 #include "block_small.cuh"
@@ -52,7 +52,8 @@ INLINE void runSequentially(const Call<T>& call, Team<NB> team, long long task, 
             code = factorPivoted(
                 team, window, call.matrices[member], factors, call.extras.fourth[member], call.exchanges(member));
         } else {
-            code = factorThomas(team, static_cast<Desk<T, NB>*>(shared)[team.number()], call.matrices[member], factors);
+            Desk<T, NB>& desk = static_cast<Desk<T, NB>*>(shared)[team.number()];
+            code = factorThomas(team, desk, call.matrices[member], factors);
         }
         if (team.rank() == 0) {
             call.codes[member] = code;
@@ -89,7 +90,8 @@ __global__ __launch_bounds__(Crowd::MOST_THREADS) void reducedBlocks(Call<T> cal
     unsigned member = call.template member<FACTORS>(blockIdx.x);
     Matrix<T> factors = call.factors[member];
     Reduction<T, NB> reduction{
-        factors.diagonal, factors.lower, factors.upper, call.extras.fourth[member], call.extras.fifth[member], factors.blocks};
+        factors.diagonal, factors.lower, factors.upper,
+        call.extras.fourth[member], call.extras.fifth[member], factors.blocks};
     Desk<T, NB>* desks = sharedMemory<Desk<T, NB>>();
     bool reduced;
     if constexpr (FACTORS) {
@@ -111,7 +113,8 @@ __global__ __launch_bounds__(Crowd::MOST_THREADS) void reducedBlocks(Call<T> cal
 template <class T, bool PIVOTED> INLINE int factorLarge(const Call<T>& call, unsigned member, T* window) {
     Matrix<T> matrix = call.matrices[member];
     if constexpr (PIVOTED) {
-        return factorPivoted(Crowd(), window, matrix, call.factors[member], call.extras.fourth[member], call.exchanges(member));
+        return factorPivoted(
+            Crowd(), window, matrix, call.factors[member], call.extras.fourth[member], call.exchanges(member));
     } else {
         return factorThomas(Crowd(), window, matrix, call.factors[member]);
     }
@@ -119,7 +122,8 @@ template <class T, bool PIVOTED> INLINE int factorLarge(const Call<T>& call, uns
 
 // Thread blocks take the tasks in turn. One that factors is a crowd, and one that only solves is a warp.
 template <class T, bool PIVOTED, bool FACTORS>
-__global__ __launch_bounds__(FACTORS ? Crowd::MOST_THREADS : WARP, FACTORS ? 2 : 1) void largeBlocks(Call<T> call) {
+__global__ __launch_bounds__(FACTORS ? Crowd::MOST_THREADS : WARP, FACTORS ? 2 : 1)
+void largeBlocks(Call<T> call) {
     for (long long task = blockIdx.x; task < call.template tasks<FACTORS>(); task += gridDim.x) {
         unsigned member = call.template member<FACTORS>(task);
         if constexpr (FACTORS) {

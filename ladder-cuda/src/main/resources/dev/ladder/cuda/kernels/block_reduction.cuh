@@ -1,5 +1,5 @@
 // Block cyclic reduction (Heller, 1976) by the teams of one thread block. Rows count from 1 here, and the level with
-// distance s eliminates the odd multiples of s. Each row i ends up with five blocks, all from the level that eliminates it.
+// distance s eliminates the odd multiples of s. Each row i ends up with five blocks, all from that level.
 #pragma once
 #include "block_small.cuh"
 
@@ -23,7 +23,7 @@ template <class T, int NB> struct Reduction {
         return Traits<T>::isComplex ? hypot(realPart(a), imaginaryPart(a)) : magnitude(a);
     }
 
-    // Copies the matrix, and returns whether its rows are diagonally dominant, so that any order of elimination is stable.
+    // Copies the matrix, and returns whether its rows are diagonally dominant, which makes any order stable.
     INLINE bool copyIfDominant(Matrix<T> matrix) const {
         bool dominant = true;
         forRows(1, 1, [&](int i) {
@@ -42,7 +42,7 @@ template <class T, int NB> struct Reduction {
         return __syncthreads_and(dominant);
     }
 
-    // Returns false if the matrix is not dominant or may be singular. Sequential elimination must then give the verdict.
+    // Returns false if the matrix is not dominant or may be singular. Sequential elimination then decides.
     INLINE bool factor(Desk<T, NB>& desk, Matrix<T> matrix) const {
         if (!copyIfDominant(matrix)) {
             return false;
@@ -83,7 +83,8 @@ template <class T, int NB> struct Reduction {
 
     // Takes a neighbour's unknowns out of row i, whose block in `towards` then refers to the row beyond the neighbour.
     static INLINE void absorb(
-        Team<NB> team, Desk<T, NB>& desk, Block& b, int i, int neighbour, Member<T> towards, Member<T> back, Member<T> kept) {
+        Team<NB> team, Desk<T, NB>& desk, Block& b, int i, int neighbour,
+        Member<T> towards, Member<T> back, Member<T> kept) {
         Block coupling = Block::load(towards, i - 1);
         Block onward = Block::load(towards, neighbour - 1);
         desk.lay(team, Block::load(back, neighbour - 1));

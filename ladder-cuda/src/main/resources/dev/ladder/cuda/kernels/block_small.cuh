@@ -3,7 +3,8 @@
 #include "block_rows.cuh"
 
 // E(0) = B(0), F(k) = E(k)^-1 C(k), E(k + 1) = B(k + 1) - A(k) F(k). Loads are issued a step before they are needed.
-template <class T, int NB> INLINE int factorThomas(Team<NB> team, Desk<T, NB>& desk, Matrix<T> matrix, Matrix<T> factors) {
+template <class T, int NB>
+INLINE int factorThomas(Team<NB> team, Desk<T, NB>& desk, Matrix<T> matrix, Matrix<T> factors) {
     using Block = Row<T, NB>;
     int code = OK;
     Block e = Block::load(matrix.diagonal, 0);

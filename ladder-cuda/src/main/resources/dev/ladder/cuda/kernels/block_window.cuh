@@ -49,7 +49,7 @@ template <class T, class Threads> struct Window {
              [&](int i, int j, T entry) { blocks(i, (long long) k * size + j) = entry; });
     }
 
-    // The column after three blocks holds the reciprocal of the largest entry that each row had at first.
+    // The column after three blocks holds the reciprocal of each row's scale, as BlockKernels defines it.
     INLINE T& weight(int i) const { return (*this)(i, 3 * size); }
 
     INLINE void weigh(int i, int columns) const {
@@ -66,25 +66,36 @@ template <class T, class Threads> struct Window {
         return fma(entry, realPart(weight(i)), entry < SMALLEST ? entry : RealOf<T>(SMALLEST));
     }
 
-    // Returns the first of the rows from p on that has the most merit in column p.
-    INLINE int largestRow(int p, int rows) const {
+    // Brings the best row to row p and returns where it was. Rows are exchanged over `columns(chosen)` columns.
+    template <class Columns> INLINE int pivot(int p, int rows, Columns columns) const {
         auto team = threads.leaders();
-        RealOf<T> largest = merit(p, p);
+        RealOf<T> ownSize = magnitude((*this)(p, p));
+        RealOf<T> ownMerit = merit(p, p);
+        RealOf<T> largest = ownMerit;
         int chosen = p;
+        bool contested = false;
         for (int i = p + 1 + team.rank(); i < rows; i += ROW_THREADS) {
             RealOf<T> candidate = merit(i, p);
-            if (largest < candidate) {
+            contested |= ownMerit < candidate;
+            if (largest < candidate && ownSize < magnitude((*this)(i, p))) {
                 largest = candidate;
                 chosen = i;
             }
         }
-        if (team.any(chosen != p)) {
+        if (team.any(contested)) {
             UNROLLED for (int distance = ROW_THREADS / 2; distance > 0; distance /= 2) {
                 RealOf<T> candidate = team.from(team.rank() ^ distance, largest);
                 int row = team.from(team.rank() ^ distance, chosen);
                 if (largest < candidate || (largest == candidate && row < chosen)) {
                     largest = candidate;
                     chosen = row;
+                }
+            }
+            team.sync();
+            swapRows(p, chosen, columns(chosen));
+            for (int i = p + 1 + team.rank(); i < rows; i += ROW_THREADS) {
+                if (largest < merit(i, p)) {
+                    weight(i) = T(largest / magnitude((*this)(i, p)));
                 }
             }
         }
@@ -94,15 +105,13 @@ template <class T, class Threads> struct Window {
 
     INLINE void swapRows(int p, int chosen, int columns) const {
         auto team = threads.leaders();
-        if (team.any(chosen != p)) {
-            for (int j = team.rank(); j <= columns; j += ROW_THREADS) {
-                T* column = j < columns ? &(*this)(0, j) : &weight(0);
-                T kept = column[p];
-                column[p] = column[chosen];
-                column[chosen] = kept;
-            }
-            team.sync();
+        for (int j = team.rank(); j <= columns && chosen != p; j += ROW_THREADS) {
+            T* column = j < columns ? &(*this)(0, j) : &weight(0);
+            T kept = column[p];
+            column[p] = column[chosen];
+            column[chosen] = kept;
         }
+        team.sync();
     }
 
     // Makes the multipliers of column p, and updates the rest of its panel, which stops before column `end`.

@@ -2,10 +2,11 @@
 #pragma once
 #include "block_window.cuh"
 
-// LU with scaled partial pivoting, in a window of 2 x 3 blocks. The factors' lower diagonal gets the multipliers.
+// LU with row exchanges, in a window of 2 x 3 blocks. The factors' lower diagonal gets the multipliers.
 // Where a pivot comes from the block row below, U gains a block (k, k + 2), which goes to `fill`.
 template <class T, class Threads>
-INLINE int factorPivoted(Threads threads, T* memory, Matrix<T> matrix, Matrix<T> factors, Member<T> fill, int* exchanges) {
+INLINE int factorPivoted(
+    Threads threads, T* memory, Matrix<T> matrix, Matrix<T> factors, Member<T> fill, int* exchanges) {
     int size = threads.blockSize(matrix.size);
     Window<T, Threads> window{threads, memory, size, 2 * size + 1};
     auto zero = [](int, int) { return T(0); };
@@ -42,9 +43,8 @@ INLINE int factorPivoted(Threads threads, T* memory, Matrix<T> matrix, Matrix<T>
         for (int start = 0; start < size; start += Threads::PANEL) {
             int end = min(start + Threads::PANEL, size);
             for (int p = start; p < end && threads.leads(); p++) {
-                int chosen = window.largestRow(p, rows);
+                int chosen = window.pivot(p, rows, [&](int row) { return filled || row >= size ? widest : rows; });
                 filled |= chosen >= size;
-                window.swapRows(p, chosen, filled ? widest : rows);
                 window.eliminate(p, end, rows, k * size + p, code);
                 if (threads.rank() == 0) {
                     exchanges[k * size + p] = chosen;

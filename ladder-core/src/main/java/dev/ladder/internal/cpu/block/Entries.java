@@ -57,6 +57,14 @@ final class Entries {
         return size.fma(weight.re(), smallest.blend(size, size.lessThan(smallest)));
     }
 
+    /** Lowers the weight of a row that is about to take an update larger than itself. */
+    static void reweigh(Value entry, int weightAt, Real pivotMerit, Pivots pivots) {
+        Value weight = Value.loadPack(pivots.weights.memory, weightAt);
+        Value lowered = Value.of(pivotMerit.dividedBy(entry.magnitude()), Real.of(0));
+        weight.blend(lowered, pivotMerit.lessThan(merit(entry, weight, pivots)))
+                .storePack(pivots.weights.memory, weightAt);
+    }
+
     /** Returns where the real part of scalar {@code index} of a run of packs lies, counting reals. */
     @Inline
     static int realPart(int run, int index) {

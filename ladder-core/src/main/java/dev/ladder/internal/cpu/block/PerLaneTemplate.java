@@ -95,30 +95,43 @@ final class PerLaneTemplate implements DenseKernel {
 
     private static void choosePivots(Panel a, int p, Pivots pivots) {
         int rows = a.below < 0 ? SIZE : 2 * SIZE;
-        Real largest = merit(a, p, p, pivots);
+        Real ownSize = entry(a, p, p).magnitude();
+        Real ownMerit = merit(a, p, p, pivots);
+        Real best = ownMerit;
         Real chosen = Real.of(p);
+        boolean contested = false;
         for (int i = p + 1; i < rows; i++) {
             Real candidate = merit(a, i, p, pivots);
-            Mask larger = largest.lessThan(candidate);
-            if (larger.any()) {
-                largest = largest.blend(candidate, larger);
-                chosen = chosen.blend(Real.of(i), larger);
+            if (ownMerit.lessThan(candidate).any()) {
+                Mask better = best.lessThan(candidate).and(ownSize.lessThan(entry(a, i, p).magnitude()));
+                best = best.blend(candidate, better);
+                chosen = chosen.blend(Real.of(i), better);
+                contested = true;
             }
         }
-        if (chosen.equalTo(Real.of(p)).all()) {
+        if (!contested) {
             return;
         }
         for (int lane = 0; lane < Value.lanes(); lane++) {
             int row = (int) chosen.lane(lane);
-            pivots.choose(p, lane, row);
-            swapRows(a, lane, p, row);
-            swapRows(pivots.weights, lane, p, row);
+            if (row != p) {
+                pivots.choose(p, lane, row);
+                swapRows(a, lane, p, row);
+                swapRows(pivots.weights, lane, p, row);
+            }
         }
+        for (int i = p + 1; i < rows; i++) {
+            Entries.reweigh(entry(a, i, p), row(pivots.weights, i), best, pivots);
+        }
+    }
+
+    private static Value entry(Panel a, int i, int j) {
+        return Value.loadPack(a.memory, row(a, i) + j * LD);
     }
 
     private static Real merit(Panel a, int i, int p, Pivots pivots) {
         Value weight = Value.loadPack(pivots.weights.memory, row(pivots.weights, i));
-        return Entries.merit(Value.loadPack(a.memory, row(a, i) + p * LD), weight, pivots);
+        return Entries.merit(entry(a, i, p), weight, pivots);
     }
 
     private static void swapRows(Panel x, int lane, int first, int second) {

@@ -1,7 +1,7 @@
 package dev.ladder.internal.cpu.block;
 
 /**
- * LU with scaled partial pivoting. Block column k has entries in block rows k and k + 1 only, so pivots are
+ * LU with row exchanges. Block column k has entries in block rows k and k + 1 only, so pivots are
  * sought there. If one comes from the row below, U gains a block (k, k + 2), kept in {@code fill}.
  */
 final class PivotedElimination extends Elimination {

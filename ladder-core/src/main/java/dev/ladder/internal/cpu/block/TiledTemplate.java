@@ -76,38 +76,46 @@ final class TiledTemplate implements DenseKernel {
     private static void choosePivot(Panel a, int p, Pivots pivots) {
         int rows = a.below < 0 ? a.height : 2 * a.height;
         Panel weights = pivots.weights;
-        Real largest = Entries.merit(
-                Entries.broadcast(a.memory, a.at + p * a.ld, p),
-                Entries.broadcast(weights.memory, weights.at, p),
-                pivots);
+        Value own = Entries.broadcast(a.memory, a.at + p * a.ld, p);
+        Real ownMerit = Entries.merit(own, Entries.broadcast(weights.memory, weights.at, p), pivots);
+        Real merits = ownMerit;
         Real chosen = Real.of(p);
-        for (int i = (p + 1) & -Value.lanes(); i < rows; i += Value.lanes()) {
+        boolean contested = false;
+        int top = (p + 1) & -Value.lanes();
+        for (int i = top; i < rows; i += Value.lanes()) {
             Real row = Real.laneNumbers().plus(Real.of(i < a.height ? i : i - a.height + a.size));
-            Real candidate = Entries.merit(
-                    Value.loadPack(a.memory, pack(a, i) + p * a.ld),
-                    Value.loadPack(weights.memory, pack(weights, i)),
-                    pivots);
-            Mask eligible = Real.of(p).lessThan(row).and(row.lessThan(Real.of(i < a.height ? a.size : 2 * a.size)));
-            Mask larger = largest.lessThan(candidate).and(eligible);
-            largest = largest.blend(candidate, larger);
-            chosen = chosen.blend(row, larger);
+            Value entry = Value.loadPack(a.memory, pack(a, i) + p * a.ld);
+            Real candidate = Entries.merit(entry, Value.loadPack(weights.memory, pack(weights, i)), pivots);
+            Mask inRange = Real.of(p).lessThan(row).and(row.lessThan(Real.of(i < a.height ? a.size : 2 * a.size)));
+            if (ownMerit.lessThan(candidate).and(inRange).any()) {
+                Mask larger = own.magnitude().lessThan(entry.magnitude());
+                Mask better = merits.lessThan(candidate).and(larger).and(inRange);
+                merits = merits.blend(candidate, better);
+                chosen = chosen.blend(row, better);
+                contested = true;
+            }
         }
-        if (chosen.equalTo(Real.of(p)).all()) {
+        if (!contested) {
             return;
         }
         int row = p;
         double best = -1;
         for (int lane = 0; lane < Value.lanes(); lane++) {
-            double merit = largest.lane(lane);
+            double merit = merits.lane(lane);
             int candidate = (int) chosen.lane(lane);
             if (merit > best || (merit == best && candidate < row)) {
                 best = merit;
                 row = candidate;
             }
         }
-        pivots.choose(p, 0, row);
-        swapRows(a, p, row);
-        swapRows(weights, p, row);
+        if (row != p) {
+            pivots.choose(p, 0, row);
+            swapRows(a, p, row);
+            swapRows(weights, p, row);
+        }
+        for (int i = top; i < rows; i += Value.lanes()) {
+            Entries.reweigh(Value.loadPack(a.memory, pack(a, i) + p * a.ld), pack(weights, i), Real.of(best), pivots);
+        }
     }
 
     private static void swapRows(Panel x, int first, int second) {
