@@ -20,7 +20,10 @@ import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
-/** Banded solves on one thread against MKL and OpenBLAS. Double runs at full size, and the other types smaller. */
+/**
+ * Banded solves on one thread against MKL and OpenBLAS. Double runs at full size, and the other types so much
+ * smaller that the memory floor does not apply.
+ */
 public final class BandedSuite implements Suite {
     private static final int ORDER = 512;
     private static final double TOLERANCE = 32;
@@ -44,20 +47,20 @@ public final class BandedSuite implements Suite {
 
     private record Rows<T extends Scalar>(Report report, HostFloor floor, Context context, ElementType<T> type) {
         void run() {
-            int shrink = type.equals(ElementType.FLOAT64) ? 1 : 4;
+            int shrink = type.equals(ElementType.FLOAT64) ? 1 : 16;
             single(
                     "Unpivoted, 512 right-hand sides",
                     BandedMatrix::withoutPivoting,
                     List.of("gtsv", "dtsvb"),
                     () -> Workload.of(type, 3, ORDER, 1, 512));
             batches(16384 / shrink);
-            int log = shrink == 1 ? 24 : 21;
+            int log = shrink == 1 ? 24 : 19;
             single(
                     "One system of 2^" + log,
                     UnaryOperator.identity(),
                     List.of("gtsv"),
                     () -> Workload.of(type, 3, 1 << log, 1, 1));
-            int count = 4096 / shrink;
+            int count = 2048 / shrink;
             single(
                     "Pentadiagonal, " + count + " systems, strided",
                     UnaryOperator.identity(),
@@ -129,7 +132,7 @@ public final class BandedSuite implements Suite {
             report.row(
                     name + ", " + type,
                     timings.stream().map(timing -> timing.per(unknowns)).toList(),
-                    floor.seconds(work.bytes()) / unknowns);
+                    type.equals(ElementType.FLOAT64) ? floor.seconds(work.bytes()) / unknowns : Double.NaN);
         }
     }
 }

@@ -16,7 +16,7 @@ final class SmallCall {
     private static final int ORDER = 16;
     private static final int CALLS = 256;
     /** Both candidates allocate, and would time the kernel's page faults until the heap has been used once. */
-    private static final int HEAP_WARMING_ROUNDS = 10_000;
+    private static final int HEAP_WARMING_ROUNDS = 5000;
 
     private SmallCall() {}
 
