@@ -24,8 +24,10 @@ import dev.ladder.contract.support.Target;
 import dev.ladder.data.ElementType;
 import dev.ladder.data.Scalar;
 import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** The shapes on both sides of each point where the GPU changes its method or its tiling. */
@@ -34,9 +36,20 @@ class AlgorithmSwitchTest {
     private static final List<Bands.Kind> ANY = List.of(GENERAL, DOMINANT, COLUMN_DOMINANT, DEFINITE);
     private static final List<Bands.Kind> SAFE_WITHOUT_PIVOTS = List.of(DEFINITE, DOMINANT, COLUMN_DOMINANT);
 
+    /** These shapes mean nothing to the CPU, so it runs them once, which checks the tests where there is no card. */
+    static Stream<Target> targets() {
+        return Stream.concat(Stream.of(Target.SCALAR), Target.all().filter(Target.GPU::equals));
+    }
+
+    static Stream<Arguments> targetsWithTypes() {
+        return Stream.concat(
+                Stream.of(Arguments.of(Target.SCALAR, ElementType.FLOAT64)),
+                Target.withTypes().filter(arguments -> Target.GPU.equals(arguments.get()[0])));
+    }
+
     /** A thread holds 64 bytes of rows, and a block at most 512 threads, of which a sector's worth lie side by side. */
     @ParameterizedTest
-    @MethodSource(Target.WITH_TYPES)
+    @MethodSource("targetsWithTypes")
     <T extends Scalar> void dominantSystemsAroundTheLargestTiles(Target target, ElementType<T> type) {
         try (Context context = target.open()) {
             Trial<T> trial = new Trial<>(target, context, type);
@@ -53,7 +66,7 @@ class AlgorithmSwitchTest {
     }
 
     @ParameterizedTest
-    @MethodSource(Target.WITH_TYPES)
+    @MethodSource("targetsWithTypes")
     <T extends Scalar> void oneFactorizationServesManyColumns(Target target, ElementType<T> type) {
         try (Context context = target.open()) {
             Trial<T> trial = new Trial<>(target, context, type);
@@ -67,7 +80,7 @@ class AlgorithmSwitchTest {
 
     /** Chunks have 16 rows, and one launch merges up to 256 of them. */
     @ParameterizedTest
-    @MethodSource(Target.WITH_TYPES)
+    @MethodSource("targetsWithTypes")
     <T extends Scalar> void generalSystemsAroundChunksAndTreeLevels(Target target, ElementType<T> type) {
         try (Context context = target.open()) {
             Trial<T> trial = new Trial<>(target, context, type);
@@ -83,7 +96,7 @@ class AlgorithmSwitchTest {
     }
 
     @ParameterizedTest
-    @MethodSource(Target.ALL)
+    @MethodSource("targets")
     void aroundTheMostLinesThatArePartitioned(Target target) {
         try (Context context = target.open()) {
             var trial = new Trial<>(target, context, ElementType.FLOAT64);
@@ -95,7 +108,7 @@ class AlgorithmSwitchTest {
     }
 
     @ParameterizedTest
-    @MethodSource(Target.ALL)
+    @MethodSource("targets")
     void oneSystemWithThreeTreeLevels(Target target) {
         try (Context context = target.open()) {
             var trial = new Trial<>(target, context, ElementType.FLOAT64);
@@ -107,7 +120,7 @@ class AlgorithmSwitchTest {
 
     /** The parallel methods meet other pivots than these, which are those of elimination in the natural order. */
     @ParameterizedTest
-    @MethodSource(Target.WITH_TYPES)
+    @MethodSource("targetsWithTypes")
     <T extends Scalar> void breakdownsAreThoseOfSequentialElimination(Target target, ElementType<T> type) {
         try (Context context = target.open()) {
             Trial<T> trial = new Trial<>(target, context, type);
@@ -124,7 +137,7 @@ class AlgorithmSwitchTest {
     }
 
     @ParameterizedTest
-    @MethodSource(Target.WITH_TYPES)
+    @MethodSource("targetsWithTypes")
     <T extends Scalar> void smallSingularPatchesGetTheCodesOfTheScalarBackEnd(Target target, ElementType<T> type) {
         try (Context context = target.open();
                 Context scalar = Target.SCALAR.open()) {
@@ -142,7 +155,7 @@ class AlgorithmSwitchTest {
 
     /** Constant stencils are where pivoting in a partitioned order lets entries grow most. */
     @ParameterizedTest
-    @MethodSource(Target.ALL)
+    @MethodSource("targets")
     void constantStencilsLeaveSmallResiduals(Target target) {
         try (Context context = target.open()) {
             var trial = new Trial<>(target, context, ElementType.FLOAT64);
@@ -155,7 +168,7 @@ class AlgorithmSwitchTest {
 
     @Tag("sanitizer")
     @ParameterizedTest
-    @MethodSource(Target.ALL)
+    @MethodSource("targets")
     void everyKernelOnSmallProblems(Target target) {
         try (Context context = target.open()) {
             var trial = new Trial<>(target, context, ElementType.FLOAT64);
