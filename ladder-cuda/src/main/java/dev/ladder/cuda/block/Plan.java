@@ -15,10 +15,9 @@ record Plan(Device device, ElementType<?> type, int size, int blocks, int count,
     private static final int LARGEST_FOR_HALF_A_CROWD = 48;
     private static final int CROWDS_PER_MULTIPROCESSOR = 4;
 
-    /** The longest block row that a lane holds in registers, and that a team keeps windows or desks of. */
-    private static final int ROW_BYTES_IN_REGISTERS = 256;
-
+    /** The longest block row that a team keeps windows or desks of. */
     private static final int ROW_BYTES_IN_WINDOW = 128;
+
     private static final int LARGEST_REDUCED_SIZE = 16;
     private static final int FEWEST_REDUCED_BLOCKS = 16;
 
@@ -39,7 +38,7 @@ record Plan(Device device, ElementType<?> type, int size, int blocks, int count,
 
     /** Plans for factors in the format of the block Thomas algorithm. */
     static Plan inPlace(Device device, ElementType<?> type, int size, int blocks, int count) {
-        return new Plan(device, type, size, blocks, count, false, sequential(type, size, ROW_BYTES_IN_REGISTERS));
+        return new Plan(device, type, size, blocks, count, false, sequential(type, size, false));
     }
 
     /** Plans for factors in a format of our own. */
@@ -51,14 +50,14 @@ record Plan(Device device, ElementType<?> type, int size, int blocks, int count,
                 && system.blocks() >= FEWEST_REDUCED_BLOCKS
                 && system.count() <= 2 * device.multiprocessors()
                 && deskBytes(type, size) <= device.sharedBytesPerBlock();
-        Method method = reduce
-                ? Method.REDUCED
-                : sequential(type, size, pivoted ? ROW_BYTES_IN_WINDOW : ROW_BYTES_IN_REGISTERS);
+        Method method = reduce ? Method.REDUCED : sequential(type, size, pivoted);
         return new Plan(device, type, size, system.blocks(), system.count(), pivoted, method);
     }
 
-    private static Method sequential(ElementType<?> type, int size, int longestRowBytes) {
-        return size <= WARP && size * type.bytes() <= longestRowBytes ? Method.SMALL : Method.LARGE;
+    /** A lane holds a row of up to 32 reals in registers. */
+    private static Method sequential(ElementType<?> type, int size, boolean pivoted) {
+        boolean fits = size <= WARP / type.parts() && (!pivoted || size * type.bytes() <= ROW_BYTES_IN_WINDOW);
+        return fits ? Method.SMALL : Method.LARGE;
     }
 
     private static int teamWidth(int size) {
