@@ -103,7 +103,8 @@ final class PerLaneTemplate implements DenseKernel {
         for (int i = p + 1; i < rows; i++) {
             Real candidate = merit(a, i, p, pivots);
             if (ownMerit.lessThan(candidate).any()) {
-                Mask better = best.lessThan(candidate).and(ownSize.lessThan(entry(a, i, p).magnitude()));
+                Mask better = best.lessThan(candidate)
+                        .and(ownSize.lessThan(entry(a, i, p).magnitude()));
                 best = best.blend(candidate, better);
                 chosen = chosen.blend(Real.of(i), better);
                 contested = true;
