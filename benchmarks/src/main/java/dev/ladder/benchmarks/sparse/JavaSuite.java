@@ -16,7 +16,7 @@ import java.util.Set;
 
 /** Ladder's refactorization against the LU factorizations of EJML and ojAlgo. */
 public final class JavaSuite implements Suite {
-    private static final int TIME_OUT_SECONDS = 5;
+    private static final int TIME_OUT_SECONDS = 2;
 
     @Override
     public void run(Report report) throws IOException, InterruptedException {

@@ -183,25 +183,34 @@ class KnownCasesTest {
         Triplets<Float64> matrix = Triplets.sparse(
                 ElementType.FLOAT64,
                 IntStream.range(0, order * order)
-                        .mapToDouble(k -> k % order == order - 1 || k % order == k / order ? 1 : k % order < k / order ? -1 : 0)
+                        .mapToDouble(k ->
+                                k % order == order - 1 || k % order == k / order ? 1 : k % order < k / order ? -1 : 0)
                         .toArray());
-        SparseOptions options = SparseOptions.defaults().withOrdering(SparseOrdering.NATURAL).withRefinement(false);
+        SparseOptions options =
+                SparseOptions.defaults().withOrdering(SparseOrdering.NATURAL).withRefinement(false);
         try (Context context = Target.SCALAR.open()) {
             matrix.assertSolves(
-                    Target.SCALAR, context, SparseLu.factor(matrix.matrix(), SparseAnalysis.forLu(matrix.matrix(), options)));
+                    Target.SCALAR,
+                    context,
+                    SparseLu.factor(matrix.matrix(), SparseAnalysis.forLu(matrix.matrix(), options)));
         }
     }
 
     @Test
     void theEndsOfTheRangeAreNoTrouble() {
-        SparseMatrix<Float64> huge = Triplets.sparse(ElementType.FLOAT64, 1e308, 1e308, 0, 1e308).matrix();
+        SparseMatrix<Float64> huge =
+                Triplets.sparse(ElementType.FLOAT64, 1e308, 1e308, 0, 1e308).matrix();
         assertThat(SparseLu.factor(huge).solve(new double[2])).containsExactly(0, 0);
-        assertThat(BackwardError.of(huge, new double[] {0.5, 0}, new double[] {-1e308, 1e308})).isCloseTo(0.75, within(1e-15));
+        assertThat(BackwardError.of(huge, new double[] {0.5, 0}, new double[] {-1e308, 1e308}))
+                .isCloseTo(0.75, within(1e-15));
         SparseMatrix<Float64> large = Triplets.dense(ElementType.FLOAT64, 1e200).matrix();
         assertThat(SparseLu.factor(large).solve(new double[] {1e-200})).containsExactly(0);
-        SparseMatrix<Float64> small = Triplets.dense(ElementType.FLOAT64, 1e-200).matrix();
-        assertThat(BackwardError.of(small, new double[] {1e-200}, new double[1])).isEqualTo(1);
-        SparseMatrix<Float32> wide = Triplets.dense(ElementType.FLOAT32, 0x1p80, 0x1p-80, 0x1p80, -0x1p-80).matrix();
+        SparseMatrix<Float64> small =
+                Triplets.dense(ElementType.FLOAT64, 1e-200).matrix();
+        assertThat(BackwardError.of(small, new double[] {1e-200}, new double[1]))
+                .isEqualTo(1);
+        SparseMatrix<Float32> wide = Triplets.dense(ElementType.FLOAT32, 0x1p80, 0x1p-80, 0x1p80, -0x1p-80)
+                .matrix();
         assertThat(SparseLu.factor(wide).solve(new float[] {2, 0})).containsExactly(0x1p-80f, 0x1p80f);
     }
 

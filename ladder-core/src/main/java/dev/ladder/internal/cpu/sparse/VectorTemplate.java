@@ -111,7 +111,8 @@ final class VectorTemplate implements VectorKernel {
         }
         Real error = Real.of(0);
         for (int i = 0; i < length; i++) {
-            Real size = atMost(huge, norm(norms, i)).fma(largest, at(b, i).magnitude().plus(Real.of(tiny)));
+            Real size = atMost(huge, norm(norms, i))
+                    .fma(largest, at(b, i).magnitude().plus(Real.of(tiny)));
             error = error.max(at(r, i).magnitude().dividedBy(atMost(huge, size)));
         }
         putNorm(norms, 0, error);
