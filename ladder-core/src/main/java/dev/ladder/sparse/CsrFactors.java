@@ -22,8 +22,7 @@ import org.jspecify.annotations.Nullable;
  * Triangular factors that were first computed elsewhere and stay in the caller's {@link CsrMatrix}. They are those of
  * G(i, j) = A(rowOrder[i], columnOrder[j]); a null order is the identity.
  *
- * <p>Refactoring keeps the orders and the pattern. It does not pivot or watch growth, and what falls outside the
- * pattern is dropped and counted. The factors' values are read by each solve, so they may also come from the caller.
+ * <p>Refactoring keeps the orders and the pattern. It does not pivot or watch growth. The factors' values are read by each solve, so they may also come from the caller.
  *
  * <p>Any number of threads may solve at once, but not during any other call.
  *
@@ -41,6 +40,7 @@ public final class CsrFactors<T extends Scalar> implements AutoCloseable {
     private @Nullable CsrPlacement placement;
     private @Nullable BatchStatus ownStatus;
     private long droppedFill = -1;
+    private boolean brokenDown;
     private boolean closed;
 
     private CsrFactors(Backend backend, CsrMatrix<T> factors, int[] rowOrder, int[] columnOrder, boolean cholesky) {
@@ -113,14 +113,16 @@ public final class CsrFactors<T extends Scalar> implements AutoCloseable {
             placement = null;
         }
         this.factors = factors;
+        brokenDown = false;
     }
 
     /**
      * Overwrites the factors' values with those of {@code matrix}, and waits for the outcome. Cholesky reads only the
      * entries on and below the matrix's own diagonal.
      *
+     * @throws IllegalArgumentException if an entry or fill has no place in the pattern; nothing is written then
      * @throws BreakdownException if a pivot is zero, missing from the pattern or, for Cholesky, not positive, with its
-     *     column in the matrix; or if the factors are not finite. A later refactorization may succeed.
+     *     column in the matrix; or if the factors are not finite. Solves are refused until one succeeds.
      */
     public void refactor(CsrMatrix<T> matrix) {
         requireOpen();
@@ -128,27 +130,31 @@ public final class CsrFactors<T extends Scalar> implements AutoCloseable {
             ownStatus = BatchStatus.wrap(backend.allocate(ElementType.INT32, 1));
         }
         BatchStatus status = ownStatus;
+        place(matrix);
+        if (droppedEntries() > 0 || droppedFill() > 0) {
+            throw new IllegalArgumentException("the factors' pattern has no place for " + droppedEntries()
+                    + " entries of matrix and " + droppedFill() + " of fill");
+        }
         refactor(matrix, status);
+        brokenDown = !status.allSucceeded();
         int pivot = status.pivot(0);
         if (pivot >= 0) {
             Reason reason = pattern.cholesky ? Reason.NOT_POSITIVE_DEFINITE : Reason.ZERO_PIVOT;
             String fault = pattern.cholesky ? " is not positive" : " is zero";
             throw new BreakdownException(reason, pivot, "the pivot in column " + pivot + fault);
         }
-        if (!status.allSucceeded()) {
+        if (brokenDown) {
             throw new BreakdownException(Reason.NOT_FINITE, -1, "the factors hold an infinity or NaN");
         }
     }
 
     /**
-     * Like {@link #refactor(CsrMatrix)}, but reports to a status of one member instead of throwing. With a view that
-     * has been used before, it does not wait for a GPU.
+     * Like {@link #refactor(CsrMatrix)}, but reports to a status of one member instead of throwing, and drops
+     * whatever has no place in the pattern. With a view that has been used before, it does not wait for a GPU.
      */
     public void refactor(CsrMatrix<T> matrix, BatchStatus status) {
         requireOpen();
-        matrix.requireReadable(backend, "matrix", type, pattern.order);
-        Arguments.writable(backend, "factors", factors.values());
-        matrix.requireApartFrom("matrix", "factors", factors.values());
+        place(matrix);
         if (status.count() != 1) {
             throw new IllegalArgumentException("status has " + status.count() + " members, but must have 1");
         }
@@ -156,17 +162,25 @@ public final class CsrFactors<T extends Scalar> implements AutoCloseable {
         Arguments.writable(backend, "status", code);
         matrix.requireApartFrom("matrix", "status", code);
         factors.requireApartFrom("factors", "status", code);
-        CsrIndices entries = matrix.indices("matrix");
+        brokenDown = false;
         if (analysis == null) {
             code.copyFrom(Buffer.wrap(new int[1]));
-            return;
+        } else {
+            analysis.refactor(matrix.values(), factors.values(), code);
         }
-        if (placement == null || !placement.matrix.matches(entries)) {
+    }
+
+    /** Checks a matrix, and finds its entries' places in the factors. */
+    private void place(CsrMatrix<T> matrix) {
+        matrix.requireReadable(backend, "matrix", type, pattern.order);
+        Arguments.writable(backend, "factors", factors.values());
+        matrix.requireApartFrom("matrix", "factors", factors.values());
+        CsrIndices entries = matrix.indices("matrix");
+        if (analysis != null && (placement == null || !placement.matrix.matches(entries))) {
             CsrPlacement fresh = new CsrPlacement(entries, pattern, rowOrder, columnOrder);
             analysis.setSources(fresh.sources);
             placement = fresh;
         }
-        analysis.refactor(matrix.values(), factors.values(), code);
     }
 
     /** Returns how many entries of the matrix last refactored under the present orders have no place in the pattern. */
@@ -188,6 +202,9 @@ public final class CsrFactors<T extends Scalar> implements AutoCloseable {
     /** Overwrites each column of {@code b}, one member, with the solution of A x = b. Pivots are not checked. */
     public void solveInPlace(Operand<T> b) {
         requireOpen();
+        if (brokenDown) {
+            throw new IllegalStateException("the last refactorization failed; refactor with other values first");
+        }
         Arguments.type("b", b.type(), type);
         Arguments.shape("b", b, pattern.order, b.layout().columns(), 1);
         Arguments.readable(backend, "factors", factors.values());

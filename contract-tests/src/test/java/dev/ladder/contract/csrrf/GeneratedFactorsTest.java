@@ -53,7 +53,7 @@ class GeneratedFactorsTest {
             try (Workshop<T> shop = new Workshop<>(target, type)) {
                 CsrMatrix<T> t = shop.matrix(known.factors.poisoned());
                 CsrFactors<T> factors = analyse(shop, known, t, cholesky);
-                factors.refactor(shop.matrix(known.matrix));
+                factors.refactor(shop.matrix(known.matrix), shop.context.newStatus(1));
                 assertThat(relativeError(read(t.values()), known.factors.values))
                         .isLessThan(16 * type.epsilon());
                 int outside = (cholesky ? order * (order + 1) / 2 : order * order) - t.entries();

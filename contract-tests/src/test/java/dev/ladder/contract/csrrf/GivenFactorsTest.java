@@ -19,6 +19,7 @@ import dev.ladder.sparse.CsrMatrix;
 import java.util.Map;
 import java.util.Random;
 import java.util.stream.IntStream;
+import java.util.stream.DoubleStream;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
@@ -102,17 +103,21 @@ class GivenFactorsTest {
 
     @ParameterizedTest
     @MethodSource(Target.WITH_REAL_TYPES)
-    <T extends Scalar> void whatFallsOutsideThePatternIsDroppedAndCounted(Target target, ElementType<T> type) {
+    <T extends Scalar> void whatFallsOutsideThePatternIsRefusedOrCounted(Target target, ElementType<T> type) {
         Rows incomplete = Rows.of(new double[][] {{2, 2, 4}, {1, 3, 0}, {2, 0, 1}});
         try (Workshop<T> shop = new Workshop<>(target, type)) {
             CsrMatrix<T> t = shop.matrix(incomplete.poisoned());
             CsrFactors<T> factors = CsrFactors.lu(shop.context, t, null, null);
-            factors.refactor(shop.matrix(Rows.of(new double[][] {{2, 2, 4}, {2, 5, 7}, {4, 0, 9}})));
+            CsrMatrix<T> a = shop.matrix(Rows.of(new double[][] {{2, 2, 4}, {2, 5, 7}, {4, 0, 9}}));
+            assertRefused(() -> factors.refactor(a), "no place for 1 entries of matrix and 2 of fill");
+            assertThat(DoubleStream.of(read(t.values())).allMatch(Double::isNaN)).isTrue();
+            BatchStatus status = shop.context.newStatus(1);
+            factors.refactor(a, status);
             shop.assertHolds(incomplete, t);
             assertThat(factors.droppedEntries()).isEqualTo(1);
             assertThat(factors.droppedFill()).isEqualTo(2);
 
-            factors.refactor(shop.matrix(Rows.of(new double[][] {{2, 0, 0}, {0, 5, 0}, {0, 0, 9}})));
+            factors.refactor(shop.matrix(Rows.of(new double[][] {{2, 0, 0}, {0, 5, 0}, {0, 0, 9}})), status);
             assertThat(read(t.values())).containsExactly(2, 0, 0, 0, 5, 0, 9);
             assertThat(factors.droppedEntries()).isZero();
         }
@@ -126,6 +131,7 @@ class GivenFactorsTest {
             assertBreaks(lu, shop.matrix(Rows.of(new double[][] {{49, 49}, {49, 49}})), Reason.ZERO_PIVOT, 0);
             assertBreaks(lu, shop.matrix(Rows.of(new double[][] {{1, 0}, {1, 1}})), Reason.ZERO_PIVOT, 1);
             assertBreaks(lu, shop.matrix(Rows.of(new double[][] {{Double.NaN, 1}, {1, 0}})), Reason.NOT_FINITE, -1);
+            assertThatIllegalStateException().isThrownBy(() -> shop.solve(lu, Layout.vector(2), 5, 11));
             lu.refactor(shop.matrix(Rows.of(new double[][] {{1, 2}, {3, 4}})));
             assertThat(shop.solve(lu, Layout.vector(2), 5, 11)).containsExactly(1, 2);
 
@@ -136,9 +142,12 @@ class GivenFactorsTest {
             assertBreaks(cholesky, spoilt, Reason.NOT_FINITE, -1);
 
             CsrMatrix<T> noPivot = shop.matrix(Rows.of(new double[][] {{1, 1}, {1, 0}}));
-            assertBreaks(CsrFactors.lu(shop.context, noPivot, null, null), indefinite, Reason.ZERO_PIVOT, 1);
+            BatchStatus status = shop.context.newStatus(1);
+            CsrFactors.lu(shop.context, noPivot, null, null).refactor(indefinite, status);
+            assertThat(status.pivot(0)).isEqualTo(1);
             CsrMatrix<T> empty = shop.matrix(Rows.of(new double[2][2]));
-            assertBreaks(CsrFactors.cholesky(shop.context, empty, null), indefinite, Reason.NOT_POSITIVE_DEFINITE, 0);
+            CsrFactors.cholesky(shop.context, empty, null).refactor(indefinite, status);
+            assertThat(status.pivot(0)).isZero();
         }
     }
 
