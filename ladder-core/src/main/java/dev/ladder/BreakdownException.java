@@ -20,7 +20,9 @@ public final class BreakdownException extends ArithmeticException {
         /** A Cholesky factorization met a pivot that is not positive. */
         NOT_POSITIVE_DEFINITE,
         /** The input holds an infinity or NaN, or the computation overflowed. */
-        NOT_FINITE
+        NOT_FINITE,
+        /** No choice of pivots gave a small backward error. The matrix need not be singular. */
+        INACCURATE
     }
 
     /** Makes an exception about a row or column in the caller's numbering, from 0, or -1 if none is to blame. */

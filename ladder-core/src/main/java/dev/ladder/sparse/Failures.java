@@ -17,6 +17,7 @@ final class Failures {
             case NOT_FINITE -> new BreakdownException(BreakdownException.Reason.NOT_FINITE, column, message);
             case NOT_POSITIVE_DEFINITE ->
                 new BreakdownException(BreakdownException.Reason.NOT_POSITIVE_DEFINITE, column, message);
+            case INACCURATE -> new BreakdownException(BreakdownException.Reason.INACCURATE, column, message);
             case NOT_HERMITIAN -> new IllegalArgumentException(message);
         };
     }

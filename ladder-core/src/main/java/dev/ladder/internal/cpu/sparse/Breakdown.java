@@ -12,7 +12,8 @@ public final class Breakdown extends RuntimeException {
         SINGULAR,
         NOT_POSITIVE_DEFINITE,
         NOT_HERMITIAN,
-        NOT_FINITE
+        NOT_FINITE,
+        INACCURATE
     }
 
     Breakdown(Kind kind, int column, String message) {

@@ -199,9 +199,9 @@ public final class HostFactorization {
         double error = solver.lastError(Long.numberOfTrailingZeros(failed));
         throw Double.isFinite(error)
                 ? new Breakdown(
-                        Breakdown.Kind.SINGULAR,
+                        Breakdown.Kind.INACCURATE,
                         -1,
-                        "the matrix is singular to working precision: the backward error stays at " + (float) error)
+                        "the solution is inaccurate with all pivots tried: the backward error stays at " + (float) error)
                 : new Breakdown(Breakdown.Kind.NOT_FINITE, -1, "the solution overflows in " + type);
     }
 

@@ -81,7 +81,7 @@ final class PivotSearch {
         }
         if (best.instability() > 1 / type.epsilon()) {
             throw new Breakdown(
-                    Breakdown.Kind.SINGULAR,
+                    Breakdown.Kind.INACCURATE,
                     -1,
                     "the factors grow " + (float) best.instability() + " times, which leaves no digits in " + type);
         }
