@@ -38,6 +38,31 @@
       <artifactId>ojalgo</artifactId>
       <version>57.1.0</version>
     </dependency>
+    <dependency>
+      <groupId>dev.ladder</groupId>
+      <artifactId>ladder-powsybl</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>com.powsybl</groupId>
+      <artifactId>powsybl-open-loadflow</artifactId>
+      <version>${open-loadflow.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>com.powsybl</groupId>
+      <artifactId>powsybl-iidm-impl</artifactId>
+      <version>${powsybl.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>com.powsybl</groupId>
+      <artifactId>powsybl-ieee-cdf-converter</artifactId>
+      <version>${powsybl.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-nop</artifactId>
+      <version>2.0.17</version>
+    </dependency>
   </dependencies>
 
   <build>

@@ -14,6 +14,7 @@ import dev.ladder.benchmarks.gpusparse.GpuSparseSuite;
 import dev.ladder.benchmarks.harness.MissingException;
 import dev.ladder.benchmarks.harness.Report;
 import dev.ladder.benchmarks.harness.Suite;
+import dev.ladder.benchmarks.powsybl.PowsyblSuite;
 import dev.ladder.benchmarks.rotation.GpuRotationSuite;
 import dev.ladder.benchmarks.rotation.RotationSuite;
 import dev.ladder.benchmarks.supernodal.GridSuite;
@@ -59,33 +60,20 @@ public final class Benchmarks implements Callable<Integer> {
 
     private static Map<String, Suite> suites() {
         Map<String, Suite> suites = new LinkedHashMap<>();
-        // Sparse
         suites.put("sparse", new SparseSuite());
-
         suites.put("supernodal", new SupernodalSuite());
         suites.put("grid", new GridSuite());
-
-        // Banded
         suites.put("banded", new BandedSuite());
         suites.put("banded-threads", new BandedThreadsSuite());
         suites.put("large", new LargeSuite());
-
-        // Block
         suites.put("block", new BlockSuite());
         suites.put("block-threads", new BlockThreadsSuite());
-
         suites.put("rotation", new RotationSuite());
-        // Files
+        suites.put("powsybl", new PowsyblSuite());
         suites.put("files", new FileSuite());
-
-        // GPU sparse
         suites.put("gpu-sparse", new GpuSparseSuite());
-
         suites.put("gpu-banded", new GpuBandedSuite());
-
-        // GPU block
         suites.put("gpu-block", new GpuBlockSuite());
-
         suites.put("gpu-rotation", new GpuRotationSuite());
         suites.put("sparse-java", new JavaSuite());
         return suites;

@@ -98,10 +98,8 @@ record MatrixFile(Path path, Header header) {
         String where = breakdown.index() < 0 ? "a " + line : line + " " + (breakdown.index() + 1);
         return numerical(
                 switch (breakdown.reason()) {
-                    case SINGULAR, ZERO_PIVOT ->
-                        breakdown.index() < 0
-                                ? "the matrix may be singular: no solution has a small backward error"
-                                : "the matrix is singular: " + where + " has no nonzero pivot";
+                    case INACCURATE -> "the matrix may be singular: no solution has a small backward error";
+                    case SINGULAR, ZERO_PIVOT -> "the matrix is singular: " + where + " has no nonzero pivot";
                     case STRUCTURALLY_SINGULAR ->
                         "the matrix is structurally singular: whatever the values, " + where + " has no pivot";
                     case NOT_POSITIVE_DEFINITE ->

@@ -57,15 +57,36 @@ template <class T, int K> struct Elimination {
         }
     }
 
+    static INLINE RealOf<T> largestAfterFirst(Row row) {
+        RealOf<T> largest = magnitude(row[1]);
+#pragma unroll
+        for (int k = 2; k <= 2 * K; k++) {
+            largest = magnitude(row[k]) > largest ? magnitude(row[k]) : largest;
+        }
+        return largest;
+    }
+
+    // Whether a is a larger share of its row than b of its own, which keeps scaled-up rows in place. Cross products
+    // decide, unless both overflow or vanish.
+    static INLINE bool isLargerShare(RealOf<T> a, RealOf<T> aRest, RealOf<T> b, RealOf<T> bRest) {
+        if (b == 0 || b >= bRest) {
+            return b == 0;
+        }
+        RealOf<T> left = a * bRest, right = b * aRest;
+        return left != right ? left > right : a / aRest > b / bRest;
+    }
+
     // Returns the row of U.
     INLINE Row takeIn(Row incoming, unsigned index, bool pivoted) {
         rows[K] = incoming;
         int best = 0;
-        RealOf<T> size = magnitude(rows[0][0]);
+        RealOf<T> size = magnitude(rows[0][0]), rest = largestAfterFirst(rows[0]);
 #pragma unroll
         for (int r = 1; r <= K; r++) {
-            if (pivoted && magnitude(rows[r][0]) > size) {
-                size = magnitude(rows[r][0]);
+            RealOf<T> candidate = magnitude(rows[r][0]), candidateRest = largestAfterFirst(rows[r]);
+            if (pivoted && candidate > size && isLargerShare(candidate, candidateRest, size, rest)) {
+                size = candidate;
+                rest = candidateRest;
                 best = r;
             }
         }
