@@ -32,7 +32,8 @@ class LayoutTest {
     void factoriesPlaceEntriesAsDocumented() {
         assertThat(positions(Layout.strided(2, 3))).isEqualTo(longs(0, 1, 2, 3, 4, 5));
         assertThat(positions(Layout.interleaved(2, 3))).isEqualTo(longs(0, 3, 1, 4, 2, 5));
-        assertThat(positions(Layout.matrix(2, 2).withLeadingDimension(5).withOffset(1))).isEqualTo(longs(1, 2, 6, 7));
+        assertThat(positions(Layout.matrix(2, 2).withLeadingDimension(5).withOffset(1)))
+                .isEqualTo(longs(1, 2, 6, 7));
         assertThat(positions(Layout.vector(3).withIncrement(2).reversed())).isEqualTo(longs(4, 2, 0));
         assertThat(positions(Layout.alongAxis(1, 2, 3, 2))).isEqualTo(longs(0, 2, 4, 1, 3, 5, 6, 8, 10, 7, 9, 11));
         assertThat(Layout.alongAxis(0, 3, 2)).isEqualTo(Layout.interleaved(3, 2));
@@ -93,6 +94,7 @@ class LayoutTest {
         assertThat(apart.overlapsItself()).isFalse();
         assertThat(apart.overlaps(all.slice(2, 4).as(Layout.vector(4)))).isFalse();
         assertThat(apart.overlaps(all.slice(7, 2).as(pair))).isTrue();
-        assertThat(Operand.of(all.type(), List.of(all, all.slice(1, 2)), pair).overlapsItself()).isTrue();
+        assertThat(Operand.of(all.type(), List.of(all, all.slice(1, 2)), pair).overlapsItself())
+                .isTrue();
     }
 }

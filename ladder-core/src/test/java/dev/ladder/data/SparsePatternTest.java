@@ -14,7 +14,8 @@ class SparsePatternTest {
         assertThat(SparsePattern.ofCsr(3, 2, pointers, indices))
                 .isEqualTo(SparsePattern.ofTriplets(3, 2, lines, indices))
                 .isNotEqualTo(SparsePattern.ofTriplets(3, 2, lines, new int[] {0, 1, 1}));
-        assertThat(SparsePattern.ofCsc(2, 3, pointers, indices)).isEqualTo(SparsePattern.ofTriplets(2, 3, indices, lines));
+        assertThat(SparsePattern.ofCsc(2, 3, pointers, indices))
+                .isEqualTo(SparsePattern.ofTriplets(2, 3, indices, lines));
     }
 
     @Test

@@ -32,7 +32,11 @@ public final class PowsyblSuite implements Suite {
     public void run(Report report) {
         report.table("PowSyBl", "Whole runs of Open Load Flow, of which the solver is a small part.");
         // PowSyBl's own code needs many runs to warm up, so the first row takes the longest ones.
-        race(report, "Security analysis, every line, IEEE 118", IeeeCdfNetworkFactory::create118, PowsyblSuite::outages);
+        race(
+                report,
+                "Security analysis, every line, IEEE 118",
+                IeeeCdfNetworkFactory::create118,
+                PowsyblSuite::outages);
         List<Supplier<Network>> grids = List.of(
                 IeeeCdfNetworkFactory::create14,
                 IeeeCdfNetworkFactory::create57,
@@ -66,9 +70,11 @@ public final class PowsyblSuite implements Suite {
 
     /** Returns 1 for each outage that converged, else 0. */
     private static double[] outages(Network network, MatrixFactory factory) {
-        List<Contingency> lines =
-                network.getLineStream().map(line -> Contingency.line(line.getId())).toList();
-        var provider = new OpenSecurityAnalysisProvider(factory, new EvenShiloachGraphDecrementalConnectivityFactory<>());
+        List<Contingency> lines = network.getLineStream()
+                .map(line -> Contingency.line(line.getId()))
+                .toList();
+        var provider =
+                new OpenSecurityAnalysisProvider(factory, new EvenShiloachGraphDecrementalConnectivityFactory<>());
         return new SecurityAnalysis.Runner(provider)
                 .run(network, lines).getResult().getPostContingencyResults().stream()
                         .mapToDouble(result -> result.getStatus() == PostContingencyComputationStatus.CONVERGED ? 1 : 0)

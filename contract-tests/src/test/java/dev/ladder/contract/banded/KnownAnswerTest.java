@@ -89,18 +89,23 @@ class KnownAnswerTest {
         try (Rig rig = new Rig(target)) {
             for (Problem.Form form : Problem.Form.values()) {
                 Problem<T> problem = Problem.of(type, form, order, 2, (member, row, offset, part) -> {
-                    double stencil = offset == 0 ? (member == 1 && row == order - 2 ? 0.75 : 2.25) : -1.0 / Math.pow(offset, 6);
+                    double stencil =
+                            offset == 0 ? (member == 1 && row == order - 2 ? 0.75 : 2.25) : -1.0 / Math.pow(offset, 6);
                     boolean penalised = offset == 0 && row % (order - 1) == 0;
                     return part == 1 ? 0 : penalised ? 1e30 : stencil * Math.pow(2, row);
                 });
                 double[] b = new double[2 * order];
-                Arrays.setAll(b, at -> IntStream.rangeClosed(-form.half(), form.half())
-                        .filter(offset -> problem.column(at % order, offset) >= 0)
-                        .mapToDouble(offset -> problem.part(at / order, at % order, offset, 0))
-                        .sum());
+                Arrays.setAll(
+                        b,
+                        at -> IntStream.rangeClosed(-form.half(), form.half())
+                                .filter(offset -> problem.column(at % order, offset) >= 0)
+                                .mapToDouble(offset -> problem.part(at / order, at % order, offset, 0))
+                                .sum());
                 double[] x = rig.solve(problem, Problem.widen(type, b)).solution();
                 Arrays.fill(b, 1);
-                assertThat(Numbers.relativeError(x, Problem.widen(type, b))).as("%s", form).isLessThan(100 * type.epsilon());
+                assertThat(Numbers.relativeError(x, Problem.widen(type, b)))
+                        .as("%s", form)
+                        .isLessThan(100 * type.epsilon());
             }
         }
     }

@@ -47,14 +47,20 @@ class MisuseTest {
             Tridiagonal<Float64> matrix = Tridiagonal.batch(context, LAYOUT, ones, diagonal, ones);
             BatchStatus status = BatchStatus.wrap(context.copyOf(new int[] {7, 7}));
 
-            assertRefused("upper has 5 elements", () -> Tridiagonal.batch(context, LAYOUT, ones, diagonal, ones.slice(0, 5)));
-            assertRefused("secondLower has 5", () -> Pentadiagonal.batch(context, LAYOUT, ones.slice(1, 5), ones, diagonal, ones, ones));
-            assertRefused("lower has 3 members", () -> Tridiagonal.of(context, ones.as(Layout.strided(2, 3)), diagonal.as(LAYOUT), ones.as(LAYOUT)));
+            assertRefused(
+                    "upper has 5 elements", () -> Tridiagonal.batch(context, LAYOUT, ones, diagonal, ones.slice(0, 5)));
+            assertRefused(
+                    "secondLower has 5",
+                    () -> Pentadiagonal.batch(context, LAYOUT, ones.slice(1, 5), ones, diagonal, ones, ones));
+            assertRefused(
+                    "lower has 3 members",
+                    () -> Tridiagonal.of(context, ones.as(Layout.strided(2, 3)), diagonal.as(LAYOUT), ones.as(LAYOUT)));
             assertRefused("x has 5 elements", () -> matrix.solveInPlace(x.slice(0, 5), status));
             assertRefused("x has 12 elements", () -> matrix.solveInPlace(context.allocate(TYPE, 12), status));
             assertRefused("x has 1 members", () -> matrix.solveInPlace(x.as(Layout.matrix(3, 2)), status));
             assertRefused("x has 2 members of 2 x 1", () -> matrix.solveInPlace(x.as(Layout.strided(2, 2)), status));
-            assertRefused("coincide", () -> matrix.solveInPlace(x.as(Layout.vector(3).batched(2, 2)), status));
+            assertRefused(
+                    "coincide", () -> matrix.solveInPlace(x.as(Layout.vector(3).batched(2, 2)), status));
             assertRefused("overlaps diagonal", () -> matrix.solveInPlace(diagonal, status));
             assertRefused("status has 3 members", () -> matrix.solveInPlace(x, context.newStatus(3)));
             assertRefused("status has 1 members", () -> matrix.factor(context.newStatus(1)));
@@ -95,7 +101,8 @@ class MisuseTest {
         try (Rig rig = new Rig(target)) {
             Buffer<Float64> ones = rig.buffer(TYPE, 1, 1, 1, 1, 1, 1);
             Tridiagonal<Float64> matrix = Tridiagonal.batch(rig.context, LAYOUT, ones, ones, ones);
-            Buffer<Float64> readOnly = Buffer.wrap(TYPE, Arena.ofAuto().allocate(8L * B.length, 8).asReadOnly());
+            Buffer<Float64> readOnly =
+                    Buffer.wrap(TYPE, Arena.ofAuto().allocate(8L * B.length, 8).asReadOnly());
             assertRefused(target == Target.GPU ? "cannot use" : "read-only", () -> matrix.solveInPlace(readOnly));
         }
     }

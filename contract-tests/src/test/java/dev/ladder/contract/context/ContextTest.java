@@ -73,7 +73,9 @@ class ContextTest {
         Buffer<Float64> slice = y.slice(0, 2);
         y.close();
         y.close();
-        assertThatIllegalStateException().isThrownBy(() -> swap(context, x, slice)).withMessage("y is closed");
+        assertThatIllegalStateException()
+                .isThrownBy(() -> swap(context, x, slice))
+                .withMessage("y is closed");
         assertThatIllegalStateException().isThrownBy(y::toDoubleArray);
         assertThat(x.toDoubleArray()).containsExactly(1, 2);
         context.close();
@@ -144,7 +146,8 @@ class ContextTest {
                 .isThrownBy(() -> Buffer.wrap(FLOAT64, MemorySegment.ofArray(new byte[8])))
                 .withMessageContaining("not aligned to 8 bytes");
         assertThatIllegalArgumentException()
-                .isThrownBy(() -> Buffer.wrap(FLOAT64, MemorySegment.ofArray(new double[1]).asReadOnly()))
+                .isThrownBy(() -> Buffer.wrap(
+                        FLOAT64, MemorySegment.ofArray(new double[1]).asReadOnly()))
                 .withMessageContaining("wrap the array itself");
     }
 

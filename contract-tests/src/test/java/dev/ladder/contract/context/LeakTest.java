@@ -88,7 +88,9 @@ class LeakTest {
                     lu.solveInPlace(x);
                 }
             } else {
-                try (BandedFactors<Float64> factors = Tridiagonal.batch(context, Layout.vector(2), diagonals, diagonals.slice(2, 2), diagonals).factor()) {
+                try (BandedFactors<Float64> factors = Tridiagonal.batch(
+                                context, Layout.vector(2), diagonals, diagonals.slice(2, 2), diagonals)
+                        .factor()) {
                     factors.solveInPlace(x);
                 }
             }

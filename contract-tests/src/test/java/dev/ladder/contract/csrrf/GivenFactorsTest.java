@@ -18,8 +18,8 @@ import dev.ladder.sparse.CsrFactors;
 import dev.ladder.sparse.CsrMatrix;
 import java.util.Map;
 import java.util.Random;
-import java.util.stream.IntStream;
 import java.util.stream.DoubleStream;
+import java.util.stream.IntStream;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
@@ -110,7 +110,8 @@ class GivenFactorsTest {
             CsrFactors<T> factors = CsrFactors.lu(shop.context, t, null, null);
             CsrMatrix<T> a = shop.matrix(Rows.of(new double[][] {{2, 2, 4}, {2, 5, 7}, {4, 0, 9}}));
             assertRefused(() -> factors.refactor(a), "no place for 1 entries of matrix and 2 of fill");
-            assertThat(DoubleStream.of(read(t.values())).allMatch(Double::isNaN)).isTrue();
+            assertThat(DoubleStream.of(read(t.values())).allMatch(Double::isNaN))
+                    .isTrue();
             BatchStatus status = shop.context.newStatus(1);
             factors.refactor(a, status);
             shop.assertHolds(incomplete, t);

@@ -51,7 +51,8 @@ class GenerateRotationTest {
         try (Context context = target.open()) {
             List<Placed<T>> scalars = Stream.of(0, 1, 2, 3)
                     .map(k -> Stream.of(inputs).mapToDouble(input -> input[k]).toArray())
-                    .map(values -> Placed.of(target, context, type, Layout.vector(1).batched(count, 2), values))
+                    .map(values ->
+                            Placed.of(target, context, type, Layout.vector(1).batched(count, 2), values))
                     .toList();
             double[] unwritten = new double[5 * count];
             Arrays.fill(unwritten, UNWRITTEN);
@@ -64,7 +65,8 @@ class GenerateRotationTest {
                     scalars.get(3).operand(),
                     param.operand());
             scalars.get(3).assertUntouched();
-            return new Modified(scalars.get(0).read(), scalars.get(1).read(), scalars.get(2).read(), param.read());
+            return new Modified(
+                    scalars.get(0).read(), scalars.get(1).read(), scalars.get(2).read(), param.read());
         }
     }
 
@@ -78,7 +80,8 @@ class GenerateRotationTest {
         System.arraycopy(new double[] {0, -3, 0, -1, 1}, 0, bs, 0, 5);
         Givens got = rotg(target, type, as, bs);
         for (int k = 0; k < as.length; k++) {
-            List<doubleW> want = Stream.of(as[k], bs[k], 0.0, 0.0).map(doubleW::new).toList();
+            List<doubleW> want =
+                    Stream.of(as[k], bs[k], 0.0, 0.0).map(doubleW::new).toList();
             Drotg.drotg(want.get(0), want.get(1), want.get(2), want.get(3));
             double[] ours = {got.r[k], got.z[k], got.c[k], got.s[k]};
             for (int i = 0; i < 4; i++) {
@@ -99,7 +102,8 @@ class GenerateRotationTest {
             double[] b = complex ? new double[] {-4 * t, 0} : new double[] {4 * t};
             Givens got = rotg(target, type, a, b);
             assertThat(got.c[0]).isCloseTo(0.6, within(2 * type.epsilon()));
-            assertThat(got.s).containsExactly(complex ? new double[] {0, -0.8} : new double[] {0.8}, within(2 * type.epsilon()));
+            assertThat(got.s)
+                    .containsExactly(complex ? new double[] {0, -0.8} : new double[] {0.8}, within(2 * type.epsilon()));
             assertThat(got.r[type.parts() - 1] / t).isCloseTo(5, within(10 * type.epsilon()));
         }
     }
@@ -140,8 +144,10 @@ class GenerateRotationTest {
             double y = inputs[k][3];
             assertThat(Math.abs(h21 * x + h22 * y)).isLessThanOrEqualTo(tolerance * Math.abs(h22 * y));
             assertThat((h11 * x + h12 * y) / got.x1[k]).isCloseTo(1, within(tolerance));
-            assertThat((got.d1[k] * h11 * h11 + got.d2[k] * h21 * h21) / inputs[k][0]).isCloseTo(1, within(tolerance));
-            assertThat((got.d1[k] * h12 * h12 + got.d2[k] * h22 * h22) / inputs[k][1]).isCloseTo(1, within(tolerance));
+            assertThat((got.d1[k] * h11 * h11 + got.d2[k] * h21 * h21) / inputs[k][0])
+                    .isCloseTo(1, within(tolerance));
+            assertThat((got.d1[k] * h12 * h12 + got.d2[k] * h22 * h22) / inputs[k][1])
+                    .isCloseTo(1, within(tolerance));
             assertThat(got.d1[k]).isBetween(1 / (GAMMA * GAMMA), GAMMA * GAMMA);
             assertThat(got.d2[k]).isBetween(1 / (GAMMA * GAMMA), GAMMA * GAMMA);
         }

@@ -57,6 +57,7 @@ public abstract class Backend implements AutoCloseable {
     public abstract BlockKernels blocks();
 
     public abstract CsrKernels csr();
+
     public abstract BandedKernels banded();
 
     public abstract RotationKernels rotations();

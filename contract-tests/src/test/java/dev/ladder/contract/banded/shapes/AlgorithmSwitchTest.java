@@ -44,7 +44,8 @@ class AlgorithmSwitchTest {
     static Stream<Arguments> targetsWithTypes() {
         return Stream.concat(
                 Stream.of(Arguments.of(Target.SCALAR, ElementType.FLOAT64)),
-                Target.withTypes().filter(arguments -> Target.GPU.equals(arguments.get()[0])));
+                Target.withTypes()
+                        .filter(arguments -> Target.GPU.equals(arguments.get()[0])));
     }
 
     /** A thread holds 64 bytes of rows, and a block at most 512 threads, of which a sector's worth lie side by side. */

@@ -1,9 +1,8 @@
 package dev.ladder.internal.cpu.banded;
 
+import dev.ladder.internal.cpu.arithmetic.Value;
 import dev.ladder.internal.cpu.runtime.Squares;
 import dev.ladder.internal.cpu.runtime.Transposition;
-
-import dev.ladder.internal.cpu.arithmetic.Value;
 import dev.ladder.internal.memory.Memory;
 
 /** Copies whole packs where the tile has adjacent lines or adjacent rows, and the rest entry by entry. */

@@ -47,7 +47,8 @@ final class Exchanging {
             Real distance = Real.of(0).blend(Real.of(1), takeSecond);
             Mask takeThird = takeSecond;
             if (half == 2) {
-                takeThird = beats(third, share(half, a, top + 2 * down, plane), pivot, firstShare.blend(secondShare, takeSecond));
+                takeThird = beats(
+                        third, share(half, a, top + 2 * down, plane), pivot, firstShare.blend(secondShare, takeSecond));
                 takeSecond = takeSecond.and(takeThird.not());
                 pivot = pivot.blend(third, takeThird);
                 distance = distance.blend(Real.of(2), takeThird);
@@ -89,7 +90,8 @@ final class Exchanging {
     }
 
     private static Mask beats(Value candidate, Real candidateShare, Value pivot, Real pivotShare) {
-        return InOrder.exceeds(candidate, pivot).and(pivotShare.lessThan(candidateShare).or(pivot.isZero()));
+        return InOrder.exceeds(candidate, pivot)
+                .and(pivotShare.lessThan(candidateShare).or(pivot.isZero()));
     }
 
     /** Returns the size of a row's leading entry over that of its largest. */

@@ -201,7 +201,8 @@ public final class HostFactorization {
                 ? new Breakdown(
                         Breakdown.Kind.INACCURATE,
                         -1,
-                        "the solution is inaccurate with all pivots tried: the backward error stays at " + (float) error)
+                        "the solution is inaccurate with all pivots tried: the backward error stays at "
+                                + (float) error)
                 : new Breakdown(Breakdown.Kind.NOT_FINITE, -1, "the solution overflows in " + type);
     }
 

@@ -15,7 +15,11 @@ class CpuTest {
     void nestedRunsDoEachPieceOnce() {
         AtomicIntegerArray visits = new AtomicIntegerArray(40 * 40);
         try (Cpu cpu = new Cpu(4, false, new KernelEvents())) {
-            cpu.run("outer", 40, true, (i, _) -> cpu.run("inner", 40, true, (j, _) -> visits.incrementAndGet(40 * i + j)));
+            cpu.run(
+                    "outer",
+                    40,
+                    true,
+                    (i, _) -> cpu.run("inner", 40, true, (j, _) -> visits.incrementAndGet(40 * i + j)));
         }
         assertThat(IntStream.range(0, visits.length()).map(visits::get)).containsOnly(1);
     }
@@ -32,7 +36,8 @@ class CpuTest {
                             throw new AssertionError(e);
                         }
                         if (Thread.currentThread() != caller) {
-                            throw new ArithmeticException("daemon: " + Thread.currentThread().isDaemon());
+                            throw new ArithmeticException(
+                                    "daemon: " + Thread.currentThread().isDaemon());
                         }
                     }))
                     .hasMessage("daemon: true");

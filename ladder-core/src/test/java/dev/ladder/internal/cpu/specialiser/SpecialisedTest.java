@@ -66,11 +66,13 @@ class SpecialisedTest {
             Memory b = memory(type, i -> Math.scalb(denominator[i % 2], exponents[1]));
             kernel.divide(a, b, result, LENGTH);
             for (int i = 0; i < LENGTH * type.parts(); i++) {
-                assertThat(Math.scalb(at(result, i), exponents[1] - exponents[0])).isCloseTo(1, within(4 * type.epsilon()));
+                assertThat(Math.scalb(at(result, i), exponents[1] - exponents[0]))
+                        .isCloseTo(1, within(4 * type.epsilon()));
             }
             kernel.invert(b, result, LENGTH);
             for (int i = 0; i < LENGTH * type.parts(); i++) {
-                assertThat(Math.scalb(at(result, i), exponents[1])).isCloseTo(inverse[i % 2], within(2 * type.epsilon()));
+                assertThat(Math.scalb(at(result, i), exponents[1]))
+                        .isCloseTo(inverse[i % 2], within(2 * type.epsilon()));
             }
         }
     }
