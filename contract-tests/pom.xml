@@ -49,4 +49,37 @@
       <scope>test</scope>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>default-test</id>
+            <configuration>
+              <excludedGroups>allocation</excludedGroups>
+            </configuration>
+          </execution>
+          <!-- What the JIT compiler makes of a kernel depends on all that ran before, so each gets a new JVM. -->
+          <execution>
+            <id>allocation</id>
+            <goals>
+              <goal>test</goal>
+            </goals>
+            <configuration>
+              <includes>
+                <include>ApplyRotationTest</include>
+                <include>MemoryUseTest</include>
+                <include>BlockMemoryTest</include>
+                <include>SparseResourcesTest</include>
+              </includes>
+              <groups>allocation</groups>
+              <reuseForks>false</reuseForks>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
 </project>

@@ -22,6 +22,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
 import java.util.function.IntFunction;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** What solves on the CPU keep and allocate. */
@@ -75,6 +76,7 @@ class MemoryUseTest {
     }
 
     /** One boxed vector per row of a pack would come to several bytes per element. */
+    @Tag("allocation")
     @Test
     void warmKernelsAllocateNothingPerElement() {
         int elements = 1 << 14;

@@ -19,6 +19,7 @@ import dev.ladder.internal.backend.BlockKernels;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -68,6 +69,7 @@ class BlockMemoryTest {
     }
 
     /** One boxed vector for each column of a block would take more than twice the limit. */
+    @Tag("allocation")
     @Test
     void warmKernelsAllocateNothingPerElement() {
         Random random = new Random(2);

@@ -215,6 +215,7 @@ class ApplyRotationTest {
         assertThat(v).containsExactly(13, 26);
     }
 
+    @Tag("allocation")
     @Test
     void warmKernelsAllocateNothingPerElement() {
         try (Context context = Context.cpu(1)) {

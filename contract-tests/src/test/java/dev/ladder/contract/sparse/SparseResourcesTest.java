@@ -29,6 +29,7 @@ import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -93,6 +94,7 @@ class SparseResourcesTest {
         }
     }
 
+    @Tag("allocation")
     @Test
     void warmCallsAllocateNothingWithAllFourTypesInUse() {
         List<Runnable> calls = new ArrayList<>();
