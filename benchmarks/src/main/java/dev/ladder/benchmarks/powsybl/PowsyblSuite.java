@@ -57,10 +57,10 @@ public final class PowsyblSuite implements Suite {
         Network ours = grid.get();
         Network theirs = grid.get();
         double[][] results = new double[2][];
- Runnable onLadder = () -> results[0] = study.apply(ours, new LadderMatrixFactory());
+        Runnable onLadder = () -> results[0] = study.apply(ours, new LadderMatrixFactory());
         Runnable onKlu = () -> results[1] = study.apply(theirs, new SparseMatrixFactory());
- onLadder.run();
- onKlu.run();
+        onLadder.run();
+        onKlu.run();
         Samples.requireClose(work, Buffer.wrap(results[0]), Buffer.wrap(results[1]), EPSILONS);
         report.row(work, Race.run(List.of(Candidate.of("Ladder", onLadder), Candidate.of("KLU", onKlu))));
     }
