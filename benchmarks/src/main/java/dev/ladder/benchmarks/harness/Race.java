@@ -1,5 +1,6 @@
 package dev.ladder.benchmarks.harness;
 
+import com.sun.management.ThreadMXBean;
 import java.lang.management.CompilationMXBean;
 import java.lang.management.ManagementFactory;
 import java.util.ArrayList;
@@ -10,6 +11,8 @@ import java.util.stream.IntStream;
 /** Times candidates in turn, round after round, so that noise falls on all alike, and takes each one's median. */
 public final class Race {
     private static final CompilationMXBean JIT = ManagementFactory.getCompilationMXBean();
+    private static final ThreadMXBean THREADS = (ThreadMXBean) ManagementFactory.getThreadMXBean();
+    private static final long BOXING_BYTES = 1 << 20;
     private static final double SETTLED_SECONDS = 0.15;
     private static final double LONGEST_WARM_UP_SECONDS = 4;
     private static final double TURN_SECONDS = 0.004;
@@ -42,14 +45,16 @@ public final class Race {
                 .toList();
     }
 
-    /** Calls until the JIT compiler has been idle for a while. */
+    /** Calls until the JIT compiler has been idle for a while. Boxed vectors show a compilation that has yet to end. */
     private static void warmUp(Candidate candidate, ToDoubleFunction<Runnable> clock) {
         double start = now();
         double lastCompiled = start;
         long compileMillis = JIT.getTotalCompilationTime();
         while (now() - lastCompiled < SETTLED_SECONDS && now() - start < LONGEST_WARM_UP_SECONDS) {
+            long allocated = THREADS.getCurrentThreadAllocatedBytes();
             once(candidate, clock);
-            if (JIT.getTotalCompilationTime() > compileMillis + 1) {
+            boolean boxing = THREADS.getCurrentThreadAllocatedBytes() - allocated > BOXING_BYTES;
+            if (boxing || JIT.getTotalCompilationTime() > compileMillis + 1) {
                 compileMillis = JIT.getTotalCompilationTime();
                 lastCompiled = now();
             }

@@ -1,6 +1,7 @@
 package dev.ladder.benchmarks.supernodal;
 
 import dev.ladder.Context;
+import dev.ladder.benchmarks.harness.NativeLibrary;
 import dev.ladder.data.Float64;
 import dev.ladder.data.SparseMatrix;
 import dev.ladder.sparse.SparseCholesky;
@@ -17,7 +18,11 @@ enum Method {
         return this == LU ? SparseLu.factor(context, matrix) : SparseCholesky.factor(context, matrix);
     }
 
+    /** Returns none without MKL, so that threads can still be timed. */
     List<Peer> peers(SparseMatrix<Float64> matrix) {
+        if (NativeLibrary.find("MKL", "libmkl_rt.so").isEmpty()) {
+            return List.of();
+        }
         return this == LU ? List.of(Pardiso.lu(matrix)) : List.of(Pardiso.cholesky(matrix), new Cholmod(matrix));
     }
 

@@ -66,14 +66,11 @@ template <class T, int K> struct Elimination {
         return largest;
     }
 
-    // Whether a is a larger share of its row than b of its own, which keeps scaled-up rows in place. Cross products
-    // decide, unless both overflow or vanish.
+    // Whether a is a larger share of its row than b of its own, which keeps scaled-up rows in place. Where both cross
+    // products overflow or vanish, it answers yes, which is plain partial pivoting. It has no branch.
     static INLINE bool isLargerShare(RealOf<T> a, RealOf<T> aRest, RealOf<T> b, RealOf<T> bRest) {
-        if (b == 0 || b >= bRest) {
-            return b == 0;
-        }
         RealOf<T> left = a * bRest, right = b * aRest;
-        return left != right ? left > right : a / aRest > b / bRest;
+        return (b == 0) | ((b < bRest) & ((left > right) | (right == 0) | !isFinite(left)));
     }
 
     // Returns the row of U.
@@ -84,7 +81,7 @@ template <class T, int K> struct Elimination {
 #pragma unroll
         for (int r = 1; r <= K; r++) {
             RealOf<T> candidate = magnitude(rows[r][0]), candidateRest = largestAfterFirst(rows[r]);
-            if (pivoted && candidate > size && isLargerShare(candidate, candidateRest, size, rest)) {
+            if (pivoted & (candidate > size) & isLargerShare(candidate, candidateRest, size, rest)) {
                 size = candidate;
                 rest = candidateRest;
                 best = r;
