@@ -25,7 +25,9 @@ public final class BatchStatus implements AutoCloseable {
         /** A pivot was zero or, for Cholesky, not positive. With pivoting, zero means that the member is singular. */
         BREAKDOWN,
         /** The member's input holds an infinity or NaN, or its computation overflowed. */
-        NOT_FINITE;
+        NOT_FINITE,
+        /** No choice of pivots gave a sparse member a small backward error. It need not be singular. */
+        INACCURATE;
 
         /** Returns whether the member's results can be used. */
         public boolean isSuccess() {
@@ -61,6 +63,7 @@ public final class BatchStatus implements AutoCloseable {
             case Codes.OK -> Outcome.OK;
             case Codes.REPIVOTED -> Outcome.REPIVOTED;
             case Codes.NOT_FINITE -> Outcome.NOT_FINITE;
+            case Codes.INACCURATE -> Outcome.INACCURATE;
             default -> Outcome.BREAKDOWN;
         };
     }
@@ -87,8 +90,8 @@ public final class BatchStatus implements AutoCloseable {
     }
 
     /**
-     * Returns the codes, in the back end's memory, without waiting: 0 for OK, -1 for REPIVOTED, -2 for NOT_FINITE, and
-     * k + 1 for BREAKDOWN at pivot k, like LAPACK's {@code info}.
+     * Returns the codes, in the back end's memory, without waiting: 0 for OK, -1 for REPIVOTED, -2 for NOT_FINITE, -3
+     * for INACCURATE, and k + 1 for BREAKDOWN at pivot k, like LAPACK's {@code info}.
      */
     public Buffer<Int32> codes() {
         hostCopyIsStale = true;

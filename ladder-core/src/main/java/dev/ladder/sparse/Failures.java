@@ -34,6 +34,9 @@ final class Failures {
         if (breakdown.kind() == Breakdown.Kind.NOT_FINITE) {
             return Codes.NOT_FINITE;
         }
+        if (breakdown.kind() == Breakdown.Kind.INACCURATE) {
+            return Codes.INACCURATE;
+        }
         return Codes.breakdownAt(breakdown.column() < 0 ? lastPivot : breakdown.column());
     }
 }

@@ -106,14 +106,15 @@ class ContextTest {
     @MethodSource(Target.ALL)
     void aStatusDecodesItsCodes(Target target) {
         try (Context context = target.open();
-                BatchStatus status = context.newStatus(4)) {
+                BatchStatus status = context.newStatus(5)) {
             Buffer<Int32> codes = status.codes();
             assertThat(status.allSucceeded()).isTrue();
-            codes.copyFrom(Buffer.wrap(new int[] {0, -1, 3, -2}));
+            codes.copyFrom(Buffer.wrap(new int[] {0, -1, 3, -2, -3}));
             assertThat(status.firstFailure()).isEqualTo(2);
-            assertThat(IntStream.range(0, 4).mapToObj(status::outcome))
-                    .containsExactly(Outcome.OK, Outcome.REPIVOTED, Outcome.BREAKDOWN, Outcome.NOT_FINITE);
-            assertThat(IntStream.range(0, 4).map(status::pivot)).containsExactly(-1, -1, 2, -1);
+            assertThat(IntStream.range(0, 5).mapToObj(status::outcome))
+                    .containsExactly(
+                            Outcome.OK, Outcome.REPIVOTED, Outcome.BREAKDOWN, Outcome.NOT_FINITE, Outcome.INACCURATE);
+            assertThat(IntStream.range(0, 5).map(status::pivot)).containsExactly(-1, -1, 2, -1, -1);
         }
     }
 

@@ -7,6 +7,8 @@ public final class Codes {
     public static final int REPIVOTED = -1;
     /** An infinity or NaN was met where no pivot is to blame. */
     public static final int NOT_FINITE = -2;
+    /** No choice of pivots gave a small backward error. */
+    public static final int INACCURATE = -3;
 
     private Codes() {}
 
