@@ -68,7 +68,10 @@ class BlockMemoryTest {
         }
     }
 
-    /** One boxed vector for each column of a block would take more than twice the limit. */
+    /**
+     * A call, and each vector of systems in it, allocates a few kilobytes whatever the size. One boxed vector for each
+     * column of a block would take more than twice the limit.
+     */
     @Tag("allocation")
     @Test
     void warmKernelsAllocateNothingPerElement() {
@@ -76,7 +79,7 @@ class BlockMemoryTest {
         try (Context context = Context.cpu(1)) {
             List<Runnable> calls = new ArrayList<>();
             for (ElementType<? extends Scalar> type : Target.TYPES) {
-                calls.add(new Calls<>(context, new Batch<>(type, 8, 75, 16).general(random))::pivoted);
+                calls.add(new Calls<>(context, new Batch<>(type, 8, 150, 8).general(random))::pivoted);
                 calls.add(new Calls<>(context, new Batch<>(type, 20, 30, 1).general(random))::pivoted);
             }
             assertThat(Allocations.whenWarm(12_000, calls)).isLessThanOrEqualTo(12_000);
