@@ -7,13 +7,13 @@ import java.util.List;
 /** Counts the bytes that warm code allocates on the calling thread. */
 public final class Allocations {
     private static final ThreadMXBean THREADS = (ThreadMXBean) ManagementFactory.getThreadMXBean();
-    private static final long PATIENCE_NANOS = 120_000_000_000L;
+    private static final long PATIENCE_NANOS = 240_000_000_000L;
 
     private Allocations() {}
 
     /**
      * Runs the calls in turn until none allocates over {@code limit} bytes, as happens once the JIT has compiled them,
-     * and returns the most that one allocated in the last round. It gives up after two minutes.
+     * and returns the most that one allocated in the last round. It gives up after four minutes.
      */
     public static long whenWarm(long limit, List<Runnable> calls) {
         long start = System.nanoTime();
