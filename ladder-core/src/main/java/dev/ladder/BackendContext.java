@@ -7,7 +7,7 @@ import dev.ladder.internal.backend.Backend;
 import dev.ladder.internal.cpu.CpuBackend;
 
 /** A context over any back end. */
-class BackendContext implements Context, Backend.Holder {
+sealed class BackendContext implements Context, Backend.Holder permits DeviceContext {
     private static final int MOST_THREADS = 4096;
 
     private final Backend backend;

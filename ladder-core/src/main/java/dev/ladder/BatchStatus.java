@@ -7,9 +7,9 @@ import java.lang.foreign.ValueLayout;
 import java.util.Objects;
 
 /**
- * What happened to each member of a batch in the last call that was given this status; before any call,
- * all are OK. Reading it waits for the GPU;
- * passing it to a call does not. A status serves one call at a time, and is not thread-safe.
+ * What happened to each member of a batch in the last call that was given this status; before any call, all are OK.
+ * Reading it waits for the GPU; passing it to a call does not. A status serves one call at a time, and is not
+ * thread-safe.
  */
 public final class BatchStatus implements AutoCloseable {
     private final Buffer<Int32> codes;

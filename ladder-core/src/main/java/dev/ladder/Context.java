@@ -12,9 +12,9 @@ import dev.ladder.data.Int32;
  *
  * <p>Any number of threads may use a context at once, but not while one closes it. With the same input, back end and
  * machine, results have the same bits whatever the number of threads. A context's threads never keep the JVM alive.
- * Using a closed context or buffer throws {@link IllegalStateException}. Implementations are Ladder's own.
+ * Using a closed context or buffer throws {@link IllegalStateException}.
  */
-public interface Context extends AutoCloseable {
+public sealed interface Context extends AutoCloseable permits BackendContext, GpuContext {
     /** Returns a CPU context with a thread for each processor. */
     static Context cpu() {
         return cpu(Runtime.getRuntime().availableProcessors());

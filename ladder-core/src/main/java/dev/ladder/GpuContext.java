@@ -9,7 +9,7 @@ import java.util.List;
  * primary CUDA context, as the CUDA runtime does, so pointers and streams can be shared with other libraries. Calls are
  * ordered on one stream and may return before they are done. Thread-safety is as for {@link Context}.
  */
-public interface GpuContext extends Context {
+public sealed interface GpuContext extends Context permits DeviceContext {
     /**
      * Describes each GPU, for people.
      *

@@ -22,7 +22,8 @@ class ArchitectureTest {
                     "dev.ladder.block",
                     "dev.ladder.sparse",
                     "dev.ladder.rotation",
-                    "dev.ladder.io"),
+                    "dev.ladder.io",
+                    "dev.ladder.internal.front"),
             List.of("dev.ladder.rocm.."));
 
     private static JavaClasses classes;

@@ -9,6 +9,7 @@ import dev.ladder.data.Scalar;
 import dev.ladder.internal.backend.Arguments;
 import dev.ladder.internal.backend.Backend;
 import dev.ladder.internal.backend.BandedSystem;
+import dev.ladder.internal.front.Statuses;
 import java.util.List;
 
 /**
@@ -41,14 +42,7 @@ public abstract sealed class BandedMatrix<T extends Scalar> extends BandedSolver
      * @throws BreakdownException for the first matrix that is singular, or whose pivots are not finite
      */
     public final BandedFactors<T> factor() {
-        try (BatchStatus status = Statuses.allocate(diagonals.backend(), count())) {
-            BandedFactors<T> factors = factor(status);
-            if (!status.allSucceeded()) {
-                factors.close();
-                Statuses.requireSuccess(status, view.pivoted());
-            }
-            return factors;
-        }
+        return Statuses.factorOrThrow(diagonals.backend(), count(), view.pivoted(), this::factor, BandedFactors::close);
     }
 
     /** Factors each matrix, and reports on it in the status. One that fails here fails in each solve too. */

@@ -6,9 +6,9 @@ import dev.ladder.data.Buffer;
 import dev.ladder.data.Int32;
 import dev.ladder.data.Operand;
 import dev.ladder.data.Scalar;
-import dev.ladder.internal.backend.Arguments;
 import dev.ladder.internal.backend.Backend;
-import dev.ladder.internal.memory.Region;
+import dev.ladder.internal.front.RightHandSides;
+import dev.ladder.internal.front.Statuses;
 
 /**
  * Solves A x = b for one banded matrix A, or for each of a batch. This is what a {@link BandedMatrix} and its {@link
@@ -102,10 +102,7 @@ public abstract sealed class BandedSolver<T extends Scalar> permits BandedMatrix
      */
     public final void solveInPlace(Operand<T> x) {
         Backend backend = diagonals().backend();
-        try (BatchStatus status = Statuses.allocate(backend, count())) {
-            solveOn(backend, x, status);
-            Statuses.requireSuccess(status, isPivoted());
-        }
+        Statuses.solveOrThrow(backend, count(), isPivoted(), status -> solveOn(backend, x, status));
     }
 
     /** As {@link #solveInPlace(Operand, BatchStatus)}, for a buffer in the layout of the main diagonal. */
@@ -122,27 +119,11 @@ public abstract sealed class BandedSolver<T extends Scalar> permits BandedMatrix
     }
 
     private void solveFromHost(Buffer<T> x) {
-        Operand<T> operand = diagonals().likeMain(x);
-        Backend backend = diagonals().backend();
-        if (backend.canUse(Region.of("x", x))) {
-            solveInPlace(operand);
-            return;
-        }
-        try (Buffer<T> copy = backend.copyOf(x)) {
-            try {
-                solveInPlace(copy);
-            } finally {
-                x.copyFrom(copy);
-            }
-        }
+        RightHandSides.solveFromHost(diagonals().backend(), x, this::solveInPlace);
     }
 
     private void solveOn(Backend backend, Operand<T> x, BatchStatus status) {
-        Arguments.type("x", x.type(), diagonals().type());
-        Arguments.shape("x", x, order(), x.layout().columns(), count() == 1 ? x.count() : count());
-        Arguments.writable(backend, "x", x);
-        Buffer<Int32> codes = Statuses.codes(backend, status, count());
-        Statuses.requireApart(codes, "x", x);
+        Buffer<Int32> codes = RightHandSides.check(backend, diagonals().type(), order(), count(), x, status);
         requireUsable(backend, x, codes);
         if (x.isEmpty()) {
             Statuses.clear(codes);

@@ -3,7 +3,6 @@ package dev.ladder.block;
 import dev.ladder.BatchStatus;
 import dev.ladder.BreakdownException;
 import dev.ladder.Context;
-import dev.ladder.GpuContext;
 import dev.ladder.data.Buffer;
 import dev.ladder.data.ElementType;
 import dev.ladder.data.Int32;
@@ -13,13 +12,15 @@ import dev.ladder.data.Scalar;
 import dev.ladder.internal.backend.Arguments;
 import dev.ladder.internal.backend.Backend;
 import dev.ladder.internal.backend.BlockSystem;
+import dev.ladder.internal.front.RightHandSides;
+import dev.ladder.internal.front.Statuses;
 
 /**
  * Solves A x = b for a batch of block tridiagonal matrices, from their blocks or from their factors.
  *
  * <p>An {@link Operand} x has {@link #order} rows, a column for each right-hand side, and a member for each matrix. If
- * there is one matrix, x may have any number of members, which share it. A bare array holds one right-hand side for
- * each matrix, one after another, and is copied to a GPU and back if need be.
+ * there is one matrix, x may have any number of members, which share it. A bare array or buffer holds one right-hand
+ * side for each matrix, one after another; an array is copied to a GPU and back if need be.
  *
  * <p>Misuse throws {@link IllegalArgumentException}, or {@link IllegalStateException} for something closed, before
  * anything is written. A member that fails leaves its part of x unspecified, and the others are still solved. Any
@@ -99,16 +100,23 @@ public abstract sealed class BlockSolver<T extends Scalar> permits BlockTridiago
         solveOnHost("x", Buffer.wrap(type, x));
     }
 
+    /** As {@link #solveInPlace(Operand)}, for one right-hand side of each matrix, one after another. */
+    public final void solveInPlace(Buffer<T> x) {
+        solveInPlace(oneAfterAnother("x", x));
+    }
+
     /**
      * Overwrites right-hand sides with the solutions, and waits for them.
      *
      * @throws BreakdownException for the first member that fails
      */
     public final void solveInPlace(Operand<T> x) {
-        try (BatchStatus status = context.newStatus(count)) {
-            solveInPlace(x, status);
-            Blocks.requireSuccess(status, pivoted);
-        }
+        Statuses.solveOrThrow(Backend.of(context), count, pivoted, status -> solveInPlace(x, status));
+    }
+
+    /** As {@link #solveInPlace(Operand, BatchStatus)}, for one right-hand side of each matrix, one after another. */
+    public final void solveInPlace(Buffer<T> x, BatchStatus status) {
+        solveInPlace(oneAfterAnother("x", x), status);
     }
 
     /**
@@ -117,36 +125,22 @@ public abstract sealed class BlockSolver<T extends Scalar> permits BlockTridiago
      */
     public final void solveInPlace(Operand<T> x, BatchStatus status) {
         Backend backend = Backend.of(context);
-        Arguments.type("x", x.type(), type);
-        Arguments.shape("x", x, order, x.layout().columns(), count == 1 ? x.count() : count);
-        Arguments.writable(backend, "x", x);
-        Buffer<Int32> codes = Blocks.codes(backend, status, count);
-        Arguments.disjoint("status", Blocks.asOperand(codes), "x", x);
+        Buffer<Int32> codes = RightHandSides.check(backend, type, order, count, x, status);
         requireUsable(backend, x, codes);
         if (x.isEmpty()) {
-            Blocks.succeed(backend, codes);
+            Statuses.clear(codes);
         } else {
             run(backend, x, codes);
         }
     }
 
     private void solveOnHost(String name, Buffer<T> host) {
-        if (host.length() != (long) order * count) {
-            throw new IllegalArgumentException(
-                    name + " has " + host.length() + " elements, but must have " + (long) order * count);
-        }
-        Layout layout = Layout.strided(order, count);
-        if (!(context instanceof GpuContext)) {
-            solveInPlace(host.as(layout));
-            return;
-        }
-        try (Buffer<T> x = context.copyOf(host)) {
-            try {
-                solveInPlace(x.as(layout));
-            } finally {
-                host.copyFrom(x);
-            }
-        }
+        RightHandSides.solveFromHost(Backend.of(context), host, x -> solveInPlace(oneAfterAnother(name, x)));
+    }
+
+    private Operand<T> oneAfterAnother(String name, Buffer<T> x) {
+        Arguments.length(name, x, (long) order * count);
+        return x.as(Layout.strided(order, count));
     }
 
     /** Requires that what the solver reads is still there, and apart from what it writes. */

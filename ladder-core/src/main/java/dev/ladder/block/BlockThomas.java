@@ -9,6 +9,7 @@ import dev.ladder.data.Scalar;
 import dev.ladder.internal.backend.Arguments;
 import dev.ladder.internal.backend.Backend;
 import dev.ladder.internal.backend.BlockSystem;
+import dev.ladder.internal.front.Statuses;
 
 /**
  * The block Thomas algorithm, without pivoting, on factors that stay in the caller's memory in a fixed format. Use it
@@ -34,10 +35,10 @@ public final class BlockThomas {
         Arguments.disjoint("diagonal", diagonal, "lower", lower);
         Arguments.disjoint("diagonal", diagonal, "upper", upper);
         Arguments.disjoint("upper", upper, "lower", lower);
-        Buffer<Int32> codes = Blocks.codes(backend, status, system.count());
-        Blocks.requireApart("status", Blocks.asOperand(codes), system);
+        Buffer<Int32> codes = Statuses.codes(backend, status, system.count());
+        Blocks.requireApart(codes, system);
         if (diagonal.isEmpty()) {
-            Blocks.succeed(backend, codes);
+            Statuses.clear(codes);
         } else {
             backend.blocks().factorInPlace(system, codes);
         }
@@ -65,13 +66,12 @@ public final class BlockThomas {
         Arguments.type("x", x.type(), system.type());
         Arguments.shape("x", x, system.blockSize(), columns, system.count());
         Arguments.writable(backend, "x", x);
-        Blocks.requireApart("x", x, system);
-        Buffer<Int32> codes = Blocks.codes(backend, status, system.count());
-        Operand<Int32> written = Blocks.asOperand(codes);
-        Blocks.requireApart("status", written, system);
-        Arguments.disjoint("status", written, "x", x);
+        Blocks.requireApart(x, system);
+        Buffer<Int32> codes = Statuses.codes(backend, status, system.count());
+        Blocks.requireApart(codes, system);
+        Statuses.requireApart(codes, "x", x);
         if (x.isEmpty()) {
-            Blocks.succeed(backend, codes);
+            Statuses.clear(codes);
         } else {
             backend.blocks().solveFactored(system, x, codes);
         }

@@ -13,6 +13,7 @@ import dev.ladder.data.Scalar;
 import dev.ladder.internal.backend.Arguments;
 import dev.ladder.internal.backend.Backend;
 import dev.ladder.internal.backend.BlockSystem;
+import dev.ladder.internal.front.Statuses;
 
 /**
  * A block tridiagonal matrix, or a batch of them. With N square blocks of size nb on the diagonal, {@code diagonal} is
@@ -88,24 +89,17 @@ public final class BlockTridiagonal<T extends Scalar> extends BlockSolver<T> {
      * @throws BreakdownException for the first member that fails
      */
     public BlockFactors<T> factor() {
-        try (BatchStatus status = context.newStatus(count())) {
-            BlockFactors<T> factors = factor(status);
-            if (!status.allSucceeded()) {
-                factors.close();
-                Blocks.requireSuccess(status, pivoted);
-            }
-            return factors;
-        }
+        return Statuses.factorOrThrow(Backend.of(context), count(), pivoted, this::factor, BlockFactors::close);
     }
 
     /** Returns factors for many solves, without waiting for a GPU. {@code status} gets each matrix's outcome. */
     public BlockFactors<T> factor(BatchStatus status) {
         Backend backend = Backend.of(context);
         Blocks.requireReadable(backend, system);
-        Buffer<Int32> codes = Blocks.codes(backend, status, count());
-        Blocks.requireApart("status", Blocks.asOperand(codes), system);
+        Buffer<Int32> codes = Statuses.codes(backend, status, count());
+        Blocks.requireApart(codes, system);
         if (system.diagonal().isEmpty()) {
-            Blocks.succeed(backend, codes);
+            Statuses.clear(codes);
             return new BlockFactors<>(context, system, pivoted, null);
         }
         return new BlockFactors<>(context, system, pivoted, backend.blocks().factor(system, pivoted, codes));
@@ -114,8 +108,8 @@ public final class BlockTridiagonal<T extends Scalar> extends BlockSolver<T> {
     @Override
     void requireUsable(Backend backend, Operand<T> x, Buffer<Int32> codes) {
         Blocks.requireReadable(backend, system);
-        Blocks.requireApart("x", x, system);
-        Blocks.requireApart("status", Blocks.asOperand(codes), system);
+        Blocks.requireApart(x, system);
+        Blocks.requireApart(codes, system);
     }
 
     @Override

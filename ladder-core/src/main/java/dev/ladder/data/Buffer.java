@@ -7,7 +7,8 @@ import java.lang.foreign.MemorySegment;
  * element counts once.
  *
  * <p>The {@code wrap} methods share the caller's memory without copying, for use with any CPU context. A context's
- * {@code allocate} and {@code copyOf} make buffers that its back end can use. Implementations are Ladder's own.
+ * {@code allocate} and {@code copyOf} make buffers that its back end can use. Ladder accepts no buffers
+ * but its own, so do not implement this interface.
  *
  * <p>Like an array, a buffer may be read by many threads, but not while one writes or closes it.
  *
@@ -42,8 +43,9 @@ public interface Buffer<T> extends AutoCloseable {
     }
 
     /**
-     * Returns a view of host memory, aligned to its parts and in native byte order. A heap segment must be writable. Work on a confined arena's segment stays on the calling
-     * thread; use a shared or automatic arena to let a context's threads take part.
+     * Returns a view of host memory, aligned to its parts and in native byte order. A heap segment must be writable.
+     * Work on a confined arena's segment stays on the calling thread; use a shared or automatic arena to let a
+     * context's threads take part.
      */
     static <T> Buffer<T> wrap(ElementType<T> type, MemorySegment segment) {
         return new HostBuffer<>(type, segment, null);

@@ -87,9 +87,7 @@ public final class BackwardError {
     /** Returns a copy in double precision. */
     private static <T> ComplexVector widened(String name, Buffer<T> buffer, ElementType<T> type, int length) {
         Arguments.type(name, buffer.type(), type);
-        if (buffer.length() != length) {
-            throw new IllegalArgumentException(name + " has " + buffer.length() + " elements, but must have " + length);
-        }
+        Arguments.length(name, buffer, length);
         ComplexVector copy = ComplexVector.zeros(type, length);
         Buffer.wrap(type, copy.memory().segment).copyFrom(buffer);
         ComplexVector wide =

@@ -13,6 +13,7 @@ import dev.ladder.data.Scalar;
 import dev.ladder.internal.backend.Arguments;
 import dev.ladder.internal.backend.Backend;
 import dev.ladder.internal.backend.CsrKernels;
+import dev.ladder.internal.front.Statuses;
 import dev.ladder.internal.schedule.FactorPattern;
 import dev.ladder.internal.symbolic.Permutations;
 import java.util.Arrays;
@@ -22,7 +23,8 @@ import org.jspecify.annotations.Nullable;
  * Triangular factors that were first computed elsewhere and stay in the caller's {@link CsrMatrix}. They are those of
  * G(i, j) = A(rowOrder[i], columnOrder[j]); a null order is the identity.
  *
- * <p>Refactoring keeps the orders and the pattern. It does not pivot or watch growth. The factors' values are read by each solve, so they may also come from the caller.
+ * <p>Refactoring keeps the orders and the pattern. It does not pivot or watch growth. The factors' values are read by
+ * each solve, so they may also come from the caller.
  *
  * <p>Any number of threads may solve at once, but not during any other call.
  *
@@ -82,16 +84,6 @@ public final class CsrFactors<T extends Scalar> implements AutoCloseable {
     }
 
     /**
-     * Returns the most work space that the context takes for a refactorization of this order, or a solve with so many
-     * columns. What an analysis keeps until it closes comes on top.
-     */
-    public static long workspaceBytes(Context context, ElementType<? extends Scalar> type, int order, int columns) {
-        Arguments.atLeast("order", order, 0);
-        Arguments.atLeast("columns", columns, 0);
-        return order == 0 ? 0 : Backend.of(context).csr().workspaceBytes(type, order, columns);
-    }
-
-    /**
      * Keeps the analysis, but turns to other factors with the same pattern, and reads the orders again. For Cholesky
      * the two orders must be equal.
      */
@@ -127,7 +119,7 @@ public final class CsrFactors<T extends Scalar> implements AutoCloseable {
     public void refactor(CsrMatrix<T> matrix) {
         requireOpen();
         if (ownStatus == null) {
-            ownStatus = BatchStatus.wrap(backend.allocate(ElementType.INT32, 1));
+            ownStatus = Statuses.allocate(backend, 1);
         }
         BatchStatus status = ownStatus;
         place(matrix);
@@ -135,7 +127,7 @@ public final class CsrFactors<T extends Scalar> implements AutoCloseable {
             throw new IllegalArgumentException("the factors' pattern has no place for " + droppedEntries()
                     + " entries of matrix and " + droppedFill() + " of fill");
         }
-        refactor(matrix, status);
+        refactorIncomplete(matrix, status);
         brokenDown = !status.allSucceeded();
         int pivot = status.pivot(0);
         if (pivot >= 0) {
@@ -149,22 +141,19 @@ public final class CsrFactors<T extends Scalar> implements AutoCloseable {
     }
 
     /**
-     * Like {@link #refactor(CsrMatrix)}, but reports to a status of one member instead of throwing, and drops
-     * whatever has no place in the pattern. With a view that has been used before, it does not wait for a GPU.
+     * Like {@link #refactor}, but drops whatever has no place in the pattern, which leaves the factors incomplete: see
+     * {@link #droppedEntries} and {@link #droppedFill}. It reports to a status of one member instead of throwing. With
+     * a view that has been used before, it does not wait for a GPU.
      */
-    public void refactor(CsrMatrix<T> matrix, BatchStatus status) {
+    public void refactorIncomplete(CsrMatrix<T> matrix, BatchStatus status) {
         requireOpen();
         place(matrix);
-        if (status.count() != 1) {
-            throw new IllegalArgumentException("status has " + status.count() + " members, but must have 1");
-        }
-        Buffer<Int32> code = status.codes();
-        Arguments.writable(backend, "status", code);
+        Buffer<Int32> code = Statuses.codes(backend, status, 1);
         matrix.requireApartFrom("matrix", "status", code);
         factors.requireApartFrom("factors", "status", code);
         brokenDown = false;
         if (analysis == null) {
-            code.copyFrom(Buffer.wrap(new int[1]));
+            Statuses.clear(code);
         } else {
             analysis.refactor(matrix.values(), factors.values(), code);
         }
@@ -199,19 +188,19 @@ public final class CsrFactors<T extends Scalar> implements AutoCloseable {
         return droppedFill;
     }
 
-    /** Overwrites each column of {@code b}, one member, with the solution of A x = b. Pivots are not checked. */
-    public void solveInPlace(Operand<T> b) {
+    /** Overwrites each column of {@code x}, one member, with its solution. Pivots are not checked. */
+    public void solveInPlace(Operand<T> x) {
         requireOpen();
         if (brokenDown) {
             throw new IllegalStateException("the last refactorization failed; refactor with other values first");
         }
-        Arguments.type("b", b.type(), type);
-        Arguments.shape("b", b, pattern.order, b.layout().columns(), 1);
+        Arguments.type("x", x.type(), type);
+        Arguments.shape("x", x, pattern.order, x.layout().columns(), 1);
         Arguments.readable(backend, "factors", factors.values());
-        Arguments.writable(backend, "b", b);
-        if (analysis != null && !b.isEmpty()) {
-            Arguments.disjoint("b", b, "factors", factors.values().as(Layout.vector(factors.entries())));
-            analysis.solve(factors.values(), b);
+        Arguments.writable(backend, "x", x);
+        if (analysis != null && !x.isEmpty()) {
+            Arguments.disjoint("x", x, "factors", factors.values().as(Layout.vector(factors.entries())));
+            analysis.solve(factors.values(), x);
         }
     }
 
@@ -240,9 +229,7 @@ public final class CsrFactors<T extends Scalar> implements AutoCloseable {
         }
         Arguments.type(name, buffer.type(), ElementType.INT32);
         Arguments.readable(backend, name, buffer);
-        if (buffer.length() != length) {
-            throw new IllegalArgumentException(name + " has " + buffer.length() + " elements, but must have " + length);
-        }
+        Arguments.length(name, buffer, length);
         int[] order = buffer.toIntArray();
         boolean[] seen = new boolean[length];
         for (int k = 0; k < length; k++) {

@@ -14,6 +14,7 @@ import dev.ladder.internal.backend.Codes;
 import dev.ladder.internal.backend.FixedPivotFactors;
 import dev.ladder.internal.cpu.sparse.Breakdown;
 import dev.ladder.internal.cpu.sparse.HostFactorization;
+import dev.ladder.internal.front.Statuses;
 import java.util.Arrays;
 import java.util.Objects;
 import java.util.function.Supplier;
@@ -219,13 +220,7 @@ public final class SparseBatch<T extends Scalar> implements AutoCloseable {
         if (closed) {
             throw new IllegalStateException("the batch is closed");
         }
-        if (status.count() != count) {
-            throw new IllegalArgumentException("status has " + status.count() + " members, but must have " + count);
-        }
-        Arguments.writable(backend, "status", status.codes());
-        for (int i = 0; i < operand.buffers().size(); i++) {
-            Arguments.disjoint("status", status.codes(), name, operand.buffer(i));
-        }
+        Statuses.requireApart(Statuses.codes(backend, status, count), name, operand);
     }
 
     /** Releases the factors. Closing again does nothing. */

@@ -369,10 +369,7 @@ public abstract sealed class SparseFactorization<T extends Scalar> implements Au
 
     private void requireElements(String name, Buffer<T> buffer, int elements) {
         Arguments.type(name, buffer.type(), type);
-        if (buffer.length() != elements) {
-            throw new IllegalArgumentException(
-                    name + " has " + buffer.length() + " elements, but must have " + elements);
-        }
+        Arguments.length(name, buffer, elements);
     }
 
     private Object checked(String name, double[] array, int elements) {

@@ -7,7 +7,7 @@ public enum SparseOrdering {
     /** Approximate minimum degree on A + Aᵀ: for circuits, networks and most other matrices. */
     MINIMUM_DEGREE,
     /** Approximate minimum degree on AᵀA: for very unsymmetric patterns. */
-    COLUMN,
+    COLUMN_MINIMUM_DEGREE,
     /** Nested dissection of A + Aᵀ: for large meshes. */
     NESTED_DISSECTION,
     /** The columns stay as they come, or as the caller has ordered them. */

@@ -1,11 +1,11 @@
 package dev.ladder.rocm;
 
-import dev.ladder.Context;
 import dev.ladder.data.Buffer;
 import dev.ladder.data.ElementType;
 import dev.ladder.data.Int32;
 import dev.ladder.data.Scalar;
 import dev.ladder.internal.backend.Arguments;
+import dev.ladder.internal.backend.Backend;
 import dev.ladder.rocm.internal.log.Description;
 import dev.ladder.sparse.CsrFactors;
 import dev.ladder.sparse.CsrMatrix;
@@ -95,10 +95,9 @@ abstract class FactorsCall<T extends Scalar> extends CsrrfCall<T> {
     }
 
     /** Also covers a permutation and a copy of the right-hand sides, so it is never below upstream's least. */
-    @SuppressWarnings("unchecked") // Only scalar types reach a size query.
     final long workspaceBytes(Handle handle, ElementType<?> type, int columns) {
         long least = columns == 0 ? (long) n * Integer.BYTES : (long) n * columns * type.bytes();
-        Context context = handle.queue().context();
-        return Math.max(least, CsrFactors.workspaceBytes(context, (ElementType<T>) type, n, columns) + Integer.BYTES);
+        long kernels = n == 0 ? 0 : Backend.of(handle.queue().context()).csr().workspaceBytes(type, n, columns);
+        return Math.max(least, kernels + Integer.BYTES);
     }
 }

@@ -117,7 +117,7 @@ public final class RfInfo implements AutoCloseable {
 
     <T extends Scalar> void refactor(CsrFactors<T> factors, CsrMatrix<T> matrix) {
         BatchStatus status = BatchStatus.wrap(queue.reserve("code", ElementType.INT32, 1));
-        factors.refactor(matrix, status);
+        factors.refactorIncomplete(matrix, status);
         latest = status;
     }
 }

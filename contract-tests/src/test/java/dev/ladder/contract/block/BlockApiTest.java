@@ -49,6 +49,29 @@ class BlockApiTest {
                 .isEmpty();
     }
 
+    @ParameterizedTest
+    @MethodSource(Target.ALL)
+    void aBareBufferHoldsOneRightHandSideForEachMatrix(Target target) {
+        try (Context context = target.open()) {
+            Operand<Float64> identity = context.copyOf(IDENTITY).as(Layout.matrix(2, 2).batched(2, 0));
+            Operand<Float64> diagonal = context.copyOf(DIAGONAL).as(Layout.matrix(2, 4).batched(2, 0));
+            BlockTridiagonal<Float64> twice = BlockTridiagonal.of(context, identity, diagonal, identity);
+            double[] b = {7, 7, 17, 25, -7, -7, -17, -25};
+            Buffer<Float64> waited = context.copyOf(b);
+            Buffer<Float64> reported = context.copyOf(b);
+            BatchStatus status = context.newStatus(2);
+
+            twice.solveInPlace(waited);
+            twice.solveInPlace(reported, status);
+
+            double[] expected = {1, 2, 3, 4, -1, -2, -3, -4};
+            assertThat(waited.toDoubleArray()).containsExactly(expected, within(1e-14));
+            assertThat(reported.toDoubleArray()).containsExactly(expected, within(1e-14));
+            assertThat(status.allSucceeded()).isTrue();
+            assertRefused("x has 4 elements, but must have 8", () -> twice.solveInPlace(context.copyOf(B)));
+        }
+    }
+
     @Test
     void breakdownNamesItsPivot() {
         BlockTridiagonal<Float64> regular = BlockTridiagonal.of(2, IDENTITY, DIAGONAL, IDENTITY);

@@ -53,7 +53,7 @@ class GeneratedFactorsTest {
             try (Workshop<T> shop = new Workshop<>(target, type)) {
                 CsrMatrix<T> t = shop.matrix(known.factors.poisoned());
                 CsrFactors<T> factors = analyse(shop, known, t, cholesky);
-                factors.refactor(shop.matrix(known.matrix), shop.context.newStatus(1));
+                factors.refactorIncomplete(shop.matrix(known.matrix), shop.context.newStatus(1));
                 assertThat(relativeError(read(t.values()), known.factors.values))
                         .isLessThan(16 * type.epsilon());
                 int outside = (cholesky ? order * (order + 1) / 2 : order * order) - t.entries();
@@ -87,7 +87,7 @@ class GeneratedFactorsTest {
                 assertThat(relativeError(first, known.factors.values)).isLessThan(16 * type.epsilon());
                 assertThat(factors.droppedEntries() + factors.droppedFill()).isZero();
                 assertThat(Backend.of(context).workspaceBytes())
-                        .isLessThanOrEqualTo(CsrFactors.workspaceBytes(context, type, order, 0));
+                        .isLessThanOrEqualTo(Backend.of(context).csr().workspaceBytes(type, order, 0));
                 factors.refactor(a);
                 for (int columns : columnCounts) {
                     checkSolves(shop, known, factors, columns);
@@ -118,7 +118,7 @@ class GeneratedFactorsTest {
         assertThat(relativeError(solved, x)).isLessThan(16 * shop.type.epsilon());
         assertThat(shop.solve(factors, byRows, b)).containsExactly(solved);
         assertThat(Backend.of(shop.context).workspaceBytes())
-                .isLessThanOrEqualTo(CsrFactors.workspaceBytes(shop.context, shop.type, order, count));
+                .isLessThanOrEqualTo(Backend.of(shop.context).csr().workspaceBytes(shop.type, order, count));
         if (count > 0) {
             int length = order * shop.type.parts();
             assertThat(shop.solve(factors, Layout.vector(order), Arrays.copyOf(b, length)))

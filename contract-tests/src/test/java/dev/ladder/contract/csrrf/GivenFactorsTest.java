@@ -68,7 +68,7 @@ class GivenFactorsTest {
                 int[] q = KnownFactors.shuffled(random, 4);
                 if (IntStream.rangeClosed(1, 4).allMatch(size -> hasMinor(p, q, size))) {
                     factors.rebind(shop.matrix(Rows.full(4)), shop.ints(p), shop.ints(q));
-                    factors.refactor(a, status);
+                    factors.refactorIncomplete(a, status);
                     assertThat(status.allSucceeded()).isTrue();
                     double[] x = shop.solve(factors, Layout.vector(4), 30, 14, 23, 34);
                     assertThat(relativeError(x, new double[] {1, 2, 3, 4})).isLessThan(16 * type.epsilon());
@@ -113,12 +113,12 @@ class GivenFactorsTest {
             assertThat(DoubleStream.of(read(t.values())).allMatch(Double::isNaN))
                     .isTrue();
             BatchStatus status = shop.context.newStatus(1);
-            factors.refactor(a, status);
+            factors.refactorIncomplete(a, status);
             shop.assertHolds(incomplete, t);
             assertThat(factors.droppedEntries()).isEqualTo(1);
             assertThat(factors.droppedFill()).isEqualTo(2);
 
-            factors.refactor(shop.matrix(Rows.of(new double[][] {{2, 0, 0}, {0, 5, 0}, {0, 0, 9}})), status);
+            factors.refactorIncomplete(shop.matrix(Rows.of(new double[][] {{2, 0, 0}, {0, 5, 0}, {0, 0, 9}})), status);
             assertThat(read(t.values())).containsExactly(2, 0, 0, 0, 5, 0, 9);
             assertThat(factors.droppedEntries()).isZero();
         }
@@ -144,10 +144,10 @@ class GivenFactorsTest {
 
             CsrMatrix<T> noPivot = shop.matrix(Rows.of(new double[][] {{1, 1}, {1, 0}}));
             BatchStatus status = shop.context.newStatus(1);
-            CsrFactors.lu(shop.context, noPivot, null, null).refactor(indefinite, status);
+            CsrFactors.lu(shop.context, noPivot, null, null).refactorIncomplete(indefinite, status);
             assertThat(status.pivot(0)).isEqualTo(1);
             CsrMatrix<T> empty = shop.matrix(Rows.of(new double[2][2]));
-            CsrFactors.cholesky(shop.context, empty, null).refactor(indefinite, status);
+            CsrFactors.cholesky(shop.context, empty, null).refactorIncomplete(indefinite, status);
             assertThat(status.pivot(0)).isZero();
         }
     }
@@ -183,8 +183,8 @@ class GivenFactorsTest {
             assertRefused(() -> factors.refactor(shop.matrix(Rows.full(2))), "order 2");
             assertRefused(() -> factors.refactor(t), "overlaps");
             BatchStatus insideT = BatchStatus.wrap(t.rowPointers().slice(1, 1));
-            assertRefused(() -> factors.refactor(shop.matrix(EXAMPLE), insideT), "status is written");
-            assertRefused(() -> factors.refactor(shop.matrix(EXAMPLE), shop.context.newStatus(2)), "2 members");
+            assertRefused(() -> factors.refactorIncomplete(shop.matrix(EXAMPLE), insideT), "status is written");
+            assertRefused(() -> factors.refactorIncomplete(shop.matrix(EXAMPLE), shop.context.newStatus(2)), "2 members");
             assertRefused(() -> factors.solveInPlace(t.values().as(Layout.vector(3))), "overlaps");
             assertRefused(() -> shop.solve(factors, Layout.vector(2), 1, 1), "must have 1 of 3 x 1");
             shop.assertHolds(EXAMPLE_FACTORS, t);

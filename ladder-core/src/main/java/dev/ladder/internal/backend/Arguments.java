@@ -78,6 +78,12 @@ public final class Arguments {
         }
     }
 
+    public static void length(String name, Buffer<?> buffer, long length) {
+        if (buffer.length() != length) {
+            throw new IllegalArgumentException(name + " has " + buffer.length() + " elements, but must have " + length);
+        }
+    }
+
     public static void atLeast(String name, long value, long least) {
         if (value < least) {
             throw new IllegalArgumentException(name + " is " + value + ", but must be at least " + least);

@@ -26,7 +26,7 @@ public final class CholeskyPlanner {
         return switch (ordering) {
             case AUTOMATIC -> cheapest(graph);
             case MINIMUM_DEGREE -> MinimumDegree.plan(graph);
-            case COLUMN -> postordering(graph, MinimumDegree.orderColumns(graph), ordering);
+            case COLUMN_MINIMUM_DEGREE -> postordering(graph, MinimumDegree.orderColumns(graph), ordering);
             case NESTED_DISSECTION -> postordering(graph, NestedDissection.order(graph), ordering);
             case NATURAL -> keeping(graph, Permutations.identity(graph.order()));
         };

@@ -100,7 +100,7 @@ public final class LuPlanner {
         Pattern blocks = form.diagonalBlocks();
         Pattern graph = blocks.graph();
         CholeskyPlan chosen =
-                ordering == Ordering.COLUMN ? byColumns(blocks, graph) : CholeskyPlanner.planGraph(graph, ordering);
+                ordering == Ordering.COLUMN_MINIMUM_DEGREE ? byColumns(blocks, graph) : CholeskyPlanner.planGraph(graph, ordering);
         if (ordering == Ordering.AUTOMATIC
                 && graph.entries() >= VERY_UNSYMMETRIC * (blocks.entries() - blocks.order())
                 && chosen.flops() > COLUMN_FLOPS_PER_ENTRY * blocks.entries()) {
@@ -111,7 +111,7 @@ public final class LuPlanner {
     }
 
     private static CholeskyPlan byColumns(Pattern blocks, Pattern graph) {
-        return CholeskyPlanner.postordering(graph, MinimumDegree.orderColumns(blocks), Ordering.COLUMN);
+        return CholeskyPlanner.postordering(graph, MinimumDegree.orderColumns(blocks), Ordering.COLUMN_MINIMUM_DEGREE);
     }
 
     /** The bound from A + Aᵀ is loose for so unsymmetric a pattern, so compare exact counts. */

@@ -7,7 +7,7 @@ public enum Ordering {
     /** Greedy elimination on the graph of A + Aᵀ. */
     MINIMUM_DEGREE,
     /** Greedy elimination on the graph of AᵀA, for very unsymmetric patterns. */
-    COLUMN,
+    COLUMN_MINIMUM_DEGREE,
     /** Recursive separators of the graph of A + Aᵀ, for meshes. */
     NESTED_DISSECTION,
     /** The columns stay as they come, or as the caller has ordered them. */
