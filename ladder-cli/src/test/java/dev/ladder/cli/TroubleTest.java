@@ -29,6 +29,7 @@ class TroubleTest {
             1 2; nan 4           | --json            | 2 | a.mtx: entry (2, 1) is NaN
             1 0:-inf; 3 4        | --json            | 2 | a.mtx: entry (1, 2) is infinite
             1 1e300; 3 4         | --precision s     | 2 | a.mtx: entry (1, 2) is 1.0E300, beyond the range of single
+            1 .; . 1e-50         | --precision s     | 1 | entry (2, 2), 1.0E-50, rounds to zero; try --precision d
             1 2; . .             | --json            | 1 | a.mtx: the matrix is structurally singular: row 2 is empty
             . 2; . 3             | --json            | 1 | structurally singular: column 1 is empty
             1 1 1; 1 . .; 1 . .  | --json            | 1 | a.mtx: the matrix is structurally singular

@@ -93,6 +93,18 @@ record MatrixFile(Path path, Header header) {
         }
     }
 
+    /** Entries that round to zero are harmless as a rule, so only a breakdown asks about them. */
+    void requireNoneFlushed(Matrix matrix, Precision<?> precision) {
+        double[] values = matrix.values();
+        for (int i = 0; precision.type().isSinglePrecision() && i < values.length; i++) {
+            if (values[i] != 0 && (float) values[i] == 0) {
+                throw numerical("the matrix cannot be solved in single precision, where entry "
+                        + matrix.position(i / precision.type().parts()) + ", " + values[i]
+                        + ", rounds to zero; try --precision d");
+            }
+        }
+    }
+
     /** {@code line} says what the exception's index counts in this file: "row" or "column". */
     Failure explain(BreakdownException breakdown, String line) {
         String where = breakdown.index() < 0 ? "a " + line : line + " " + (breakdown.index() + 1);

@@ -103,6 +103,7 @@ final class Sequence implements AutoCloseable {
         } catch (BreakdownException e) {
             boolean factorsTranspose =
                     request.transpose() != Transpose.NONE && (method == Method.BANDED || method == Method.BLOCK);
+            file.requireNoneFlushed(matrix, request.precision());
             throw file.explain(e, factorsTranspose ? "row" : "column");
         } catch (IllegalArgumentException e) {
             Optional<String> violation =
