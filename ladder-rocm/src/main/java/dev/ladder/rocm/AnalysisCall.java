@@ -59,11 +59,6 @@ final class AnalysisCall<T extends Scalar> extends FactorsCall<T> {
     }
 
     @Override
-    long workspaceBytes(Handle handle, ElementType<?> type) {
-        return workspaceBytes(handle, type, 0);
-    }
-
-    @Override
     void checkPointers(Handle handle) {
         super.checkPointers(handle);
         m.requirePresent(nnzM);

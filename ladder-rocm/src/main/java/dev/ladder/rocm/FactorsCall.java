@@ -94,8 +94,14 @@ abstract class FactorsCall<T extends Scalar> extends CsrrfCall<T> {
         return bound;
     }
 
+    int solvedColumns() {
+        return 0;
+    }
+
     /** Also covers a permutation and a copy of the right-hand sides, so it is never below upstream's least. */
-    final long workspaceBytes(Handle handle, ElementType<?> type, int columns) {
+    @Override
+    final long workspaceBytes(Handle handle, ElementType<?> type) {
+        int columns = solvedColumns();
         long least = columns == 0 ? (long) n * Integer.BYTES : (long) n * columns * type.bytes();
         long kernels = n == 0 ? 0 : Backend.of(handle.queue().context()).csr().workspaceBytes(type, n, columns);
         return Math.max(least, kernels + Integer.BYTES);

@@ -47,11 +47,6 @@ final class RefactCall<T extends Scalar> extends FactorsCall<T> {
     }
 
     @Override
-    long workspaceBytes(Handle handle, ElementType<?> type) {
-        return workspaceBytes(handle, type, 0);
-    }
-
-    @Override
     void checkPointers(Handle handle) {
         super.checkPointers(handle);
         a.requirePresent(nnzA);

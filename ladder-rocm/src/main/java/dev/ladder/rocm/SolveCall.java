@@ -53,8 +53,8 @@ final class SolveCall<T extends Scalar> extends FactorsCall<T> {
     }
 
     @Override
-    long workspaceBytes(Handle handle, ElementType<?> type) {
-        return workspaceBytes(handle, type, nrhs);
+    int solvedColumns() {
+        return nrhs;
     }
 
     @Override

@@ -14,6 +14,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -26,20 +27,28 @@ class ReferenceSetsTest {
         {20, 20, 60, 100, 140}, {50, 60, 60, 100, 140}, {100, 110, 300, 500, 700}, {250, 250, 300, 500, 700}
     };
 
+    private record ReferenceSet(Path folder, int leadingDimension) {}
+
+    private static List<ReferenceSet> sets(String prefix) {
+        return Arrays.stream(SIZES)
+                .flatMap(size -> Arrays.stream(size, 2, size.length)
+                        .mapToObj(entries -> SharedData.path("csrrf/" + prefix + "_" + size[0] + "_" + entries))
+                        .map(folder -> new ReferenceSet(folder, size[1])))
+                .toList();
+    }
+
     @ParameterizedTest
     @MethodSource(Target.WITH_REAL_TYPES)
     <T extends Scalar> void lu(Target target, ElementType<T> type) throws IOException {
-        for (int[] size : SIZES) {
-            for (int entries : Arrays.copyOfRange(size, 2, size.length)) {
-                Path folder = SharedData.path("csrrf/mat_" + size[0] + "_" + entries);
-                try (Workshop<T> shop = new Workshop<>(target, type)) {
-                    CsrMatrix<T> t = shop.matrix(rows(folder, "T").blank());
-                    CsrMatrix.sum(shop.context, shop.matrix(rows(folder, "L")), shop.matrix(rows(folder, "U")), t);
-                    shop.assertHolds(rows(folder, "T"), t);
-                    CsrFactors<T> factors =
-                            CsrFactors.lu(shop.context, t, shop.ints(ints(folder, "P")), shop.ints(ints(folder, "Q")));
-                    check(shop, folder, factors, t, size[1]);
-                }
+        for (ReferenceSet set : sets("mat")) {
+            Path folder = set.folder;
+            try (Workshop<T> shop = new Workshop<>(target, type)) {
+                CsrMatrix<T> t = shop.matrix(rows(folder, "T").blank());
+                CsrMatrix.sum(shop.context, shop.matrix(rows(folder, "L")), shop.matrix(rows(folder, "U")), t);
+                shop.assertHolds(rows(folder, "T"), t);
+                CsrFactors<T> factors =
+                        CsrFactors.lu(shop.context, t, shop.ints(ints(folder, "P")), shop.ints(ints(folder, "Q")));
+                check(shop, folder, factors, t, set.leadingDimension);
             }
         }
     }
@@ -47,13 +56,11 @@ class ReferenceSetsTest {
     @ParameterizedTest
     @MethodSource(Target.WITH_REAL_TYPES)
     <T extends Scalar> void cholesky(Target target, ElementType<T> type) throws IOException {
-        for (int[] size : SIZES) {
-            for (int entries : Arrays.copyOfRange(size, 2, size.length)) {
-                Path folder = SharedData.path("csrrf/posmat_" + size[0] + "_" + entries);
-                try (Workshop<T> shop = new Workshop<>(target, type)) {
-                    CsrMatrix<T> t = shop.matrix(rows(folder, "T"));
-                    check(shop, folder, CsrFactors.cholesky(shop.context, t, shop.ints(ints(folder, "Q"))), t, size[1]);
-                }
+        for (ReferenceSet set : sets("posmat")) {
+            try (Workshop<T> shop = new Workshop<>(target, type)) {
+                CsrMatrix<T> t = shop.matrix(rows(set.folder, "T"));
+                CsrFactors<T> factors = CsrFactors.cholesky(shop.context, t, shop.ints(ints(set.folder, "Q")));
+                check(shop, set.folder, factors, t, set.leadingDimension);
             }
         }
     }
