@@ -1,5 +1,6 @@
 package dev.ladder.internal.backend;
 
+import java.util.stream.IntStream;
 import dev.ladder.data.SparsePattern;
 import dev.ladder.internal.symbolic.Pattern;
 import dev.ladder.internal.symbolic.Permutations;
@@ -16,6 +17,9 @@ public final class EntryMap {
     /** Mirrored entries of a Hermitian matrix differ by at most this many epsilons times sqrt |A(i, i) A(j, j)|. */
     public static final double ASYMMETRY_IN_EPSILONS = 64;
 
+    /** A row or column with more slots than this is long. */
+    public static final int LONG_LINE = 1024;
+
     private final Symmetry symmetry;
     private final int callerEntries;
     private final Pattern pattern;
@@ -23,6 +27,7 @@ public final class EntryMap {
     private final int[] mirrors;
     private final int[] diagonal;
     private final int longestLine;
+    private final int[] longRows;
 
     /** What the caller's entries stand for. */
     public enum Symmetry {
@@ -47,7 +52,9 @@ public final class EntryMap {
         if (isHermitian()) {
             findMirrors();
         }
-        longestLine = longestLine(pattern);
+        int[] rowCounts = rowCounts(pattern);
+        longestLine = longestLine(pattern, rowCounts);
+        longRows = longestLine > LONG_LINE ? longRows(rowCounts) : new int[0];
     }
 
     /** Returns the pattern if its entries come column by column without repeats, as they often do. */
@@ -165,11 +172,21 @@ public final class EntryMap {
         return true;
     }
 
-    private static int longestLine(Pattern pattern) {
+    private static int[] rowCounts(Pattern pattern) {
         int[] rowCounts = new int[pattern.order()];
         for (int p = 0, end = pattern.entries(); p < end; p++) {
             rowCounts[pattern.indices()[p]]++;
         }
+        return rowCounts;
+    }
+
+    private static int[] longRows(int[] rowCounts) {
+        return IntStream.range(0, rowCounts.length)
+                .filter(row -> rowCounts[row] > LONG_LINE)
+                .toArray();
+    }
+
+    private static int longestLine(Pattern pattern, int[] rowCounts) {
         int longest = 0;
         for (int k = 0; k < rowCounts.length; k++) {
             longest = Math.max(longest, Math.max(rowCounts[k], pattern.count(k)));
@@ -219,5 +236,10 @@ public final class EntryMap {
     /** Returns the most slots in a row or column. */
     public int longestLine() {
         return longestLine;
+    }
+
+    /** Returns the rows with more than {@link #LONG_LINE} slots. */
+    public int[] longRows() {
+        return longRows;
     }
 }

@@ -1,10 +1,8 @@
 package dev.ladder.internal.cpu.sparse;
 
 import dev.ladder.data.ElementType;
-import dev.ladder.data.Operand;
 import dev.ladder.internal.cpu.factors.NumericFactors;
 import dev.ladder.internal.cpu.runtime.Cpu;
-import dev.ladder.internal.cpu.runtime.Operands;
 import dev.ladder.internal.cpu.runtime.Scratch;
 import dev.ladder.internal.memory.Memory;
 import org.jspecify.annotations.Nullable;
@@ -156,7 +154,6 @@ final class ColumnFactors implements NumericFactors {
             sweeps.diagonal(this, x);
             sweeps.lowerTransposed(this, x, 0, schedule.order);
         } else if (transposed) {
-            sweeps.diagonal(this, x);
             for (int sweep = 0; sweep + 1 < starts.length; sweep++) {
                 sweeps.upperTransposed(this, x, starts[sweep], starts[sweep + 1]);
                 sweeps.lowerTransposed(this, x, starts[sweep], starts[sweep + 1]);
@@ -167,32 +164,6 @@ final class ColumnFactors implements NumericFactors {
                 sweeps.upper(this, x, starts[sweep], starts[sweep + 1]);
             }
             sweeps.diagonal(this, x);
-        }
-    }
-
-    /** Returns how many right-hand sides {@link #solveSlab} takes. */
-    int slabColumns() {
-        return SlabKernel.VECTORS * rowLanes;
-    }
-
-    /** Solves A X = B with the LU factors of one matrix, for a slab of the caller's columns. */
-    void solveSlab(Operand<?> x, int member, int firstColumn) {
-        Memory memory = Operands.memory(x, member);
-        long offset = x.offset(member) + firstColumn * x.layout().leadingDimension();
-        SlabKernel transfers = SlabKernel.VARIANTS.withLanes(rowLanes, type, memory.isPlain());
-        SlabKernel sweeps = SlabKernel.VARIANTS.withLanes(rowLanes, type, true);
-        int[] starts = schedule.sweepStarts;
-        Scratch scratch = cpu.borrow();
-        try {
-            Memory slab = scratch.scalars(0, type, (long) schedule.order * slabColumns());
-            transfers.load(schedule, memory, offset, x.layout(), slab);
-            for (int sweep = starts.length - 2; sweep >= 0; sweep--) {
-                sweeps.lower(this, slab, starts[sweep], starts[sweep + 1]);
-                sweeps.upper(this, slab, starts[sweep], starts[sweep + 1]);
-            }
-            transfers.store(schedule, slab, memory, offset, x.layout());
-        } finally {
-            cpu.giveBack(scratch);
         }
     }
 

@@ -31,6 +31,7 @@ public final class HostFactorization {
     private final MatrixValues values;
     private final SolverPool narrowSolvers;
     private final SolverPool wideSolvers;
+    private final SlabSolver slabs;
     private @Nullable Pivoting pivoting;
 
     /** Factors of the current values with the largest pivots, made when refinement first fails. */
@@ -47,6 +48,7 @@ public final class HostFactorization {
         values = new MatrixValues(cpu, type, plan.entries(), 1);
         narrowSolvers = new SolverPool(type, plan.order(), 1);
         wideSolvers = new SolverPool(type, plan.order(), cpu.lanes(type));
+        slabs = new SlabSolver(cpu, type);
     }
 
     /** Returns a source of factorizations with the same plan and settings. It does not hold on to this one. */
@@ -137,8 +139,7 @@ public final class HostFactorization {
     /** Solves for every column of one member of an operand. */
     public void solve(Operand<?> x, int member, Transpose transpose) {
         int columns = x.layout().columns();
-        ColumnFactors slabs = slabFactors(transpose);
-        int width = slabs == null ? cpu.lanes(type) : slabs.slabColumns();
+        int width = slabFactors(transpose) == null ? cpu.lanes(type) : slabs.columns();
         int groups = Math.ceilDiv(columns, width);
         if (cpu.threads() > 1 && groups > 1 && factorEntries() * columns >= LEAST_SHARED_WORK) {
             cpu.run("sparse_solve", groups, Operands.isShareable(x), (group, _) -> {
@@ -161,9 +162,9 @@ public final class HostFactorization {
 
     private void solveGroup(Operand<?> x, int member, int first, int width, Transpose transpose) {
         int count = Math.min(width, x.layout().columns() - first);
-        ColumnFactors slabs = slabFactors(transpose);
-        if (slabs != null && count == width) {
-            slabs.solveSlab(x, member, first);
+        ColumnFactors factors = slabFactors(transpose);
+        if (factors != null && count == width) {
+            slabs.solve(factors, x, member, first);
             return;
         }
         for (int done = 0; done < count; done += cpu.lanes(type)) {

@@ -15,12 +15,15 @@ final class LaneView {
     final long[] offsets;
     long increment;
 
+    /** From the first lane to the second. */
+    long stride;
+
     private final ElementType<?> type;
     private final int lanes;
     private final Memory nothing;
     private @Nullable Object array;
     private boolean plain;
-    private boolean adjacent;
+    private boolean evenlySpaced;
 
     LaneView(ElementType<?> type, int lanes) {
         this.type = type;
@@ -77,10 +80,11 @@ final class LaneView {
     private void classify(long step) {
         increment = step;
         plain = true;
-        adjacent = true;
+        stride = lanes == 1 ? 1 : offsets[1] - offsets[0];
+        evenlySpaced = true;
         for (int lane = 0; lane < lanes; lane++) {
             plain &= memories[lane].isPlain();
-            adjacent &= memories[lane] == memories[0] && offsets[lane] == offsets[0] + lane;
+            evenlySpaced &= memories[lane] == memories[0] && offsets[lane] == offsets[0] + lane * stride;
         }
     }
 
@@ -95,8 +99,10 @@ final class LaneView {
             System.arraycopy(array, 0, Reals.array(packs), 0, length * type.parts());
         } else if (holdsPacks()) {
             MemorySegment.copy(memories[0].segment, offsets[0] * type.bytes(), packs.segment, 0, bytes(length));
-        } else if (adjacent) {
+        } else if (isAdjacent()) {
             kernel().loadAdjacent(this, length, packs);
+        } else if (evenlySpaced && increment == 1) {
+            kernel().loadColumns(this, length, packs);
         } else {
             kernel().load(this, length, packs);
         }
@@ -106,7 +112,7 @@ final class LaneView {
     void store(int length, Memory packs, long chosen) {
         if (array != null) {
             System.arraycopy(Reals.array(packs), 0, array, 0, length * type.parts());
-        } else if (!adjacent || chosen != firstLanes(lanes, lanes)) {
+        } else if (!isAdjacent() || chosen != firstLanes(lanes, lanes)) {
             kernel().store(this, length, packs, chosen);
         } else if (holdsPacks()) {
             MemorySegment.copy(packs.segment, 0, memories[0].segment, offsets[0] * type.bytes(), bytes(length));
@@ -115,8 +121,12 @@ final class LaneView {
         }
     }
 
+    private boolean isAdjacent() {
+        return evenlySpaced && stride == 1;
+    }
+
     private boolean holdsPacks() {
-        return adjacent && increment == lanes && (lanes == 1 || !type.isComplex());
+        return isAdjacent() && increment == lanes && (lanes == 1 || !type.isComplex());
     }
 
     private long bytes(int length) {

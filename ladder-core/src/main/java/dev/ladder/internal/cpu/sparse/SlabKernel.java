@@ -13,13 +13,15 @@ interface SlabKernel {
 
     int VECTORS = 4;
 
+    /** Rows move in tiles that stay in the first-level cache while each column passes. */
+    int TILE = 128;
+
     /** Scales and permutes the columns that start at {@code offset} into the slab. */
     void load(ColumnSchedule schedule, Memory x, long offset, Layout layout, Memory slab);
 
-    void lower(ColumnFactors factors, Memory slab, int from, int to);
+    /** Solves with L and then with Ũ, for one sweep's columns. */
+    void sweep(ColumnFactors factors, Memory slab, int from, int to);
 
-    /** Solves with Ũ D. */
-    void upper(ColumnFactors factors, Memory slab, int from, int to);
-
-    void store(ColumnSchedule schedule, Memory slab, Memory x, long offset, Layout layout);
+    /** Divides by the pivots and permutes back, through a tile of as many packs to a row as the slab has. */
+    void store(ColumnFactors factors, Memory slab, Memory tile, Memory x, long offset, Layout layout);
 }

@@ -11,107 +11,106 @@ import dev.ladder.internal.memory.Memory;
 
 /** Each right-hand side is rounded as {@link SweepTemplate} rounds it. */
 final class SlabTemplate implements SlabKernel {
-    /** Rows move in tiles that stay in the first-level cache while each column passes. */
-    private static final int TILE = 128;
-
     @Override
     public void load(ColumnSchedule schedule, Memory x, long offset, Layout layout, Memory slab) {
+        long stride = layout.leadingDimension();
         for (int from = 0; from < schedule.order; from += TILE) {
             int to = Math.min(schedule.order - from, TILE) + from;
             for (int pack = 0; pack < VECTORS; pack++) {
-                loadTile(schedule, from, to, x, start(offset, layout, pack), layout, slab, pack);
+                long start = offset + stride * pack * Value.lanes();
+                if (layout.increment() == 1) {
+                    loadColumns(schedule, from, to, x, start, stride, slab, pack);
+                } else {
+                    loadSpaced(schedule, from, to, x, start, layout, slab, pack);
+                }
             }
         }
     }
 
-    @Inline
-    private static long start(long offset, Layout layout, int pack) {
-        return offset + layout.leadingDimension() * pack * Value.lanes();
+    /** A constant increment lets the compiler take the bounds checks out of the loop. */
+    private void loadColumns(
+            ColumnSchedule schedule, int from, int to, Memory x, long start, long stride, Memory slab, int pack) {
+        for (int i = from; i < to; i++) {
+            place(Lanes.gather(x, start, stride, i), schedule, i, slab, pack);
+        }
     }
 
-    private void loadTile(
+    private void loadSpaced(
             ColumnSchedule schedule, int from, int to, Memory x, long start, Layout layout, Memory slab, int pack) {
-        int[] positions = schedule.positions;
-        double[] scales = schedule.structure.rowScales();
-        long increment = layout.increment() * Value.parts();
-        long stride = layout.leadingDimension() * Value.parts();
-        long at = start * Value.parts() + from * increment;
-        for (int i = from; i < to; i++, at += increment) {
-            int target = (VECTORS * positions[i] + pack) * Value.lanes() * Value.parts();
-            for (int real = 0; real < Value.lanes() * Value.parts(); real++) {
-                int index = target + real;
-                Real.write(slab, index, Real.read(x, at + source(real, stride)) * scales[i]);
-            }
+        for (int i = from; i < to; i++) {
+            place(Lanes.gather(x, start, layout.leadingDimension(), i * layout.increment()), schedule, i, slab, pack);
         }
     }
 
-    /** Returns where in the caller's columns a pack's real belongs. */
-    @Inline
-    private static long source(int real, long stride) {
-        return real % Value.lanes() * stride + real / Value.lanes();
+    private static void place(Value given, ColumnSchedule schedule, int row, Memory slab, int pack) {
+        Real scale = Real.of(schedule.structure.rowScales()[row]);
+        put(slab, VECTORS * schedule.positions[row] + pack, given.scaledBy(scale));
     }
 
     @Override
-    public void lower(ColumnFactors factors, Memory slab, int from, int to) {
-        int[] starts = factors.schedule.lowerStarts;
-        for (int j = from; j < to; j++) {
-            subtractColumn(slab, j, factors.schedule.lowerRows, starts[j], starts[j + 1], factors.entries, 0);
-        }
-    }
-
-    @Override
-    public void upper(ColumnFactors factors, Memory slab, int from, int to) {
+    public void sweep(ColumnFactors factors, Memory slab, int from, int to) {
         ColumnSchedule schedule = factors.schedule;
-        int[] starts = schedule.upperStarts;
-        for (int j = to - 1; j >= from; j--) {
-            subtractColumn(
-                    slab, j, schedule.upperRows, starts[j], starts[j + 1], factors.entries, schedule.upperOffset);
-            Value pivot = Value.broadcast(factors.pivots, j);
-            for (int pack = 0; pack < VECTORS; pack++) {
-                put(slab, VECTORS * j + pack, at(slab, VECTORS * j + pack).dividedBy(pivot));
-            }
+        lower(factors, slab, schedule.lowerStarts[from], schedule.lowerStarts[to]);
+        upper(factors, slab, schedule.upperStarts[from], schedule.upperStarts[to]);
+    }
+
+    private void lower(ColumnFactors factors, Memory slab, int first, int end) {
+        ColumnSchedule schedule = factors.schedule;
+        for (int p = first; p < end; p++) {
+            subtract(slab, schedule.lowerRows[p], factors.entries, p, schedule.lowerColumns[p]);
         }
     }
 
-    @Inline
-    private static void subtractColumn(Memory slab, int j, int[] rows, int from, int to, Memory entries, int shift) {
-        Value x0 = at(slab, VECTORS * j);
-        Value x1 = at(slab, VECTORS * j + 1);
-        Value x2 = at(slab, VECTORS * j + 2);
-        Value x3 = at(slab, VECTORS * j + 3);
-        for (int p = from; p < to; p++) {
-            int row = VECTORS * rows[p];
-            int index = shift + p;
-            Value entry = Value.broadcast(entries, index);
-            put(slab, row, Packs.eliminate(at(slab, row), entry, x0));
-            put(slab, row + 1, Packs.eliminate(at(slab, row + 1), entry, x1));
-            put(slab, row + 2, Packs.eliminate(at(slab, row + 2), entry, x2));
-            put(slab, row + 3, Packs.eliminate(at(slab, row + 3), entry, x3));
+    private void upper(ColumnFactors factors, Memory slab, int first, int end) {
+        ColumnSchedule schedule = factors.schedule;
+        for (int next = end; next > first; next--) {
+            int p = next - 1;
+            subtract(slab, schedule.upperRows[p], factors.entries, schedule.upperOffset + p, schedule.upperColumns[p]);
         }
+    }
+
+    /** All loads come before the stores, which might otherwise have to be waited for. */
+    @Inline
+    private static void subtract(Memory slab, int row, Memory entries, int index, int column) {
+        int target = VECTORS * row;
+        int source = VECTORS * column;
+        Value entry = Value.broadcast(entries, index);
+        Value x0 = Packs.eliminate(at(slab, target), entry, at(slab, source));
+        Value x1 = Packs.eliminate(at(slab, target + 1), entry, at(slab, source + 1));
+        Value x2 = Packs.eliminate(at(slab, target + 2), entry, at(slab, source + 2));
+        Value x3 = Packs.eliminate(at(slab, target + 3), entry, at(slab, source + 3));
+        put(slab, target, x0);
+        put(slab, target + 1, x1);
+        put(slab, target + 2, x2);
+        put(slab, target + 3, x3);
     }
 
     @Override
-    public void store(ColumnSchedule schedule, Memory slab, Memory x, long offset, Layout layout) {
-        int[] positions = schedule.columnPositions();
-        for (int from = 0; from < schedule.order; from += TILE) {
-            int to = Math.min(schedule.order - from, TILE) + from;
-            for (int pack = 0; pack < VECTORS; pack++) {
-                storeTile(positions, from, to, x, start(offset, layout, pack), layout, slab, pack);
+    public void store(ColumnFactors factors, Memory slab, Memory tile, Memory x, long offset, Layout layout) {
+        int order = factors.schedule.order;
+        int[] positions = factors.schedule.columnPositions();
+        for (int from = 0; from < order; from += TILE) {
+            int count = Math.min(order - from, TILE);
+            divide(slab, factors.pivots, positions, from, count, tile);
+            for (int column = 0; column < VECTORS * Value.lanes(); column++) {
+                long start = offset + column * layout.leadingDimension() + from * layout.increment();
+                storeColumn(tile, column, count, x, start, layout.increment());
             }
         }
     }
 
-    private void storeTile(
-            int[] positions, int from, int to, Memory x, long start, Layout layout, Memory slab, int pack) {
-        long increment = layout.increment() * Value.parts();
-        long stride = layout.leadingDimension() * Value.parts();
-        long at = start * Value.parts() + from * increment;
-        for (int i = from; i < to; i++, at += increment) {
-            int first = (VECTORS * positions[i] + pack) * Value.lanes() * Value.parts();
-            for (int real = 0; real < Value.lanes() * Value.parts(); real++) {
-                int index = first + real;
-                Real.write(x, at + source(real, stride), Real.read(slab, index));
-            }
+    private void divide(Memory slab, Memory pivots, int[] positions, int from, int count, Memory tile) {
+        for (int i = 0; i < count; i++) {
+            int row = positions[from + i];
+            Value pivot = Value.broadcast(pivots, row);
+            put(tile, VECTORS * i, at(slab, VECTORS * row).dividedBy(pivot));
+            put(tile, VECTORS * i + 1, at(slab, VECTORS * row + 1).dividedBy(pivot));
+            put(tile, VECTORS * i + 2, at(slab, VECTORS * row + 2).dividedBy(pivot));
+            put(tile, VECTORS * i + 3, at(slab, VECTORS * row + 3).dividedBy(pivot));
         }
+    }
+
+    private void storeColumn(Memory tile, int column, int count, Memory x, long start, long increment) {
+        Lanes.copyOut(tile, column / Value.lanes(), VECTORS, column % Value.lanes(), count, x, start, increment);
     }
 }

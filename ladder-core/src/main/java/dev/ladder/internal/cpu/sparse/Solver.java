@@ -1,5 +1,6 @@
 package dev.ladder.internal.cpu.sparse;
 
+import java.lang.foreign.MemorySegment;
 import dev.ladder.data.ElementType;
 import dev.ladder.data.Transpose;
 import dev.ladder.internal.backend.Refinement;
@@ -11,9 +12,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Solves for one right-hand side in each lane, and refines each on its own terms. One thread's work space. */
 final class Solver {
-    /** Rounding errors in a longer sum can add up to more than refinement is to remove. */
-    private static final int LONGEST_PLAIN_SUM = 1024;
-
     /** The right-hand sides, which the solutions replace. */
     final LaneView view;
 
@@ -22,6 +20,7 @@ final class Solver {
     private final ElementType<?> type;
     private final int order;
     private final VectorKernel kernel;
+    private final ResidualKernel residuals;
     private final double[] lastErrors;
 
     Solver(ElementType<?> type, int order, int lanes) {
@@ -30,6 +29,7 @@ final class Solver {
         this.lanes = lanes;
         view = new LaneView(type, lanes);
         kernel = VectorKernel.VARIANTS.withLanes(lanes, type, true);
+        residuals = ResidualKernel.VARIANTS.withLanes(lanes, type, true);
         lastErrors = new double[lanes];
     }
 
@@ -55,7 +55,8 @@ final class Solver {
             return 0;
         }
         Memory x = vector(scratch, 2);
-        Memory residual = scratch.scalars(3, type, (hasLongLines(matrix.values()) ? 2L : 1L) * order * lanes);
+        long rows = (long) order + matrix.values().entries.longRows().length;
+        Memory residual = scratch.scalars(3, type, rows * lanes);
         substitute(matrix, transposed, b, work, x);
         Arrays.fill(lastErrors, Double.MAX_VALUE);
         long pending = wanted;
@@ -99,32 +100,27 @@ final class Solver {
     private void substitute(FactoredMatrix matrix, boolean transposed, Memory b, Memory work, Memory x) {
         NumericFactors factors = matrix.factors();
         if (transposed) {
-            kernel.gather(b, factors.columnOrder(), null, work);
+            kernel.gather(b, factors.columnOrder(), work);
             factors.solve(work, lanes, true);
-            kernel.scatter(work, factors.rowOrder(), matrix.scales(), x);
+            kernel.scatterScaled(work, factors.rowOrder(), matrix.scales(), x);
         } else {
-            kernel.gather(b, factors.rowOrder(), matrix.scales(), work);
+            kernel.gatherScaled(b, factors.rowOrder(), matrix.scales(), work);
             factors.solve(work, lanes, false);
-            kernel.scatter(work, factors.columnOrder(), null, x);
+            kernel.scatter(work, factors.columnOrder(), x);
         }
     }
 
     /** Leaves each lane's backward error at the start of {@code errors}. */
     private void measure(MatrixValues values, boolean transposed, Memory b, Memory x, Memory residual, Memory errors) {
+        MemorySegment.copy(b.segment, 0, residual.segment, 0, (long) order * lanes * type.bytes());
+        Reals.clear(errors, order * lanes);
         if (transposed) {
-            kernel.transposedResidual(values, b, x, residual, errors);
+            residuals.subtractTransposed(values, x, residual, errors);
         } else {
-            kernel.residual(values, b, x, residual, errors);
-        }
-        if (hasLongLines(values)) {
-            kernel.compensatedResidual(values, transposed, b, x, residual);
+            residuals.subtract(values, x, residual, errors);
         }
         double tiny = type.isSinglePrecision() ? Float.MIN_NORMAL : Double.MIN_NORMAL;
-        kernel.backwardError(b, x, residual, errors, order, tiny);
-    }
-
-    private static boolean hasLongLines(MatrixValues values) {
-        return values.entries.longestLine() > LONGEST_PLAIN_SUM;
+        residuals.backwardError(b, x, residual, errors, order, type.epsilon(), tiny);
     }
 
     private long finishedLanes(Memory errors, Refinement rule, int corrections) {

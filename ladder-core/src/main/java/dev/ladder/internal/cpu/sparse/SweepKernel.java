@@ -14,6 +14,7 @@ interface SweepKernel {
     /** For Cholesky, solves with Lᴴ. */
     void lowerTransposed(ColumnFactors factors, Memory x, int from, int to);
 
+    /** Solves with (Ũ D)ᵀ. */
     void upperTransposed(ColumnFactors factors, Memory x, int from, int to);
 
     void diagonal(ColumnFactors factors, Memory x);

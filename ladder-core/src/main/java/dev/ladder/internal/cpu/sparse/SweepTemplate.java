@@ -7,7 +7,10 @@ import static dev.ladder.internal.cpu.sparse.Packs.put;
 import dev.ladder.internal.cpu.arithmetic.Value;
 import dev.ladder.internal.memory.Memory;
 
-/** A plain sweep is one loop over entries, so the lengths of columns cost no mispredicted branches. */
+/**
+ * A plain sweep is one loop over entries, so the lengths of columns cost no mispredicted branches. Descending loops test
+ * with {@code >}: HotSpot stops optimising one that tests with {@code >=} once it has found it empty.
+ */
 final class SweepTemplate implements SweepKernel {
     @Override
     public void lower(ColumnFactors factors, Memory x, int from, int to) {
@@ -22,7 +25,8 @@ final class SweepTemplate implements SweepKernel {
     @Override
     public void upper(ColumnFactors factors, Memory x, int from, int to) {
         ColumnSchedule schedule = factors.schedule;
-        for (int p = schedule.upperStarts[to] - 1, first = schedule.upperStarts[from]; p >= first; p--) {
+        for (int next = schedule.upperStarts[to], first = schedule.upperStarts[from]; next > first; next--) {
+            int p = next - 1;
             int row = schedule.upperRows[p];
             Value entry = coefficient(factors.entries, schedule.upperOffset + p, factors.perLane);
             put(x, row, Packs.eliminate(at(x, row), entry, at(x, schedule.upperColumns[p])));
@@ -32,10 +36,12 @@ final class SweepTemplate implements SweepKernel {
     @Override
     public void lowerTransposed(ColumnFactors factors, Memory x, int from, int to) {
         ColumnSchedule schedule = factors.schedule;
-        for (int j = to - 1; j >= from; j--) {
+        for (int unsolved = to; unsolved > from; unsolved--) {
+            int j = unsolved - 1;
             Value sum = at(x, j);
             // The nearest rows were solved last, so they come last.
-            for (int p = schedule.lowerStarts[j + 1] - 1, first = schedule.lowerStarts[j]; p >= first; p--) {
+            for (int next = schedule.lowerStarts[j + 1], first = schedule.lowerStarts[j]; next > first; next--) {
+                int p = next - 1;
                 Value entry = coefficient(factors.entries, p, factors.perLane);
                 if (Value.parts() == 2 && schedule.hermitian) {
                     entry = entry.conjugate();
@@ -50,7 +56,7 @@ final class SweepTemplate implements SweepKernel {
     public void upperTransposed(ColumnFactors factors, Memory x, int from, int to) {
         ColumnSchedule schedule = factors.schedule;
         for (int j = from; j < to; j++) {
-            Value sum = at(x, j);
+            Value sum = at(x, j).dividedBy(coefficient(factors.pivots, j, factors.perLane));
             for (int p = schedule.upperStarts[j], end = schedule.upperStarts[j + 1]; p < end; p++) {
                 Value entry = coefficient(factors.entries, schedule.upperOffset + p, factors.perLane);
                 sum = Packs.eliminate(sum, entry, at(x, schedule.upperRows[p]));

@@ -12,6 +12,9 @@ interface TransferKernel {
     /** Writes the lanes in {@code chosen}. */
     void store(LaneView view, int length, Memory packs, long chosen);
 
+    /** For evenly spaced lanes of adjacent elements, in one memory. */
+    void loadColumns(LaneView view, int length, Memory packs);
+
     /** For lanes that lie side by side. */
     void loadAdjacent(LaneView view, int length, Memory packs);
 

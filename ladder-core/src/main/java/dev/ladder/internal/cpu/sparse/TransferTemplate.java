@@ -39,12 +39,17 @@ final class TransferTemplate implements TransferKernel {
     }
 
     private void storeLane(LaneView view, int lane, int from, int to, Memory packs) {
-        Memory memory = view.memories[lane];
-        long offset = view.offsets[lane];
-        long increment = view.increment;
-        for (int i = from; i < to; i++) {
-            int pack = i * Value.lanes();
-            Value.copyFromLane(packs, pack, lane, memory, offset + i * increment);
+        long start = view.offsets[lane] + from * view.increment;
+        Lanes.copyOut(packs, from, 1, lane, to - from, view.memories[lane], start, view.increment);
+    }
+
+    @Override
+    public void loadColumns(LaneView view, int length, Memory packs) {
+        Memory memory = view.memories[0];
+        long start = view.offsets[0];
+        long stride = view.stride;
+        for (int i = 0; i < length; i++) {
+            put(packs, i, Lanes.gather(memory, start, stride, i));
         }
     }
 
