@@ -5,6 +5,7 @@ import dev.ladder.data.Int32;
 import dev.ladder.data.Operand;
 import dev.ladder.internal.backend.BlockKernels;
 import dev.ladder.internal.backend.BlockSystem;
+import dev.ladder.internal.cpu.block.Elimination.Kept;
 import dev.ladder.internal.cpu.runtime.Cpu;
 import dev.ladder.internal.cpu.runtime.Operands;
 import dev.ladder.internal.cpu.runtime.Scratch;
@@ -30,22 +31,29 @@ public final class CpuBlocks implements BlockKernels {
         Matrices.Source source = new Matrices.Source(system);
         Outcomes outcomes = new Outcomes(codes);
         boolean parallel = source.shareable() && outcomes.isShareable() && Operands.isShareable(x);
-        cpu.run("blockFactorAndSolve", plan.pieces(), parallel, (piece, scratch) -> {
+        Kept kept = columns.chunks() == 1 ? Kept.FOR_BACK_SUBSTITUTION : Kept.ALL;
+        Pieces.share(cpu, "blockFactorAndSolve", plan.pieces(), parallel, scratch -> {
             Storage storage = Storage.in(scratch, plan.packing(), pivoted, plan.blocks());
-            Elimination elimination = Elimination.of(plan.packing(), plan.blocks(), storage, pivoted);
+            Elimination elimination = Elimination.of(plan, storage, pivoted, kept);
             Matrices matrices = new Matrices(plan, source, elimination);
             Sides sides = new Sides(plan, columns, scratch);
-            for (int group = 0; group < plan.groups(piece); group++) {
-                int first = plan.firstMember(piece, group);
-                matrices.moveTo(first, 0);
-                matrices.factor();
-                outcomes.set(first, elimination.pivots.codes);
-                for (int chunk = 0; chunk < columns.chunks(); chunk++) {
-                    sides.load(first, chunk);
-                    sides.solve(elimination);
+            return piece -> {
+                for (int group = 0; group < plan.groups(piece); group++) {
+                    int first = plan.firstMember(piece, group);
+                    do {
+                        matrices.moveTo(first, storage, 0);
+                        sides.load(first, 0);
+                    } while (!matrices.factor(sides.panel));
+                    outcomes.set(first, elimination.pivots.codes);
+                    sides.substituteBack(elimination);
                     outcomes.markNotFinite(first, sides.store());
+                    for (int chunk = 1; chunk < columns.chunks(); chunk++) {
+                        sides.load(first, chunk);
+                        sides.solve(elimination);
+                        outcomes.markNotFinite(first, sides.store());
+                    }
                 }
-            }
+            };
         });
     }
 
@@ -79,14 +87,18 @@ public final class CpuBlocks implements BlockKernels {
         Plan plan = Plan.of(cpu, system);
         Matrices.Source source = new Matrices.Source(system);
         Outcomes outcomes = new Outcomes(codes);
-        cpu.run("blockFactor", plan.pieces(), source.shareable() && outcomes.isShareable(), (piece, scratch) -> {
-            Elimination elimination = passing(plan, scratch);
+        boolean parallel = source.shareable() && outcomes.isShareable();
+        Pieces.share(cpu, "blockFactor", plan.pieces(), parallel, scratch -> {
+            Storage storage = passing(plan, scratch);
+            Elimination elimination = new ThomasElimination(plan, storage, Kept.NONE);
             Matrices matrices = new Matrices(plan, source, elimination);
-            for (int group = 0; group < plan.groups(piece); group++) {
-                matrices.moveTo(plan.firstMember(piece, group), 0);
-                matrices.factorInPlace();
-                outcomes.set(plan.firstMember(piece, group), elimination.pivots.codes);
-            }
+            return piece -> {
+                for (int group = 0; group < plan.groups(piece); group++) {
+                    matrices.moveTo(plan.firstMember(piece, group), storage, 0);
+                    matrices.factorInPlace();
+                    outcomes.set(plan.firstMember(piece, group), elimination.pivots.codes);
+                }
+            };
         });
     }
 
@@ -99,24 +111,26 @@ public final class CpuBlocks implements BlockKernels {
         outcomes.clear();
         boolean parallel = source.shareable() && outcomes.isShareable() && Operands.isShareable(x);
         int chunks = columns.chunks();
-        cpu.run("blockSolve", Math.multiplyExact(plan.pieces(), chunks), parallel, (task, scratch) -> {
-            int piece = task / chunks;
-            Matrices matrices = new Matrices(plan, source, passing(plan, scratch));
+        Pieces.share(cpu, "blockSolve", Math.multiplyExact(plan.pieces(), chunks), parallel, scratch -> {
+            Storage storage = passing(plan, scratch);
+            Matrices matrices = new Matrices(plan, source, new ThomasElimination(plan, storage, Kept.NONE));
             Sides sides = new Sides(plan, columns, scratch);
-            for (int group = 0; group < plan.groups(piece); group++) {
-                int first = plan.firstMember(piece, group);
-                matrices.moveTo(first, 0);
-                sides.load(first, task % chunks);
-                matrices.solveFactored(sides.panel);
-                outcomes.markNotFinite(first, sides.store());
-            }
+            return task -> {
+                int piece = task / chunks;
+                for (int group = 0; group < plan.groups(piece); group++) {
+                    int first = plan.firstMember(piece, group);
+                    matrices.moveTo(first, storage, 0);
+                    sides.load(first, task % chunks);
+                    matrices.solveFactored(sides.panel);
+                    outcomes.markNotFinite(first, sides.store());
+                }
+            };
         });
     }
 
-    /** Returns an elimination for factors that live in the caller's memory. */
-    private static Elimination passing(Plan plan, Scratch scratch) {
-        Storage storage = Storage.in(scratch, plan.packing(), false, plan.passingSlots());
-        return new ThomasElimination(plan.packing(), plan.blocks(), storage);
+    /** Returns room for factors that live in the caller's memory. */
+    private static Storage passing(Plan plan, Scratch scratch) {
+        return Storage.in(scratch, plan.packing(), false, plan.passingSlots());
     }
 
     @Override

@@ -5,8 +5,14 @@ interface DenseKernel {
     /** Sets the current weights to the reciprocal of each row's largest entry in three blocks, which may coincide. */
     void weigh(Pivots pivots, Panel a, Panel b, Panel c);
 
-    /** Overwrites a block, and the one below it if there is one, with the factors of P a = L U. */
-    void factor(Panel a, Pivots pivots);
+    /**
+     * Overwrites a block, and the one below it if there is one, with the factors of a = L U. Returns true only if no
+     * entry was larger than its pivot, so that {@link #factorWithExchanges} would have done the same.
+     */
+    boolean factor(Panel a, Pivots pivots);
+
+    /** The same for P a = L U, given the rows' weights. */
+    void factorWithExchanges(Panel a, Pivots pivots);
 
     /** x = P x, where x has a block below it if the factored block had. */
     void exchange(Panel x, Pivots pivots);
@@ -17,7 +23,7 @@ interface DenseKernel {
     /** x = U^-1 x */
     void solveUpper(Panel lu, Panel x);
 
-    /** c = c - a b */
+    /** c = c - a b, where c and b have the same memory and leading dimension. */
     void subtractProduct(Panel c, Panel a, Panel b);
 
     void clear(Panel x);

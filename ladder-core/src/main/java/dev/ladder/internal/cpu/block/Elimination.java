@@ -1,7 +1,5 @@
 package dev.ladder.internal.cpu.block;
 
-import java.util.Arrays;
-
 /**
  * Gaussian elimination of a group of packed systems, one block row at a time. Slot k of each panel holds a block of
  * block row k, so {@code lower} starts at slot 1.
@@ -18,39 +16,50 @@ abstract sealed class Elimination permits ThomasElimination, PivotedElimination 
     private final int groupLength;
     private final int exchangesLength;
 
-    /** If the storage has fewer slots than there are blocks, their number is a power of two. */
-    Elimination(Packing packing, int blocks, Storage storage, boolean pivoted) {
-        int slotMask = storage.slots() < blocks ? storage.slots() - 1 : -1;
-        this.lower = Panel.squares(packing, storage.scalars(), slotMask);
-        this.diagonal = Panel.squares(packing, storage.scalars(), slotMask);
-        this.upper = Panel.squares(packing, storage.scalars(), slotMask);
-        this.pivots = new Pivots(packing, pivoted, storage.exchanges());
+    /** Which factors stay in storage. The others pass through a few slots, which stay in cache. */
+    enum Kept {
+        ALL,
+        FOR_BACK_SUBSTITUTION,
+        NONE
+    }
+
+    Elimination(Plan plan, Storage storage, boolean pivoted, Kept kept) {
+        Packing packing = plan.packing();
+        int window = plan.window();
+        this.lower = Panel.squares(packing, storage.scalars(), kept == Kept.ALL ? -1 : window - 1);
+        this.diagonal = Panel.squares(packing, storage.scalars(), kept == Kept.ALL || pivoted ? -1 : window - 1);
+        this.upper = Panel.squares(packing, storage.scalars(), kept == Kept.NONE ? 2 * window - 1 : -1);
+        this.pivots = new Pivots(packing, pivoted);
         this.dense = packing.kernel();
-        this.blocks = blocks;
+        this.blocks = plan.blocks();
         this.diagonalLength = (int) Storage.diagonalLength(packing, storage.slots());
         this.groupLength = (int) Storage.groupLength(packing, pivoted, storage.slots());
         this.exchangesLength = pivoted ? (int) Pivots.length(packing, blocks) : 0;
     }
 
-    static Elimination of(Packing packing, int blocks, Storage storage, boolean pivoted) {
-        return pivoted
-                ? new PivotedElimination(packing, blocks, storage)
-                : new ThomasElimination(packing, blocks, storage);
+    static Elimination of(Plan plan, Storage storage, boolean pivoted, Kept kept) {
+        return pivoted ? new PivotedElimination(plan, storage, kept) : new ThomasElimination(plan, storage, kept);
     }
 
-    /** Turns to a group of the storage, with no failures so far. */
-    void select(int group) {
-        lower.origin = group * groupLength;
-        diagonal.origin = lower.origin + diagonalLength;
-        upper.origin = diagonal.origin + diagonalLength;
-        pivots.origin = group * exchangesLength;
-        Arrays.fill(pivots.codes, 0);
+    /** Turns to a group of a storage with as many slots, with no failures so far. */
+    void select(Storage storage, int group) {
+        lower.select(storage.scalars(), start(group, 0));
+        diagonal.select(storage.scalars(), start(group, 1));
+        upper.select(storage.scalars(), start(group, 2));
+        pivots.select(storage.exchanges(), group * exchangesLength);
     }
 
-    /** Factors as far as block row k allows, after the rows before it. */
-    abstract void factorRow(int k);
+    final int start(int group, int diagonalOfBlocks) {
+        return group * groupLength + diagonalOfBlocks * diagonalLength;
+    }
 
-    /** Takes step k of forward substitution on the block rows of x. */
+    /**
+     * Factors as far as block row k allows, after the rows before it. Returns false if the group has to be factored
+     * again from its first row, which happens once at most.
+     */
+    abstract boolean factorRow(int k);
+
+    /** Takes the steps of forward substitution that factoring block row k has made possible. */
     abstract void forward(int k, Panel x);
 
     /** Takes step k of back substitution. */

@@ -12,11 +12,21 @@ final class Entries {
 
     /** Returns a / pivot. The correction makes a real quotient exact if it is representable (Markstein, 1990). */
     static Value quotient(Value a, Value pivot, Value reciprocal) {
+        return quotientByNegated(a, pivot.negate(), reciprocal);
+    }
+
+    /** The same, given minus the pivot. */
+    static Value quotientByNegated(Value a, Value negated, Value reciprocal) {
         Value estimate = a.times(reciprocal);
         if (Value.parts() == 2) {
             return estimate;
         }
-        return estimate.plusProduct(a.minusProduct(pivot, estimate), reciprocal);
+        return estimate.plusProduct(a.plusProduct(negated, estimate), reciprocal);
+    }
+
+    /** Negates by a product, which the JIT compiler neither moves into loops nor swaps with a factor in memory. */
+    static Value negated(Value a) {
+        return a.scaledBy(Real.of(-1));
     }
 
     /** Returns a pivot's reciprocal, and records the members for which there is none. */
@@ -27,6 +37,14 @@ final class Entries {
             pivots.fail(column, ~usable.bits(), pivot.isZero().bits());
         }
         return reciprocal;
+    }
+
+    /**
+     * Returns where a multiplier proves that its entry was no larger than the pivot, so that no exchange was due. The
+     * size of a complex number is up to sqrt(2) times its modulus.
+     */
+    static Mask isSmall(Value multiplier) {
+        return multiplier.magnitude().lessThan(Real.of(Value.parts() == 1 ? 1 : 0.7));
     }
 
     @Inline

@@ -5,6 +5,7 @@ import static dev.ladder.internal.cpu.block.Members.Direction.OUT;
 
 import dev.ladder.internal.backend.BlockSystem;
 import dev.ladder.internal.cpu.runtime.Operands;
+import org.jspecify.annotations.Nullable;
 
 /** Passes a group of the caller's matrices through an elimination, a window of block rows at a time. */
 final class Matrices {
@@ -37,36 +38,48 @@ final class Matrices {
         this.window = plan.window();
     }
 
-    /** Turns to the members from {@code first} on, and to a group of the elimination's storage. */
-    void moveTo(int first, int group) {
+    /** Turns to the members from {@code first} on, and to a group of a storage. */
+    void moveTo(int first, Storage storage, int group) {
         lower.moveTo(first);
         diagonal.moveTo(first);
         upper.moveTo(first);
-        elimination.select(group);
+        elimination.select(storage, group);
     }
 
-    /** Leaves the factors in the elimination's storage. */
-    void factor() {
+    /**
+     * Leaves the factors in the elimination's storage, and substitutes forward in x while they are in cache. Returns
+     * false if all that has to be done again.
+     */
+    boolean factor(@Nullable Panel x) {
         for (int from = 0; from < blocks; from += window) {
-            factorWindow(from);
+            load(from);
+            for (int k = from; k < end(from); k++) {
+                if (!elimination.factorRow(k)) {
+                    return false;
+                }
+                if (x != null) {
+                    elimination.forward(k, x);
+                }
+            }
         }
+        return true;
     }
 
     void factorInPlace() {
         for (int from = 0; from < blocks; from += window) {
-            factorWindow(from);
+            load(from);
+            for (int k = from; k < end(from); k++) {
+                elimination.factorRow(k);
+            }
             copyDiagonal(OUT, from);
             copyUpper(OUT, from);
         }
     }
 
-    private void factorWindow(int from) {
+    private void load(int from) {
         loadLower(from);
         copyDiagonal(IN, from);
         copyUpper(IN, from);
-        for (int k = from; k < end(from); k++) {
-            elimination.factorRow(k);
-        }
     }
 
     /** Solves for x, where the caller's matrices hold factors. */

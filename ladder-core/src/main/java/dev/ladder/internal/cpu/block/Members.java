@@ -2,7 +2,6 @@ package dev.ladder.internal.cpu.block;
 
 import dev.ladder.data.Operand;
 import dev.ladder.internal.cpu.runtime.Operands;
-import dev.ladder.internal.cpu.runtime.Squares;
 import dev.ladder.internal.memory.Memory;
 
 /** A cursor over an operand: the members of one group, which it copies into panels and back. */
@@ -16,9 +15,6 @@ final class Members {
 
     /** The distance between the members of adjacent lanes if it is always the same, in one buffer; else 0. */
     long spacing;
-
-    final Squares inMembers = new Squares();
-    final Squares inPacks = new Squares();
 
     private final Operand<?> operand;
     private final Packing packing;

@@ -1,10 +1,15 @@
 package dev.ladder.internal.cpu.block;
 
 import dev.ladder.internal.cpu.arithmetic.Inline;
+import dev.ladder.internal.cpu.arithmetic.Mask;
 import dev.ladder.internal.cpu.arithmetic.Value;
 import dev.ladder.internal.memory.Memory;
 
-/** Applies a square of up to 4 x 4 packs to each column of a panel. A square ends where its block does. */
+/**
+ * Steps on a square of up to 4 x 4 packs. Each loads the square in straight-line code, where the JIT compiler merges
+ * the bounds checks, and then applies it to the columns of a panel. A square ends where its block does; beyond that,
+ * its corner is loaded again and not used.
+ */
 final class MicroKernels {
     static final int SIDE = 4;
 
@@ -13,7 +18,7 @@ final class MicroKernels {
     /** Returns the side of a square that has {@code room} to the block's edge, as a constant where that is possible. */
     @Inline
     private static int extent(int size, int room) {
-        return size <= SIDE ? size : size % SIDE == 0 ? SIDE : room;
+        return size <= SIDE ? size : size % SIDE == 0 ? SIDE : Math.min(room, SIDE);
     }
 
     @Inline
@@ -21,133 +26,257 @@ final class MicroKernels {
         return size * Value.lanes();
     }
 
-    /** c = c - a b, for the square of a that runs on from entry (row, term) in a direction, which is 1 or -1. */
+    /**
+     * c = c - a b, for the squares of a that run on from entry (row, term) in a direction, which is 1 or -1, over so many
+     * terms. The loops end on equality, which keeps the JIT compiler from hoisting each bounds check on its own.
+     */
     @Inline
-    static void subtractProduct(int size, int direction, Panel c, Panel a, Panel b, int row, int term) {
+    static void subtractProduct(int size, int direction, Panel c, Panel a, Panel b, int row, int term, int count) {
         int rows = extent(size, direction > 0 ? size - row : row + 1);
-        int terms = extent(size, direction > 0 ? size - term : term + 1);
         int down = direction * Value.lanes();
         int across = direction * leadingDimension(size);
-        int corner = a.at + row * Value.lanes() + term * leadingDimension(size);
         Memory as = a.memory;
-        Memory bs = b.memory;
-        Memory cs = c.memory;
-        int ldb = b.ld;
-        int ldc = c.ld;
-        int bAt = b.at + term * Value.lanes();
-        int first = c.at + row * Value.lanes();
-        int end = first + c.columns * ldc;
-        for (int at = first; at < end; at += ldc, bAt += ldb) {
-            // Beyond the last term, that one is loaded again and not used.
-            Value b0 = Value.loadPack(bs, bAt);
-            Value b1 = Value.loadPack(bs, terms > 1 ? bAt + down : bAt);
-            Value b2 = Value.loadPack(bs, terms > 2 ? bAt + 2 * down : bAt);
-            Value b3 = Value.loadPack(bs, terms > 3 ? bAt + 3 * down : bAt);
-            subtractTerms(cs, at, as, corner, across, terms, b0, b1, b2, b3);
+        Memory xs = c.memory;
+        int corner = a.at + row * Value.lanes() + term * leadingDimension(size);
+        int beyond = corner + ((count + SIDE - 1) & -SIDE) * across;
+        int lastTerms = extent(size, ((count - 1) & (SIDE - 1)) + 1);
+        int ld = c.ld;
+        int at = c.at + row * Value.lanes();
+        int toB = b.at + term * Value.lanes() - at;
+        int end = at + c.columns * ld;
+        do {
+            Value c0 = Value.loadPack(xs, at);
+            Value c3 = Value.loadPack(xs, rows > 3 ? at + 3 * down : at);
+            Value c1 = Value.loadPack(xs, rows > 1 ? at + down : at);
+            Value c2 = Value.loadPack(xs, rows > 2 ? at + 2 * down : at);
+            int aAt = corner;
+            int bAt = at + toB;
+            do {
+                int terms = size < SIDE || (size % SIDE != 0 && aAt + SIDE * across == beyond) ? lastTerms : SIDE;
+                Value b0 = Entries.negated(Value.loadPack(xs, bAt));
+                Value b3 = Entries.negated(Value.loadPack(xs, terms > 3 ? bAt + 3 * down : bAt));
+                Value b1 = Entries.negated(Value.loadPack(xs, terms > 1 ? bAt + down : bAt));
+                Value b2 = Entries.negated(Value.loadPack(xs, terms > 2 ? bAt + 2 * down : bAt));
+                c0 = addTerms(c0, as, aAt, across, terms, b0, b1, b2, b3);
+                if (rows > 1) {
+                    c1 = addTerms(c1, as, aAt + down, across, terms, b0, b1, b2, b3);
+                }
+                if (rows > 2) {
+                    c2 = addTerms(c2, as, aAt + 2 * down, across, terms, b0, b1, b2, b3);
+                }
+                if (rows > 3) {
+                    c3 = addTerms(c3, as, aAt + 3 * down, across, terms, b0, b1, b2, b3);
+                }
+                aAt += SIDE * across;
+                bAt += SIDE * down;
+            } while (aAt != beyond);
+            c0.storePack(xs, at);
             if (rows > 1) {
-                subtractTerms(cs, at + down, as, corner + down, across, terms, b0, b1, b2, b3);
+                c1.storePack(xs, at + down);
             }
             if (rows > 2) {
-                subtractTerms(cs, at + 2 * down, as, corner + 2 * down, across, terms, b0, b1, b2, b3);
+                c2.storePack(xs, at + 2 * down);
             }
             if (rows > 3) {
-                subtractTerms(cs, at + 3 * down, as, corner + 3 * down, across, terms, b0, b1, b2, b3);
+                c3.storePack(xs, at + 3 * down);
             }
-        }
+            at += ld;
+        } while (at != end);
     }
 
-    private static void subtractTerms(
-            Memory cs, int at, Memory as, int row, int across, int terms, Value b0, Value b1, Value b2, Value b3) {
-        Value c = minus(Value.loadPack(cs, at), as, row, b0);
+    private static Value addTerms(
+            Value c, Memory as, int row, int across, int terms, Value b0, Value b1, Value b2, Value b3) {
+        Value sum = plus(c, Value.loadPack(as, row), b0);
         if (terms > 1) {
-            c = minus(c, as, row + across, b1);
+            sum = plus(sum, Value.loadPack(as, row + across), b1);
         }
         if (terms > 2) {
-            c = minus(c, as, row + 2 * across, b2);
+            sum = plus(sum, Value.loadPack(as, row + 2 * across), b2);
         }
         if (terms > 3) {
-            c = minus(c, as, row + 3 * across, b3);
+            sum = plus(sum, Value.loadPack(as, row + 3 * across), b3);
         }
-        c.storePack(cs, at);
+        return sum;
     }
 
-    /** Returns c - a b. A real product is the same either way round, and b is negated once for several rows. */
-    private static Value minus(Value c, Memory as, int at, Value b) {
-        Value a = Value.loadPack(as, at);
-        return Value.parts() == 1 ? c.minusProduct(b, a) : c.minusProduct(a, b);
+    /** Returns c + a b. A real product is the same either way round, and only its second factor can stay in memory. */
+    private static Value plus(Value c, Value a, Value b) {
+        return Value.parts() == 1 ? c.plusProduct(b, a) : c.plusProduct(a, b);
     }
 
     /** Forward substitution with the triangle of L from entry (top, top) down. */
     @Inline
     static void solveLower(int size, Panel lu, Panel x, int top) {
         int rows = extent(size, size - top);
+        if (rows == 1) {
+            return;
+        }
         int down = Value.lanes();
-        int l0 = lu.at + top * down + top * leadingDimension(size);
-        int l1 = l0 + leadingDimension(size);
-        int l2 = l1 + leadingDimension(size);
+        int across = leadingDimension(size);
+        int corner = lu.at + top * (down + across);
         Memory ls = lu.memory;
+        Value l10 = Entries.negated(Value.loadPack(ls, corner + down));
+        Value l32 = Entries.negated(Value.loadPack(ls, rows > 3 ? corner + 3 * down + 2 * across : corner));
+        Value l20 = Entries.negated(Value.loadPack(ls, rows > 2 ? corner + 2 * down : corner));
+        Value l21 = Entries.negated(Value.loadPack(ls, rows > 2 ? corner + 2 * down + across : corner));
+        Value l30 = Entries.negated(Value.loadPack(ls, rows > 3 ? corner + 3 * down : corner));
+        Value l31 = Entries.negated(Value.loadPack(ls, rows > 3 ? corner + 3 * down + across : corner));
         Memory xs = x.memory;
         int ld = x.ld;
-        int first = x.at + top * down;
-        int end = rows > 1 ? first + x.columns * ld : first;
-        for (int at = first; at < end; at += ld) {
+        int at = x.at + top * down;
+        int end = at + x.columns * ld;
+        do {
             Value x0 = Value.loadPack(xs, at);
-            Value x1 = minus(Value.loadPack(xs, at + down), ls, l0 + down, x0);
+            Value x3 = Value.loadPack(xs, rows > 3 ? at + 3 * down : at);
+            Value x1 = Value.loadPack(xs, at + down).plusProduct(l10, x0);
             x1.storePack(xs, at + down);
             if (rows > 2) {
-                Value x2 = minus(Value.loadPack(xs, at + 2 * down), ls, l0 + 2 * down, x0);
-                x2 = minus(x2, ls, l1 + 2 * down, x1);
+                Value x2 = Value.loadPack(xs, at + 2 * down).plusProduct(l20, x0).plusProduct(l21, x1);
                 x2.storePack(xs, at + 2 * down);
                 if (rows > 3) {
-                    Value x3 = minus(Value.loadPack(xs, at + 3 * down), ls, l0 + 3 * down, x0);
-                    x3 = minus(x3, ls, l1 + 3 * down, x1);
-                    minus(x3, ls, l2 + 3 * down, x2).storePack(xs, at + 3 * down);
+                    x3.plusProduct(l30, x0).plusProduct(l31, x1).plusProduct(l32, x2).storePack(xs, at + 3 * down);
                 }
             }
-        }
+            at += ld;
+        } while (at < end);
     }
 
-    /** Back substitution with the triangle of U from entry (bottom, bottom) up. Unknowns count upwards too. */
+    /** Back substitution with the triangle of U from entry (bottom, bottom) up. */
     @Inline
     static void solveUpper(int size, Panel lu, Panel x, int bottom) {
-        int rows = extent(size, bottom + 1);
-        int up = -Value.lanes();
-        int u0 = lu.at + bottom * Value.lanes() + bottom * leadingDimension(size);
-        int u1 = u0 - leadingDimension(size);
-        int u2 = u1 - leadingDimension(size);
-        Memory us = lu.memory;
-        Value d0 = Value.loadPack(us, u0);
-        Value d1 = Value.loadPack(us, rows > 1 ? u1 + up : u0);
-        Value d2 = Value.loadPack(us, rows > 2 ? u2 + 2 * up : u0);
-        Value d3 = Value.loadPack(us, rows > 3 ? u2 - leadingDimension(size) + 3 * up : u0);
-        Value r0 = d0.reciprocal();
-        Value r1 = d1.reciprocal();
-        Value r2 = d2.reciprocal();
-        Value r3 = d3.reciprocal();
-        Memory xs = x.memory;
-        int ld = x.ld;
+        int corner = lu.at + bottom * (Value.lanes() + leadingDimension(size));
         int first = x.at + bottom * Value.lanes();
-        int end = first + x.columns * ld;
-        for (int at = first; at < end; at += ld) {
-            Value x0 = Entries.quotient(Value.loadPack(xs, at), d0, r0);
+        substitute(size, -1, extent(size, bottom + 1), lu.memory, corner, x.memory, first, x.ld, x.columns);
+    }
+
+    /**
+     * Turns four columns of some rows into multipliers, by the triangle of U from entry (left, left) on. The first row
+     * starts at {@code row}. Returns whether they are all {@linkplain Entries#isSmall small}.
+     */
+    @Inline
+    static boolean makeMultipliers(int size, Panel lu, int left, int row, int rows) {
+        int corner = lu.at + left * (Value.lanes() + leadingDimension(size));
+        int first = row + left * leadingDimension(size);
+        return substitute(size, 1, extent(size, size - left), lu.memory, corner, lu.memory, first, Value.lanes(), rows);
+    }
+
+    /**
+     * Solves U x = b for columns if the direction is -1, and x U = b for rows if it is 1. Equations and unknowns count
+     * from U's corner. There are {@code count} vectors, {@code step} apart.
+     */
+    @Inline
+    private static boolean substitute(
+            int size, int direction, int order, Memory us, int corner, Memory xs, int first, int step, int count) {
+        int equation = direction > 0 ? leadingDimension(size) : -Value.lanes();
+        int unknown = direction > 0 ? Value.lanes() : -leadingDimension(size);
+        Value u00 = Value.loadPack(us, corner);
+        Value u33 = Value.loadPack(us, order > 3 ? corner + 3 * (equation + unknown) : corner);
+        Value u11 = Value.loadPack(us, order > 1 ? corner + equation + unknown : corner);
+        Value u22 = Value.loadPack(us, order > 2 ? corner + 2 * (equation + unknown) : corner);
+        Value u10 = Entries.negated(Value.loadPack(us, order > 1 ? corner + equation : corner));
+        Value u20 = Entries.negated(Value.loadPack(us, order > 2 ? corner + 2 * equation : corner));
+        Value u21 = Entries.negated(Value.loadPack(us, order > 2 ? corner + 2 * equation + unknown : corner));
+        Value u30 = Entries.negated(Value.loadPack(us, order > 3 ? corner + 3 * equation : corner));
+        Value u31 = Entries.negated(Value.loadPack(us, order > 3 ? corner + 3 * equation + unknown : corner));
+        Value u32 = Entries.negated(Value.loadPack(us, order > 3 ? corner + 3 * equation + 2 * unknown : corner));
+        Value r0 = u00.reciprocal();
+        Value r1 = u11.reciprocal();
+        Value r2 = u22.reciprocal();
+        Value r3 = u33.reciprocal();
+        u00 = Entries.negated(u00);
+        u11 = Entries.negated(u11);
+        u22 = Entries.negated(u22);
+        u33 = Entries.negated(u33);
+        boolean small = true;
+        int at = first;
+        int end = first + count * step;
+        do {
+            Value x0 = Entries.quotientByNegated(Value.loadPack(xs, at), u00, r0);
+            Value x3 = Value.loadPack(xs, order > 3 ? at + 3 * equation : at);
             x0.storePack(xs, at);
-            if (rows == 1) {
-                continue;
+            Mask lanes = Entries.isSmall(x0);
+            if (order > 1) {
+                Value x1 = Entries.quotientByNegated(term(direction, Value.loadPack(xs, at + equation), u10, x0), u11, r1);
+                x1.storePack(xs, at + equation);
+                lanes = lanes.and(Entries.isSmall(x1));
+                if (order > 2) {
+                    Value x2 = term(direction, Value.loadPack(xs, at + 2 * equation), u20, x0);
+                    x2 = Entries.quotientByNegated(term(direction, x2, u21, x1), u22, r2);
+                    x2.storePack(xs, at + 2 * equation);
+                    lanes = lanes.and(Entries.isSmall(x2));
+                    if (order > 3) {
+                        x3 = term(direction, term(direction, x3, u30, x0), u31, x1);
+                        x3 = Entries.quotientByNegated(term(direction, x3, u32, x2), u33, r3);
+                        x3.storePack(xs, at + 3 * equation);
+                        lanes = lanes.and(Entries.isSmall(x3));
+                    }
+                }
             }
-            Value x1 = Entries.quotient(minus(Value.loadPack(xs, at + up), us, u0 + up, x0), d1, r1);
-            x1.storePack(xs, at + up);
-            if (rows == 2) {
-                continue;
-            }
-            Value x2 = minus(Value.loadPack(xs, at + 2 * up), us, u0 + 2 * up, x0);
-            x2 = Entries.quotient(minus(x2, us, u1 + 2 * up, x1), d2, r2);
-            x2.storePack(xs, at + 2 * up);
-            if (rows == 3) {
-                continue;
-            }
-            Value x3 = minus(Value.loadPack(xs, at + 3 * up), us, u0 + 3 * up, x0);
-            x3 = minus(x3, us, u1 + 3 * up, x1);
-            Entries.quotient(minus(x3, us, u2 + 3 * up, x2), d3, r3).storePack(xs, at + 3 * up);
+            small &= direction < 0 || lanes.all();
+            at += step;
+        } while (at < end);
+        return small;
+    }
+
+    /** Returns c + u x, or c + x u if the direction is 1. Complex products round by the order of their factors. */
+    private static Value term(int direction, Value c, Value u, Value x) {
+        return Value.parts() == 2 && direction > 0 ? c.plusProduct(x, u) : c.plusProduct(u, x);
+    }
+
+    /**
+     * Factors the square from entry (top, top) on without exchanges, one more row and column at a time. Returns whether
+     * the multipliers are all {@linkplain Entries#isSmall small}.
+     */
+    @Inline
+    static boolean factor(int size, Panel a, int top, Pivots pivots) {
+        int order = extent(size, size - top);
+        int down = Value.lanes();
+        int c0 = a.at + top * (down + leadingDimension(size));
+        int c1 = c0 + leadingDimension(size);
+        int c2 = c1 + leadingDimension(size);
+        int c3 = c2 + leadingDimension(size);
+        Memory as = a.memory;
+        Value u00 = Value.loadPack(as, c0);
+        Value u33 = Value.loadPack(as, order > 3 ? c3 + 3 * down : c0);
+        Value r0 = Entries.invertPivot(u00, pivots, top);
+        if (order == 1) {
+            return true;
         }
+        Value u01 = Value.loadPack(as, c1);
+        Value l10 = put(as, c0 + down, Entries.quotient(Value.loadPack(as, c0 + down), u00, r0));
+        Value u11 = put(as, c1 + down, Value.loadPack(as, c1 + down).minusProduct(l10, u01));
+        Value r1 = Entries.invertPivot(u11, pivots, top + 1);
+        Mask small = Entries.isSmall(l10);
+        if (order == 2) {
+            return small.all();
+        }
+        Value u02 = Value.loadPack(as, c2);
+        Value u12 = put(as, c2 + down, Value.loadPack(as, c2 + down).minusProduct(l10, u02));
+        Value l20 = put(as, c0 + 2 * down, Entries.quotient(Value.loadPack(as, c0 + 2 * down), u00, r0));
+        Value l21 = Value.loadPack(as, c1 + 2 * down).minusProduct(l20, u01);
+        l21 = put(as, c1 + 2 * down, Entries.quotient(l21, u11, r1));
+        Value u22 = Value.loadPack(as, c2 + 2 * down).minusProduct(l20, u02).minusProduct(l21, u12);
+        Value r2 = Entries.invertPivot(put(as, c2 + 2 * down, u22), pivots, top + 2);
+        small = small.and(Entries.isSmall(l20)).and(Entries.isSmall(l21));
+        if (order == 3) {
+            return small.all();
+        }
+        Value u03 = Value.loadPack(as, c3);
+        Value u13 = put(as, c3 + down, Value.loadPack(as, c3 + down).minusProduct(l10, u03));
+        Value u23 = Value.loadPack(as, c3 + 2 * down).minusProduct(l20, u03).minusProduct(l21, u13);
+        u23.storePack(as, c3 + 2 * down);
+        Value l30 = put(as, c0 + 3 * down, Entries.quotient(Value.loadPack(as, c0 + 3 * down), u00, r0));
+        Value l31 = Value.loadPack(as, c1 + 3 * down).minusProduct(l30, u01);
+        l31 = put(as, c1 + 3 * down, Entries.quotient(l31, u11, r1));
+        Value l32 = Value.loadPack(as, c2 + 3 * down).minusProduct(l30, u02).minusProduct(l31, u12);
+        l32 = put(as, c2 + 3 * down, Entries.quotient(l32, u22, r2));
+        u33 = u33.minusProduct(l30, u03).minusProduct(l31, u13).minusProduct(l32, u23);
+        Value unused = Entries.invertPivot(put(as, c3 + 3 * down, u33), pivots, top + 3);
+        return small.and(Entries.isSmall(l30)).and(Entries.isSmall(l31)).and(Entries.isSmall(l32)).all();
+    }
+
+    private static Value put(Memory memory, int at, Value entry) {
+        entry.storePack(memory, at);
+        return entry;
     }
 }

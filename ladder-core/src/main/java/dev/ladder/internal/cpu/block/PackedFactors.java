@@ -31,20 +31,23 @@ final class PackedFactors<T> implements BlockKernels.Factors<T> {
     void factor(BlockSystem<T> system, Buffer<Int32> codes) {
         Matrices.Source source = new Matrices.Source(system);
         Outcomes outcomes = new Outcomes(Buffer.wrap(factorCodes));
-        cpu.run("blockFactor", plan.pieces(), source.shareable(), (piece, _) -> {
-            Elimination elimination = elimination(piece);
+        Pieces.share(cpu, "blockFactor", plan.pieces(), source.shareable(), _ -> {
+            Elimination elimination = newElimination();
             Matrices matrices = new Matrices(plan, source, elimination);
-            for (int group = 0; group < plan.groups(piece); group++) {
-                matrices.moveTo(plan.firstMember(piece, group), group);
-                matrices.factor();
-                outcomes.set(plan.firstMember(piece, group), elimination.pivots.codes);
-            }
+            return piece -> {
+                for (int group = 0; group < plan.groups(piece); group++) {
+                    do {
+                        matrices.moveTo(plan.firstMember(piece, group), storages.get(piece), group);
+                    } while (!matrices.factor(null));
+                    outcomes.set(plan.firstMember(piece, group), elimination.pivots.codes);
+                }
+            };
         });
         codes.copyFrom(Buffer.wrap(factorCodes));
     }
 
-    private Elimination elimination(int piece) {
-        return Elimination.of(plan.packing(), plan.blocks(), storages.get(piece), pivoted);
+    private Elimination newElimination() {
+        return Elimination.of(plan, storages.getFirst(), pivoted, Elimination.Kept.ALL);
     }
 
     @Override
@@ -58,16 +61,18 @@ final class PackedFactors<T> implements BlockKernels.Factors<T> {
             return;
         }
         int chunks = source.chunks();
-        cpu.run("blockSolve", Math.multiplyExact(plan.pieces(), chunks), parallel, (task, scratch) -> {
-            int piece = task / chunks;
-            Elimination elimination = elimination(piece);
+        Pieces.share(cpu, "blockSolve", Math.multiplyExact(plan.pieces(), chunks), parallel, scratch -> {
+            Elimination elimination = newElimination();
             Sides sides = new Sides(plan, source, scratch);
-            for (int group = 0; group < plan.groups(piece); group++) {
-                elimination.select(group);
-                sides.load(plan.firstMember(piece, group), task % chunks);
-                sides.solve(elimination);
-                outcomes.markNotFinite(plan.firstMember(piece, group), sides.store());
-            }
+            return task -> {
+                int piece = task / chunks;
+                for (int group = 0; group < plan.groups(piece); group++) {
+                    elimination.select(storages.get(piece), group);
+                    sides.load(plan.firstMember(piece, group), task % chunks);
+                    sides.solve(elimination);
+                    outcomes.markNotFinite(plan.firstMember(piece, group), sides.store());
+                }
+            };
         });
     }
 
@@ -76,15 +81,17 @@ final class PackedFactors<T> implements BlockKernels.Factors<T> {
         long loads = (long) members * chunks;
         long entries = Sides.length(plan, source.columns()) * plan.packing().size();
         long loadsPerPiece = Math.max(1, ENTRIES_PER_PIECE / entries);
-        cpu.run("blockSolve", Math.toIntExact(Math.ceilDiv(loads, loadsPerPiece)), parallel, (piece, scratch) -> {
-            Elimination elimination = elimination(0);
-            elimination.select(0);
+        Pieces.share(cpu, "blockSolve", Math.toIntExact(Math.ceilDiv(loads, loadsPerPiece)), parallel, scratch -> {
+            Elimination elimination = newElimination();
+            elimination.select(storages.getFirst(), 0);
             Sides sides = new Sides(plan, source, scratch);
-            for (long load = piece * loadsPerPiece; load < Math.min(loads, (piece + 1) * loadsPerPiece); load++) {
-                sides.load((int) (load / chunks), (int) (load % chunks));
-                sides.solve(elimination);
-                outcomes.markNotFinite(0, sides.store());
-            }
+            return piece -> {
+                for (long load = piece * loadsPerPiece; load < Math.min(loads, (piece + 1) * loadsPerPiece); load++) {
+                    sides.load((int) (load / chunks), (int) (load % chunks));
+                    sides.solve(elimination);
+                    outcomes.markNotFinite(0, sides.store());
+                }
+            };
         });
     }
 

@@ -5,7 +5,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A cursor over a sequence of packed blocks in work space. Positions count scalars. */
 final class Panel {
-    final Memory memory;
+    Memory memory;
 
     /** The rows of a block, and the scalars that they take in a column. */
     final int size;
@@ -21,21 +21,20 @@ final class Panel {
     /** The block that stands under the current one while rows are exchanged, or -1. */
     int below = -1;
 
-    /** Block 0. */
-    int origin;
-
     private final Packing packing;
     private final int slotMask;
     private @Nullable Panel spare;
 
+    /** Block 0. */
+    private int origin;
+
     /** Block k lies at {@code origin + (k & slotMask) * blockStep}. */
-    private Panel(Packing packing, Memory memory, int origin, int ld, int blockStep, int slotMask) {
+    private Panel(Packing packing, Memory memory, int ld, int blockStep, int slotMask) {
         this.packing = packing;
         this.memory = memory;
         this.size = packing.size();
         this.height = packing.height();
         this.columns = size;
-        this.origin = origin;
         this.ld = ld;
         this.blockStep = blockStep;
         this.slotMask = slotMask;
@@ -43,12 +42,21 @@ final class Panel {
 
     /** Returns square blocks, one after another. They reuse slots in turn unless {@code slotMask} is -1. */
     static Panel squares(Packing packing, Memory memory, int slotMask) {
-        return new Panel(packing, memory, 0, (int) packing.leadingDimension(1), (int) packing.blockLength(), slotMask);
+        return new Panel(packing, memory, (int) packing.leadingDimension(1), (int) packing.blockLength(), slotMask);
     }
 
     /** Returns the block rows of a matrix that is {@code blocks} blocks high. */
     static Panel blockRows(Packing packing, Memory memory, int blocks) {
-        return new Panel(packing, memory, 0, (int) packing.leadingDimension(blocks), packing.height(), -1);
+        return new Panel(packing, memory, (int) packing.leadingDimension(blocks), packing.height(), -1);
+    }
+
+    /** Turns to blocks that start elsewhere. */
+    void select(Memory newMemory, int newOrigin) {
+        memory = newMemory;
+        origin = newOrigin;
+        if (spare != null) {
+            spare.select(newMemory, newOrigin);
+        }
     }
 
     int position(int block) {
@@ -70,9 +78,9 @@ final class Panel {
     /** Returns another cursor over the same blocks, which is the same one each time. */
     Panel spare() {
         if (spare == null) {
-            spare = new Panel(packing, memory, origin, ld, blockStep, slotMask);
+            spare = new Panel(packing, memory, ld, blockStep, slotMask);
+            spare.origin = origin;
         }
-        spare.origin = origin;
         return spare;
     }
 }

@@ -24,13 +24,36 @@ final class PerLaneTemplate implements DenseKernel {
     }
 
     @Override
-    public void factor(Panel a, Pivots pivots) {
+    public boolean factor(Panel a, Pivots pivots) {
+        boolean small = true;
+        for (int first = 0; first < SIZE; first += SIDE) {
+            int end = Math.min(first + SIDE, SIZE);
+            small &= factorSquare(a, first, pivots);
+            if (a.below >= 0) {
+                small &= makeMultipliers(a, first, a.below, SIZE);
+            }
+            if (end < SIZE) {
+                small &= makeMultipliers(a, first, row(a, end), SIZE - end);
+                updateColumnsFrom(end, a);
+            }
+        }
+        return small;
+    }
+
+    private static boolean factorSquare(Panel a, int top, Pivots pivots) {
+        return MicroKernels.factor(SIZE, a, top, pivots);
+    }
+
+    private static boolean makeMultipliers(Panel a, int left, int row, int rows) {
+        return MicroKernels.makeMultipliers(SIZE, a, left, row, rows);
+    }
+
+    @Override
+    public void factorWithExchanges(Panel a, Pivots pivots) {
         for (int first = 0; first < SIZE; first += SIDE) {
             int end = Math.min(first + SIDE, SIZE);
             for (int p = first; p < end; p++) {
-                if (pivots.enabled) {
-                    choosePivots(a, p, pivots);
-                }
+                choosePivots(a, p, pivots);
                 eliminate(a, p, end - p - 1, pivots);
             }
             if (end < SIZE) {
@@ -74,7 +97,7 @@ final class PerLaneTemplate implements DenseKernel {
         rest.columns = SIZE - end;
         lowerTriangle(a, rest, first);
         for (int top = end; top < SIZE; top += SIDE) {
-            forwardSquare(rest, a, rest, top, first);
+            forward(rest, a, rest, top, first, SIDE);
         }
         if (a.below >= 0) {
             Panel under = rest.spare();
@@ -83,7 +106,7 @@ final class PerLaneTemplate implements DenseKernel {
             under.columns = rest.columns;
             multipliers.at = a.below;
             for (int top = 0; top < SIZE; top += SIDE) {
-                forwardSquare(under, multipliers, rest, top, first);
+                forward(under, multipliers, rest, top, first, SIDE);
             }
         }
     }
@@ -154,9 +177,7 @@ final class PerLaneTemplate implements DenseKernel {
     public void solveLower(Panel lu, Panel x) {
         lowerTriangle(lu, x, 0);
         for (int top = SIDE; top < SIZE; top += SIDE) {
-            for (int from = 0; from < top; from += SIDE) {
-                forwardSquare(x, lu, x, top, from);
-            }
+            forward(x, lu, x, top, 0, top);
             lowerTriangle(lu, x, top);
         }
     }
@@ -165,9 +186,7 @@ final class PerLaneTemplate implements DenseKernel {
     public void solveUpper(Panel lu, Panel x) {
         upperTriangle(lu, x, SIZE - 1);
         for (int bottom = SIZE - 1 - SIDE; bottom >= 0; bottom -= SIDE) {
-            for (int from = SIZE - 1; from > bottom; from -= SIDE) {
-                backwardSquare(x, lu, bottom, from);
-            }
+            backward(x, lu, bottom);
             upperTriangle(lu, x, bottom);
         }
     }
@@ -175,18 +194,16 @@ final class PerLaneTemplate implements DenseKernel {
     @Override
     public void subtractProduct(Panel c, Panel a, Panel b) {
         for (int top = 0; top < SIZE; top += SIDE) {
-            for (int from = 0; from < SIZE; from += SIDE) {
-                forwardSquare(c, a, b, top, from);
-            }
+            forward(c, a, b, top, 0, SIZE);
         }
     }
 
-    private static void forwardSquare(Panel c, Panel a, Panel b, int top, int from) {
-        MicroKernels.subtractProduct(SIZE, 1, c, a, b, top, from);
+    private static void forward(Panel c, Panel a, Panel b, int top, int from, int terms) {
+        MicroKernels.subtractProduct(SIZE, 1, c, a, b, top, from, terms);
     }
 
-    private static void backwardSquare(Panel x, Panel u, int bottom, int from) {
-        MicroKernels.subtractProduct(SIZE, -1, x, u, x, bottom, from);
+    private static void backward(Panel x, Panel u, int bottom) {
+        MicroKernels.subtractProduct(SIZE, -1, x, u, x, bottom, SIZE - 1, SIZE - 1 - bottom);
     }
 
     private static void lowerTriangle(Panel lu, Panel x, int top) {

@@ -3,38 +3,58 @@ package dev.ladder.internal.cpu.block;
 /**
  * LU with row exchanges. Block column k has entries in block rows k and k + 1 only, so pivots are
  * sought there. If one comes from the row below, U gains a block (k, k + 2), kept in {@code fill}.
+ *
+ * <p>A row takes a pivot only if its entry is the larger. So until a multiplier suggests that one is, pivots are not
+ * sought and rows not weighed. Then the group starts again; the result is the same either way.
  */
 final class PivotedElimination extends Elimination {
     private final Panel fill;
 
-    PivotedElimination(Packing packing, int blocks, Storage storage) {
-        super(packing, blocks, storage, true);
-        this.fill = Panel.squares(packing, storage.scalars(), -1);
+    /** Stays set for later groups, since the members of a batch tend to be alike. */
+    private boolean seeking;
+
+    PivotedElimination(Plan plan, Storage storage, Kept kept) {
+        super(plan, storage, true, kept);
+        this.fill = Panel.squares(plan.packing(), storage.scalars(), -1);
     }
 
     @Override
-    void select(int group) {
-        super.select(group);
-        fill.origin = 2 * upper.origin - diagonal.origin;
+    void select(Storage storage, int group) {
+        super.select(storage, group);
+        fill.select(storage.scalars(), start(group, 3));
     }
 
     @Override
-    void factorRow(int k) {
-        pivots.weights.moveTo(k % 2);
-        diagonal.moveTo(k);
-        dense.weigh(pivots, k > 0 ? lower.moveTo(k) : diagonal, diagonal, k < blocks - 1 ? upper.moveTo(k) : diagonal);
+    boolean factorRow(int k) {
+        if (seeking) {
+            pivots.weights.moveTo(k % 2);
+            diagonal.moveTo(k);
+            Panel left = k > 0 ? lower.moveTo(k) : diagonal;
+            dense.weigh(pivots, left, diagonal, k < blocks - 1 ? upper.moveTo(k) : diagonal);
+        }
         if (k > 0) {
             pivots.weights.moveTo((k - 1) % 2).over(pivots.weights, k % 2);
-            eliminateColumn(k - 1);
+            if (!factor(k - 1, diagonal.moveTo(k - 1).over(lower, k))) {
+                return false;
+            }
+            updateAfter(k - 1);
         }
-        if (k == blocks - 1) {
-            pivots.weights.moveTo(k % 2);
-            dense.factor(diagonal.moveTo(k), pivots.moveTo(k).clear());
-        }
+        pivots.weights.moveTo(k % 2);
+        return k < blocks - 1 || factor(k, diagonal.moveTo(k));
     }
 
-    private void eliminateColumn(int k) {
-        dense.factor(diagonal.moveTo(k).over(lower, k + 1), pivots.moveTo(k).clear());
+    /** Factors block column k, and returns whether the result stands. */
+    private boolean factor(int k, Panel column) {
+        pivots.moveTo(k).clear();
+        if (seeking) {
+            dense.factorWithExchanges(column, pivots);
+            return true;
+        }
+        seeking = !dense.factor(column, pivots);
+        return !seeking;
+    }
+
+    private void updateAfter(int k) {
         lower.moveTo(k + 1);
         applyMultipliers(upper.moveTo(k).over(diagonal, k + 1), upper.spare());
         if (hasFill(k)) {
@@ -62,14 +82,17 @@ final class PivotedElimination extends Elimination {
 
     @Override
     void forward(int k, Panel x) {
-        diagonal.moveTo(k);
-        pivots.moveTo(k);
-        x.moveTo(k);
-        if (k < blocks - 1) {
-            lower.moveTo(k + 1);
-            x.over(x, k + 1);
+        if (k > 0) {
+            diagonal.moveTo(k - 1);
+            lower.moveTo(k);
+            pivots.moveTo(k - 1);
+            applyMultipliers(x.moveTo(k - 1).over(x, k), x.spare());
         }
-        applyMultipliers(x, x.spare());
+        if (k == blocks - 1) {
+            diagonal.moveTo(k);
+            pivots.moveTo(k);
+            applyMultipliers(x.moveTo(k), x.spare());
+        }
     }
 
     @Override

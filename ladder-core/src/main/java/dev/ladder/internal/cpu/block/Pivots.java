@@ -15,7 +15,6 @@ final class Pivots {
     static final int WITHIN_BLOCK = 1;
     static final int BLOCK_BELOW = 2;
 
-    final boolean enabled;
     final int[] codes;
 
     /** A column of two blocks: the weights of the rows in which pivots are sought. They move with their rows. */
@@ -24,21 +23,20 @@ final class Pivots {
     /** The smallest normal number. */
     final double smallest;
 
-    /** Where the group's exchanges start. */
-    int origin;
-
     private final int size;
     private final int members;
-    private final int[] rows;
+    private int[] rows = {};
+
+    /** Where the group's exchanges start. */
+    private int origin;
+
     private int block;
     private int at;
 
-    Pivots(Packing packing, boolean enabled, int[] rows) {
-        this.enabled = enabled;
+    Pivots(Packing packing, boolean enabled) {
         this.size = packing.size();
         this.members = packing.members();
         this.codes = new int[members];
-        this.rows = rows;
         this.weights =
                 Panel.blockRows(packing, Scratch.newMemory(packing.type(), enabled ? 2L * packing.height() : 0), 2);
         this.weights.columns = 1;
@@ -49,6 +47,13 @@ final class Pivots {
         return blocks * (1 + (long) packing.size() * packing.members());
     }
 
+    /** Turns to another group's exchanges, with no failures so far. */
+    void select(int[] exchanges, int start) {
+        rows = exchanges;
+        origin = start;
+        Arrays.fill(codes, Codes.OK);
+    }
+
     Pivots moveTo(int newBlock) {
         block = newBlock;
         at = origin + block * (1 + size * members);
@@ -56,9 +61,8 @@ final class Pivots {
     }
 
     /** Starts the current block with no exchanges. */
-    Pivots clear() {
+    void clear() {
         rows[at] = NOWHERE;
-        return this;
     }
 
     int reach() {

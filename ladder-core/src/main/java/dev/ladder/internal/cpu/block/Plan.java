@@ -10,7 +10,9 @@ record Plan(Packing packing, int blocks, int count) {
     static final int COLUMNS_AT_ONCE = 16;
 
     private static final long ENTRIES_PER_PIECE = 1 << 15;
-    private static final long WINDOW_BYTES = 1 << 13;
+
+    /** Each member's share of a window is a run of some pages, which the processor needs to fetch ahead. */
+    private static final long WINDOW_BYTES = 1 << 16;
 
     static Plan of(Cpu cpu, ElementType<?> type, int blockSize, int blocks, int count) {
         return new Plan(Packing.choose(cpu, type, blockSize, count), blocks, count);
@@ -36,7 +38,7 @@ record Plan(Packing packing, int blocks, int count) {
         return (piece * groupsPerPiece() + group) * packing.members();
     }
 
-    /** Returns how many block rows are copied at once: a power of two that stays in the first-level cache. */
+    /** Returns how many block rows are copied at once: a power of two that stays in the second-level cache. */
     int window() {
         return Integer.highestOneBit(
                 (int) Math.max(1, WINDOW_BYTES / packing.type().bytes() / packing.blockLength()));

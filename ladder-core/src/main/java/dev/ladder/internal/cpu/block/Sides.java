@@ -60,6 +60,10 @@ final class Sides {
         for (int k = 0; k < blocks; k++) {
             elimination.forward(k, panel);
         }
+        substituteBack(elimination);
+    }
+
+    void substituteBack(Elimination elimination) {
         for (int k = blocks - 1; k >= 0; k--) {
             elimination.backward(k, panel);
         }

@@ -2,13 +2,13 @@ package dev.ladder.internal.cpu.block;
 
 /** Block LU without exchanges (Golub and Van Loan, Matrix Computations, 4.5), with identity blocks on U's diagonal. */
 final class ThomasElimination extends Elimination {
-    ThomasElimination(Packing packing, int blocks, Storage storage) {
-        super(packing, blocks, storage, false);
+    ThomasElimination(Plan plan, Storage storage, Kept kept) {
+        super(plan, storage, false, kept);
     }
 
     /** E(k) = B(k) - A(k - 1) F(k - 1), then F(k) = E(k)^-1 C(k). */
     @Override
-    void factorRow(int k) {
+    boolean factorRow(int k) {
         diagonal.moveTo(k);
         if (k > 0) {
             dense.subtractProduct(diagonal, lower.moveTo(k), upper.moveTo(k - 1));
@@ -18,6 +18,7 @@ final class ThomasElimination extends Elimination {
             dense.solveLower(diagonal, upper.moveTo(k));
             dense.solveUpper(diagonal, upper);
         }
+        return true;
     }
 
     /** X(k) = E(k)^-1 (X(k) - A(k - 1) X(k - 1)) */

@@ -20,7 +20,17 @@ final class TiledTemplate implements DenseKernel {
     }
 
     @Override
-    public void factor(Panel a, Pivots pivots) {
+    public boolean factor(Panel a, Pivots pivots) {
+        return factor(a, pivots, false);
+    }
+
+    @Override
+    public void factorWithExchanges(Panel a, Pivots pivots) {
+        factor(a, pivots, true);
+    }
+
+    private static boolean factor(Panel a, Pivots pivots, boolean exchanging) {
+        boolean small = true;
         int width = Math.max(Value.lanes(), 8);
         Panel group = a.spare();
         Panel under = group.spare();
@@ -37,16 +47,18 @@ final class TiledTemplate implements DenseKernel {
                 forward(under, multipliers, group, 0, a.height, 0, first);
             }
             for (int p = first; p < first + group.columns; p++) {
-                if (pivots.enabled) {
+                if (exchanging) {
                     choosePivot(a, p, pivots);
                 }
-                eliminate(a, p, first + group.columns, pivots);
+                small &= eliminate(a, p, first + group.columns, pivots);
             }
         }
+        return small;
     }
 
-    /** Makes the multipliers of column p, and updates the columns after it up to {@code end}. */
-    private static void eliminate(Panel a, int p, int end, Pivots pivots) {
+    /** Makes the multipliers of column p, and updates the columns after it up to {@code end}. Says if they are small. */
+    private static boolean eliminate(Panel a, int p, int end, Pivots pivots) {
+        boolean small = true;
         Memory memory = a.memory;
         int ld = a.ld;
         Value pivot = Entries.broadcast(memory, a.at + p * ld, p);
@@ -59,12 +71,14 @@ final class TiledTemplate implements DenseKernel {
             Value quotient = Entries.quotient(entry, pivot, reciprocal);
             quotient.blend(entry, done).storePack(memory, at + p * ld);
             Value multiplier = quotient.blend(Value.constant(0), done);
+            small &= Entries.isSmall(multiplier).all();
             for (int j = (p + 1) * ld; j < end * ld; j += ld) {
                 Value.loadPack(memory, at + j)
                         .minusProduct(multiplier, Entries.broadcast(memory, a.at + j, p))
                         .storePack(memory, at + j);
             }
         }
+        return small;
     }
 
     /** Returns the pack that starts i scalars down a block and the one below it. */
