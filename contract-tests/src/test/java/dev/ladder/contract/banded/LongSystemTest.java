@@ -8,7 +8,9 @@ import dev.ladder.contract.support.Target;
 import dev.ladder.data.ElementType;
 import dev.ladder.data.Float64;
 import dev.ladder.data.Scalar;
+import java.util.Arrays;
 import java.util.Random;
+import java.util.function.UnaryOperator;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
@@ -19,11 +21,18 @@ class LongSystemTest {
 
     private final Random random = new Random(6);
 
+    private <T extends Scalar> double backwardError(Target target, Problem<T> problem) {
+        double[] b = Numbers.random(random, problem.type(), problem.order());
+        try (Rig rig = new Rig(target)) {
+            return problem.backwardError(rig.solve(problem, b).solution(), b);
+        }
+    }
+
     /** The orders lie around the first that the CPU splits, and around one whose chunks leave only the last row. */
     @ParameterizedTest
     @MethodSource(Target.WITH_TYPES)
     <T extends Scalar> void dominantSystems(Target target, ElementType<T> type) {
-        int[] orders = {16_383, 16_384, 16_385, 16_897, 16_898, 16_899};
+        int[] orders = {16_383, 16_384, 16_385, 16_386, 16_387, 16_418};
         try (Rig rig = new Rig(target)) {
             for (int k = 0; k < orders.length; k++) {
                 Problem<T> problem = Problem.dominant(type, TRIDIAGONAL, orders[k], k == 2 ? 2 : 1, random);
@@ -47,28 +56,33 @@ class LongSystemTest {
     <T extends Scalar> void weaklyDominantSystem(Target target, ElementType<T> type) {
         Problem<T> problem =
                 Problem.of(type, TRIDIAGONAL, ORDER, 1, (_, _, offset, part) -> part == 1 ? 0 : offset == 0 ? 2 : -1);
-        double[] b = Numbers.random(random, type, ORDER);
-        try (Rig rig = new Rig(target)) {
-            assertThat(problem.backwardError(rig.solve(problem, b).solution(), b))
-                    .isLessThan(32);
-        }
+        assertThat(backwardError(target, problem)).isLessThan(32);
     }
 
     @ParameterizedTest
     @MethodSource(Target.WITH_REAL_TYPES)
     <T extends Scalar> void oneTinyPivotAnywhere(Target target, ElementType<T> type) {
+        for (int place : new int[] {0, 1, 625, 626, 9000, ORDER - 2}) {
+            Problem<T> problem = Problem.of(type, TRIDIAGONAL, ORDER, 1, (_, row, offset, _) -> {
+                if (row == place && offset <= 0) {
+                    return offset == 0 ? 0x1p-50 : 0;
+                }
+                return offset == 0 ? 4 : 1;
+            });
+            assertThat(backwardError(target, problem)).isLessThan(4);
+        }
+    }
+
+    /** No entry of this solution overflows, but the sum by which the CPU watches for failures does. */
+    @ParameterizedTest
+    @MethodSource(Target.WITH_REAL_TYPES)
+    <T extends Scalar> void aHugeSolutionIsNoFailure(Target target, ElementType<T> type) {
+        Problem<T> problem = Problem.of(type, TRIDIAGONAL, ORDER, 1, (_, _, offset, _) -> offset == 0 ? 1 : 0.125);
         double[] b = Numbers.random(random, type, ORDER);
+        Arrays.fill(b, 3000, 3500, type.isSinglePrecision() ? 0x1p123 : 0x1p1019);
         try (Rig rig = new Rig(target)) {
-            for (int place : new int[] {0, 1, 265, 9000, ORDER - 2}) {
-                Problem<T> problem = Problem.of(type, TRIDIAGONAL, ORDER, 1, (_, row, offset, _) -> {
-                    if (row == place && offset <= 0) {
-                        return offset == 0 ? 0x1p-50 : 0;
-                    }
-                    return offset == 0 ? 4 : 1;
-                });
-                assertThat(problem.backwardError(rig.solve(problem, b).solution(), b))
-                        .isLessThan(4);
-            }
+            double[] x = rig.solve(problem, UnaryOperator.identity(), Arrangement.STRIDED, b).solution();
+            assertThat(problem.backwardError(x, b)).isLessThan(4);
         }
     }
 

@@ -69,6 +69,8 @@ class MemoryUseTest {
                 assertThat(workspace(width, batch.apply(8192), batch.apply(8192)))
                         .isEqualTo(workspace(width, batch.apply(1024), batch.apply(1024)));
             }
+            assertThat(workspace(width, Layout.strided(40, 4096), Layout.strided(40, 4096)))
+                    .isEqualTo(workspace(width, Layout.strided(40, 1024), Layout.strided(40, 1024)));
             workspace(width, Layout.vector(50), Layout.matrix(50, 300));
             workspace(width, Layout.strided(50, 3), Layout.matrix(50, 300).batched(3, 15_000));
             workspace(width, Layout.vector(30_000), Layout.vector(30_000));
@@ -84,6 +86,7 @@ class MemoryUseTest {
         try (Context context = Context.cpu(1)) {
             for (ElementType<? extends Scalar> type : Target.TYPES) {
                 calls.add(solve(context, type, 3, Layout.interleaved(128, 128), Layout.interleaved(128, 128)));
+                calls.add(solve(context, type, 3, Layout.strided(128, 128), Layout.strided(128, 128)));
                 calls.add(solve(context, type, 5, Layout.strided(128, 128), Layout.strided(128, 128)));
                 calls.add(solve(context, type, 3, Layout.vector(128), Layout.matrix(128, 128)));
                 calls.add(solve(context, type, 3, Layout.vector(elements), Layout.vector(elements)));

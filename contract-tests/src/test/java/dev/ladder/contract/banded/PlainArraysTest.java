@@ -125,6 +125,19 @@ class PlainArraysTest {
     }
 
     @Test
+    void shortcutRoundsAsStoredFactorsDo() {
+        Problem<Float64> problem = Problem.dominant(TYPE, Problem.Form.TRIDIAGONAL, 16, 1, random);
+        double[] b = Numbers.random(random, TYPE, 16);
+        BandedMatrix<Float64> matrix = matrix(problem.diagonals());
+        BandedMatrix<Float32> rough = singleMatrix(trimmed(problem));
+        try (BandedFactors<Float64> factors = matrix.factor();
+                BandedFactors<Float32> roughFactors = rough.factor()) {
+            assertThat(matrix.solve(b)).isEqualTo(factors.solve(b));
+            assertThat(rough.solve(single(b))).isEqualTo(roughFactors.solve(single(b)));
+        }
+    }
+
+    @Test
     void eachCallReadsTheArraysAfresh() {
         double[] diagonal = {2, 2};
         Tridiagonal<Float64> matrix = Tridiagonal.of(new double[1], diagonal, new double[1]);

@@ -57,6 +57,14 @@ public final class OneDouble {
         storeAnywhere(value, memory, index);
     }
 
+    static double readArray(Object array, int index) {
+        return ((double[]) array)[index];
+    }
+
+    static void writeArray(Object array, int index, double value) {
+        ((double[]) array)[index] = value;
+    }
+
     static double plus(double a, double b) {
         return a + b;
     }

@@ -57,6 +57,14 @@ public final class OneFloat {
         storeAnywhere((float) value, memory, index);
     }
 
+    static double readArray(Object array, int index) {
+        return ((float[]) array)[index];
+    }
+
+    static void writeArray(Object array, int index, double value) {
+        ((float[]) array)[index] = (float) value;
+    }
+
     static float plus(float a, float b) {
         return a + b;
     }

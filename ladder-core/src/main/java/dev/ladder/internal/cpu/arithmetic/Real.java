@@ -27,6 +27,11 @@ public final class Real {
     /** Writes one real, whatever the number of lanes. */
     public static native void write(Memory memory, long index, double value);
 
+    /** Reads from a bare array of the kernel's precision, for calls too short to pay for a {@link Memory}. */
+    public static native double readArray(Object array, int index);
+
+    public static native void writeArray(Object array, int index, double value);
+
     public static Real broadcast(Memory memory, long index) {
         return of(read(memory, index));
     }

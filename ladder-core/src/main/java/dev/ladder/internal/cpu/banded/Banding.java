@@ -4,6 +4,7 @@ import dev.ladder.data.ElementType;
 import dev.ladder.data.Operand;
 import dev.ladder.internal.backend.BandedSystem;
 import dev.ladder.internal.backend.Codes;
+import dev.ladder.internal.cpu.runtime.Scratch;
 import dev.ladder.internal.memory.Memory;
 import java.util.ArrayList;
 import java.util.List;
@@ -86,6 +87,14 @@ final class Banding {
 
     long bandLength(int width) {
         return Band.length(half, order, width, pivoted);
+    }
+
+    Band band(Scratch scratch, int width) {
+        return band(scratch.scalars(Slots.BAND, type, bandLength(width)), width);
+    }
+
+    Sides sides(Scratch scratch, int width) {
+        return new Sides(scratch.scalars(Slots.SIDES, type, Sides.length(order, width)), 0, width);
     }
 
     Band band(Memory memory, int width) {

@@ -17,7 +17,10 @@ final class CopyTemplate implements CopyKernel {
         }
         for (int line = first; line < end && squares > 0; line += Value.lanes()) {
             tile.aimSquares(line, Value.lanes(), Value.parts());
-            transpose(memory, tile.inMemory, planes, tile.inPlane, squares);
+            for (int four = 0; four < Value.lanes(); four += Transposition.LEAST_LANES) {
+                loadFour(memory, tile, planes, four, squares);
+            }
+            finish(planes, tile.inPlane, squares);
         }
         int wholeRows = wholeRows(tile);
         for (int line = 0; line < tile.lines; line++) {
@@ -40,7 +43,10 @@ final class CopyTemplate implements CopyKernel {
         }
         for (int line = first; line < end && squares > 0; line += Value.lanes()) {
             tile.aimSquares(line, Value.lanes(), Value.parts());
-            transpose(planes, tile.inPlane, memory, tile.inMemory, squares);
+            for (int four = 0; four < Value.lanes(); four += Transposition.LEAST_LANES) {
+                storeFour(memory, tile, planes, four, squares);
+            }
+            finish(memory, tile.inMemory, squares);
         }
         int wholeRows = wholeRows(tile);
         for (int line = 0; line < tile.lines; line++) {
@@ -69,14 +75,43 @@ final class CopyTemplate implements CopyKernel {
         return tile.lineStep == 1 ? tile.rows : squares(tile) * Value.lanes() / Value.parts();
     }
 
-    private static void transpose(Memory from, Squares source, Memory to, Squares target, int count) {
-        Transposition.copy(from, source, to, target, count);
-        if (Value.lanes() > 4) {
-            Transposition.finish(to, target, count, 4);
+    /** The usual width has a loop of its own, in which it is a constant. */
+    private static void loadFour(Memory memory, Tile tile, Memory planes, int first, int squares) {
+        long line = tile.inMemory.vector(first);
+        long gap = tile.inMemory.odd;
+        int place = (int) tile.inPlane.vector(first);
+        int width = tile.placeStep;
+        int lanes = Value.lanes();
+        if (width == Strips.PACKS * lanes) {
+            for (int along = 0; along < squares * lanes; along += lanes) {
+                Turning.intoPlane(memory, line, gap, planes, place, Strips.PACKS * lanes, along);
+            }
+        } else {
+            for (int along = 0; along < squares * lanes; along += lanes) {
+                Turning.intoPlane(memory, line, gap, planes, place, width, along);
+            }
         }
-        if (Value.lanes() > 8) {
-            Transposition.finish(to, target, count, 8);
+    }
+
+    private static void storeFour(Memory memory, Tile tile, Memory planes, int first, int squares) {
+        long line = tile.inMemory.vector(first);
+        long gap = tile.inMemory.odd;
+        int place = (int) tile.inPlane.vector(first);
+        int width = tile.placeStep;
+        int lanes = Value.lanes();
+        if (width == Strips.PACKS * lanes) {
+            for (int along = 0; along < squares * lanes; along += lanes) {
+                Turning.outOfPlane(memory, line, gap, planes, place, Strips.PACKS * lanes, along);
+            }
+        } else {
+            for (int along = 0; along < squares * lanes; along += lanes) {
+                Turning.outOfPlane(memory, line, gap, planes, place, width, along);
+            }
         }
+    }
+
+    private static void finish(Memory memory, Squares squares, int count) {
+        Transposition.finish(memory, squares, count);
     }
 
     private static void loadAdjacent(Memory memory, Tile tile, Memory planes, int first, int end) {

@@ -43,7 +43,7 @@ public final class CpuBanded implements BandedKernels {
                     sweep.solveLines(sweep.factorAlone(member, scratch), Lines.columns(x, member), columns);
                 }
             } else {
-                sweep.solveMembers(Strips.of(cpu, banding, x.count(), new Lines.Members(x, 0)), null, x);
+                sweep.solveMembers(x);
             }
         } finally {
             cpu.giveBack(scratch);
@@ -55,7 +55,7 @@ public final class CpuBanded implements BandedKernels {
         Banding banding = new Banding(system, transposed);
         Outcomes outcomes = new Outcomes(codes);
         int matrices = isOneMatrix(system) ? 1 : system.count();
-        Strips strips = Strips.of(cpu, banding, matrices, new Lines.Members(system.mainDiagonal(), 0));
+        Strips strips = Strips.ofSystems(cpu, banding, matrices, new Lines.Members(system.mainDiagonal(), 0));
         Band[] bands = new Sweep(cpu, banding, outcomes, isShareable(system)).factor(strips);
         if (matrices == 1) {
             outcomes.repeatFirst();
@@ -71,7 +71,7 @@ public final class CpuBanded implements BandedKernels {
         int width = Strips.width(cpu, shape.type(), order, lines, true);
         long busyThreads = Math.min(cpu.threads(), (long) shape.count() * shape.columns());
         long strip = Sides.length(order, width)
-                + (shape.count() == 1 ? 0 : Band.length(half, order, width, shape.pivoted()));
+                + (shape.count() == 1 ? 0 : Band.length(half, order, width, shape.pivoted()) + Pipeline.workspace(cpu, shape.type(), order));
         long scalars = Band.length(half, order, 1, shape.pivoted());
         if (Partition.suits(half, order, (long) shape.count() * shape.columns())) {
             scalars += Partition.workspace(cpu, shape.type(), order) + Sides.length(order, 1);

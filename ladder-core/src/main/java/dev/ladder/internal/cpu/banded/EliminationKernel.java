@@ -5,9 +5,9 @@ import dev.ladder.internal.cpu.specialiser.Specialised;
 
 /** The steps of Gaussian elimination on a {@link Band}. Each covers the positions from {@code from} up to {@code to}. */
 interface EliminationKernel {
-    Specialised<EliminationKernel> TRIDIAGONAL = new Specialised<>(EliminationKernel.class, TridiagonalTemplate.class);
+    Specialised<EliminationKernel> TRIDIAGONAL = new Specialised<>(EliminationKernel.class, EliminationTemplate.class, 1);
     Specialised<EliminationKernel> PENTADIAGONAL =
-            new Specialised<>(EliminationKernel.class, PentadiagonalTemplate.class);
+            new Specialised<>(EliminationKernel.class, EliminationTemplate.class, 2);
 
     static EliminationKernel of(int half, int lanes, ElementType<?> type) {
         return (half == 1 ? TRIDIAGONAL : PENTADIAGONAL).withLanes(lanes, type, true);

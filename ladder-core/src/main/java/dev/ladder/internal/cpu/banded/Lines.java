@@ -21,6 +21,11 @@ sealed interface Lines {
     /** Returns the member of the batch that a line belongs to. */
     int member(int line);
 
+    /** Deals some lines of one run, from {@code first} on, to the lanes. */
+    default Dealt deal(int first, int lanes, int perLane) {
+        return new Dealt(memory(first), start(first), rowStep(), lineStep(), lanes, perLane);
+    }
+
     /** Returns the columns of one member. */
     static Lines columns(Operand<?> operand, int member) {
         Layout layout = operand.layout();

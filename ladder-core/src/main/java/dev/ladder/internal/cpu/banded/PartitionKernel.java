@@ -13,6 +13,9 @@ interface PartitionKernel {
      */
     boolean isDominant(Band band, int from, int to, double tiny);
 
-    /** Eliminates all unknowns but the first and last, whose rows become neighbours in a tridiagonal system. */
-    void condense(Band band, Sides sides, double tiny);
+    /**
+     * Eliminates all unknowns but the first and last, whose rows become neighbours in a tridiagonal system. The band is
+     * one pack wide. Stops with false if one of the rows between them is not dominant.
+     */
+    boolean condense(Band band, Sides sides, double tiny);
 }

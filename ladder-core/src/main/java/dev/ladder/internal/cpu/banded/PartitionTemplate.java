@@ -16,24 +16,9 @@ final class PartitionTemplate implements PartitionKernel {
         int lowers = band.diagonal(-1);
         int diagonals = band.diagonal(0);
         int uppers = band.diagonal(1);
-        Real least = Real.of(tiny);
-        Real most = Real.of(1 / tiny);
-        Real strict = Real.of(STRICT);
         for (int at = from; at < to; at += Value.lanes()) {
-            Real lower = modulus(Value.loadPack(a, lowers + at));
-            Real diagonal = modulus(Value.loadPack(a, diagonals + at));
-            Real upper = modulus(Value.loadPack(a, uppers + at));
-            Real rest = lower.plus(upper);
-            if (!least.lessThan(diagonal).and(diagonal.lessThan(most)).all()) {
+            if (!isDominant(Value.loadPack(a, lowers + at), Value.loadPack(a, diagonals + at), Value.loadPack(a, uppers + at), tiny)) {
                 return false;
-            }
-            Mask strong = rest.lessThan(diagonal.times(strict));
-            if (!strong.all()) {
-                Mask weak = rest.lessThan(diagonal).or(rest.equalTo(diagonal));
-                Mask chained = lower.lessThan(rest).and(upper.lessThan(rest));
-                if (!strong.or(weak.and(chained)).all()) {
-                    return false;
-                }
             }
         }
         return true;
@@ -41,36 +26,60 @@ final class PartitionTemplate implements PartitionKernel {
 
     /** Row i's subdiagonal entry comes to multiply x_0, and row 0's superdiagonal entry moves along to column i. */
     @Override
-    public void condense(Band band, Sides sides, double tiny) {
+    public boolean condense(Band band, Sides sides, double tiny) {
         Memory a = band.memory;
         Memory x = sides.memory();
-        int width = band.width;
+        int lanes = Value.lanes();
         int lowers = band.diagonal(-1);
         int diagonals = band.diagonal(0);
         int uppers = band.diagonal(1);
-        int end = band.end() - width;
+        int last = band.end() - lanes;
         Real negligible = Real.of(tiny);
-        for (int at = width; at < end; at += Value.lanes()) {
-            int top = at & (width - 1);
-            int next = at + width;
-            Value inverse = Value.loadPack(a, diagonals + at).reciprocal();
-            Value spike = Value.loadPack(a, lowers + at).times(inverse);
-            Value upper = Value.loadPack(a, uppers + at).times(inverse);
-            Value y = Value.loadPack(x, at).times(inverse);
-            spike = flush(spike, negligible);
-
-            Value lower = Value.loadPack(a, lowers + next);
-            Value.loadPack(a, diagonals + next).minusProduct(lower, upper).storePack(a, diagonals + next);
-            Value.loadPack(x, next).minusProduct(lower, y).storePack(x, next);
-            lower.negate().times(spike).storePack(a, lowers + next);
-
-            Value reach = Value.loadPack(a, uppers + top);
-            Value corner = Value.loadPack(a, diagonals + top).minusProduct(reach, spike);
-            corner.storePack(a, diagonals + top);
-            Value.loadPack(x, top).minusProduct(reach, y).storePack(x, top);
-            flush(reach.negate().times(upper), corner.magnitude().times(negligible))
-                    .storePack(a, uppers + top);
+        Value corner = Value.loadPack(a, diagonals);
+        Value reach = Value.loadPack(a, uppers);
+        Value top = Value.loadPack(x, 0);
+        Value spike = Value.loadPack(a, lowers + lanes);
+        Value pivot = Value.loadPack(a, diagonals + lanes);
+        Value y = Value.loadPack(x, lanes);
+        for (int at = lanes; at < last; at += lanes) {
+            Value upper = Value.loadPack(a, uppers + at);
+            if (!isDominant(Value.loadPack(a, lowers + at), Value.loadPack(a, diagonals + at), upper, tiny)) {
+                return false;
+            }
+            Value inverse = pivot.reciprocal();
+            Value lower = Value.loadPack(a, lowers + lanes + at);
+            upper = upper.times(inverse);
+            spike = flush(spike.times(inverse), negligible);
+            y = y.times(inverse);
+            corner = corner.minusProduct(reach, spike);
+            top = top.minusProduct(reach, y);
+            reach = flush(reach.negate().times(upper), corner.magnitude().times(negligible));
+            pivot = Value.loadPack(a, diagonals + lanes + at).minusProduct(lower, upper);
+            spike = lower.negate().times(spike);
+            y = Value.loadPack(x, lanes + at).minusProduct(lower, y);
         }
+        corner.storePack(a, diagonals);
+        reach.storePack(a, uppers);
+        top.storePack(x, 0);
+        spike.storePack(a, lowers + last);
+        pivot.storePack(a, diagonals + last);
+        y.storePack(x, last);
+        return true;
+    }
+
+    private static boolean isDominant(Value lowerEntry, Value diagonalEntry, Value upperEntry, double tiny) {
+        Real lower = modulus(lowerEntry);
+        Real diagonal = modulus(diagonalEntry);
+        Real upper = modulus(upperEntry);
+        Real rest = lower.plus(upper);
+        Mask moderate = Real.of(tiny).lessThan(diagonal).and(diagonal.lessThan(Real.of(1 / tiny)));
+        Mask strong = rest.lessThan(diagonal.times(Real.of(STRICT)));
+        if (moderate.and(strong).all()) {
+            return true;
+        }
+        Mask weak = rest.lessThan(diagonal).or(rest.equalTo(diagonal));
+        Mask chained = lower.lessThan(rest).and(upper.lessThan(rest));
+        return moderate.and(strong.or(weak.and(chained))).all();
     }
 
     /** The fill decays geometrically, and would slow the arithmetic once subnormal. */

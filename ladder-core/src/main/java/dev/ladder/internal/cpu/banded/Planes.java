@@ -12,8 +12,8 @@ final class Planes {
         return shift == 0 ? Value.loadPack(band, plane + at) : Value.broadcast(band, plane + (at >> shift));
     }
 
-    /** Loads what the step for the neighbouring row stored. A lone system's step was the last one, and kept it. */
+    /** Loads what the step for the neighbouring row stored. In a band of one pack, that step was the last one, and kept it. */
     static Value recall(Value kept, Memory memory, int index, int width) {
-        return Value.lanes() == 1 && width == 1 ? kept : Value.loadPack(memory, index);
+        return width == Value.lanes() ? kept : Value.loadPack(memory, index);
     }
 }

@@ -1,5 +1,6 @@
 package dev.ladder.internal.cpu.banded;
 
+import dev.ladder.data.Operand;
 import dev.ladder.internal.backend.Codes;
 import dev.ladder.internal.cpu.runtime.Cpu;
 
@@ -89,6 +90,13 @@ final class StripSolver {
             }
         }
         substituteBack(band, x, sides);
+    }
+
+    /** Solves for every column of the strip's members. */
+    void solveColumns(Band band, Operand<?> x, Sides sides) {
+        for (int column = 0; column < x.layout().columns(); column++) {
+            solve(band, new Lines.Members(x, column), sides);
+        }
     }
 
     /** Finishes a solve for lines that are already eliminated up to the band's first exchange. */

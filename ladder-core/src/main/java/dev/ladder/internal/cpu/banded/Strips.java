@@ -3,10 +3,13 @@ package dev.ladder.internal.cpu.banded;
 import dev.ladder.data.ElementType;
 import dev.ladder.internal.cpu.runtime.Cpu;
 
-/** How {@code lines} lines are cut into strips of one width, and the strips into pieces for the threads. */
-record Strips(int lines, int width, int stripsPerPiece) {
+/**
+ * How {@code lines} lines are cut into strips of one width, and the strips into pieces for the threads. Neither changes
+ * a result. {@code tapered} pieces shrink toward the end, so that the threads finish together.
+ */
+record Strips(int lines, int width, int pieces, boolean tapered) {
     /** Enough packs to cover the latency of a division and of the store that hands its result on. */
-    private static final int PACKS = 4;
+    static final int PACKS = 4;
     /** Adjacent lines are read in runs of this many bytes, which the processor prefetches. */
     private static final int RUN_BYTES = 1 << 12;
     /** Short lines share a strip until a plane has this size, which spreads the cost of a call. */
@@ -16,18 +19,45 @@ record Strips(int lines, int width, int stripsPerPiece) {
     /** Lines of which one pack exceeds this size go one at a time, to save memory. */
     private static final int MOST_PLANE_BYTES = 1 << 24;
 
-    private static final int ENTRIES_PER_PIECE = 1 << 15;
+    /** A smaller piece would not repay its start. */
+    private static final int LEAST_PIECE_ENTRIES = 1 << 14;
 
-    static Strips of(Cpu cpu, Banding banding, int lines, Lines sample) {
-        return of(cpu, banding.type, banding.order, lines, sample.lineStep() == 1);
+    private static final int MOST_PIECE_ENTRIES = 1 << 19;
+    private static final int PIECES_PER_THREAD = 4;
+
+    /** Cuts lines that each have a matrix. Adjacent ones gain more from wide strips than from many. */
+    static Strips ofSystems(Cpu cpu, Banding banding, int lines, Lines sample) {
+        boolean adjacent = sample.lineStep() == 1;
+        int width = width(cpu, banding.type, banding.order, lines, adjacent);
+        return cut(cpu, banding.type, banding.order, lines, width, adjacent ? 1 : PIECES_PER_THREAD);
     }
 
-    static Strips of(Cpu cpu, ElementType<?> type, int order, int lines, boolean adjacent) {
-        int width = width(cpu, type, order, lines, adjacent);
-        return new Strips(lines, width, (int) Math.max(1, ENTRIES_PER_PIECE / ((long) width * order)));
+    /** Cuts lines that share a matrix. */
+    static Strips ofSides(Cpu cpu, Banding banding, int lines, Lines sample) {
+        int width = width(cpu, banding.type, banding.order, lines, sample.lineStep() == 1);
+        return cut(cpu, banding.type, banding.order, lines, width, 1);
     }
 
-    /** The width changes no result. It is largest for adjacent lines. */
+    static Strips ofChunks(Cpu cpu, ElementType<?> type, Chunks chunks) {
+        int width = width(cpu, type, chunks.length(), chunks.count(), false);
+        return cut(cpu, type, chunks.length(), chunks.count(), width, 1);
+    }
+
+    /** Narrows the strips, if there is work enough, until each thread has the number wanted. */
+    private static Strips cut(Cpu cpu, ElementType<?> type, int order, int lines, int widest, int stripsPerThread) {
+        long entries = (long) lines * order;
+        int threads = Math.clamp(entries / LEAST_PIECE_ENTRIES, 1, cpu.threads());
+        if (threads == 1) {
+            return new Strips(lines, widest, 1, false);
+        }
+        int share = Integer.highestOneBit(lines / threads / stripsPerThread);
+        int width = Math.min(widest, Math.max(share, cpu.lanes(type)));
+        long wanted = Math.max((long) PIECES_PER_THREAD * threads, entries / MOST_PIECE_ENTRIES);
+        int pieces = (int) Math.min(Math.min(wanted, entries / LEAST_PIECE_ENTRIES), Math.ceilDiv(lines, width));
+        return new Strips(lines, width, pieces, pieces >= PIECES_PER_THREAD * threads);
+    }
+
+    /** Returns the best width for one thread, which is largest for adjacent lines. */
     static int width(Cpu cpu, ElementType<?> type, int order, int lines, boolean adjacent) {
         long lineBytes = (long) order * type.bytes();
         if (lines == 1 || lineBytes * cpu.lanes(type) > MOST_PLANE_BYTES) {
@@ -46,11 +76,12 @@ record Strips(int lines, int width, int stripsPerPiece) {
         return Math.ceilDiv(lines, width);
     }
 
-    int pieces() {
-        return Math.ceilDiv(count(), stripsPerPiece);
+    int firstLineOf(int piece) {
+        return (int) Math.min((long) firstOf(piece) * width, lines);
     }
 
     int firstOf(int piece) {
-        return (int) Math.min((long) piece * stripsPerPiece, count());
+        long left = (long) count() * (pieces - piece) / pieces;
+        return count() - (int) (tapered ? left * (pieces - piece) / pieces : left);
     }
 }

@@ -6,13 +6,9 @@ import dev.ladder.internal.cpu.runtime.Scratch;
 import dev.ladder.internal.memory.Memory;
 import java.util.OptionalInt;
 import java.util.function.IntFunction;
-import org.jspecify.annotations.Nullable;
 
 /** One call's work on a batch, cut into strips and shared among the threads. */
 final class Sweep {
-    private static final int BAND_SLOT = 0;
-    private static final int SIDES_SLOT = 1;
-
     private final Cpu cpu;
     private final Banding banding;
     private final Outcomes outcomes;
@@ -42,29 +38,23 @@ final class Sweep {
         return bands;
     }
 
-    /** Solves with a member in each lane. Without stored factors, each strip is factored on the way. */
-    void solveMembers(Strips strips, Band @Nullable [] stored, Operand<?> x) {
-        int width = strips.width();
+    /** Factors and solves with a member in each lane. */
+    void solveMembers(Operand<?> x) {
+        Strips strips = Strips.ofSystems(cpu, banding, x.count(), new Lines.Members(x, 0));
         cpu.run("banded_solve", strips.pieces(), parallel, (piece, scratch) -> {
-            StripSolver solver = new StripSolver(cpu, banding, width, outcomes);
-            StreamSolver streams = new StreamSolver(banding, solver);
-            Sides sides = sides(scratch, width);
-            Band band = stored == null ? band(scratch, width) : stored[0];
-            Lines firstColumn = new Lines.Members(x, 0);
+            StripSolver solver = new StripSolver(cpu, banding, strips.width(), outcomes);
+            new MemberSolver(cpu, banding, solver, x, scratch).solve(strips.firstLineOf(piece), strips.firstLineOf(piece + 1));
+        });
+    }
+
+    /** Solves with a member in each lane, given the factors of each strip. */
+    void solveMembers(Strips strips, Band[] bands, Operand<?> x) {
+        cpu.run("banded_solve", strips.pieces(), parallel, (piece, scratch) -> {
+            StripSolver solver = new StripSolver(cpu, banding, strips.width(), outcomes);
+            Sides sides = banding.sides(scratch, strips.width());
             for (int k = strips.firstOf(piece); k < strips.firstOf(piece + 1); k++) {
-                solver.strip.moveTo(k * width, strips.lines());
-                if (stored == null && x.layout().columns() == 1 && streams.suits(firstColumn)) {
-                    streams.solve(band, firstColumn, sides);
-                    continue;
-                }
-                if (stored == null) {
-                    solver.factor(band);
-                } else {
-                    band = stored[k];
-                }
-                for (int column = 0; column < x.layout().columns(); column++) {
-                    solver.solve(band, column == 0 ? firstColumn : new Lines.Members(x, column), sides);
-                }
+                solver.strip.moveTo(k * strips.width(), strips.lines());
+                solver.solveColumns(bands[k], x, sides);
             }
         });
     }
@@ -85,7 +75,7 @@ final class Sweep {
                     band = band == null ? factorAlone(matrix, scratch) : band;
                     StripSolver solver = new StripSolver(cpu, banding, 1, outcomes);
                     solver.strip.moveTo(column, column + 1);
-                    solver.solve(band, columns, sides(scratch, 1));
+                    solver.solve(band, columns, banding.sides(scratch, 1));
                 }
             }
         }
@@ -93,7 +83,7 @@ final class Sweep {
 
     /** Factors one member by itself, in the scratch space. */
     Band factorAlone(int member, Scratch scratch) {
-        Band band = band(scratch, 1);
+        Band band = banding.band(scratch, 1);
         StripSolver solver = new StripSolver(cpu, banding, 1, outcomes);
         solver.strip.moveTo(member, member + 1);
         solver.factor(band);
@@ -116,24 +106,16 @@ final class Sweep {
     }
 
     private void solveFamilies(Band band, int families, int lines, IntFunction<Lines> family) {
-        Strips strips = Strips.of(cpu, banding, lines, family.apply(0));
+        Strips strips = Strips.ofSides(cpu, banding, lines, family.apply(0));
         int pieces = strips.pieces();
         cpu.run("banded_substitute", Math.multiplyExact(families, pieces), parallel, (task, scratch) -> {
             StripSolver solver = new StripSolver(cpu, banding, strips.width(), outcomes);
-            Sides sides = sides(scratch, strips.width());
+            Sides sides = banding.sides(scratch, strips.width());
             Lines x = family.apply(task / pieces);
             for (int k = strips.firstOf(task % pieces); k < strips.firstOf(task % pieces + 1); k++) {
                 solver.strip.moveTo(k * strips.width(), lines);
                 solver.solve(band, x, sides);
             }
         });
-    }
-
-    private Band band(Scratch scratch, int width) {
-        return banding.band(scratch.scalars(BAND_SLOT, banding.type, banding.bandLength(width)), width);
-    }
-
-    private Sides sides(Scratch scratch, int width) {
-        return new Sides(scratch.scalars(SIDES_SLOT, banding.type, Sides.length(banding.order, width)), 0, width);
     }
 }

@@ -14,49 +14,48 @@ public final class Transposition {
 
     private Transposition() {}
 
+    /** Does distances 1 and 2 for four vectors of a square, and stores them as {@link Squares} describes. */
+    public static void storeFour(Real a, Real b, Real c, Real d, Memory to, long at, long odd, long pair) {
+        storeFour(a, b, c, d, to, at, odd, pair, 0);
+    }
+
+    /** As above, further on by an offset. That is added last, so the JIT compiler can take the bounds checks out of a loop over it. */
+    public static void storeFour(Real a, Real b, Real c, Real d, Memory to, long at, long odd, long pair, int offset) {
+        Mask upper = Real.lanesWithBit(1);
+        Real fromAb = b.blend(a, upper).swapLanes(1);
+        Real fromCd = d.blend(c, upper).swapLanes(1);
+        trade(a.blend(fromAb, upper), c.blend(fromCd, upper), 2, to, at, pair, offset);
+        trade(fromAb.blend(b, upper), fromCd.blend(d, upper), 2, to, at + odd, pair, offset);
+    }
+
+    /** Does all the distances that {@link #storeFour} leaves. */
     @Inline
-    public static void copy(Memory from, Squares source, Memory to, Squares target, int count) {
-        for (int k = 0; k < Real.lanes(); k += LEAST_LANES) {
-            long read = source.vector(k);
-            long readOdd = source.odd;
-            long readPair = source.pair;
-            long write = target.vector(k);
-            long writeOdd = target.odd;
-            long writePair = target.pair;
-            for (int square = 0; square < count; square++) {
-                Real a = Real.load(from, read);
-                Real b = Real.load(from, read + readOdd);
-                Real c = Real.load(from, read + readPair);
-                Real d = Real.load(from, read + readPair + readOdd);
-                Mask upper = Real.lanesWithBit(1);
-                Real fromAb = b.blend(a, upper).swapLanes(1);
-                Real fromCd = d.blend(c, upper).swapLanes(1);
-                trade(a.blend(fromAb, upper), c.blend(fromCd, upper), 2, to, write, writePair);
-                trade(fromAb.blend(b, upper), fromCd.blend(d, upper), 2, to, write + writeOdd, writePair);
-                read += source.next;
-                write += target.next;
-            }
+    public static void finish(Memory memory, Squares squares, int count) {
+        if (Real.lanes() > 4) {
+            finish(memory, squares, count, 4);
+        }
+        if (Real.lanes() > 8) {
+            finish(memory, squares, count, 8);
         }
     }
 
-    /** Does one of the distances that {@link #copy} leaves. */
     @Inline
-    public static void finish(Memory memory, Squares squares, int count, int distance) {
+    private static void finish(Memory memory, Squares squares, int count, int distance) {
         long gap = distance / 2 * squares.pair;
         long next = squares.next;
         for (int k = 0; k < Real.lanes(); k++) {
             long at = squares.vector(k);
             for (int square = (k & distance) == 0 ? 0 : count; square < count; square++) {
-                trade(Real.load(memory, at), Real.load(memory, at + gap), distance, memory, at, gap);
+                trade(Real.load(memory, at), Real.load(memory, at + gap), distance, memory, at, gap, 0);
                 at += next;
             }
         }
     }
 
-    private static void trade(Real first, Real second, int distance, Memory memory, long at, long gap) {
+    private static void trade(Real first, Real second, int distance, Memory memory, long at, long gap, int offset) {
         Mask upper = Real.lanesWithBit(distance);
         Real traded = second.blend(first, upper).swapLanes(distance);
-        first.blend(traded, upper).store(memory, at);
-        traded.blend(second, upper).store(memory, at + gap);
+        first.blend(traded, upper).store(memory, at + offset);
+        traded.blend(second, upper).store(memory, at + gap + offset);
     }
 }

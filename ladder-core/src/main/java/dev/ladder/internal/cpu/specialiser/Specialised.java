@@ -6,6 +6,7 @@ import java.lang.classfile.ClassFile;
 import java.lang.classfile.ClassHierarchyResolver;
 import java.lang.classfile.ClassModel;
 import java.lang.classfile.MethodModel;
+import java.lang.constant.ConstantDescs;
 import java.lang.invoke.MethodHandles;
 import java.lang.reflect.Constructor;
 import java.util.concurrent.atomic.AtomicReferenceArray;
@@ -25,11 +26,27 @@ public final class Specialised<K> {
 
     private final Class<K> kernel;
     private final Class<? extends K> template;
+    private final int parameter;
     private final AtomicReferenceArray<K> variants = new AtomicReferenceArray<>(16);
 
     public Specialised(Class<K> kernel, Class<? extends K> template) {
+        this(kernel, template, 0);
+    }
+
+    /** Gives the template a {@link #parameter}. */
+    public Specialised(Class<K> kernel, Class<? extends K> template, int parameter) {
         this.kernel = kernel;
         this.template = template;
+        this.parameter = parameter;
+    }
+
+    /** Returns a template's parameter, given its own lookup. In a static final field, the JIT compiler folds it. */
+    public static int parameter(MethodHandles.Lookup variant) {
+        try {
+            return MethodHandles.classData(variant, ConstantDescs.DEFAULT_NAME, int.class);
+        } catch (IllegalAccessException e) {
+            throw new LinkageError("cannot read the parameter of " + variant, e);
+        }
     }
 
     /** Returns the one-lane variant. Pass {@code plain} only if every memory that it will see is plain. */
@@ -56,7 +73,7 @@ public final class Specialised<K> {
         }
         try {
             Constructor<?> constructor = MethodHandles.privateLookupIn(template, MethodHandles.lookup())
-                    .defineHiddenClass(specialise(variant), true)
+                    .defineHiddenClassWithClassData(specialise(variant), parameter, true)
                     .lookupClass()
                     .getDeclaredConstructor();
             constructor.setAccessible(true);

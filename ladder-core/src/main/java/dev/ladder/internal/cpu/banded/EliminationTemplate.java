@@ -1,8 +1,11 @@
 package dev.ladder.internal.cpu.banded;
 
-/** Elimination with one subdiagonal, as a constant that the JIT compiler folds. */
-final class TridiagonalTemplate implements EliminationKernel {
-    private static final int HALF = 1;
+import dev.ladder.internal.cpu.specialiser.Specialised;
+import java.lang.invoke.MethodHandles;
+
+/** The loops of {@link EliminationKernel}, for one number of subdiagonals. */
+final class EliminationTemplate implements EliminationKernel {
+    private static final int HALF = Specialised.parameter(MethodHandles.lookup());
 
     @Override
     public int factorInOrder(Band band, int from, int to) {

@@ -1,0 +1,75 @@
+package dev.ladder.internal.cpu.banded;
+
+import dev.ladder.internal.cpu.arithmetic.Inline;
+import dev.ladder.internal.cpu.arithmetic.Value;
+import dev.ladder.internal.cpu.runtime.Transposition;
+import dev.ladder.internal.memory.Memory;
+
+/** The loops of {@link PipelineKernel}. */
+final class PipelineTemplate implements PipelineKernel {
+    @Override
+    public void loadAndAdvance(Memory memory, Tile tile, Ring ring) {
+        int lanes = Value.lanes();
+        tile.aimSquares(0, lanes, Value.parts());
+        for (int line = 0; line < lanes; line += Transposition.LEAST_LANES) {
+            copyAndStep(memory, tile, line, ring);
+        }
+        Transposition.finish(ring.memory, tile.inPlane, tile.rows * Value.parts() / lanes);
+    }
+
+    @Override
+    public void finish(Ring ring) {
+        steps(false, ring.memory, 0, 0, 0, ring, ring.end - ring.done);
+    }
+
+    /** A step for each square of four lines of the tile, or for each two if complex. */
+    private static void copyAndStep(Memory memory, Tile tile, int line, Ring ring) {
+        steps(true, memory, tile.inMemory.vector(line), tile.inMemory.odd, (int) tile.inPlane.vector(line), ring, tile.rows);
+    }
+
+    /** Advances the sweeps by {@code length} positions. Indices of the copy count reals. */
+    @Inline
+    private static void steps(boolean copying, Memory from, long source, long gap, int target, Ring ring, int length) {
+        Memory a = ring.memory;
+        int lanes = Value.lanes();
+        int diagonal = Ring.DIAGONAL * Ring.PLANE_ROWS * lanes;
+        int upper = Ring.UPPER * Ring.PLANE_ROWS * lanes;
+        int side = Ring.SIDE * Ring.PLANE_ROWS * lanes;
+        int first = ring.forward + ring.done;
+        int last = ring.backward + ring.end - ring.done - lanes;
+        boolean pivoted = ring.pivoted;
+        Value zero = Value.constant(0);
+        Value witness = zero;
+        Value pivot = Value.loadPack(a, first + diagonal - lanes);
+        Value y = Value.loadPack(a, first + side - lanes);
+        Value solved = Value.loadPack(a, last + side + lanes);
+        for (int at = 0; at < length; at += lanes) {
+            if (copying) {
+                Turning.intoPlane(from, source, gap, a, target, lanes, Value.parts() * at);
+                if (Value.parts() == 2) {
+                    Turning.intoPlane(from, source, gap, a, target, lanes, 2 * at + lanes);
+                }
+            }
+            int down = first + at;
+            Value lower = Value.loadPack(a, down);
+            if (pivoted && InOrder.exceeds(lower, pivot).any()) {
+                ring.forwardInDoubt = true;
+            }
+            Value multiplier = lower.dividedBy(pivot);
+            pivot = Value.loadPack(a, down + diagonal).minusProduct(multiplier, Value.loadPack(a, down + (upper - lanes)));
+            y = Value.loadPack(a, down + side).minusProduct(multiplier, y);
+            pivot.storePack(a, down + diagonal);
+            y.storePack(a, down + side);
+
+            int up = last - at;
+            Value divisor = Value.loadPack(a, up + diagonal);
+            solved = Value.loadPack(a, up + side)
+                    .minusProduct(Value.loadPack(a, up + upper), solved)
+                    .dividedBy(divisor);
+            solved.plus(zero).storePack(a, up + side);
+            witness = witness.plusProduct(divisor, solved);
+        }
+        ring.done += length;
+        ring.backwardInDoubt |= !witness.isFinite().all();
+    }
+}
