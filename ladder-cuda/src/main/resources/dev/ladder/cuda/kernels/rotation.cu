@@ -48,6 +48,7 @@ template <class T> struct Pairs {
 
     INLINE void transform(Transform<T> h) {
         if (x.increment == 0 || y.increment == 0) {
+#pragma unroll 1
             for (long long i = 0; i < length; i++) {
                 h.apply(x(i), y(i));
             }
@@ -84,7 +85,7 @@ template <class T> __global__ void rotm(Tiling tiling, View<T> x, View<T> y, Vie
     Pairs<T> pairs(tile, tiling.length, x[tile.member], y[tile.member]);
     Member<T> param = params[tile.member];
     T flag = param(0), h11 = param(1), h21 = param(2), h12 = param(3), h22 = param(4);
-    if (flag != -2) {
-        pairs.transform({flag == 0 ? 1 : h11, flag == 0 ? 1 : h22, flag <= 0 ? h12 : 1, flag <= 0 ? h21 : -1});
-    }
+    // The identity is skipped without a branch, behind which the loads of H would wait for the flag.
+    pairs.length = flag == -2 ? 0 : pairs.length;
+    pairs.transform({flag == 0 ? 1 : h11, flag == 0 ? 1 : h22, flag <= 0 ? h12 : 1, flag <= 0 ? h21 : -1});
 }
