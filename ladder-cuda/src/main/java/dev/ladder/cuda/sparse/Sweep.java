@@ -44,7 +44,8 @@ final class Sweep {
         }
 
         private int columnsAtOnce(ElementType<?> type, int order, int members, int columns) {
-            return (int) Math.min(Math.max(MOST_WORK_BYTES / columnBytes(type, order, members), 1), columns);
+            long fitting = MOST_WORK_BYTES / Math.max(columnBytes(type, order, members), 1);
+            return (int) Math.min(Math.max(fitting, 1), columns);
         }
     }
 
