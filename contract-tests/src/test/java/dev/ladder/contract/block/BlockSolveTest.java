@@ -14,9 +14,12 @@ import dev.ludovic.netlib.lapack.JavaLAPACK;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
+import java.util.SplittableRandom;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.netlib.util.intW;
 
@@ -49,17 +52,23 @@ class BlockSolveTest {
         return route.pivots() ? batch.general(random) : batch.dominant(random);
     }
 
+    /** Each size is a case of its own, so that a parallel run compiles their kernels at the same time. */
+    static Stream<Arguments> targetsTypesAndSizes() {
+        return Target.all()
+                .flatMap(target -> Target.TYPES.stream()
+                        .flatMap(type ->
+                                Arrays.stream(sizes(target, type)).mapToObj(size -> Arguments.of(target, type, size))));
+    }
+
     @ParameterizedTest
-    @MethodSource(Target.WITH_TYPES)
-    <T extends Scalar> void everyBlockSizeInAnyLayout(Target target, ElementType<T> type) {
-        Random random = new Random(1);
+    @MethodSource("targetsTypesAndSizes")
+    <T extends Scalar> void everyBlockSizeInAnyLayout(Target target, ElementType<T> type, int size) {
+        Random random = new Random(new SplittableRandom(size).nextLong());
         try (Rig rig = new Rig(target, () -> Arrangement.any(random))) {
-            for (int size : sizes(target, type)) {
-                for (Route route : Route.values()) {
-                    int count = 1 + random.nextInt(size < 17 ? 20 : 2);
-                    Batch<T> batch = new Batch<>(type, size, 1 + random.nextInt(size < 17 ? 6 : 3), count);
-                    assertSolves(rig, route, suiting(route, batch, random), 1 + random.nextInt(6), random);
-                }
+            for (Route route : Route.values()) {
+                int count = 1 + random.nextInt(size < 17 ? 20 : 2);
+                Batch<T> batch = new Batch<>(type, size, 1 + random.nextInt(size < 17 ? 6 : 3), count);
+                assertSolves(rig, route, suiting(route, batch, random), 1 + random.nextInt(6), random);
             }
         }
     }
