@@ -16,7 +16,6 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
 import java.util.function.UnaryOperator;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
@@ -47,7 +46,6 @@ class DenseComparisonTest {
         }
     }
 
-    @Tag("sanitizer")
     @ParameterizedTest
     @MethodSource(Target.WITH_TYPES)
     <T extends Scalar> void everyLayout(Target target, ElementType<T> type) {
@@ -89,7 +87,6 @@ class DenseComparisonTest {
         }
     }
 
-    @Tag("sanitizer")
     @ParameterizedTest
     @MethodSource(Target.WITH_TYPES)
     <T extends Scalar> void sharedCoefficients(Target target, ElementType<T> type) {

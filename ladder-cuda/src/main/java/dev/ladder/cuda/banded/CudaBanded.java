@@ -37,8 +37,8 @@ public final class CudaBanded implements BandedKernels {
         Methods methods = Methods.of(sizes);
         int matrices = problem.system().count();
         synchronized (gpu) {
-            long findings = gpu.workspace(findingsBytes(matrices) + scratchBytes(sizes, problem.sideBySide()));
-            Call call = new Call(gpu, problem, methods, findings, findings + findingsBytes(matrices));
+            long findings = gpu.workspace(findingsBytes(matrices, sizes) + scratchBytes(sizes, problem.sideBySide()));
+            Call call = new Call(gpu, problem, methods, findings, findings + findingsBytes(matrices, sizes));
             if (methods.dominant() && problem.system().pivoted()) {
                 DominantSolver.screen(call);
             } else {
@@ -51,7 +51,7 @@ public final class CudaBanded implements BandedKernels {
             if (methods.partitioned()) {
                 new PartitionedSolver(call).solve();
             }
-            SequentialSolver.solve(call);
+            SequentialSolver.of(sizes, problem.sideBySide(), gpu.device()).solve(call);
         }
     }
 
@@ -61,19 +61,32 @@ public final class CudaBanded implements BandedKernels {
         if (lines == 0 || shape.order() == 0) {
             return 0;
         }
-        // A periodic system, which counts as five diagonals, needs no more than a pentadiagonal one.
-        Sizes sizes = new Sizes(shape.type(), shape.width() / 2, shape.order(), lines, false);
-        return findingsBytes(shape.count()) + Math.max(scratchBytes(sizes, false), scratchBytes(sizes, true));
+        long open =
+                workspaceBytes(shape.count(), new Sizes(shape.type(), shape.width() / 2, shape.order(), lines, false));
+        // A periodic system counts as five diagonals.
+        return shape.width() == 3
+                ? open
+                : Math.max(open, workspaceBytes(shape.count(), new Sizes(shape.type(), 1, shape.order(), lines, true)));
     }
 
-    private static long findingsBytes(int matrices) {
-        return Math.ceilDiv((long) matrices * Integer.BYTES, ALIGNMENT) * ALIGNMENT;
+    private long workspaceBytes(int matrices, Sizes sizes) {
+        return findingsBytes(matrices, sizes) + Math.max(scratchBytes(sizes, false), scratchBytes(sizes, true));
+    }
+
+    private static long findingsBytes(int matrices, Sizes sizes) {
+        long doubts = Methods.of(sizes).partitioned() ? sizes.lines() : 0;
+        return aligned((matrices + doubts) * Integer.BYTES);
+    }
+
+    static long aligned(long bytes) {
+        return Math.ceilDiv(bytes, ALIGNMENT) * ALIGNMENT;
     }
 
     private long scratchBytes(Sizes sizes, boolean sideBySide) {
         Methods methods = Methods.of(sizes);
         long dominant = methods.dominant() ? DominantSolver.scratchBytes(sizes, sideBySide, gpu.device()) : 0;
         long partitioned = methods.partitioned() ? PartitionedSolver.scratchBytes(sizes) : 0;
-        return Math.max(Math.max(dominant, partitioned), SequentialSolver.scratchBytes(sizes, gpu.device()));
+        long sequential = SequentialSolver.of(sizes, sideBySide, gpu.device()).scratchBytes();
+        return Math.max(Math.max(dominant, partitioned), sequential);
     }
 }

@@ -18,8 +18,15 @@ final class PartitionedSolver {
         this.sizes = call.problem().sizes();
     }
 
+    /** The segments come first. Then each row of a chunk has a draft of its unknown, and a residual. */
     static long scratchBytes(Sizes sizes) {
-        return linesPerRound(sizes) * chunks(sizes) * sizes.segmentBytes();
+        long tasks = Math.ceilDiv(linesPerRound(sizes) * chunks(sizes), StagedBlocks.WARP) * StagedBlocks.WARP;
+        return segmentsBytes(sizes) + tasks * 2 * CHUNK_ROWS * sizes.type().bytes();
+    }
+
+    private static long segmentsBytes(Sizes sizes) {
+        long bytes = linesPerRound(sizes) * chunks(sizes) * sizes.segmentBytes();
+        return CudaBanded.aligned(bytes);
     }
 
     private static long linesPerRound(Sizes sizes) {
@@ -39,8 +46,12 @@ final class PartitionedSolver {
             SeparatorTree tree = new SeparatorTree(call, first, lines, chunks(sizes), SeparatorTree.Origin.PARTITIONED);
             overChunks("reduceChunks", tree);
             tree.solve();
-            overChunks("probeChunks", tree);
-            overChunks("solveChunks", tree);
+            overChunks("draftChunks", tree);
+            if (call.problem().system().pivoted()) {
+                overChunks("reduceResiduals", tree);
+                new SeparatorTree(call, first, lines, chunks(sizes), SeparatorTree.Origin.RESIDUALS).solve();
+            }
+            overChunks("finishChunks", tree);
         }
     }
 
@@ -62,7 +73,9 @@ final class PartitionedSolver {
                 .block(blocks.threads())
                 .shared(blocks.sharedBytes())
                 .struct(tree.words())
-                .flag(call.problem().sideBySide())
+                .struct(
+                        call.scratchAddress() + segmentsBytes(sizes),
+                        BandedProblem.bit(call.problem().sideBySide()))
                 .run();
     }
 }

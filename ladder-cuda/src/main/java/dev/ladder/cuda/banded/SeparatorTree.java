@@ -8,10 +8,16 @@ record SeparatorTree(Call call, long firstLine, long lines, int segmentsPerLine,
     private static final int UP = 1;
     private static final int DOWN = 2;
 
-    /** The method that made the segments. */
+    /** What the segments were made from, in the order of C++. */
     enum Origin {
         DOMINANT,
-        PARTITIONED
+        PARTITIONED,
+        RESIDUALS;
+
+        @SuppressWarnings("EnumOrdinal")
+        int code() {
+            return ordinal();
+        }
     }
 
     /** Returns the fields of {@code Segments}. */
@@ -41,7 +47,7 @@ record SeparatorTree(Call call, long firstLine, long lines, int segmentsPerLine,
                 .grid(Math.ceilDiv(groups, SEGMENTS_PER_BLOCK / span))
                 .block(SEGMENTS_PER_BLOCK)
                 .struct(words())
-                .struct(spacing, span, directions, BandedProblem.bit(origin == Origin.DOMINANT))
+                .struct(spacing, span, directions, origin.code())
                 .run();
     }
 }

@@ -4,59 +4,80 @@ import dev.ladder.cuda.runtime.Device;
 import dev.ladder.cuda.runtime.Kernel;
 
 /** Launches {@code banded_sequential.cu}. */
-final class SequentialSolver {
-    private static final int WARPS_IN_STEP = 2;
+record SequentialSolver(Sizes sizes, Access access, Device device) {
+    private static final int STAGED_WARPS = 2;
+    private static final int STREAMED_WARPS = 4;
+    private static final int STREAMED_BYTES = 256;
+    private static final int FEW_LINES_PER_MULTIPROCESSOR = 64;
+    private static final int LONGEST_SHORT_LINE = 64;
 
-    private SequentialSolver() {}
+    /** How a thread reaches its line; see {@code banded_lines.cuh}. The names are those of C++. */
+    enum Access {
+        STAGED,
+        FOLDED,
+        STREAMED
+    }
+
+    static SequentialSolver of(Sizes sizes, boolean sideBySide, Device device) {
+        // A few long lines are bound by latency, which streaming hides even where its loads do not coalesce.
+        boolean fewAndLong = sizes.lines() <= (long) FEW_LINES_PER_MULTIPROCESSOR * device.multiprocessors()
+                && sizes.order() > LONGEST_SHORT_LINE;
+        Access natural = sideBySide || fewAndLong ? Access.STREAMED : Access.STAGED;
+        return new SequentialSolver(sizes, sizes.periodic() ? Access.FOLDED : natural, device);
+    }
 
     /** Each busy thread keeps a checkpoint for all of its stretches of rows but the first and the last. */
-    static long scratchBytes(Sizes sizes, Device device) {
-        long checkpoints = Math.max(Math.ceilDiv(sizes.order(), stretch(sizes)) - 2, 0);
-        int checkpointBytes =
-                reach(sizes) * (2 * reach(sizes) + 1) * sizes.type().bytes();
-        return busyLanes(sizes, device) * checkpoints * checkpointBytes;
+    long scratchBytes() {
+        long checkpoints = Math.max(Math.ceilDiv(sizes.order(), stretch()) - 2, 0);
+        return busyLanes() * checkpoints * reach() * upperRowBytes();
     }
 
-    private static int stretch(Sizes sizes) {
-        return sizes.type().bytes() > Double.BYTES ? 8 : 16;
-    }
-
-    /** A periodic matrix is eliminated as a pentadiagonal one. */
-    private static int reach(Sizes sizes) {
-        return sizes.periodic() ? 2 : sizes.reach();
-    }
-
-    /** Blocks have one warp until there are enough lines to fill the card. */
-    private static StagedBlocks blocks(Sizes sizes, Device device) {
-        StagedBlocks wide = StagedBlocks.of(
-                WARPS_IN_STEP, reach(sizes), stretch(sizes), sizes.type().bytes());
-        boolean fillsCard = sizes.lines() >= (long) wide.resident(device) * wide.threads();
-        return fillsCard
-                ? wide
-                : StagedBlocks.of(1, reach(sizes), stretch(sizes), sizes.type().bytes());
-    }
-
-    private static long busyLanes(Sizes sizes, Device device) {
-        StagedBlocks blocks = blocks(sizes, device);
-        return Math.min(sizes.lines(), (long) blocks.count(sizes.lines(), device) * blocks.threads());
-    }
-
-    static void solve(Call call) {
-        Sizes sizes = call.problem().sizes();
-        Device device = call.gpu().device();
-        StagedBlocks blocks = blocks(sizes, device);
+    void solve(Call call) {
+        StagedBlocks blocks = blocks();
+        Packing packing = call.problem().packing();
         call.launch(Kernel.of(
-                        "banded_sequential.cu",
-                        "solveSequentially",
-                        sizes.type(),
-                        sizes.reach(),
-                        sizes.periodic(),
-                        call.problem().packing()))
+                        "banded_sequential.cu", "solveSequentially", sizes.type(), sizes.reach(), access, packing))
                 .grid(blocks.count(sizes.lines(), device))
                 .block(blocks.threads())
                 .shared(blocks.sharedBytes())
                 .integer(call.scratchAddress())
-                .integer(busyLanes(sizes, device))
+                .integer(busyLanes())
                 .run();
+    }
+
+    private int stretch() {
+        int bytes = sizes.type().bytes();
+        if (access == Access.STREAMED) {
+            return STREAMED_BYTES / bytes / reach();
+        }
+        return bytes > Double.BYTES ? 8 : 16;
+    }
+
+    /** A periodic matrix is eliminated as a pentadiagonal one. */
+    private int reach() {
+        return access == Access.FOLDED ? 2 : sizes.reach();
+    }
+
+    /** Returns the size of a row of U without its pivot, which is also that of a row in a checkpoint. */
+    private int upperRowBytes() {
+        return (2 * reach() + 1) * sizes.type().bytes();
+    }
+
+    /** Blocks have one warp until there are enough lines to fill the card. */
+    private StagedBlocks blocks() {
+        StagedBlocks wide = blocks(access == Access.STREAMED ? STREAMED_WARPS : STAGED_WARPS);
+        return sizes.lines() >= (long) wide.resident(device) * wide.threads() ? wide : blocks(1);
+    }
+
+    private StagedBlocks blocks(int warps) {
+        int threads = warps * StagedBlocks.WARP;
+        return access == Access.STREAMED
+                ? new StagedBlocks(threads, threads * stretch() * upperRowBytes())
+                : StagedBlocks.of(warps, reach(), stretch(), sizes.type().bytes());
+    }
+
+    private long busyLanes() {
+        StagedBlocks blocks = blocks();
+        return Math.min(sizes.lines(), (long) blocks.count(sizes.lines(), device) * blocks.threads());
     }
 }

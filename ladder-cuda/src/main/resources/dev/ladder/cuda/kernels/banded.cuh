@@ -13,7 +13,21 @@ constexpr int NOT_DEFINITE = 16;
 constexpr int SCREENED_OUT = 32;  // found not plainly dominant before the first pass
 constexpr int NEEDS_PIVOTS = NOT_ROW_DOMINANT | NOT_COLUMN_DOMINANT | NOT_DEFINITE;
 
+// Doubts about a line's draft in banded_partitioned.cu, as bits.
+constexpr int INEXACT = 1;
+constexpr int HALF_LOST = 2;        // some row's backward error exceeds the root of epsilon
+constexpr int ILL_CONDITIONED = 4;  // one step of refinement may gain fewer than half of the digits
+constexpr int BEYOND_REFINEMENT = HALF_LOST | ILL_CONDITIONED;
+
 template <class T> constexpr RealOf<T> EPSILON = sizeof(RealOf<T>) == 4 ? 0x1p-23 : 0x1p-52;
+template <class T> constexpr RealOf<T> ROOT_EPSILON = sizeof(RealOf<T>) == 4 ? 0x1p-11 : 0x1p-26;
+
+// Many threads find the same thing, and only the first few need queue for the atomic.
+INLINE void addBits(int& word, int bits) {
+    if (bits != 0 && (static_cast<volatile int&>(word) & bits) != bits) {
+        atomicOr(&word, bits);
+    }
+}
 
 // |a|, without overflow of the squares.
 template <class R> INLINE R modulus(R a) { return fabs(a); }
@@ -42,7 +56,7 @@ template <class T, int K> struct Problem {
     long long transposed, pivoted, periodic;
     long long membersAdjoin;  // whether x's members are closer together than its columns
     long long triedDominant, triedPartitioned;
-    int* findings;
+    int* findings;  // for each matrix; then, if triedPartitioned, doubts for each line
     int* codes;
     long long packing;  // ANY_LAYOUT until assume says more
 
@@ -109,23 +123,20 @@ template <class T, int K> struct Problem {
         return exists ? diagonals[k][matrix](transposed ? column(k, row) : row) : T(0);
     }
 
-    INLINE int findingsOf(unsigned matrix) const { return *static_cast<volatile int*>(findings + matrix); }
-
-    // Many threads find the same thing, and only the first few need queue for the atomic.
-    INLINE void record(unsigned matrix, int found) const {
-        if (found != 0 && (findingsOf(matrix) & found) != found) {
-            atomicOr(findings + matrix, found);
-        }
-    }
+    INLINE void record(unsigned matrix, int found) const { addBits(findings[matrix], found); }
+    INLINE int& doubts(Line line) const { return findings[matrices + indexOf(line)]; }
 
     INLINE bool leftByDominant(unsigned matrix) const {
         return !triedDominant || (findings[matrix] & NOT_PLAINLY_DOMINANT) != 0;
     }
 
-    INLINE bool leftByPartitioned(unsigned matrix) const {
-        return !triedPartitioned || (findings[matrix] & NEARLY_SINGULAR) != 0
-               || (findings[matrix] & NEEDS_PIVOTS) == NEEDS_PIVOTS;
+    INLINE bool leftByPartitioned(Line line) const {
+        return !triedPartitioned || (findings[line.matrix] & NEARLY_SINGULAR) != 0
+               || (findings[line.matrix] & NEEDS_PIVOTS) == NEEDS_PIVOTS
+               || (doubts(line) & BEYOND_REFINEMENT) == BEYOND_REFINEMENT;
     }
+
+    INLINE bool isRefined(Line line) const { return !leftByPartitioned(line) && (doubts(line) & INEXACT) != 0; }
 };
 
 // A row in the unknowns of three separators. A separator is the 2K unknowns around a cut between two rows.

@@ -5,6 +5,8 @@
 
 template <class T> constexpr RealOf<T> RANGE = sizeof(RealOf<T>) == 4 ? 0x1p90 : 0x1p900;
 
+template <class T> INLINE bool isInRange(T a) { return 1 / RANGE<T> < magnitude(a) && magnitude(a) < RANGE<T>; }
+
 // The hardware's estimate, refined by Newton's method.
 INLINE float quickReciprocal(float a) {
     float estimate = __fdividef(1, a);
@@ -45,6 +47,9 @@ template <class R> struct Divisor {
         R estimate = a * inverse;
         return fma(fma(-estimate, value, a), inverse, estimate);
     }
+
+    // Within two roundings.
+    INLINE R nearlyInto(R a) const { return a * inverse; }
 };
 
 template <class R> struct Divisor<Complex<R>> {
@@ -59,26 +64,8 @@ template <class R> struct Divisor<Complex<R>> {
     INLINE Complex<R> into(Complex<R> a) const {
         return Complex<R>(scale.into(a.re * shrink), scale.into(a.im * shrink)) * conjugate(unit);
     }
+
+    INLINE Complex<R> nearlyInto(Complex<R> a) const { return a * (conjugate(unit) * (shrink * scale.inverse)); }
 };
 
 template <class T> __device__ __noinline__ T guardedQuotient(T a, T b) { return a / b; }
-
-// Divides by any number, and rounds as the CPU does.
-template <class T, int N> INLINE void divideAll(T (&dividends)[N], T divisor) {
-    Divisor<T> quick(divisor);
-    T quotients[N];
-#pragma unroll
-    for (int i = 0; i < N; i++) {
-        quotients[i] = quick.into(dividends[i]);
-    }
-    if (!(1 / RANGE<T> < magnitude(divisor) && magnitude(divisor) < RANGE<T>)) {
-#pragma unroll
-        for (int i = 0; i < N; i++) {
-            quotients[i] = guardedQuotient(dividends[i], divisor);
-        }
-    }
-#pragma unroll
-    for (int i = 0; i < N; i++) {
-        dividends[i] = quotients[i];
-    }
-}

@@ -5,11 +5,12 @@
 constexpr int SEGMENTS_PER_BLOCK = 256;
 
 enum Direction { UP = 1, DOWN = 2 };
+enum Origin { DOMINANT, PARTITIONED, RESIDUALS };
 
 // Mirrors SeparatorTree. One launch treats groups of `span` segments, `spacing` apart; going both ways, whole rings.
 struct Level {
     long long spacing, span, directions;
-    long long afterDominant;  // whether the segments come from banded_dominant.cu
+    long long origin;
 };
 
 // Eliminates the middle separator from 4K rows, one in each lane of a team. Without exchanges, lane K + c has the
@@ -113,15 +114,16 @@ template <class T, int K> struct Forest {
                 place < SEGMENTS_PER_BLOCK && line < segments.lines && index < segments.perLine};
     }
 
-    INLINE bool isPivoted() const { return problem.pivoted && !level.afterDominant; }
+    INLINE bool isPivoted() const { return problem.pivoted && level.origin != DOMINANT; }
 
     INLINE void record(Node node, int found) const {
-        if (level.afterDominant) {
+        if (level.origin == DOMINANT) {
             found = (found & NEARLY_SINGULAR) != 0 ? NOT_PLAINLY_DOMINANT : 0;
         } else if (problem.pivoted) {
             found &= NEARLY_SINGULAR;
         }
-        if (found != 0) {
+        // Beside residuals lie the stale segments of lines that are not refined.
+        if (found != 0 && level.origin != RESIDUALS) {
             problem.record(problem.line(node.line).matrix, found);
         }
     }
@@ -198,9 +200,11 @@ template <class T, int K>
 __global__ void __launch_bounds__(SEGMENTS_PER_BLOCK)
     solveSeparators(Problem<T, K> problem, Segments<T, K> segments, Level level) {
     Forest<T, K> forest{problem, segments, level};
-    if (!level.afterDominant) {
+    if (level.origin != DOMINANT) {
         auto own = forest.node(threadIdx.x);
-        if (!__syncthreads_or(own.exists && problem.leftByDominant(problem.line(own.line).matrix))) {
+        Line line = problem.line(own.line);
+        bool wanted = own.exists && problem.leftByDominant(line.matrix);
+        if (!__syncthreads_or(wanted && (level.origin == PARTITIONED || problem.isRefined(line)))) {
             return;
         }
     }

@@ -22,13 +22,16 @@ class BandedKernelsCompileTest {
                 kernels.add(Kernel.of("banded_dominant.cu", "solveDominantSides", type, pass));
             }
             for (int reach = 1; reach <= 2; reach++) {
-                for (String name : List.of("reduceChunks", "probeChunks", "solveChunks", "classifyMatrices")) {
+                for (String name :
+                        List.of("reduceChunks", "draftChunks", "reduceResiduals", "finishChunks", "classifyMatrices")) {
                     kernels.add(Kernel.of("banded_partitioned.cu", name, type, reach));
                 }
                 kernels.add(Kernel.of("banded_tree.cu", "solveSeparators", type, reach));
-                kernels.add(Kernel.of("banded_sequential.cu", "solveSequentially", type, reach, false, packing));
+                for (String access : List.of("STAGED", "STREAMED")) {
+                    kernels.add(Kernel.of("banded_sequential.cu", "solveSequentially", type, reach, access, packing));
+                }
             }
-            kernels.add(Kernel.of("banded_sequential.cu", "solveSequentially", type, 1, true, packing));
+            kernels.add(Kernel.of("banded_sequential.cu", "solveSequentially", type, 1, "FOLDED", packing));
             kernels.add(Kernel.of("banded_dominant.cu", "screenMatrices", type));
             kernels.add(Kernel.of("banded_copy.cu", "copyDiagonal", type));
         }

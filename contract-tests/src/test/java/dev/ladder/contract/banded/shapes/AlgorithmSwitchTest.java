@@ -167,21 +167,58 @@ class AlgorithmSwitchTest {
         }
     }
 
+    /** Lines that lie side by side are eliminated in groups of 2 to 8 rows, and stretches of 8 to 64. */
+    @ParameterizedTest
+    @MethodSource("targetsWithTypes")
+    <T extends Scalar> void sideBySideLinesAroundGroupsAndStretches(Target target, ElementType<T> type) {
+        try (Context context = target.open()) {
+            Trial<T> trial = new Trial<>(target, context, type);
+            for (Form form : List.of(Form.TRIDIAGONAL, Form.PENTADIAGONAL)) {
+                for (int order : new int[] {1, 2, 5, 8, 9, 10, 18, 31, 32, 33, 64, 65, 66, 129, 195}) {
+                    // So many lines are never partitioned.
+                    Bands bands = new Bands(type, form, order, order > 64 ? 2050 : 37, ANY);
+                    trial.assertSolves(bands, 1, INTERLEAVED);
+                    trial.assertSolves(new Bands(type, form, order, 9, ANY), 3, INTERLEAVED, TRANSPOSED);
+                }
+            }
+        }
+    }
+
+    @ParameterizedTest
+    @MethodSource("targets")
+    void moreLinesThanTheCardHasThreads(Target target) {
+        try (Context context = target.open()) {
+            var trial = new Trial<>(target, context, ElementType.FLOAT64);
+            trial.assertSolves(new Bands(trial.type(), Form.PENTADIAGONAL, 35, 3, ANY), 12_001, INTERLEAVED);
+            trial.assertSolves(new Bands(trial.type(), Form.TRIDIAGONAL, 67, 3, ANY), 17_001);
+        }
+    }
+
     @Tag("sanitizer")
     @ParameterizedTest
     @MethodSource("targets")
-    void everyKernelOnSmallProblems(Target target) {
+    void everyMethodOnSmallProblems(Target target) {
         try (Context context = target.open()) {
             var trial = new Trial<>(target, context, ElementType.FLOAT64);
             for (Form form : Form.values()) {
                 trial.assertSolves(new Bands(trial.type(), form, 53, 5, ANY), 2, FACTORED);
+                trial.assertSolves(new Bands(trial.type(), form, form.width == 3 ? 67 : 53, 5, ANY), 1, INTERLEAVED);
                 trial.assertSolves(
                         new Bands(trial.type(), form, 1025, 4, SAFE_WITHOUT_PIVOTS), 1, UNPIVOTED, INTERLEAVED);
-                trial.assertSolves(new Bands(trial.type(), form, 1100, 2, ANY), 1, TRANSPOSED, POINTER_ARRAY);
-                trial.assertSolves(new Bands(trial.type(), form, 4099, 2, ANY), 1);
+                trial.assertSolves(new Bands(trial.type(), form, 4099, 2, ANY), 1, TRANSPOSED, POINTER_ARRAY);
             }
-            trial.assertSolves(new Bands(trial.type(), Form.TRIDIAGONAL, 21, 1, List.of(DOMINANT)), 23_000);
-            trial.assertSolves(new Bands(trial.type(), Form.TRIDIAGONAL, 4099, 1, List.of(DOMINANT)), 150);
+        }
+    }
+
+    /** A team takes several columns only where there are more of them than the card has room for teams. */
+    @Tag("sanitizer")
+    @ParameterizedTest
+    @MethodSource("targets")
+    void teamsThatTakeSeveralColumns(Target target) {
+        try (Context context = target.open()) {
+            var trial = new Trial<>(target, context, ElementType.FLOAT64);
+            trial.assertSolves(new Bands(trial.type(), Form.TRIDIAGONAL, 2100, 1, List.of(DOMINANT)), 140);
+            trial.assertSolves(new Bands(trial.type(), Form.TRIDIAGONAL, 4099, 1, List.of(DOMINANT)), 110);
         }
     }
 }

@@ -4,6 +4,7 @@ import dev.ladder.contract.support.Numbers;
 import dev.ladder.data.ElementType;
 import java.util.List;
 import java.util.Random;
+import java.util.function.IntBinaryOperator;
 
 /** A batch of band matrices, packed by diagonal and then by member, with NaN outside the matrices. */
 final class Bands {
@@ -118,6 +119,18 @@ final class Bands {
             case POISSON -> setStencil(member, row, -1, 2, -1);
             case DRIFT -> setStencil(member, row, -1, first ? 2 : last ? 1 : 3, -2);
             case NEUMANN -> setStencil(member, row, -1, first || last ? 1 : 2, -1);
+        }
+    }
+
+    /** Multiplies each column by a power of two, whose exponent depends on the member and the column. */
+    void scaleColumns(IntBinaryOperator exponent) {
+        for (int member = 0; member < count; member++) {
+            for (int row = 0; row < order; row++) {
+                for (int k = 0; k < form.width; k++) {
+                    double scale = Math.scalb(1.0, exponent.applyAsInt(member, column(row, k)));
+                    set(k, member, row, scale * re(k, member, row), scale * im(k, member, row));
+                }
+            }
         }
     }
 

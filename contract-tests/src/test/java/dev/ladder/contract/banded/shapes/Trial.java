@@ -36,8 +36,21 @@ record Trial<T extends Scalar>(Target target, Context context, ElementType<T> ty
         FACTORED
     }
 
+    private record Outcome(int[] codes, double[] x) {}
+
     /** Returns each member's status code. */
-    int[] solve(Bands bands, int columns, Option... chosen) {
+    int[] solve(Bands bands, int columns, Option... options) {
+        return run(bands, columns, options).codes();
+    }
+
+    /** Returns the packed solutions, for right-hand sides that depend only on the shape. */
+    double[] solutions(Bands bands, int columns, Option... options) {
+        Outcome outcome = run(bands, columns, options);
+        assertThat(outcome.codes()).as(describe(bands, Set.of(options))).containsOnly(0);
+        return outcome.x();
+    }
+
+    private Outcome run(Bands bands, int columns, Option... chosen) {
         Set<Option> options = EnumSet.noneOf(Option.class);
         options.addAll(List.of(chosen));
         List<Placed<T>> diagonals = new ArrayList<>();
@@ -58,13 +71,11 @@ record Trial<T extends Scalar>(Target target, Context context, ElementType<T> ty
             }
         }
         diagonals.forEach(Placed::assertUntouched);
-        return codes;
+        return new Outcome(codes, x);
     }
 
     void assertSolves(Bands bands, int columns, Option... options) {
-        assertThat(solve(bands, columns, options))
-                .as(describe(bands, Set.of(options)))
-                .containsOnly(0);
+        solutions(bands, columns, options);
     }
 
     private static String describe(Bands bands, Set<Option> options) {
