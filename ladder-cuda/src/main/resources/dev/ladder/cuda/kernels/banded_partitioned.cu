@@ -93,7 +93,7 @@ __global__ void __launch_bounds__(WARP, RESIDENT<K>)
     forEachTask(problem, segments, round, [](Line) { return true; }, reduce);
 }
 
-// Writes the draft and its residual. A null vector may be large only inside a chunk, so the probe is solved for in full.
+// Writes the draft and its residual. A null vector may be large only inside a chunk, so the probe is found in full.
 template <class T, int K>
 __global__ void __launch_bounds__(WARP, RESIDENT<K>)
     draftChunks(Problem<T, K> problem, Segments<T, K> segments, Round<T> round) {
