@@ -15,6 +15,11 @@ final class ColumnFactors implements NumericFactors {
     /** Short calls let compiled code take over sooner. */
     private static final int MOST_COLUMNS_PER_CALL = 256;
 
+    /** Values of more than this size have left the second-level cache by the time a run needs them. */
+    private static final int CACHED_BYTES = 1 << 21;
+
+    private static final int LINE_BYTES = 64;
+
     final ColumnSchedule schedule;
     final Memory entries;
     final Memory pivots;
@@ -103,13 +108,29 @@ final class ColumnFactors implements NumericFactors {
 
     private void play(Tape tape, Memory values, Scratch scratch) {
         TapeKernel kernel = TapeKernel.VARIANTS.withLanes(lanes, type, true);
+        StripKernel stripKernel = StripKernel.VARIANTS.withLanes(lanes, type, true);
+        PanelKernel panelKernel = PanelKernel.VARIANTS.withLanes(lanes, type, true);
         int places = (int) schedule.entriesOf(tape.from(), tape.to());
-        Memory work = zeros(scratch, 1, places);
-        kernel.load(tape, values, work);
-        if (!kernel.eliminate(tape, this, work, scratch.scalars(2, type, (long) places + rowLanes))) {
-            kernel.measureMultipliers(tape, this);
+        Memory work = scratch.scalars(1, type, (long) places * lanes);
+        Memory dense = scratch.scalars(2, type, (long) places + rowLanes);
+        if (values.byteSize() > CACHED_BYTES) {
+            kernel.prefetch(tape.loads(), values, Math.ceilDiv(LINE_BYTES, lanes * type.bytes()), work);
         }
-        kernel.finish(tape, this, values, work);
+        Reals.clear(work, places * lanes * type.parts());
+        kernel.load(tape.loads(), values, work);
+        int[] panels = tape.panels();
+        boolean harmless = true;
+        int done = 0;
+        for (int i = 0; i < panels.length; i += 3) {
+            harmless &= done == panels[i] || stripKernel.apply(tape, done, panels[i], this, work);
+            done = panels[i + 1];
+            panelKernel.apply(this, panels[i + 2], tape.lists(), panels[i], done, work, dense);
+        }
+        harmless &= done == tape.lists().length || stripKernel.apply(tape, done, tape.lists().length, this, work);
+        if (!harmless) {
+            kernel.measureMultipliers(tape, this, instabilities);
+        }
+        kernel.finish(tape, this, values, work, instabilities);
     }
 
     private void cholesky(Memory values, Scratch scratch) {

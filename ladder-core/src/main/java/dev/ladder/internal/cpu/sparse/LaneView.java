@@ -97,6 +97,8 @@ final class LaneView {
     void load(int length, Memory packs) {
         if (array != null) {
             System.arraycopy(array, 0, Reals.array(packs), 0, length * type.parts());
+        } else if (lanes > 1 && isAdjacent() && increment == lanes) {
+            kernel().loadContiguous(this, length, packs);
         } else if (holdsPacks()) {
             MemorySegment.copy(memories[0].segment, offsets[0] * type.bytes(), packs.segment, 0, bytes(length));
         } else if (isAdjacent()) {

@@ -29,6 +29,6 @@ final class Packs {
 
     /** A real multiplier is a true quotient, so that equal rows cancel exactly. Complex division is too dear. */
     static Value multiplier(Value entry, Value pivot, Value reciprocal) {
-        return Value.parts() == 1 ? entry.dividedBy(pivot) : entry.times(reciprocal);
+        return Value.parts() == 1 ? Value.of(entry.re().dividedBy(pivot.re()), entry.im()) : entry.times(reciprocal);
     }
 }

@@ -11,5 +11,5 @@ interface SupernodeKernel {
      * Runs the instruction at this index of the tape's columns. Vectors are aligned with the ends of the columns, so they
      * read up to a vector's length before the first; {@code dense} has that much room too.
      */
-    void update(Tape tape, int instruction, Memory entries, Memory work, Memory dense);
+    void update(char[] places, int from, int length, int width, Memory entries, int q, Memory work, int place, Memory dense);
 }

@@ -8,14 +8,7 @@ import dev.ladder.internal.memory.Memory;
 /** Gathers the rows that a supernode touches, updates them as one dense vector, and scatters them back. */
 final class SupernodeTemplate implements SupernodeKernel {
     @Override
-    public void update(Tape tape, int instruction, Memory entries, Memory work, Memory dense) {
-        int[] columns = tape.columns();
-        int width = columns[instruction] & Tape.LOW_HALF;
-        int place = columns[instruction] >>> Tape.HALF;
-        int q = columns[instruction + 1];
-        int length = columns[instruction + 2];
-        int from = columns[instruction + 3];
-        char[] places = tape.places();
+    public void update(char[] places, int from, int length, int width, Memory entries, int q, Memory work, int place, Memory dense) {
         int top = Value.lanes();
         int below = top + width;
         int end = below + length;

@@ -1,39 +1,47 @@
 package dev.ladder.internal.cpu.sparse;
 
 /**
- * The refactorization of a run of columns, with every index worked out beforehand. Where columns are short, loops over
- * them spend their time starting and stopping; a tape is a few long loops instead. Immutable.
+ * The refactorization of a run of columns, with every index worked out beforehand. Immutable.
  *
  * <p>The run is computed in a small work array: its entries of L, then those of U, then its pivots. A place is an index
- * into that array, and takes half an int. The work goes in steps, each of single updates, then column updates, then
- * divisions.
+ * into that array, and takes 16 bits. Each column of L that touches the run, in ascending order, updates all its target
+ * columns there before the next begins. So it is read once, and its length costs one mispredicted branch at most.
+ *
+ * <ul>
+ *   <li>A <em>strip</em> is 1 to {@link #STRIP_ROWS} entries of a column of L. If the column is in the run, they are
+ *       first divided by its pivot. Its header is its {@link #shape}, the pivot's place, and the two halves of its first entry's index in L. Each target lists the place of U's entry, and then a place for each row.
+ *   <li>A <em>panel</em> is a supernode of L. Each target lists how many of its last columns it takes, the place of U's
+ *       entry for the first of these, and then a place for each row below the first {@link #groupWidth} of them.
+ * </ul>
  *
  * @param from the first column
  * @param to the column after the last
- * @param slots the slots of the matrix to load
- * @param loads for each, its place in the low half, and the biased exponent of its row's scale in the high half
- * @param stepEnds for each step, the number of ints up to its end in each of the next three arrays
- * @param singles the place to subtract from and that of U's entry, below the index of L's entry
- * @param columns fours of ints: how many columns of a supernode and the place of U's first entry; the index of L's first;
- *     the last column's length; where its places start in {@code places}, after those of earlier columns
- * @param divisions the place of an entry of L and that of its pivot
- * @param places the places that column updates subtract from
+ * @param loads the entries of the matrix to load
+ * @param lists the strips and the panels' targets, in the order of their use
+ * @param panels threes: a panel's range of the lists, and its last column
  */
 @SuppressWarnings("ArrayRecordComponent") // Shared, never written, never compared.
-record Tape(
-        int from,
-        int to,
-        int[] slots,
-        int[] loads,
-        int[] stepEnds,
-        long[] singles,
-        int[] columns,
-        int[] divisions,
-        char[] places) {
-    static final int HALF = 16;
-    static final int LOW_HALF = 0xFFFF;
+record Tape(int from, int to, Loads loads, char[] lists, int[] panels) {
+    static final int STRIP_ROWS = 4;
+    static final int LAST_PLACE = 0xFFFF;
+    static final int STRIP_HEADER = 4;
+    static final int STRIDE_MASK = 7;
+    static final int LENGTH_SHIFT = 3;
 
-    static int halves(int low, int high) {
-        return high << HALF | low;
+    /**
+     * Entries of the matrix, with the powers of two that scale them and their places.
+     *
+     * @param words for each entry, its slot, shifted left past {@code scaleBits} bits that index {@code scales}
+     */
+    record Loads(int[] words, int scaleBits, double[] scales, char[] places) {}
+
+    /** Packs the length of each target's list in a strip with that of them all, which is at most the run's size. */
+    static char shape(int rows, int targets) {
+        return (char) (targets * (rows + 1) << LENGTH_SHIFT | rows + 1);
+    }
+
+    /** A panel's columns are applied four at a time, then two, then one. Returns the size of the first group. */
+    static int groupWidth(int width) {
+        return width >= 4 ? 4 : Math.min(width, 2);
     }
 }

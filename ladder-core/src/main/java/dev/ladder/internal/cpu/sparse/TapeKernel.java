@@ -3,18 +3,21 @@ package dev.ladder.internal.cpu.sparse;
 import dev.ladder.internal.cpu.specialiser.Specialised;
 import dev.ladder.internal.memory.Memory;
 
-/** Plays a {@link Tape}. */
+/** What a {@link Tape} does before and after its strips and panels. */
 interface TapeKernel {
     Specialised<TapeKernel> VARIANTS = new Specialised<>(TapeKernel.class, TapeTemplate.class);
 
+    /**
+     * Brings the run's values into the cache, by reading one in every {@code stride}. A loop this short has many more
+     * misses in flight than {@link #load} has. It spoils the first place.
+     */
+    void prefetch(Tape.Loads loads, Memory values, int stride, Memory work);
+
     /** Writes the run's entries of G into a work array of zeros. */
-    void load(Tape tape, Memory values, Memory work);
+    void load(Tape.Loads loads, Memory values, Memory work);
 
-    /** Computes and stores the columns of L. Returns false if the multipliers are large enough to be worth measuring. */
-    boolean eliminate(Tape tape, ColumnFactors factors, Memory work, Memory dense);
+    void measureMultipliers(Tape tape, ColumnFactors factors, Memory instabilities);
 
-    void measureMultipliers(Tape tape, ColumnFactors factors);
-
-    /** Stores the pivots and the columns of U, and measures the growth. */
-    void finish(Tape tape, ColumnFactors factors, Memory values, Memory work);
+    /** Stores the pivots and the columns of U, and measures the growth if it may be over the limit. */
+    void finish(Tape tape, ColumnFactors factors, Memory values, Memory work, Memory instabilities);
 }

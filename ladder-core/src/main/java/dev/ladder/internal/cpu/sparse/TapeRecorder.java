@@ -3,23 +3,30 @@ package dev.ladder.internal.cpu.sparse;
 import dev.ladder.internal.symbolic.Pattern;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.DoubleSummaryStatistics;
 import java.util.List;
+import java.util.stream.DoubleStream;
 import org.jspecify.annotations.Nullable;
 
-/** Cuts an LU factorization into runs of columns, and records a {@link Tape} for each where one is worth its memory. */
+/**
+ * Cuts an LU factorization into runs of columns, and records a {@link Tape} for each where one is worth its memory. The
+ * pattern lists updates by target and a tape lists them by source, so this is a counting sort.
+ */
 final class TapeRecorder {
-    /** The entries of a run, few enough for its work array to stay in the first-level cache. */
-    private static final int RUN_ENTRIES = 2048;
+    /** The entries of a run: few enough to stay in the cache, and for a {@link Tape#shape}. */
+    private static final int RUN_ENTRIES = 4096;
 
     /** Tapes may take this much for each entry of the factors so far, and {@link #FREE_BYTES} besides. */
-    private static final int BYTES_PER_ENTRY = 24;
+    private static final int BYTES_PER_ENTRY = 16;
 
     private static final int FREE_BYTES = 1 << 20;
 
-    /** An update of at most this many products is spelled out entry by entry. */
-    private static final int MOST_SINGLES = 12;
+    /** A supernode's update of one column is done in strips if it has at most this many products. */
+    private static final int MOST_STRIP_PRODUCTS = 12;
 
     private final ColumnSchedule schedule;
+    private final int[] lowerStarts;
+    private final int[] lowerRows;
 
     /** How many columns, from each on, form a supernode: L(:, k) has the row k + 1 and those of L(:, k + 1). */
     private final int[] widths;
@@ -27,29 +34,45 @@ final class TapeRecorder {
     /** The place of each row of the current column. */
     private final int[] placeOfRow;
 
-    /** The step after which each column of L is ready. Steps start again in each run. */
-    private final int[] readyAfter;
+    /** The number of each column of L among the run's sources, plus 1; or 0. */
+    private final int[] sourceNumbers;
 
-    private StepList singles = new StepList(2);
-    private StepList columns = new StepList(4);
-    private StepList divisions = new StepList(1);
-    private final IntList places = new IntList();
-    private final IntList slots = new IntList();
-    private final IntList loads = new IntList();
+    /** All powers of two from the least row scale to the greatest. */
+    private final double[] scales;
+
+    private final int scaleBits;
+    private final List<Source>  sources = new ArrayList<>();
+    private int sourceCount;
     private long spentBytes;
     private int from;
     private int to;
+    private char[] lists = {};
 
-    /** The first step in which the current column's next single update may run. */
-    private int singleStep;
+    /** A column of L, with the strips that it makes and the panel that it ends. */
+    private static final class Source {
+        int column;
+        int stripTargets;
+        int panelTargets;
+        int panelLength;
 
-    /** The same for its next column update, or its divisions. */
-    private int columnStep;
+        /** Where the lists of the first strip begin, and how many targets are written. */
+        int stripStart;
+
+        int written;
+
+        /** Where the panel's next list goes. */
+        int panelCursor;
+    }
 
     private TapeRecorder(ColumnSchedule schedule) {
         this.schedule = schedule;
+        lowerStarts = schedule.lowerStarts;
+        lowerRows = schedule.lowerRows;
         placeOfRow = new int[schedule.order];
-        readyAfter = new int[schedule.order];
+        sourceNumbers = new int[schedule.order];
+        DoubleSummaryStatistics range = Arrays.stream(schedule.structure.rowScales()).summaryStatistics();
+        scales = DoubleStream.iterate(range.getMin(), scale -> scale <= range.getMax(), scale -> 2 * scale).toArray();
+        scaleBits = Integer.SIZE - Integer.numberOfLeadingZeros(scales.length);
         widths = new int[schedule.order];
         for (int k = schedule.order - 1; k >= 0; k--) {
             widths[k] = continuesSupernode(k) ? widths[k + 1] + 1 : 1;
@@ -57,23 +80,25 @@ final class TapeRecorder {
     }
 
     private boolean continuesSupernode(int k) {
-        int[] rows = schedule.lowerRows;
-        int first = schedule.lowerStarts[k];
-        int next = schedule.lowerStarts[k + 1];
+        int first = lowerStarts[k];
+        int next = lowerStarts[k + 1];
         return first < next
-                && rows[first] == k + 1
-                && Arrays.equals(rows, first + 1, next, rows, next, schedule.lowerStarts[k + 2]);
+                && lowerRows[first] == k + 1
+                && Arrays.equals(lowerRows, first + 1, next, lowerRows, next, lowerStarts[k + 2]);
     }
 
     /** Returns the tapes in order. Columns between them are left to the plain loop. */
     static Tape[] record(ColumnSchedule schedule) {
         TapeRecorder recorder = new TapeRecorder(schedule);
+        if ((long) schedule.structure.entries().pattern().entries() << recorder.scaleBits > 1L << Integer.SIZE) {
+            return new Tape[0];
+        }
         List<Tape> tapes = new ArrayList<>();
         for (int from = 0, to = 1; from < schedule.order; from = to++) {
             while (to < schedule.order && schedule.entriesOf(from, to + 1) <= RUN_ENTRIES) {
                 to++;
             }
-            Tape tape = schedule.entriesOf(from, to) <= Tape.LOW_HALF ? recorder.record(from, to) : null;
+            Tape tape = schedule.entriesOf(from, to) <= Tape.LAST_PLACE ? recorder.record(from, to) : null;
             if (tape != null) {
                 tapes.add(tape);
             }
@@ -84,55 +109,118 @@ final class TapeRecorder {
     private @Nullable Tape record(int first, int end) {
         from = first;
         to = end;
-        singles = new StepList(2);
-        columns = new StepList(4);
-        divisions = new StepList(1);
-        List.of(places, slots, loads).forEach(IntList::clear);
-        int steps = 0;
+        for (int i = 0; i < sourceCount; i++) {
+            sourceNumbers[sources.get(i).column] = 0;
+        }
+        sourceCount = 0;
+        Pattern matrix = schedule.structure.entries().pattern();
+        int[] columnOrder = schedule.structure.columnOrder();
+        int given = 0;
         for (int j = from; j < to; j++) {
+            source(j);
+            given += matrix.count(columnOrder[j]);
+            visitUpdates(j, false);
+        }
+        int[] ascending = new int[sourceCount];
+        long listed = 0;
+        int panelCount = 0;
+        for (int i = 0; i < sourceCount; i++) {
+            Source source = sources.get(i);
+            ascending[i] = source.column;
+            listed += (long) source.stripTargets * (length(source.column) + strips(source)) + source.panelLength;
+            listed += strips(source) * Tape.STRIP_HEADER;
+            panelCount += Integer.signum(source.panelTargets);
+        }
+        long bytes = Integer.BYTES * (given + 3L * panelCount) + Character.BYTES * (given + listed);
+        if (spentBytes + bytes > FREE_BYTES + BYTES_PER_ENTRY * schedule.entriesOf(0, to)) {
+            return null;
+        }
+        spentBytes += bytes;
+        Arrays.sort(ascending);
+        lists = new char[(int) listed];
+        int[] panels = new int[3 * panelCount];
+        layOut(ascending, panels);
+        Tape.Loads loads = new Tape.Loads(new int[given], scaleBits, scales, new char[given]);
+        for (int j = from, loaded = 0; j < to; j++) {
             placeColumn(j);
-            recordLoads(j);
-            recordUpdates(j);
-            recordDivisions(j);
-            steps = Math.max(steps, columnStep + 1);
-            if (spentBytes + bytes() > FREE_BYTES + BYTES_PER_ENTRY * schedule.entriesOf(0, to)) {
-                return null;
+            loaded = listLoads(columnOrder[j], loads, loaded);
+            visitUpdates(j, true);
+        }
+        return new Tape(from, to, loads, lists, panels);
+    }
+
+    /** Lists a column of A from the index {@code first} on, and returns the index after it. */
+    private int listLoads(int column, Tape.Loads loads, int first) {
+        Pattern matrix = schedule.structure.entries().pattern();
+        double[] rowScales = schedule.structure.rowScales();
+        int least = Math.getExponent(scales[0]);
+        int at = first;
+        for (int slot = matrix.pointers()[column], end = matrix.pointers()[column + 1]; slot < end; slot++) {
+            int row = matrix.indices()[slot];
+            loads.words()[at] = slot << scaleBits | (Math.getExponent(rowScales[row]) - least);
+            loads.places()[at++] = (char) placeOfRow[schedule.positions[row]];
+        }
+        return at;
+    }
+
+    private Source source(int column) {
+        if (sourceNumbers[column] == 0) {
+            if (sourceCount == sources.size()) {
+                sources.add(new Source());
+            }
+            Source source = sources.get(sourceCount++);
+            source.column = column;
+            source.stripTargets = 0;
+            source.panelTargets = 0;
+            source.panelLength = 0;
+            source.written = 0;
+            sourceNumbers[column] = sourceCount;
+        }
+        return sources.get(sourceNumbers[column] - 1);
+    }
+
+    private int length(int column) {
+        return lowerStarts[column + 1] - lowerStarts[column];
+    }
+
+    private int strips(Source source) {
+        boolean needed = source.column >= from || source.stripTargets > 0;
+        return needed ? Math.ceilDiv(length(source.column), Tape.STRIP_ROWS) : 0;
+    }
+
+    /** Gives each source its share of the lists, and writes the strips' headers and the panels. */
+    private void layOut(int[] ascending, int[] panels) {
+        int panel = 0;
+        int firstPivot = (int) schedule.entriesOf(from, to) - (to - from);
+        int cursor = 0;
+        for (int column : ascending) {
+            Source source = source(column);
+            source.stripStart = cursor;
+            int pivot = column >= from ? firstPivot + column - from : 0;
+            for (int strip = 0, strips = strips(source); strip < strips; strip++) {
+                int first = lowerStarts[column] + strip * Tape.STRIP_ROWS;
+                int rows = Math.min(lowerStarts[column + 1] - first, Tape.STRIP_ROWS);
+                lists[cursor++] = Tape.shape(rows, source.stripTargets);
+                lists[cursor++] = (char) pivot;
+                lists[cursor++] = (char) first;
+                lists[cursor++] = (char) (first >> Character.SIZE);
+                cursor += source.stripTargets * (1 + rows);
+            }
+            source.panelCursor = cursor;
+            cursor += source.panelLength;
+            if (source.panelTargets > 0) {
+                panels[panel++] = source.panelCursor;
+                panels[panel++] = cursor;
+                panels[panel++] = column;
             }
         }
-        spentBytes += bytes();
-        char[] narrowPlaces = new char[places.size()];
-        for (int i = 0; i < narrowPlaces.length; i++) {
-            narrowPlaces[i] = (char) places.get(i);
-        }
-        int[] ends = new int[3 * steps];
-        return new Tape(
-                from,
-                to,
-                slots.toArray(),
-                loads.toArray(),
-                ends,
-                paired(singles.sorted(ends, 0)),
-                columns.sorted(ends, 1),
-                divisions.sorted(ends, 2),
-                narrowPlaces);
-    }
-
-    private static long[] paired(int[] words) {
-        long[] pairs = new long[words.length / 2];
-        Arrays.setAll(pairs, i -> Integer.toUnsignedLong(words[2 * i]) | (long) words[2 * i + 1] << Integer.SIZE);
-        return pairs;
-    }
-
-    private long bytes() {
-        long ints = 2L * slots.size() + singles.words() + columns.words() + divisions.words();
-        return Integer.BYTES * ints + (long) Character.BYTES * places.size();
     }
 
     private void placeColumn(int j) {
-        int lowerSize = schedule.lowerStarts[to] - schedule.lowerStarts[from];
+        int lowerSize = lowerStarts[to] - lowerStarts[from];
         int upperSize = schedule.upperStarts[to] - schedule.upperStarts[from];
-        for (int p = schedule.lowerStarts[j]; p < schedule.lowerStarts[j + 1]; p++) {
-            placeOfRow[schedule.lowerRows[p]] = p - schedule.lowerStarts[from];
+        for (int p = lowerStarts[j]; p < lowerStarts[j + 1]; p++) {
+            placeOfRow[lowerRows[p]] = p - lowerStarts[from];
         }
         for (int p = schedule.upperStarts[j]; p < schedule.upperStarts[j + 1]; p++) {
             placeOfRow[schedule.upperRows[p]] = lowerSize + p - schedule.upperStarts[from];
@@ -140,71 +228,63 @@ final class TapeRecorder {
         placeOfRow[j] = lowerSize + upperSize + j - from;
     }
 
-    private void recordLoads(int j) {
-        Pattern matrix = schedule.structure.entries().pattern();
-        int column = schedule.structure.columnOrder()[j];
-        for (int slot = matrix.pointers()[column]; slot < matrix.pointers()[column + 1]; slot++) {
-            int row = schedule.positions[matrix.indices()[slot]];
-            int exponent = Math.getExponent(schedule.scales[row]) + Double.MAX_EXPONENT;
-            slots.add(slot);
-            loads.add(Tape.halves(placeOfRow[row], exponent));
-        }
-    }
-
-    private void recordUpdates(int j) {
-        singleStep = 0;
-        columnStep = 0;
-        int p = schedule.upperStarts[j];
+    /** Counts the updates of column j at their sources, or lists them there. */
+    private void visitUpdates(int j, boolean listing) {
         int blockStart = schedule.structure.blockStarts()[schedule.blockOf(j)];
+        int p = schedule.upperStarts[j];
         while (p < schedule.upperStarts[j + 1]) {
             int k = schedule.upperRows[p];
-            int width = Math.min(widths[k], j - k);
+            int end = k + Math.min(widths[k], (k < from ? from : j) - k);
+            p += k < blockStart ? 1 : end - k;
             if (k < blockStart) {
-                p++;
+                continue;
+            }
+            if (lowerStarts[end] - lowerStarts[k] > MOST_STRIP_PRODUCTS) {
+                Source source = source(end - 1);
+                if (listing) {
+                    listPanel(source, k);
+                } else {
+                    source.panelTargets++;
+                    source.panelLength += 2 + length(k + Tape.groupWidth(end - k) - 1);
+                }
             } else {
-                recordSupernode(k, k + width);
-                p += width;
+                for (; k < end; k++) {
+                    if (listing) {
+                        listStrips(source(k));
+                    } else {
+                        source(k).stripTargets++;
+                    }
+                }
             }
         }
     }
 
-    private void recordSupernode(int k, int end) {
-        int ready = end > from ? readyAfter[end - 1] + 1 : 0;
-        if (schedule.lowerStarts[end] - schedule.lowerStarts[k] <= MOST_SINGLES) {
-            recordSingles(k, end, ready);
-            return;
+    private void listPanel(Source source, int first) {
+        int width = source.column + 1 - first;
+        int at = source.panelCursor;
+        lists[at++] = (char) width;
+        lists[at++] = (char) placeOfRow[first];
+        int listed = first + Tape.groupWidth(width) - 1;
+        for (int q = lowerStarts[listed], end = lowerStarts[listed + 1]; q < end; q++) {
+            lists[at++] = (char) placeOfRow[lowerRows[q]];
         }
-        columnStep = Math.max(columnStep, ready);
-        singleStep = columnStep + 1;
-        // Groups of up to four columns work on the tails of the first group's places.
-        int listed = k + Math.min(Integer.highestOneBit(end - k), 4) - 1;
-        for (int q = schedule.lowerStarts[listed]; q < schedule.lowerStarts[listed + 1]; q++) {
-            places.add(placeOfRow[schedule.lowerRows[q]]);
-        }
-        int length = schedule.lowerStarts[end] - schedule.lowerStarts[end - 1];
-        columns.at(columnStep)
-                .add(Tape.halves(end - k, placeOfRow[k]))
-                .add(schedule.lowerStarts[k])
-                .add(length)
-                .add(places.size() - length);
+        source.panelCursor = at;
     }
 
-    private void recordSingles(int first, int end, int ready) {
-        singleStep = Math.max(singleStep, ready);
-        columnStep = singleStep;
-        for (int k = first; k < end; k++) {
-            for (int q = schedule.lowerStarts[k]; q < schedule.lowerStarts[k + 1]; q++) {
-                singles.at(singleStep)
-                        .add(Tape.halves(placeOfRow[schedule.lowerRows[q]], placeOfRow[k]))
-                        .add(q);
+    private void listStrips(Source source) {
+        int start = source.stripStart;
+        int q = lowerStarts[source.column];
+        int end = lowerStarts[source.column + 1];
+        while (q < end) {
+            int rows = Math.min(end - q, Tape.STRIP_ROWS);
+            start += Tape.STRIP_HEADER;
+            int at = start + source.written * (1 + rows);
+            lists[at] = (char) placeOfRow[source.column];
+            for (int row = 1; row <= rows; row++) {
+                lists[at + row] = (char) placeOfRow[lowerRows[q++]];
             }
+            start += source.stripTargets * (1 + rows);
         }
-    }
-
-    private void recordDivisions(int j) {
-        for (int q = schedule.lowerStarts[j]; q < schedule.lowerStarts[j + 1]; q++) {
-            divisions.at(columnStep).add(Tape.halves(q - schedule.lowerStarts[from], placeOfRow[j]));
-        }
-        readyAfter[j] = columnStep;
+        source.written++;
     }
 }

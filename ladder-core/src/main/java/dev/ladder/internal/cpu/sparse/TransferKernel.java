@@ -18,5 +18,8 @@ interface TransferKernel {
     /** For lanes that lie side by side. */
     void loadAdjacent(LaneView view, int length, Memory packs);
 
+    /** The same without gaps. */
+    void loadContiguous(LaneView view, int length, Memory packs);
+
     void storeAdjacent(LaneView view, int length, Memory packs);
 }

@@ -60,6 +60,26 @@ final class TransferTemplate implements TransferKernel {
         }
     }
 
+    /** One core draws more from main memory in four streams than in one. */
+    @Override
+    public void loadContiguous(LaneView view, int length, Memory packs) {
+        Memory memory = view.memories[0];
+        int quarter = length / 4 * Value.lanes();
+        long first = view.offsets[0];
+        long second = first + quarter;
+        long third = second + quarter;
+        long fourth = third + quarter;
+        for (int i = 0; i < quarter; i += Value.lanes()) {
+            Value.load(memory, first + i).storePack(packs, i);
+            Value.load(memory, second + i).storePack(packs, quarter + i);
+            Value.load(memory, third + i).storePack(packs, 2 * quarter + i);
+            Value.load(memory, fourth + i).storePack(packs, 3 * quarter + i);
+        }
+        for (int i = 4 * quarter; i < length * Value.lanes(); i += Value.lanes()) {
+            Value.load(memory, first + i).storePack(packs, i);
+        }
+    }
+
     @Override
     public void storeAdjacent(LaneView view, int length, Memory packs) {
         for (int i = 0; i < length; i++) {
