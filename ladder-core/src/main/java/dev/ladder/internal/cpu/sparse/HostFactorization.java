@@ -31,7 +31,6 @@ public final class HostFactorization {
     private final MatrixValues values;
     private final SolverPool narrowSolvers;
     private final SolverPool wideSolvers;
-    private final SlabSolver slabs;
     private @Nullable Pivoting pivoting;
 
     /** Factors of the current values with the largest pivots, made when refinement first fails. */
@@ -48,7 +47,6 @@ public final class HostFactorization {
         values = new MatrixValues(cpu, type, plan.entries(), 1);
         narrowSolvers = new SolverPool(type, plan.order(), 1);
         wideSolvers = new SolverPool(type, plan.order(), cpu.lanes(type));
-        slabs = new SlabSolver(cpu, type);
     }
 
     /** Returns a source of factorizations with the same plan and settings. It does not hold on to this one. */
@@ -139,9 +137,10 @@ public final class HostFactorization {
     /** Solves for every column of one member of an operand. */
     public void solve(Operand<?> x, int member, Transpose transpose) {
         int columns = x.layout().columns();
-        int width = slabFactors(transpose) == null ? cpu.lanes(type) : slabs.columns();
+        boolean shared = cpu.threads() > 1 && factorEntries() * columns >= LEAST_SHARED_WORK;
+        int width = width(shared ? columns / cpu.threads() : columns, transpose);
         int groups = Math.ceilDiv(columns, width);
-        if (cpu.threads() > 1 && groups > 1 && factorEntries() * columns >= LEAST_SHARED_WORK) {
+        if (shared && groups > 1) {
             cpu.run("sparse_solve", groups, Operands.isShareable(x), (group, _) -> {
                 solveGroup(x, member, group * width, width, transpose);
             });
@@ -150,6 +149,12 @@ public final class HostFactorization {
         for (int group = 0; group < groups; group++) {
             solveGroup(x, member, group * width, width, transpose);
         }
+    }
+
+    /** Returns how many of these columns to solve for at once. It has no bearing on their rounding. */
+    private int width(int columns, Transpose transpose) {
+        int lanes = cpu.lanes(type);
+        return slabFactors(transpose) == null ? lanes : Slab.columns(type, lanes, plan.order(), columns);
     }
 
     /** Returns the factors if they can solve for several vectors of columns at once. */
@@ -161,14 +166,26 @@ public final class HostFactorization {
     }
 
     private void solveGroup(Operand<?> x, int member, int first, int width, Transpose transpose) {
-        int count = Math.min(width, x.layout().columns() - first);
-        ColumnFactors factors = slabFactors(transpose);
-        if (factors != null && count == width) {
-            slabs.solve(factors, x, member, first);
-            return;
+        int end = Math.min(width, x.layout().columns() - first) + first;
+        for (int column = first; column < end; ) {
+            int count = Math.min(width(end - column, transpose), end - column);
+            if (count > cpu.lanes(type)) {
+                solveSlab(Objects.requireNonNull(slabFactors(transpose)), x, member, column, count);
+            } else {
+                solveColumns(x, member, column, count, transpose);
+            }
+            column += count;
         }
-        for (int done = 0; done < count; done += cpu.lanes(type)) {
-            solveColumns(x, member, first + done, Math.min(cpu.lanes(type), count - done), transpose);
+    }
+
+    private void solveSlab(ColumnFactors factors, Operand<?> x, int member, int first, int count) {
+        Solver solver = wideSolvers.borrow();
+        Scratch scratch = cpu.borrow();
+        try {
+            solver.slab.solve(factors, x, member, first, count, scratch);
+        } finally {
+            cpu.giveBack(scratch);
+            wideSolvers.giveBack(solver);
         }
     }
 

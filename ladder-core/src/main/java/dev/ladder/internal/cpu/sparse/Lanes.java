@@ -17,18 +17,18 @@ final class Lanes {
         return gatherParts(memory, start * Value.parts(), 1, stride * Value.parts(), step * Value.parts());
     }
 
-    /** Copies one lane of {@code count} packs, {@code stride} packs apart, to scalars {@code increment} apart. */
+    /** Copies one lane of {@code count} packs, from {@code pack} on, to scalars {@code increment} apart. */
     @Inline
-    static void copyOut(Memory packs, int pack, int stride, int lane, int count, Memory to, long at, long increment) {
+    static void copyOut(Memory packs, int pack, int lane, int count, Memory to, long at, long increment) {
         int reals = Value.lanes() * Value.parts();
         int first = pack * reals + lane;
         int whole = increment == 1 ? count & -Value.lanes() : 0;
         for (int i = 0; i < whole; i += Value.lanes()) {
-            int step = i * stride * reals;
-            gatherParts(packs, first, Value.lanes(), (long) stride * reals, step).store(to, at + i);
+            int step = i * reals;
+            gatherParts(packs, first, Value.lanes(), reals, step).store(to, at + i);
         }
         for (int i = whole; i < count; i++) {
-            int index = (pack + i * stride) * Value.lanes();
+            int index = (pack + i) * Value.lanes();
             Value.copyFromLane(packs, index, lane, to, at + i * increment);
         }
     }
@@ -42,7 +42,8 @@ final class Lanes {
         return Value.of(re, im);
     }
 
-    private static Real reals(Memory memory, long start, long stride, long step) {
+    /** The same for reals. */
+    static Real reals(Memory memory, long start, long stride, long step) {
         Real all = one(memory, start, step);
         if (Real.lanes() > 1) {
             all = all.blend(one(memory, start + stride, step), Real.lanesWithBit(1));

@@ -3,114 +3,177 @@ package dev.ladder.internal.cpu.sparse;
 import static dev.ladder.internal.cpu.sparse.Packs.at;
 import static dev.ladder.internal.cpu.sparse.Packs.put;
 
-import dev.ladder.data.Layout;
 import dev.ladder.internal.cpu.arithmetic.Inline;
 import dev.ladder.internal.cpu.arithmetic.Real;
 import dev.ladder.internal.cpu.arithmetic.Value;
+import dev.ladder.internal.cpu.runtime.Transposition;
 import dev.ladder.internal.memory.Memory;
 
 /** Each right-hand side is rounded as {@link SweepTemplate} rounds it. */
 final class SlabTemplate implements SlabKernel {
+    /** Few columns are read at a time, for this many rows: many with a stride of 2^k would evict one another. */
+    private static final int ROWS_PER_VISIT = 128;
+
     @Override
-    public void load(ColumnSchedule schedule, Memory x, long offset, Layout layout, Memory slab) {
-        long stride = layout.leadingDimension();
-        for (int from = 0; from < schedule.order; from += TILE) {
-            int to = Math.min(schedule.order - from, TILE) + from;
-            for (int pack = 0; pack < VECTORS; pack++) {
-                long start = offset + stride * pack * Value.lanes();
-                if (layout.increment() == 1) {
-                    loadColumns(schedule, from, to, x, start, stride, slab, pack);
+    public void load(ColumnSchedule schedule, Slab slab) {
+        for (int from = 0; from < schedule.order; from += ROWS_PER_VISIT) {
+            int to = Math.min(schedule.order - from, ROWS_PER_VISIT) + from;
+            for (int pack = 0; pack < slab.vectors; pack += 2 / Value.parts()) {
+                if (slab.increment == 1) {
+                    loadColumns(schedule, slab, pack, from, to);
                 } else {
-                    loadSpaced(schedule, from, to, x, start, layout, slab, pack);
+                    loadSpaced(schedule, slab, pack, from, to);
                 }
             }
         }
     }
 
     /** A constant increment lets the compiler take the bounds checks out of the loop. */
-    private void loadColumns(
-            ColumnSchedule schedule, int from, int to, Memory x, long start, long stride, Memory slab, int pack) {
-        for (int i = from; i < to; i++) {
-            place(Lanes.gather(x, start, stride, i), schedule, i, slab, pack);
-        }
+    private void loadColumns(ColumnSchedule schedule, Slab slab, int pack, int from, int to) {
+        loadPair(schedule, slab, pack, from, to, 1);
     }
 
-    private void loadSpaced(
-            ColumnSchedule schedule, int from, int to, Memory x, long start, Layout layout, Memory slab, int pack) {
-        for (int i = from; i < to; i++) {
-            place(Lanes.gather(x, start, layout.leadingDimension(), i * layout.increment()), schedule, i, slab, pack);
-        }
+    private void loadSpaced(ColumnSchedule schedule, Slab slab, int pack, int from, int to) {
+        loadPair(schedule, slab, pack, from, to, slab.increment);
     }
 
-    private static void place(Value given, ColumnSchedule schedule, int row, Memory slab, int pack) {
-        Real scale = Real.of(schedule.structure.rowScales()[row]);
-        put(slab, VECTORS * schedule.positions[row] + pack, given.scaledBy(scale));
-    }
-
-    @Override
-    public void sweep(ColumnFactors factors, Memory slab, int from, int to) {
-        ColumnSchedule schedule = factors.schedule;
-        lower(factors, slab, schedule.lowerStarts[from], schedule.lowerStarts[to]);
-        upper(factors, slab, schedule.upperStarts[from], schedule.upperStarts[to]);
-    }
-
-    private void lower(ColumnFactors factors, Memory slab, int first, int end) {
-        ColumnSchedule schedule = factors.schedule;
-        for (int p = first; p < end; p++) {
-            subtract(slab, schedule.lowerRows[p], factors.entries, p, schedule.lowerColumns[p]);
-        }
-    }
-
-    private void upper(ColumnFactors factors, Memory slab, int first, int end) {
-        ColumnSchedule schedule = factors.schedule;
-        for (int next = end; next > first; next--) {
-            int p = next - 1;
-            subtract(slab, schedule.upperRows[p], factors.entries, schedule.upperOffset + p, schedule.upperColumns[p]);
-        }
-    }
-
-    /** All loads come before the stores, which might otherwise have to be waited for. */
+    /** Loads two vectors of reals in each row: two real packs, or the parts of a complex one. */
     @Inline
-    private static void subtract(Memory slab, int row, Memory entries, int index, int column) {
-        int target = VECTORS * row;
-        int source = VECTORS * column;
-        Value entry = Value.broadcast(entries, index);
-        Value x0 = Packs.eliminate(at(slab, target), entry, at(slab, source));
-        Value x1 = Packs.eliminate(at(slab, target + 1), entry, at(slab, source + 1));
-        Value x2 = Packs.eliminate(at(slab, target + 2), entry, at(slab, source + 2));
-        Value x3 = Packs.eliminate(at(slab, target + 3), entry, at(slab, source + 3));
-        put(slab, target, x0);
-        put(slab, target + 1, x1);
-        put(slab, target + 2, x2);
-        put(slab, target + 3, x3);
+    private static void loadPair(ColumnSchedule schedule, Slab slab, int pack, int from, int to, long increment) {
+        double[] scales = schedule.structure.rowScales();
+        long stride = slab.stride * Value.parts();
+        long first = slab.start * Value.parts() + stride * pack * Value.lanes();
+        long second = first + (Value.parts() == 2 ? 1 : stride * Value.lanes());
+        int reals = Value.lanes() * Value.parts();
+        int width = slab.vectors * reals;
+        for (int i = from; i < to; i++) {
+            Real scale = Real.of(scales[i]);
+            long step = i * increment * Value.parts();
+            int index = width * schedule.positions[i] + pack * reals;
+            int next = index + Value.lanes();
+            Lanes.reals(slab.x, first, stride, step).times(scale).store(slab.packs, index);
+            Lanes.reals(slab.x, second, stride, step).times(scale).store(slab.packs, next);
+        }
     }
 
     @Override
-    public void store(ColumnFactors factors, Memory slab, Memory tile, Memory x, long offset, Layout layout) {
+    public void sweep(ColumnFactors factors, Slab slab, int from, int to) {
+        switch (slab.vectors) {
+            case 2 -> sweepTwo(factors, slab.packs, from, to);
+            case 4 -> sweepFour(factors, slab.packs, from, to);
+            default -> sweepEight(factors, slab.packs, from, to);
+        }
+    }
+
+    private void sweepTwo(ColumnFactors factors, Memory packs, int from, int to) {
+        sweep(factors, packs, 2, from, to);
+    }
+
+    private void sweepFour(ColumnFactors factors, Memory packs, int from, int to) {
+        sweep(factors, packs, 4, from, to);
+    }
+
+    private void sweepEight(ColumnFactors factors, Memory packs, int from, int to) {
+        sweep(factors, packs, 8, from, to);
+    }
+
+    @Inline
+    private static void sweep(ColumnFactors factors, Memory packs, int vectors, int from, int to) {
+        ColumnSchedule schedule = factors.schedule;
+        for (int p = schedule.lowerStarts[from], end = schedule.lowerStarts[to]; p < end; p++) {
+            Value entry = Value.broadcast(factors.entries, p);
+            subtractRow(packs, vectors, schedule.lowerRows[p], entry, schedule.lowerColumns[p]);
+        }
+        for (int next = schedule.upperStarts[to], first = schedule.upperStarts[from]; next > first; next--) {
+            int p = next - 1;
+            int index = schedule.upperOffset + p;
+            Value entry = Value.broadcast(factors.entries, index);
+            subtractRow(packs, vectors, schedule.upperRows[p], entry, schedule.upperColumns[p]);
+        }
+    }
+
+    private static void subtractRow(Memory packs, int vectors, int row, Value entry, int column) {
+        int target = vectors * row;
+        int source = vectors * column;
+        subtractPair(packs, target, entry, source);
+        if (vectors > 2) {
+            subtractPair(packs, target + 2, entry, source + 2);
+        }
+        if (vectors > 4) {
+            subtractPair(packs, target + 4, entry, source + 4);
+            subtractPair(packs, target + 6, entry, source + 6);
+        }
+    }
+
+    private static void subtractPair(Memory packs, int target, Value entry, int source) {
+        Value first = Packs.eliminate(at(packs, target), entry, at(packs, source));
+        Value second = Packs.eliminate(at(packs, target + 1), entry, at(packs, source + 1));
+        put(packs, target, first);
+        put(packs, target + 1, second);
+    }
+
+    @Override
+    public void store(ColumnFactors factors, Slab slab) {
         int order = factors.schedule.order;
         int[] positions = factors.schedule.columnPositions();
-        for (int from = 0; from < order; from += TILE) {
-            int count = Math.min(order - from, TILE);
-            divide(slab, factors.pivots, positions, from, count, tile);
-            for (int column = 0; column < VECTORS * Value.lanes(); column++) {
-                long start = offset + column * layout.leadingDimension() + from * layout.increment();
-                storeColumn(tile, column, count, x, start, layout.increment());
+        int squared = 0;
+        if (Value.lanes() == Transposition.LEAST_LANES && Value.parts() == 1 && slab.increment == 1) {
+            squared = order & -Value.lanes();
+            for (int from = 0; from < squared; from += ROWS_PER_VISIT) {
+                int to = Math.min(squared - from, ROWS_PER_VISIT) + from;
+                for (int pack = 0; pack < slab.vectors; pack += 2) {
+                    storeSquares(slab, factors.pivots, positions, pack, from, to);
+                }
+            }
+        }
+        int rowsPerTile = Slab.PACKS_PER_TILE / slab.vectors;
+        for (int from = squared; from < order; from += rowsPerTile) {
+            int count = Math.min(order - from, rowsPerTile);
+            fillTile(slab, factors.pivots, positions, from, count);
+            for (int column = 0; column < slab.vectors * Value.lanes(); column++) {
+                storeColumn(slab, column, from, count);
             }
         }
     }
 
-    private void divide(Memory slab, Memory pivots, int[] positions, int from, int count, Memory tile) {
-        for (int i = 0; i < count; i++) {
-            int row = positions[from + i];
-            Value pivot = Value.broadcast(pivots, row);
-            put(tile, VECTORS * i, at(slab, VECTORS * row).dividedBy(pivot));
-            put(tile, VECTORS * i + 1, at(slab, VECTORS * row + 1).dividedBy(pivot));
-            put(tile, VECTORS * i + 2, at(slab, VECTORS * row + 2).dividedBy(pivot));
-            put(tile, VECTORS * i + 3, at(slab, VECTORS * row + 3).dividedBy(pivot));
+    /** A square of four real lanes is transposed in registers, and needs no tile. */
+    private void storeSquares(Slab slab, Memory pivots, int[] positions, int pack, int from, int to) {
+        Memory packs = slab.packs;
+        int vectors = slab.vectors;
+        long stride = slab.stride;
+        long first = slab.start + stride * pack * Value.lanes();
+        long second = first + stride * Value.lanes();
+        for (int i = from; i < to; i += 4) {
+            storeSquare(packs, vectors, pivots, positions, i, pack, slab.x, first + i, stride);
+            storeSquare(packs, vectors, pivots, positions, i, pack + 1, slab.x, second + i, stride);
         }
     }
 
-    private void storeColumn(Memory tile, int column, int count, Memory x, long start, long increment) {
-        Lanes.copyOut(tile, column / Value.lanes(), VECTORS, column % Value.lanes(), count, x, start, increment);
+    @Inline
+    private static void storeSquare(
+            Memory packs, int vectors, Memory pivots, int[] positions, int i, int pack, Memory x, long at, long stride) {
+        Real a = solved(packs, vectors, pivots, positions[i], pack).re();
+        Real b = solved(packs, vectors, pivots, positions[i + 1], pack).re();
+        Real c = solved(packs, vectors, pivots, positions[i + 2], pack).re();
+        Real d = solved(packs, vectors, pivots, positions[i + 3], pack).re();
+        Transposition.storeFour(a, b, c, d, x, at, stride, 2 * stride);
+    }
+
+    private void fillTile(Slab slab, Memory pivots, int[] positions, int from, int count) {
+        int vectors = slab.vectors;
+        for (int i = 0; i < count; i++) {
+            for (int pack = 0; pack < vectors; pack++) {
+                put(slab.tile, pack * count + i, solved(slab.packs, vectors, pivots, positions[from + i], pack));
+            }
+        }
+    }
+
+    private static Value solved(Memory packs, int vectors, Memory pivots, int row, int pack) {
+        return at(packs, vectors * row + pack).dividedBy(Value.broadcast(pivots, row));
+    }
+
+    private void storeColumn(Slab slab, int column, int from, int count) {
+        long start = slab.start + column * slab.stride + from * slab.increment;
+        Lanes.copyOut(slab.tile, column / Value.lanes() * count, column % Value.lanes(), count, slab.x, start, slab.increment);
     }
 }

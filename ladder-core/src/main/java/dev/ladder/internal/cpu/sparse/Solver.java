@@ -15,6 +15,9 @@ final class Solver {
     /** The right-hand sides, which the solutions replace. */
     final LaneView view;
 
+    /** For several vectors of right-hand sides at once, unrefined. */
+    final Slab slab;
+
     final int lanes;
 
     private final ElementType<?> type;
@@ -28,6 +31,7 @@ final class Solver {
         this.order = order;
         this.lanes = lanes;
         view = new LaneView(type, lanes);
+        slab = new Slab(type, lanes);
         kernel = VectorKernel.VARIANTS.withLanes(lanes, type, true);
         residuals = ResidualKernel.VARIANTS.withLanes(lanes, type, true);
         lastErrors = new double[lanes];

@@ -23,6 +23,7 @@ final class SolverPool {
 
     synchronized void giveBack(Solver solver) {
         solver.view.release();
+        solver.slab.release();
         spare.push(solver);
     }
 }

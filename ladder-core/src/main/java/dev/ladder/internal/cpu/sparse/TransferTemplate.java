@@ -40,7 +40,7 @@ final class TransferTemplate implements TransferKernel {
 
     private void storeLane(LaneView view, int lane, int from, int to, Memory packs) {
         long start = view.offsets[lane] + from * view.increment;
-        Lanes.copyOut(packs, from, 1, lane, to - from, view.memories[lane], start, view.increment);
+        Lanes.copyOut(packs, from, lane, to - from, view.memories[lane], start, view.increment);
     }
 
     @Override

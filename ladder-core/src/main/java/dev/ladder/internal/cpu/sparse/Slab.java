@@ -1,0 +1,81 @@
+package dev.ladder.internal.cpu.sparse;
+
+import dev.ladder.data.ElementType;
+import dev.ladder.data.Layout;
+import dev.ladder.data.Operand;
+import dev.ladder.internal.cpu.runtime.Operands;
+import dev.ladder.internal.cpu.runtime.Scratch;
+import dev.ladder.internal.memory.Memory;
+
+/**
+ * Solves A X = B with the LU factors of one matrix, for 2, 4 or 8 vectors of the caller's columns at once. Each index
+ * and entry of the factors then serves all of them. One thread's work space.
+ */
+final class Slab {
+    /** Rows leave in tiles that stay in the first-level cache while each column passes. */
+    static final int PACKS_PER_TILE = 512;
+
+    private static final int MOST_VECTORS = 8;
+
+    /** Rows enter and leave at random, so a larger slab loses in cache misses what it gains in the sweeps. */
+    private static final long LARGEST_BYTES = 2 << 20;
+
+    /** Row k is the packs from {@code vectors * k} on. */
+    Memory packs;
+
+    Memory tile;
+    int vectors;
+
+    /** The caller's memory, with the place and the strides of the slab's columns in it. */
+    Memory x;
+
+    long start;
+    long increment;
+    long stride;
+
+    private final ElementType<?> type;
+    private final int lanes;
+    private final Memory nothing;
+
+    Slab(ElementType<?> type, int lanes) {
+        this.type = type;
+        this.lanes = lanes;
+        nothing = Scratch.newMemory(type, 0);
+        packs = nothing;
+        tile = nothing;
+        x = nothing;
+    }
+
+    /** Returns the columns of the best slab that has no more than these, or {@code lanes} if there is none. */
+    static int columns(ElementType<?> type, int lanes, int order, int available) {
+        long fitting = Math.max(2, LARGEST_BYTES / ((long) order * lanes * type.bytes()));
+        return lanes * Integer.highestOneBit(Math.clamp(Math.min(available / lanes, fitting), 1, MOST_VECTORS));
+    }
+
+    void solve(ColumnFactors factors, Operand<?> operand, int member, int firstColumn, int columns, Scratch scratch) {
+        Layout layout = operand.layout();
+        vectors = columns / lanes;
+        packs = scratch.scalars(0, type, (long) factors.schedule.order * columns);
+        tile = scratch.scalars(1, type, (long) PACKS_PER_TILE * lanes);
+        x = Operands.memory(operand, member);
+        increment = layout.increment();
+        stride = layout.leadingDimension();
+        start = operand.offset(member) + firstColumn * stride;
+
+        SlabKernel transfers = SlabKernel.VARIANTS.withLanes(lanes, type, x.isPlain());
+        SlabKernel sweeps = SlabKernel.VARIANTS.withLanes(lanes, type, true);
+        int[] starts = factors.schedule.sweepStarts;
+        transfers.load(factors.schedule, this);
+        for (int sweep = starts.length - 1; sweep > 0; sweep--) {
+            sweeps.sweep(factors, this, starts[sweep - 1], starts[sweep]);
+        }
+        transfers.store(factors, this);
+    }
+
+    /** Lets go of the caller's memory and of the scratch space. */
+    void release() {
+        packs = nothing;
+        tile = nothing;
+        x = nothing;
+    }
+}
