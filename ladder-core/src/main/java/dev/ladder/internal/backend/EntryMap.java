@@ -42,11 +42,16 @@ public final class EntryMap {
     public EntryMap(SparsePattern given, Symmetry symmetry) {
         this.symmetry = symmetry;
         callerEntries = given.entries();
-        int[] slotOfEntry = Permutations.identity(callerEntries);
         Pattern listed = asListed(given);
-        Pattern merged = listed != null ? listed : compress(given, slotOfEntry);
-        pattern = symmetry == Symmetry.GENERAL ? merged : symmetrize(merged, slotOfEntry);
-        slots = pattern.entries() == callerEntries && isIdentity(slotOfEntry) ? null : slotOfEntry;
+        if (listed != null && symmetry == Symmetry.GENERAL) {
+            pattern = listed;
+            slots = null;
+        } else {
+            int[] slotOfEntry = Permutations.identity(callerEntries);
+            Pattern merged = listed != null ? listed : compress(given, slotOfEntry);
+            pattern = symmetry == Symmetry.GENERAL ? merged : symmetrize(merged, slotOfEntry);
+            slots = pattern.entries() == callerEntries && Permutations.isIdentity(slotOfEntry) ? null : slotOfEntry;
+        }
         mirrors = new int[isHermitian() ? pattern.entries() : 0];
         diagonal = new int[isHermitian() ? pattern.order() : 0];
         if (isHermitian()) {
@@ -161,15 +166,6 @@ public final class EntryMap {
                 diagonal[row] = p;
             }
         }
-    }
-
-    private static boolean isIdentity(int[] map) {
-        for (int k = 0; k < map.length; k++) {
-            if (map[k] != k) {
-                return false;
-            }
-        }
-        return true;
     }
 
     private static int[] rowCounts(Pattern pattern) {

@@ -1,15 +1,11 @@
 package dev.ladder.internal.symbolic;
 
-import java.util.Arrays;
-
 /**
  * The finest block upper triangular form of a matched matrix. Its diagonal blocks are the strongly connected components
  * of the digraph with an edge from column j to the column matched to each of its rows (Tarjan, SIAM J. Comput. 1,
  * 1972; Duff and Reid, ACM TOMS 4, 1978). A component is finished after all those it reaches, which is the order wanted.
  */
 public final class BlockTriangularForm {
-    private static final int OPEN = -1;
-
     private final Pattern pattern;
     private final int[] columnOfRow;
     private final int[] blockOfColumn;
@@ -19,7 +15,6 @@ public final class BlockTriangularForm {
         this.pattern = pattern;
         columnOfRow = Permutations.inverse(rowOfColumn);
         blockOfColumn = new int[pattern.order()];
-        Arrays.fill(blockOfColumn, OPEN);
     }
 
     /** Finds the blocks, given a perfect matching. They are the same for every such matching. */
@@ -58,9 +53,8 @@ public final class BlockTriangularForm {
             int block = blockOfColumn[column];
             for (int p = pointers[column], end = pointers[column + 1]; p < end; p++) {
                 int row = columnOfRow[indices[p]];
-                if (blockOfColumn[row] == block) {
-                    rows[size++] = row;
-                }
+                rows[size] = row;
+                size += 1 - Pattern.differ(blockOfColumn[row], block);
             }
             starts[column + 1] = size;
         }
@@ -77,39 +71,59 @@ public final class BlockTriangularForm {
         int[] indices = pattern.indices();
         int[] lowest = new int[order];
         int[] waiting = new int[order + 1];
-        int[] cursors = Arrays.copyOf(pointers, order);
+        int[] cursors = new int[order];
         int[] path = new int[order];
         int height = 0;
         for (int root = 0; root < order; root++) {
-            int depth = blockOfColumn[root] == OPEN ? 0 : -1;
-            path[0] = root;
-            while (depth >= 0) {
-                int column = path[depth];
-                if (lowest[column] == 0) {
-                    waiting[++height] = column;
-                    lowest[column] = height;
-                }
-                int p = cursors[column];
+            if (lowest[root] != 0) {
+                continue;
+            }
+            int depth = 0;
+            int column = root;
+            int p = pointers[root];
+            int low = ++height;
+            waiting[height] = root;
+            lowest[root] = low;
+            while (true) {
                 int end = pointers[column + 1];
-                int low = lowest[column];
-                for (; p < end && lowest[columnOfRow[indices[p]]] != 0; p++) {
-                    low = Math.min(low, lowest[columnOfRow[indices[p]]]);
-                }
-                cursors[column] = p;
-                lowest[column] = low;
-                if (p < end) {
-                    path[++depth] = columnOfRow[indices[p]];
-                    continue;
-                }
-                depth--;
-                if (waiting[low] == column) {
-                    for (; height >= low; height--) {
-                        blockOfColumn[waiting[height]] = blockCount;
-                        lowest[waiting[height]] = Integer.MAX_VALUE;
+                while (p < end) {
+                    int next = columnOfRow[indices[p++]];
+                    int reached = lowest[next];
+                    if (reached == 0) {
+                        lowest[column] = low;
+                        cursors[depth] = p;
+                        path[depth++] = column;
+                        column = next;
+                        p = pointers[next];
+                        end = pointers[next + 1];
+                        low = ++height;
+                        waiting[height] = next;
+                        lowest[next] = low;
+                    } else {
+                        low = Math.min(low, reached);
                     }
-                    blockCount++;
                 }
+                lowest[column] = low;
+                if (waiting[low] == column) {
+                    closeBlock(waiting, low, height, lowest);
+                    height = low - 1;
+                }
+                if (depth == 0) {
+                    break;
+                }
+                int finished = lowest[column];
+                column = path[--depth];
+                p = cursors[depth];
+                low = Math.min(lowest[column], finished);
             }
         }
+    }
+
+    private void closeBlock(int[] waiting, int bottom, int top, int[] lowest) {
+        for (int height = bottom; height < top + 1; height++) {
+            blockOfColumn[waiting[height]] = blockCount;
+            lowest[waiting[height]] = Integer.MAX_VALUE;
+        }
+        blockCount++;
     }
 }

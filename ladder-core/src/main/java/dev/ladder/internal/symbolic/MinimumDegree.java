@@ -9,31 +9,34 @@ package dev.ladder.internal.symbolic;
  * All sizes count the members of supervariables.
  */
 public final class MinimumDegree {
-    /** The stamp of a node that has left the graph; later than any step. */
-    private static final int GONE = Integer.MAX_VALUE;
-
     private final QuotientGraph graph;
     private final int[] starts;
     private final int[] lengths;
     private final int[] elementCounts;
     private final Supervariables supervariables;
+
+    /** The members of each supervariable: negated while it lies in Lp, and 0 once it has left the graph. */
     private final int[] weights;
+
     private final BucketQueue queue;
     /** Variables from this one on only lend their edges: they are never pivots. */
     private final int haloStart;
 
-    /** The last step at which a variable lay in Lp, or an element met Lp. */
-    private final int[] stamps;
-    /** Of a variable, the bound on its degree; of an element, |Le|. */
+    /** Of a variable, the bound on its degree; of an element, |Le|, or 0 once it is absorbed. */
     private final int[] sizes;
-    /** |Le \ Lp|, for the elements that meet Lp. */
-    private final int[] outside;
+    /** {@link #base} + |Le \ Lp|, for the elements that meet Lp; below the base for those that are absorbed. */
+    private final long[] outside;
+
+    /** Falls so far at each step that whatever earlier steps left in {@link #outside} is too large. */
+    private long base;
 
     private final AssemblyTree tree;
     private final int[] order;
     private int ordered;
     private int remaining;
-    private int step;
+
+    /** |Lp|. */
+    private int pivotSize;
 
     private MinimumDegree(QuotientGraph graph, int haloStart) {
         this.graph = graph;
@@ -44,9 +47,8 @@ public final class MinimumDegree {
         supervariables = new Supervariables(graph);
         weights = supervariables.weights;
         queue = new BucketQueue(haloStart, graph.variableCount);
-        stamps = new int[starts.length];
         sizes = new int[starts.length];
-        outside = new int[starts.length];
+        outside = new long[starts.length];
         tree = new AssemblyTree(starts.length, haloStart);
         order = new int[haloStart];
         remaining = graph.variableCount;
@@ -85,8 +87,8 @@ public final class MinimumDegree {
         startDegrees();
         while (ordered < sparseCount) {
             int pivot = queue.poll();
-            step++;
-            eliminate(pivot);
+            base -= 2L * graph.variableCount + 2;
+            eliminate(pivot, weights[pivot]);
             formElement(pivot);
             measureOverlaps(pivot);
             updateVariables(pivot);
@@ -111,25 +113,22 @@ public final class MinimumDegree {
         }
     }
 
-    private void eliminate(int variable) {
+    private void eliminate(int variable, int weight) {
         ordered = supervariables.appendMembers(variable, order, ordered);
-        remaining -= weights[variable];
-        stamps[variable] = GONE;
+        remaining -= weight;
+        weights[variable] = 0;
     }
 
     private void absorb(int element) {
         tree.absorb(element);
-        discard(element);
-    }
-
-    private void discard(int node) {
-        stamps[node] = GONE;
-        lengths[node] = 0;
+        lengths[element] = 0;
+        sizes[element] = 0;
     }
 
     /** Lp is the union of the pivot's variables and those of its elements, which the new element absorbs. */
     private void formElement(int pivot) {
         graph.reserveElement();
+        pivotSize = 0;
         int first = graph.used;
         int firstVariable = starts[pivot] + elementCounts[pivot];
         for (int p = starts[pivot]; p < firstVariable; p++) {
@@ -145,17 +144,22 @@ public final class MinimumDegree {
     private void gather(int from, int to) {
         int[] pool = graph.pool;
         int used = graph.used;
+        int size = pivotSize;
         for (int p = from; p < to; p++) {
             int variable = pool[p];
-            if (stamps[variable] < step) {
-                stamps[variable] = step;
-                pool[used++] = variable;
-                if (variable < haloStart) {
-                    queue.remove(variable);
-                }
-            }
+            int weight = weights[variable];
+            pool[used] = variable;
+            used += isPositive(weight);
+            size += Math.max(weight, 0);
+            weights[variable] = Math.min(weight, -weight);
         }
         graph.used = used;
+        pivotSize = size;
+    }
+
+    /** Returns 1 or 0. Which entries of a list survive is as good as random, so no branch decides it. */
+    private static int isPositive(int number) {
+        return -number >>> (Integer.SIZE - 1);
     }
 
     /** Finds |Le \ Lp| for every element that meets Lp, by taking each variable of Lp out of its elements. */
@@ -163,15 +167,13 @@ public final class MinimumDegree {
         int[] pool = graph.pool;
         for (int q = starts[pivot], last = q + lengths[pivot]; q < last; q++) {
             int variable = pool[q];
-            int weight = weights[variable];
+            if (variable < haloStart) {
+                queue.remove(variable);
+            }
+            int negatedWeight = weights[variable];
             for (int p = starts[variable], end = p + elementCounts[variable]; p < end; p++) {
                 int element = pool[p];
-                if (stamps[element] < step) {
-                    stamps[element] = step;
-                    outside[element] = sizes[element] - weight;
-                } else {
-                    outside[element] -= weight;
-                }
+                outside[element] = Math.min(outside[element], base + sizes[element]) + negatedWeight;
             }
         }
     }
@@ -193,30 +195,31 @@ public final class MinimumDegree {
         int hash = 0;
         for (int p = first; p < firstVariable; p++) {
             int element = pool[p];
-            if (stamps[element] == GONE) {
-                continue;
-            }
-            if (outside[element] == 0) {
+            int size = (int) (outside[element] - base);
+            if (size == 0) {
                 absorb(element);
-            } else {
-                pool[kept++] = element;
-                degree += outside[element];
-                hash += element;
             }
+            int stays = isPositive(size);
+            pool[kept] = element;
+            kept += stays;
+            degree += size & -stays;
+            hash += element & -stays;
         }
         int pivotSlot = kept;
         for (int p = firstVariable, end = first + lengths[variable]; p < end; p++) {
             int neighbour = pool[p];
-            if (stamps[neighbour] < step) {
-                pool[kept++] = neighbour;
-                degree += weights[neighbour];
-                hash += neighbour;
-            }
+            int weight = weights[neighbour];
+            int stays = isPositive(weight);
+            pool[kept] = neighbour;
+            kept += stays;
+            degree += weight & -stays;
+            hash += neighbour & -stays;
         }
         if (kept == first && variable < haloStart) {
             // With no neighbour outside Lp, it can follow the pivot at no cost in fill.
-            eliminate(variable);
-            discard(variable);
+            pivotSize += weights[variable];
+            eliminate(variable, -weights[variable]);
+            lengths[variable] = 0;
             return;
         }
         // The list has lost the pivot, or an element of the pivot, so there is room.
@@ -227,7 +230,7 @@ public final class MinimumDegree {
         lengths[variable] = kept + 1 - first;
         sizes[variable] = (int) Math.min(sizes[variable], degree);
         if (variable < haloStart && supervariables.offer(variable, hash)) {
-            discard(variable);
+            lengths[variable] = 0;
         }
     }
 
@@ -235,17 +238,15 @@ public final class MinimumDegree {
         int[] pool = graph.pool;
         int first = starts[pivot];
         int kept = first;
-        int size = 0;
         for (int p = first, end = first + lengths[pivot]; p < end; p++) {
             int variable = pool[p];
-            if (stamps[variable] != GONE) {
-                pool[kept++] = variable;
-                size += weights[variable];
+            int weight = -weights[variable];
+            if (weight == 0) {
+                continue;
             }
-        }
-        for (int p = first; p < kept; p++) {
-            int variable = pool[p];
-            sizes[variable] = Math.min(sizes[variable] + size, remaining) - weights[variable];
+            pool[kept++] = variable;
+            weights[variable] = weight;
+            sizes[variable] = Math.min(sizes[variable] + pivotSize, remaining) - weight;
             if (variable < haloStart) {
                 supervariables.withdraw(variable);
                 queue.add(variable, sizes[variable]);
@@ -253,7 +254,6 @@ public final class MinimumDegree {
         }
         graph.used = kept;
         lengths[pivot] = kept - first;
-        sizes[pivot] = size;
-        stamps[pivot] = step;
+        sizes[pivot] = pivotSize;
     }
 }

@@ -37,6 +37,15 @@ public record Pattern(int order, int[] pointers, int[] indices) {
             starts[indices[p] + 1]++;
         }
         accumulate(starts);
+        return transpose(starts);
+    }
+
+    /** Returns the same pattern with rows ascending in each column, and no room to spare. */
+    public Pattern sorted() {
+        return transpose().transpose(pointers);
+    }
+
+    private Pattern transpose(int[] starts) {
         int[] next = Arrays.copyOf(starts, order);
         int[] columns = new int[entries()];
         for (int column = 0; column < order; column++) {
@@ -86,13 +95,15 @@ public record Pattern(int order, int[] pointers, int[] indices) {
         return new Pattern(order, starts, neighbours);
     }
 
-    /** Walking the entries column by column then meets the mirror images in each column in their own order. */
+    /** If rows ascend, walking the entries column by column meets the mirror images in each column in their own order. */
     private boolean isSortedAndSymmetric() {
         int[] next = Arrays.copyOf(pointers, order);
         for (int column = 0; column < order; column++) {
-            for (int p = pointers[column], end = pointers[column + 1]; p < end; p++) {
-                int mirror = next[indices[p]]++;
-                if (mirror == pointers[indices[p] + 1] || indices[mirror] != column) {
+            // Earlier columns should have met all the rows above the diagonal.
+            for (int p = next[column], end = pointers[column + 1]; p < end; p++) {
+                int row = indices[p];
+                int mirror = next[row]++;
+                if (row < column || mirror == pointers[row + 1] || indices[mirror] != column) {
                     return false;
                 }
             }
@@ -107,7 +118,7 @@ public record Pattern(int order, int[] pointers, int[] indices) {
         for (int column = 0; column < order; column++) {
             for (int p = pointers[column], end = pointers[column + 1]; p < end; p++) {
                 rows[size] = indices[p];
-                size += indices[p] == column ? 0 : 1;
+                size += differ(indices[p], column);
             }
             starts[column + 1] = size;
         }
@@ -118,12 +129,16 @@ public record Pattern(int order, int[] pointers, int[] indices) {
         int size = from;
         for (int p = pointers[column], end = pointers[column + 1]; p < end; p++) {
             int row = indices[p];
-            if (listedFor[row] != column) {
-                listedFor[row] = column;
-                list[size++] = row;
-            }
+            list[size] = row;
+            size += differ(listedFor[row], column);
+            listedFor[row] = column;
         }
         return size;
+    }
+
+    /** Returns 1 if two indices differ, else 0, without a branch to mispredict. */
+    static int differ(int first, int second) {
+        return ((first - second) | (second - first)) >>> (Integer.SIZE - 1);
     }
 
     /** Marks what a vertex reaches and lists it, nearest first, from {@code queue[from]} on. Returns the list's end. */

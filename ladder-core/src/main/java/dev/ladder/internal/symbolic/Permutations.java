@@ -13,7 +13,8 @@ public final class Permutations {
         return order;
     }
 
-    static boolean isIdentity(int[] order) {
+    /** Returns whether each index stays where it is. */
+    public static boolean isIdentity(int[] order) {
         for (int k = 0; k < order.length; k++) {
             if (order[k] != k) {
                 return false;

@@ -9,7 +9,7 @@ import java.util.Arrays;
 final class Supervariables {
     private static final int NONE = -1;
 
-    /** The size of the group that a variable leads; 0 once it follows another. */
+    /** The size of the group that a variable leads, or its negative; 0 once it follows another. */
     final int[] weights;
 
     private final QuotientGraph graph;

@@ -6,7 +6,6 @@ import dev.ladder.internal.backend.FactorStructure;
 import dev.ladder.internal.memory.Memory;
 import dev.ladder.internal.symbolic.Pattern;
 import java.util.Arrays;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Finds the pattern of L and U column by column, while pivots are being chosen. Column j has an entry in each row that
@@ -65,26 +64,6 @@ final class FillPattern {
         lowerRows = new int[room];
         searchRows = new int[room];
         upperRows = new int[room];
-    }
-
-    /** Returns the pattern of the factors with the given pivots, or null if one is not an entry of them. */
-    static @Nullable FillPattern of(
-            ElementType<?> type, SparsePlan plan, int[] rowOrder, int[] columnOrder, int[] blockStarts) {
-        FillPattern fill = new FillPattern(type, plan.entries().pattern(), columnOrder, plan.factorPairs());
-        for (int block = 0; block + 1 < blockStarts.length; block++) {
-            for (int column = blockStarts[block]; column < blockStarts[block + 1]; column++) {
-                fill.search(column, blockStarts[block]);
-                if (fill.seenIn[rowOrder[column]] != column) {
-                    return null;
-                }
-                int at = fill.lowerStarts[column];
-                while (fill.lowerRows[at] != rowOrder[column]) {
-                    at++;
-                }
-                fill.choosePivot(column, at, blockStarts[block]);
-            }
-        }
-        return fill;
     }
 
     /** Lists a column's entries. Rows of earlier blocks lead nowhere. */
@@ -166,9 +145,13 @@ final class FillPattern {
     }
 
     private int[] grown(int[] array) {
-        long entries = (long) lowerSize + upperSize + rowOrder.length;
-        Capacity.require(type, entries, (double) entries * (type.bytes() + INDEX_BYTES_PER_ENTRY));
+        requireRoom(type, (long) lowerSize + upperSize + rowOrder.length);
         return Arrays.copyOf(array, (int) Math.min(array.length * 3L / 2 + rowOrder.length, Memory.MAX_ARRAY_LENGTH));
+    }
+
+    /** Throws unless factors with so many entries can be held. */
+    static void requireRoom(ElementType<?> type, long entries) {
+        Capacity.require(type, entries, (double) entries * (type.bytes() + INDEX_BYTES_PER_ENTRY));
     }
 
     /** Ends the search, once every column has its pivot. */
@@ -177,8 +160,8 @@ final class FillPattern {
             lowerRows[p] = positions[lowerRows[p]];
         }
         int order = rowOrder.length;
-        Pattern lower = new Pattern(order, lowerStarts, lowerRows).transpose().transpose();
-        Pattern upper = new Pattern(order, upperStarts, upperRows).transpose().transpose();
+        Pattern lower = new Pattern(order, lowerStarts, lowerRows).sorted();
+        Pattern upper = new Pattern(order, upperStarts, upperRows).sorted();
         return new FactorStructure(
                 entries, rowOrder, columnOrder, blockStarts, rowScales, lower, upper, instabilityLimit);
     }

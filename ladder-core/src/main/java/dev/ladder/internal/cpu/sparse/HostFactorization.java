@@ -262,8 +262,8 @@ public final class HostFactorization {
     }
 
     FactorStructure structure(int[] blockStarts, double[] rowScales) {
-        return Objects.requireNonNull(FillPattern.of(type, plan, rowOrder(), columnOrder(), blockStarts))
-                .finish(plan.entries(), blockStarts, rowScales, pivoting().limit());
+        return Objects.requireNonNull(
+                plan.structure(type, rowOrder(), columnOrder(), blockStarts, rowScales, pivoting().limit()));
     }
 
     Pivoting pivoting() {

@@ -1,5 +1,6 @@
 package dev.ladder.internal.cpu.sparse;
 
+import dev.ladder.internal.backend.FactorStructure;
 import dev.ladder.data.ElementType;
 import dev.ladder.internal.cpu.runtime.Cpu;
 import java.util.Arrays;
@@ -101,11 +102,11 @@ final class PivotSearch {
 
     /** If no multiplier exceeds 1 / tolerance, a search would have kept every preferred pivot. It mostly does. */
     private @Nullable Pivoting asPlanned(double[] scales, double tolerance, double limit) {
-        FillPattern fill = FillPattern.of(type, plan, plan.rowOrder(), plan.columnOrder(), plan.blockStarts());
-        if (fill == null) {
+        FactorStructure structure = plan.structure(type, scales, limit);
+        if (structure == null) {
             return null;
         }
-        Scheme scheme = Scheme.of(fill.finish(plan.entries(), plan.blockStarts(), scales, limit));
+        Scheme scheme = Scheme.of(structure);
         Pivoting planned = new Pivoting(scheme, scheme.allocate(cpu, type, values), limit);
         return planned.refactor() && planned.instability() * tolerance <= 1 ? planned : null;
     }

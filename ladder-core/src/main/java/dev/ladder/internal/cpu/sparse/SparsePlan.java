@@ -1,5 +1,7 @@
 package dev.ladder.internal.cpu.sparse;
 
+import dev.ladder.internal.symbolic.FixedPivotFill;
+import dev.ladder.internal.backend.FactorStructure;
 import dev.ladder.data.ElementType;
 import dev.ladder.internal.backend.EntryMap;
 import dev.ladder.internal.cpu.supernodal.SupernodalAnalysis;
@@ -111,6 +113,28 @@ public final class SparsePlan {
         return Scheme.isHeavy(plan.flops(), plan.fill());
     }
 
+    /** Returns the structure of the factors with the preferred pivots, or null if one is not an entry of them. */
+    @Nullable
+    FactorStructure structure(ElementType<?> type, double[] rowScales, double limit) {
+        return structure(type, rowOrder(), columnOrder(), blockStarts(), rowScales, limit);
+    }
+
+    /** The same for other pivots. */
+    @Nullable
+    FactorStructure structure(
+            ElementType<?> type, int[] rows, int[] columns, int[] blockStarts, double[] rowScales, double limit) {
+        FixedPivotFill fill = new FixedPivotFill(
+                entries.pattern(), rows, columns, factorPairs(), size -> FillPattern.requireRoom(type, size));
+        for (int column = 0, block = 0; column < order(); column++) {
+            block += column == blockStarts[block + 1] ? 1 : 0;
+            if (!fill.addColumn(blockStarts[block])) {
+                return null;
+            }
+        }
+        return new FactorStructure(
+                entries, rows, columns, blockStarts, rowScales, fill.lower().sorted(), fill.upper().sorted(), limit);
+    }
+
     /** Returns the supernodal scheme with the preferred pivots. */
     synchronized Scheme supernodalScheme(ElementType<?> type, double[] rowScales) {
         Capacity.require(type, fill(), (double) fill() * type.bytes());
@@ -128,9 +152,7 @@ public final class SparsePlan {
             double[] ones = RowScales.ones(order());
             choleskyScheme = isHeavy()
                     ? supernodalScheme(type, ones)
-                    : new Scheme.Columns(new ColumnSchedule(
-                            Objects.requireNonNull(FillPattern.of(type, this, rowOrder(), columnOrder(), blockStarts()))
-                                    .finish(entries, blockStarts(), ones, 1)));
+                    : new Scheme.Columns(new ColumnSchedule(Objects.requireNonNull(structure(type, ones, 1))));
         }
         return choleskyScheme;
     }
