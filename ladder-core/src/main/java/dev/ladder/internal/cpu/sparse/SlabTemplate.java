@@ -144,8 +144,8 @@ final class SlabTemplate implements SlabKernel {
         long first = slab.start + stride * pack * Value.lanes();
         long second = first + stride * Value.lanes();
         for (int i = from; i < to; i += 4) {
-            storeSquare(packs, vectors, pivots, positions, i, pack, slab.x, first + i, stride);
-            storeSquare(packs, vectors, pivots, positions, i, pack + 1, slab.x, second + i, stride);
+            storeSquare(packs, vectors, pivots, positions, i, pack, slab.x, first, stride);
+            storeSquare(packs, vectors, pivots, positions, i, pack + 1, slab.x, second, stride);
         }
     }
 
@@ -156,7 +156,7 @@ final class SlabTemplate implements SlabKernel {
         Real b = solved(packs, vectors, pivots, positions[i + 1], pack).re();
         Real c = solved(packs, vectors, pivots, positions[i + 2], pack).re();
         Real d = solved(packs, vectors, pivots, positions[i + 3], pack).re();
-        Transposition.storeFour(a, b, c, d, x, at, stride, 2 * stride);
+        Transposition.storeFour(a, b, c, d, x, at, stride, 2 * stride, i);
     }
 
     private void fillTile(Slab slab, Memory pivots, int[] positions, int from, int count) {
