@@ -14,6 +14,10 @@ final class AssemblyTree {
     /** Where each step's variables start in the order of elimination. */
     private final int[] starts;
 
+    /** Two for each of the first steps, which peel a vertex and leave no element: the first to go is its parent. */
+    private final int[] neighbours;
+
+    private int peeledSteps;
     private int steps;
     private long entries;
     private double flops;
@@ -22,12 +26,20 @@ final class AssemblyTree {
         absorbedIn = new int[nodeCount];
         pivots = new int[variableCount];
         starts = new int[variableCount + 1];
+        neighbours = new int[2 * variableCount];
         Arrays.fill(absorbedIn, EliminationTree.ROOT);
     }
 
     /** Notes that the step under way absorbs an element. */
     void absorb(int element) {
         absorbedIn[element] = steps;
+    }
+
+    /** Notes that the step under way peels a vertex with these neighbours. The vertex itself stands for none. */
+    void peel(int first, int second) {
+        neighbours[2 * peeledSteps] = first;
+        neighbours[2 * peeledSteps + 1] = second;
+        peeledSteps++;
     }
 
     /** Ends a step, after which {@code eliminated} variables are gone in all. */
@@ -40,18 +52,34 @@ final class AssemblyTree {
         starts[steps] = eliminated;
     }
 
-    /** Returns the order of elimination with each subtree brought together. What no step eliminated stays last. */
+    /** Returns a complete order of elimination with each subtree brought together. */
     int[] postorder(int[] order) {
-        int[] parents = Permutations.select(absorbedIn, Arrays.copyOf(pivots, steps));
-        int[] rearranged = order.clone();
+        int[] rearranged = new int[order.length];
         int position = 0;
-        for (int step : EliminationTree.postorder(parents)) {
+        for (int step : EliminationTree.postorder(parents(order))) {
             rearranged[position++] = order[starts[step]];
             for (int k = starts[step] + 1; k < starts[step + 1]; k++) {
                 rearranged[position++] = order[k];
             }
         }
         return rearranged;
+    }
+
+    private int[] parents(int[] order) {
+        int[] parents = new int[steps];
+        int[] stepOf = new int[order.length];
+        for (int k = 0, step = 0; k < order.length; k++) {
+            step += k == starts[step + 1] ? 1 : 0;
+            stepOf[order[k]] = step;
+        }
+        for (int step = 0; step < peeledSteps; step++) {
+            int parent = Math.min(stepOf[neighbours[2 * step]], stepOf[neighbours[2 * step + 1]]);
+            parents[step] = parent == step ? EliminationTree.ROOT : parent;
+        }
+        for (int step = peeledSteps; step < steps; step++) {
+            parents[step] = absorbedIn[pivots[step]];
+        }
+        return parents;
     }
 
     /** Returns how many variables the steps eliminated. */

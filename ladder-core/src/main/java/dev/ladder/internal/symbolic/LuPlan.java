@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  * @param ordering the ordering used; never {@link Ordering#AUTOMATIC}
  * @param fill a bound on the entries of L + U and of the off-diagonal blocks, if the preferred pivots are kept; exact
  *     for a symmetric pattern
+ * @param symmetricBlocks whether each diagonal block is known to have a symmetric pattern with the whole diagonal
  * @param flops the same kind of bound on the floating-point operations of one real factorization
  */
 @SuppressWarnings("ArrayRecordComponent") // Shared, never written, never compared.
@@ -21,4 +22,5 @@ public record LuPlan(
         @Nullable Scaling scaling,
         Ordering ordering,
         long fill,
+        boolean symmetricBlocks,
         double flops) {}

@@ -91,7 +91,7 @@ public final class LuPlanner {
         int order = pattern.order();
         Pattern matched = pattern.permute(rowOfColumn, Permutations.identity(order));
         int[] blockStarts = order == 0 ? new int[] {0} : new int[] {0, order};
-        return assemble(columnOrder, blockStarts, CholeskyPlanner.keeping(matched.graph(), columnOrder), 0);
+        return assemble(columnOrder, blockStarts, CholeskyPlanner.keeping(matched.graph(), columnOrder), 0, false);
     }
 
     /** The blocks share no edge, so one ordering of them all together orders each. */
@@ -107,7 +107,8 @@ public final class LuPlanner {
             chosen = cheaperUnsymmetric(blocks, chosen, byColumns(blocks, graph));
         }
         int offBlockEntries = pattern.entries() - blocks.entries();
-        return assemble(form.groupByBlock(chosen.order()), form.blockStarts(), chosen, offBlockEntries);
+        boolean symmetricBlocks = graph.entries() == blocks.entries() - blocks.order();
+        return assemble(form.groupByBlock(chosen.order()), form.blockStarts(), chosen, offBlockEntries, symmetricBlocks);
     }
 
     private static CholeskyPlan byColumns(Pattern blocks, Pattern graph) {
@@ -123,7 +124,7 @@ public final class LuPlanner {
         return wins ? challenger : holder;
     }
 
-    private LuPlan assemble(int[] columnOrder, int[] blockStarts, CholeskyPlan symmetric, int offBlockEntries) {
+    private LuPlan assemble(int[] columnOrder, int[] blockStarts, CholeskyPlan symmetric, int offBlockEntries, boolean symmetricBlocks) {
         int order = pattern.order();
         return new LuPlan(
                 Permutations.select(rowOfColumn, columnOrder),
@@ -132,6 +133,7 @@ public final class LuPlanner {
                 scaling,
                 symmetric.ordering(),
                 2 * symmetric.fill() - order + offBlockEntries,
+                symmetricBlocks,
                 EliminationTree.luFlops(symmetric.flops(), symmetric.fill(), order));
     }
 }

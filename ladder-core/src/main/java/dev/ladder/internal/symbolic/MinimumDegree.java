@@ -57,6 +57,7 @@ public final class MinimumDegree {
     /** Orders a graph's vertices for a symmetric elimination, and counts its cost. Dense vertices come last. */
     public static CholeskyPlan plan(Pattern graph) {
         MinimumDegree greedy = new MinimumDegree(QuotientGraph.of(graph), graph.order());
+        greedy.peel();
         int[] order = greedy.run();
         AssemblyTree tree = greedy.tree;
         return tree.eliminated() == order.length
@@ -75,6 +76,18 @@ public final class MinimumDegree {
      */
     static int[] orderInterior(Pattern graph, int count) {
         return new MinimumDegree(QuotientGraph.of(graph), count).run();
+    }
+
+    private void peel() {
+        Peeling peeling = new Peeling(graph);
+        for (int vertex = peeling.next(); vertex != Peeling.NONE; vertex = peeling.next()) {
+            int degree = lengths[vertex];
+            int first = degree == 0 ? vertex : graph.pool[starts[vertex]];
+            tree.peel(first, degree == 2 ? graph.pool[starts[vertex] + 1] : first);
+            eliminate(vertex, 1);
+            lengths[vertex] = 0;
+            tree.endStep(vertex, ordered, degree);
+        }
     }
 
     private int[] run() {
@@ -100,6 +113,9 @@ public final class MinimumDegree {
 
     private void startDegrees() {
         for (int variable = 0; variable < graph.variableCount; variable++) {
+            if (weights[variable] == 0) {
+                continue;
+            }
             long degree = (long) lengths[variable] - elementCounts[variable];
             for (int p = starts[variable], end = p + elementCounts[variable]; p < end; p++) {
                 int element = graph.pool[p];

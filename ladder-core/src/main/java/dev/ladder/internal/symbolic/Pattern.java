@@ -45,7 +45,8 @@ public record Pattern(int order, int[] pointers, int[] indices) {
         return transpose().transpose(pointers);
     }
 
-    private Pattern transpose(int[] starts) {
+    /** Transposes, given where each row's entries will start. */
+    Pattern transpose(int[] starts) {
         int[] next = Arrays.copyOf(starts, order);
         int[] columns = new int[entries()];
         for (int column = 0; column < order; column++) {

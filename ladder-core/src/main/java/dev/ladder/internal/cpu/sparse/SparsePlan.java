@@ -1,5 +1,6 @@
 package dev.ladder.internal.cpu.sparse;
 
+import dev.ladder.internal.symbolic.SymmetricFill;
 import dev.ladder.internal.symbolic.FixedPivotFill;
 import dev.ladder.internal.backend.FactorStructure;
 import dev.ladder.data.ElementType;
@@ -41,7 +42,7 @@ public final class SparsePlan {
         int[] order = plan.order();
         return new SparsePlan(
                 entries,
-                new LuPlan(order, order, oneBlock(order.length), null, plan.ordering(), plan.fill(), plan.flops()),
+                new LuPlan(order, order, oneBlock(order.length), null, plan.ordering(), plan.fill(), true, plan.flops()),
                 null);
     }
 
@@ -65,7 +66,7 @@ public final class SparsePlan {
         }
         int[] rows = Permutations.select(rowOrder(), backwards);
         int[] columns = Permutations.select(columnOrder(), backwards);
-        return new SparsePlan(entries, new LuPlan(rows, columns, starts, null, ordering(), fill(), plan.flops()), null);
+        return new SparsePlan(entries, new LuPlan(rows, columns, starts, null, ordering(), fill(), false, plan.flops()), null);
     }
 
     public EntryMap entries() {
@@ -116,7 +117,14 @@ public final class SparsePlan {
     /** Returns the structure of the factors with the preferred pivots, or null if one is not an entry of them. */
     @Nullable
     FactorStructure structure(ElementType<?> type, double[] rowScales, double limit) {
-        return structure(type, rowOrder(), columnOrder(), blockStarts(), rowScales, limit);
+        if (!plan.symmetricBlocks()) {
+            return structure(type, rowOrder(), columnOrder(), blockStarts(), rowScales, limit);
+        }
+        FillPattern.requireRoom(type, fill());
+        long room = blockStarts().length > 2 ? fill() : factorPairs();
+        SymmetricFill fill = SymmetricFill.of(entries.pattern(), plan, Math.toIntExact(room));
+        return new FactorStructure(
+                entries, rowOrder(), columnOrder(), blockStarts(), rowScales, fill.lower(), fill.upper(), limit);
     }
 
     /** The same for other pivots. */
