@@ -110,8 +110,9 @@ class FactorizationTest {
                 SparseLu<T> lu =
                         SparseLu.factor(context, matrix.matrix(), SparseAnalysis.forLu(matrix.matrix(), options));
                 for (Layout layout : List.of(
-                        Layout.matrix(order, 73).withLeadingDimension(order + 3).withOffset(2),
+                        Layout.matrix(order, 254).withLeadingDimension(order + 3).withOffset(2),
                         Layout.matrix(order, 16).withIncrement(20).withLeadingDimension(1),
+                        Layout.matrix(order, 38).withIncrement(40).withLeadingDimension(1),
                         Layout.matrix(order, 3).reversed().batched(2, 3L * order + 1))) {
                     Transpose transpose = Transpose.values()[layout.columns() / 3 % 3];
                     double[] b = Numbers.random(random, type, order * layout.columns() * layout.count());
@@ -214,15 +215,7 @@ class FactorizationTest {
     @Test
     void aDenseRowAndColumnAreRefactored() {
         int order = 70_000;
-        int[] rows =
-                IntStream.range(0, 3 * order).map(k -> k % 3 == 2 ? 0 : k / 3).toArray();
-        int[] columns =
-                IntStream.range(0, 3 * order).map(k -> k % 3 == 1 ? 0 : k / 3).toArray();
-        double[] values = IntStream.range(0, 3 * order)
-                .mapToDouble(k -> k % 3 == 0 ? 4 : random.nextDouble(-1, 1) / 300)
-                .toArray();
-        Triplets<Float64> arrow =
-                new Triplets<>(ElementType.FLOAT64, SparsePattern.ofTriplets(order, order, rows, columns), values);
+        Triplets<Float64> arrow = Generated.arrow(order, () -> random.nextDouble(-1, 1) / 300);
         try (Context context = Target.SCALAR.open()) {
             SparseLu<Float64> lu = SparseLu.factor(arrow.matrix(), SparseAnalysis.forLu(arrow.matrix(), UNREFINED));
             assertThat(lu.factorEntries()).isEqualTo(3L * order - 2);
@@ -233,8 +226,9 @@ class FactorizationTest {
     }
 
     /** Equal terms round the same way, so a plain sum of them drifts. The solution is all ones. */
-    @Test
-    void aDenseRowDoesNotDefeatRefinement() {
+    @ParameterizedTest
+    @EnumSource(names = {"NONE", "TRANSPOSE"})
+    void aDenseRowDoesNotDefeatRefinement(Transpose transpose) {
         int order = 200_001;
         int[] rows =
                 IntStream.range(0, 2 * order - 1).map(k -> k < order ? k : 0).toArray();
@@ -247,7 +241,8 @@ class FactorizationTest {
         Arrays.fill(b, 0.1f);
         b[0] = 0.1f * order;
         SparseMatrix<Float32> matrix = SparseMatrix.of(SparsePattern.ofTriplets(order, order, rows, columns), values);
-        float[] x = SparseLu.factor(matrix).solve(b);
+        SparseMatrix<Float32> transposed = SparseMatrix.of(SparsePattern.ofTriplets(order, order, columns, rows), values);
+        float[] x = SparseLu.factor(transpose == Transpose.NONE ? matrix : transposed).solve(b, transpose);
         assertThat(x[0]).isCloseTo(1, within(0.25f));
         assertThat(BackwardError.of(matrix, x, b)).isLessThan(1e-6);
     }

@@ -1,5 +1,7 @@
 package dev.ladder.contract.sparse;
 
+import dev.ladder.data.Float64;
+import java.util.function.DoubleSupplier;
 import dev.ladder.contract.support.Numbers;
 import dev.ladder.data.ElementType;
 import dev.ladder.data.Scalar;
@@ -70,6 +72,32 @@ final class Generated {
                 positions.stream().mapToInt(position -> position[0]).toArray(),
                 positions.stream().mapToInt(position -> position[1]).toArray());
         return new Triplets<>(type, pattern, values).listing(permutation(random, positions.size()));
+    }
+
+    /** Returns a diagonal with a full first row and column. */
+    static Triplets<Float64> arrow(int order, DoubleSupplier offDiagonal) {
+        int[] rows = IntStream.range(0, 3 * order).map(k -> k % 3 == 2 ? 0 : k / 3).toArray();
+        int[] columns = IntStream.range(0, 3 * order).map(k -> k % 3 == 1 ? 0 : k / 3).toArray();
+        double[] values = IntStream.range(0, 3 * order)
+                .mapToDouble(k -> k % 3 == 0 ? 4 : offDiagonal.getAsDouble())
+                .toArray();
+        return new Triplets<>(ElementType.FLOAT64, SparsePattern.ofTriplets(order, order, rows, columns), values);
+    }
+
+    /**
+     * Returns Wilkinson's matrix beside its reverse. With a unit diagonal, partial pivoting doubles one block's entries at
+     * each step, in whichever direction it takes the columns.
+     */
+    static <T extends Scalar> Triplets<T> twoWilkinsons(ElementType<T> type, int half, double diagonal) {
+        int order = 2 * half;
+        double[] byRows = new double[order * order];
+        for (int i = 0; i < half; i++) {
+            for (int j = 0; j < half; j++) {
+                byRows[i * order + j] = i == j ? diagonal : j < i ? -1 : j == half - 1 ? 1 : 0;
+                byRows[byRows.length - 1 - i * order - j] = byRows[i * order + j];
+            }
+        }
+        return Triplets.sparse(type, byRows);
     }
 
     /** Returns A + Aᴴ, which is positive definite for the matrices above. */

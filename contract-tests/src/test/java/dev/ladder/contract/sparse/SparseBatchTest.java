@@ -1,5 +1,6 @@
 package dev.ladder.contract.sparse;
 
+import dev.ladder.sparse.SparseOrdering;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
@@ -67,6 +68,29 @@ class SparseBatchTest {
             check(target, context, Generated.mesh(random, type, 7, 2, 2), true, Transpose.NONE);
             check(target, context, Generated.mesh(random, type, 7, 2, 1), false, Transpose.CONJUGATE_TRANSPOSE);
             check(target, context, Generated.mesh(random, type, 5, 3, 3), true, Transpose.TRANSPOSE);
+        }
+    }
+
+    @ParameterizedTest
+    @MethodSource(Target.WITH_TYPES)
+    <T extends Scalar> void aMemberWhoseFactorsHaveNoDigitsIsInaccurate(Target target, ElementType<T> type) {
+        int half = type.isSinglePrecision() ? 30 : 58;
+        Triplets<T> good = Generated.twoWilkinsons(type, half, 2 * half);
+        double[] values = packed(List.of(Generated.twoWilkinsons(type, half, 1), good));
+        double[] b = Numbers.read(Numbers.wrap(type, Numbers.random(random, type, 2 * good.order())));
+        SparseOptions natural = SparseOptions.defaults().withOrdering(SparseOrdering.NATURAL);
+        try (Context context = target.open()) {
+            SparseBatch<T> batch = SparseLu.factor(context, good.matrix(), SparseAnalysis.forLu(good.pattern(), natural))
+                    .batch(2);
+            BatchStatus status = context.newStatus(2);
+            batch.refactor(Placed.of(target, context, type, batch.valuesLayout(), values).operand(), status);
+            assertThat(List.of(status.outcome(0), status.outcome(1))).containsExactly(Outcome.INACCURATE, Outcome.OK);
+
+            Placed<T> x = Placed.of(target, context, type, batch.vectorsLayout(), b);
+            batch.solveInPlace(x.operand(), status);
+            assertThat(List.of(status.outcome(0), status.outcome(1))).containsExactly(Outcome.INACCURATE, Outcome.OK);
+            assertArrayEquals(piece(b, 0, 2), piece(x.read(), 0, 2));
+            good.assertSolved(piece(x.read(), 1, 2), piece(b, 1, 2), Transpose.NONE);
         }
     }
 

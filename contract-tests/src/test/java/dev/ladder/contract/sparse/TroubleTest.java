@@ -24,7 +24,6 @@ import dev.ladder.sparse.SparseOptions;
 import dev.ladder.sparse.SparseOrdering;
 import java.util.List;
 import java.util.Random;
-import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -113,6 +112,23 @@ class TroubleTest {
         }
     }
 
+    @ParameterizedTest
+    @MethodSource(Target.WITH_TYPES)
+    <T extends Scalar> void growthThatLeavesNoDigitsIsInaccurate(Target target, ElementType<T> type) {
+        int half = type.isSinglePrecision() ? 30 : 58;
+        Triplets<T> good = Generated.twoWilkinsons(type, half, 2 * half);
+        Triplets<T> growing = Generated.twoWilkinsons(type, half, 1);
+        SparseAnalysis natural = SparseAnalysis.forLu(
+                good.pattern(), SparseOptions.defaults().withOrdering(SparseOrdering.NATURAL));
+        try (Context context = target.open()) {
+            assertBreaks(() -> SparseLu.factor(context, growing.matrix(), natural), Reason.INACCURATE, -1, "no digits");
+            SparseLu<T> lu = SparseLu.factor(context, good.matrix(), natural);
+            assertBreaks(() -> lu.refactor(growing.matrix()), Reason.INACCURATE, -1, "no digits");
+            assertThat(lu.refactor(good.matrix())).isEqualTo(Pivots.KEPT);
+            good.assertSolves(target, context, lu);
+        }
+    }
+
     @Test
     void singularMatricesAreNamed() {
         assertBreaks(
@@ -189,15 +205,7 @@ class TroubleTest {
     /** An arrow that points the wrong way fills completely. */
     @Test
     void fillBeyondTheIndexRangeIsRefusedWithItsEstimate() {
-        int order = 70_000;
-        int[] rows =
-                IntStream.range(0, 3 * order).map(k -> k % 3 == 2 ? 0 : k / 3).toArray();
-        int[] columns =
-                IntStream.range(0, 3 * order).map(k -> k % 3 == 1 ? 0 : k / 3).toArray();
-        double[] values = IntStream.range(0, 3 * order)
-                .mapToDouble(k -> k % 3 == 0 ? 4 : 1e-3)
-                .toArray();
-        SparseMatrix<Float64> arrow = SparseMatrix.of(SparsePattern.ofTriplets(order, order, rows, columns), values);
+        SparseMatrix<Float64> arrow = Generated.arrow(70_000, () -> 1e-3).matrix();
         SparseOptions natural = SparseOptions.defaults().withOrdering(SparseOrdering.NATURAL);
         assertThatThrownBy(() -> SparseLu.factor(arrow, SparseAnalysis.forLu(arrow, natural)))
                 .isInstanceOf(OutOfMemoryError.class)

@@ -25,7 +25,7 @@ final class Peeling {
         lengths = graph.lengths;
         leaves = new int[graph.variableCount];
         links = new int[graph.variableCount];
-        for (int vertex = graph.variableCount; vertex-- > 0; ) {
+        for (int vertex = 0; vertex < graph.variableCount; vertex++) {
             if (lengths[vertex] == 2) {
                 links[linkCount++] = vertex;
             } else if (lengths[vertex] < 2 && !graph.dense[vertex]) {

@@ -9,10 +9,11 @@ import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 
 /** Test patterns, and answers found by brute force on dense tables. */
-final class Patterns {
+public final class Patterns {
     private Patterns() {}
 
-    static Pattern ofColumns(int order, IntFunction<IntStream> rowsOfColumn) {
+    /** Drops repeated rows, and those out of range. */
+    public static Pattern ofColumns(int order, IntFunction<IntStream> rowsOfColumn) {
         int[] pointers = new int[order + 1];
         IntStream.Builder indices = IntStream.builder();
         for (int column = 0; column < order; column++) {

@@ -1,5 +1,6 @@
 package dev.ladder.internal.cpu.supernodal;
 
+import dev.ladder.internal.symbolic.Patterns;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
@@ -36,8 +37,8 @@ class SupernodalFactorsTest {
     private static List<Pattern> symmetricPatterns() {
         Stream<Pattern> dense = IntStream.of(0, 1, 2, 3, 4, 5, 7, 8, 9, 15, 17, 33, 63, 64, 65, 70, 131)
                 .mapToObj(TestMatrix::dense);
-        Pattern band = TestMatrix.pattern(200, k -> IntStream.rangeClosed(k - 9, k + 9));
-        Pattern forest = TestMatrix.pattern(50, k -> IntStream.of(k, k % 3 == 0 ? k : k - 3, k % 3 == 0 ? k : k + 3));
+        Pattern band = Patterns.ofColumns(200, k -> IntStream.rangeClosed(k - 9, k + 9));
+        Pattern forest = Patterns.ofColumns(50, k -> IntStream.of(k, k % 3 == 0 ? k : k - 3, k % 3 == 0 ? k : k + 3));
         return Stream.concat(dense, Stream.of(band, forest, TestMatrix.mesh(9))).toList();
     }
 
@@ -59,7 +60,7 @@ class SupernodalFactorsTest {
     void luSolvesScaledAndReducibleSystems(ElementType<?> type, Cpu cpu) {
         Random random = new Random(1);
         Stream<Pattern> reducible = IntStream.of(20, 150, 600)
-                .mapToObj(n -> TestMatrix.pattern(n, k -> IntStream.concat(IntStream.of(k), random.ints(k % 5, 0, n))));
+                .mapToObj(n -> Patterns.ofColumns(n, k -> IntStream.concat(IntStream.of(k), random.ints(k % 5, 0, n))));
         for (Pattern pattern :
                 Stream.concat(symmetricPatterns().stream(), reducible).toList()) {
             TestMatrix matrix = new TestMatrix(type, pattern, false);
@@ -122,7 +123,7 @@ class SupernodalFactorsTest {
     @MethodSource("variants")
     void noticesEveryEntryThatIsNotFiniteAndRecovers(ElementType<?> type, Cpu cpu) {
         Random random = new Random(2);
-        Pattern pattern = TestMatrix.pattern(60, k -> IntStream.concat(IntStream.of(k), random.ints(k % 5, 0, 60)));
+        Pattern pattern = Patterns.ofColumns(60, k -> IntStream.concat(IntStream.of(k), random.ints(k % 5, 0, 60)));
         TestMatrix matrix = new TestMatrix(type, pattern, false);
         SupernodalFactors factors = lu(cpu, matrix, Ordering.MINIMUM_DEGREE, ones(pattern));
         for (int real = 0; real < pattern.entries() * type.parts(); real++) {
@@ -148,7 +149,7 @@ class SupernodalFactorsTest {
 
     @Test
     void pivotsAreThoseOfTheSecondDifferenceMatrix() {
-        TestMatrix matrix = new TestMatrix(DOUBLE, TestMatrix.pattern(40, k -> IntStream.of(k - 1, k, k + 1)), true);
+        TestMatrix matrix = new TestMatrix(DOUBLE, Patterns.ofColumns(40, k -> IntStream.of(k - 1, k, k + 1)), true);
         Arrays.setAll(matrix.re, p -> p % 3 == 0 ? 2 : -1);
         Memory pivots = Scratch.newMemory(DOUBLE, 40);
         for (SupernodalFactors factors : List.of(

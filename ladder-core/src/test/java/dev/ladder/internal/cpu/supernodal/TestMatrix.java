@@ -1,5 +1,6 @@
 package dev.ladder.internal.cpu.supernodal;
 
+import dev.ladder.internal.symbolic.Patterns;
 import dev.ladder.data.ElementType;
 import dev.ladder.internal.cpu.factors.NumericFactors;
 import dev.ladder.internal.cpu.runtime.Scratch;
@@ -7,7 +8,6 @@ import dev.ladder.internal.memory.Memory;
 import dev.ladder.internal.symbolic.Pattern;
 import java.util.Arrays;
 import java.util.Random;
-import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 
 /** A matrix of any scalar type, held in doubles, that judges solutions by their residuals. */
@@ -35,29 +35,14 @@ final class TestMatrix {
         }
     }
 
-    static Pattern pattern(int order, IntFunction<IntStream> rowsOfColumn) {
-        int[] pointers = new int[order + 1];
-        IntStream.Builder indices = IntStream.builder();
-        for (int column = 0; column < order; column++) {
-            int[] rows = rowsOfColumn
-                    .apply(column)
-                    .filter(row -> row >= 0 && row < order)
-                    .distinct()
-                    .toArray();
-            Arrays.stream(rows).forEach(indices);
-            pointers[column + 1] = pointers[column] + rows.length;
-        }
-        return new Pattern(order, pointers, indices.build().toArray());
-    }
-
     static Pattern dense(int order) {
-        return pattern(order, _ -> IntStream.range(0, order));
+        return Patterns.ofColumns(order, _ -> IntStream.range(0, order));
     }
 
     /** A seven-point stencil on a cube whose lines are joined end to end. */
     static Pattern mesh(int side) {
         int layer = side * side;
-        return pattern(side * layer, k -> IntStream.of(k, k - 1, k + 1, k - side, k + side, k - layer, k + layer));
+        return Patterns.ofColumns(side * layer, k -> IntStream.of(k, k - 1, k + 1, k - side, k + side, k - layer, k + layer));
     }
 
     void set(int row, int column, double value) {
