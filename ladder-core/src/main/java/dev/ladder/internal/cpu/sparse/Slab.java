@@ -67,7 +67,8 @@ final class Slab {
         int[] starts = factors.schedule.sweepStarts;
         transfers.load(factors.schedule, this);
         for (int sweep = starts.length - 1; sweep > 0; sweep--) {
-            sweeps.sweep(factors, this, starts[sweep - 1], starts[sweep]);
+            sweeps.lower(factors, this, starts[sweep - 1], starts[sweep]);
+            sweeps.upper(factors, this, starts[sweep - 1], starts[sweep]);
         }
         transfers.store(factors, this);
     }

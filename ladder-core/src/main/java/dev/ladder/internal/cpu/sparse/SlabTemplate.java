@@ -9,7 +9,7 @@ import dev.ladder.internal.cpu.arithmetic.Value;
 import dev.ladder.internal.cpu.runtime.Transposition;
 import dev.ladder.internal.memory.Memory;
 
-/** Each right-hand side is rounded as {@link SweepTemplate} rounds it. */
+/** Each right-hand side is rounded as {@link SweepTemplate} rounds it. Each width has sweeps of its own, to be unrolled. */
 final class SlabTemplate implements SlabKernel {
     /** Few columns are read at a time, for this many rows: many with a stride of 2^k would evict one another. */
     private static final int ROWS_PER_VISIT = 128;
@@ -57,34 +57,64 @@ final class SlabTemplate implements SlabKernel {
     }
 
     @Override
-    public void sweep(ColumnFactors factors, Slab slab, int from, int to) {
+    public void lower(ColumnFactors factors, Slab slab, int from, int to) {
+        int first = factors.schedule.lowerStarts[from];
+        int end = factors.schedule.lowerStarts[to];
         switch (slab.vectors) {
-            case 2 -> sweepTwo(factors, slab.packs, from, to);
-            case 4 -> sweepFour(factors, slab.packs, from, to);
-            default -> sweepEight(factors, slab.packs, from, to);
+            case 2 -> lowerTwo(factors, slab.packs, first, end);
+            case 4 -> lowerFour(factors, slab.packs, first, end);
+            default -> lowerEight(factors, slab.packs, first, end);
         }
     }
 
-    private void sweepTwo(ColumnFactors factors, Memory packs, int from, int to) {
-        sweep(factors, packs, 2, from, to);
+    private void lowerTwo(ColumnFactors factors, Memory packs, int first, int end) {
+        lowerEntries(factors, packs, 2, first, end);
     }
 
-    private void sweepFour(ColumnFactors factors, Memory packs, int from, int to) {
-        sweep(factors, packs, 4, from, to);
+    private void lowerFour(ColumnFactors factors, Memory packs, int first, int end) {
+        lowerEntries(factors, packs, 4, first, end);
     }
 
-    private void sweepEight(ColumnFactors factors, Memory packs, int from, int to) {
-        sweep(factors, packs, 8, from, to);
+    private void lowerEight(ColumnFactors factors, Memory packs, int first, int end) {
+        lowerEntries(factors, packs, 8, first, end);
     }
 
     @Inline
-    private static void sweep(ColumnFactors factors, Memory packs, int vectors, int from, int to) {
+    private static void lowerEntries(ColumnFactors factors, Memory packs, int vectors, int first, int end) {
         ColumnSchedule schedule = factors.schedule;
-        for (int p = schedule.lowerStarts[from], end = schedule.lowerStarts[to]; p < end; p++) {
+        for (int p = first; p < end; p++) {
             Value entry = Value.broadcast(factors.entries, p);
             subtractRow(packs, vectors, schedule.lowerRows[p], entry, schedule.lowerColumns[p]);
         }
-        for (int next = schedule.upperStarts[to], first = schedule.upperStarts[from]; next > first; next--) {
+    }
+
+    @Override
+    public void upper(ColumnFactors factors, Slab slab, int from, int to) {
+        int first = factors.schedule.upperStarts[from];
+        int end = factors.schedule.upperStarts[to];
+        switch (slab.vectors) {
+            case 2 -> upperTwo(factors, slab.packs, first, end);
+            case 4 -> upperFour(factors, slab.packs, first, end);
+            default -> upperEight(factors, slab.packs, first, end);
+        }
+    }
+
+    private void upperTwo(ColumnFactors factors, Memory packs, int first, int end) {
+        upperEntries(factors, packs, 2, first, end);
+    }
+
+    private void upperFour(ColumnFactors factors, Memory packs, int first, int end) {
+        upperEntries(factors, packs, 4, first, end);
+    }
+
+    private void upperEight(ColumnFactors factors, Memory packs, int first, int end) {
+        upperEntries(factors, packs, 8, first, end);
+    }
+
+    @Inline
+    private static void upperEntries(ColumnFactors factors, Memory packs, int vectors, int first, int end) {
+        ColumnSchedule schedule = factors.schedule;
+        for (int next = end; next > first; next--) {
             int p = next - 1;
             int index = schedule.upperOffset + p;
             Value entry = Value.broadcast(factors.entries, index);
