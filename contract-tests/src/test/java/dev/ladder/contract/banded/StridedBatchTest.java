@@ -62,6 +62,32 @@ class StridedBatchTest {
         }
     }
 
+    /** So many short systems are stacked, here with a last stack that is not full, and with one that needs exchanges. */
+    @ParameterizedTest
+    @MethodSource("onTheCpu")
+    <T extends Scalar> void manyShortSystems(Target target, ElementType<T> type) {
+        assertSolvesStacks(target, type, -1);
+        assertSolvesStacks(target, type, 419);
+    }
+
+    private <T extends Scalar> void assertSolvesStacks(Target target, ElementType<T> type, int exchanged) {
+        Problem<T> problem = Problem.of(type, TRIDIAGONAL, 33, 16 * 49, (member, row, offset, _) ->
+                offset != 0 ? random.nextDouble(1, 2) : member == exchanged && row == 0 ? 0x1p-50 : 8);
+        double[] b = Numbers.random(random, type, 33 * problem.count());
+        double[] x = solveBothWays(target, problem, UnaryOperator.identity(), b).solution();
+        assertThat(problem.backwardError(x, b)).isLessThan(4);
+    }
+
+    /** The interleaved rows of so many members are touched ahead. */
+    @ParameterizedTest
+    @MethodSource("onTheCpu")
+    <T extends Scalar> void aWideBatch(Target target, ElementType<T> type) {
+        Problem<T> problem = Problem.dominant(type, TRIDIAGONAL, 11, (1 << 14) / type.bytes(), random);
+        double[] b = Numbers.random(random, type, 11 * problem.count());
+        double[] x = solveBothWays(target, problem, BandedMatrix::transposed, b).solution();
+        assertThat(problem.transposed().backwardError(x, b)).isLessThan(4);
+    }
+
     /** Elimination in order would succeed here, and lose the answer. */
     @ParameterizedTest
     @MethodSource("onTheCpu")
@@ -80,7 +106,7 @@ class StridedBatchTest {
             Arrangement arrangement = problem.order() % 2 == 0 ? Arrangement.STRIDED : Arrangement.PADDED;
             Rig.Result result = rig.solve(problem, view, arrangement, b);
             assertThat(result.codes()).isEqualTo(expected.codes());
-            for (int member = 0; member < COUNT; member++) {
+            for (int member = 0; member < problem.count(); member++) {
                 if (expected.codes()[member] == 0) {
                     assertArrayEquals(expected.member(member), result.member(member));
                 }

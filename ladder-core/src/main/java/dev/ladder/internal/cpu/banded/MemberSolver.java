@@ -10,6 +10,7 @@ import java.util.List;
 final class MemberSolver {
     private final Cpu cpu;
     private final Banding banding;
+    private final int lanes;
     private final Operand<?> x;
     private final Lines firstColumn;
     private final Scratch scratch;
@@ -19,6 +20,7 @@ final class MemberSolver {
     MemberSolver(Cpu cpu, Banding banding, StripSolver general, Operand<?> x, Scratch scratch) {
         this.cpu = cpu;
         this.banding = banding;
+        this.lanes = cpu.lanes(banding.type);
         this.x = x;
         this.firstColumn = new Lines.Members(x, 0);
         this.scratch = scratch;
@@ -27,13 +29,13 @@ final class MemberSolver {
     }
 
     void solve(int from, int to) {
-        int lanes = cpu.lanes(banding.type);
         int first = from;
-        for (int packs = pipedLines(first, to) / lanes; packs >= Pipeline.LEAST_PACKS; packs = pipedLines(first, to) / lanes) {
+        for (int packs = pipedPacks(first, to); packs >= Pipeline.LEAST_PACKS; packs = pipedPacks(first, to)) {
             int solved = pipe(first, packs);
             if (solved == 0) {
                 break;
             }
+            // Each lane was dealt consecutive members, of which it may have left the last.
             for (int lane = 0; lane < lanes; lane++) {
                 solveStrips(first + solved, first + packs);
                 first += packs;
@@ -42,24 +44,23 @@ final class MemberSolver {
         solveStrips(first, to);
     }
 
-    /** Returns how many members from {@code first} on a {@link Pipeline} can take. */
-    private int pipedLines(int first, int to) {
-        if (banding.half != 1 || x.layout().columns() != 1 || !Pipeline.suits(cpu, banding.type, banding.order)) {
+    /** Returns how many packs of members from {@code first} on a {@link Pipeline} can take. */
+    private int pipedPacks(int first, int to) {
+        if (to - first < lanes || banding.half != 1 || x.layout().columns() != 1 || !Pipeline.suits(cpu, banding.type, banding.order)) {
             return 0;
         }
-        int count = Math.min(Math.min(to - first, Pipeline.MOST_PACKS * cpu.lanes(banding.type)), contiguous(firstColumn, first));
-        for (int i = 0; i < banding.sources.size(); i++) {
-            count = Math.min(count, contiguous(banding.sources.get(i).diagonal(), first));
+        int count = Math.min(to - first, pipedRun(firstColumn, first));
+        for (Banding.Source source : banding.sources) {
+            count = Math.min(count, pipedRun(source.diagonal(), first));
         }
-        return count;
+        return Math.min(count / lanes, Pipeline.MOST_PACKS);
     }
 
-    private static int contiguous(Lines lines, int first) {
-        return lines.rowStep() == 1 ? lines.run(first) : 0;
+    private int pipedRun(Lines lines, int first) {
+        return Pipeline.takes(banding.type, lines, first) ? lines.run(first) : 0;
     }
 
     private int pipe(int first, int packs) {
-        int lanes = cpu.lanes(banding.type);
         List<Pipeline.Feed> feeds = new ArrayList<>(Ring.PLANES);
         for (Banding.Source source : banding.sources) {
             feeds.add(new Pipeline.Feed(source.diagonal().deal(first, lanes, packs), source.stretch()));

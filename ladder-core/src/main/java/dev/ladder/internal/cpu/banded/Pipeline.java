@@ -11,15 +11,18 @@ import java.util.List;
  * Solves tridiagonal systems whose entries are adjacent, a pack at a time. One loop transposes a pack into the lanes,
  * eliminates the one before and solves the one before that, so the divisions' latency hides behind the wait for memory.
  *
- * <p>It exchanges no rows and reports no failure. It stops at the first pack that may need either, and leaves its x
- * untouched.
+ * <p>It exchanges no rows and reports no failure. It stops at the first pack that may need either, and leaves x
+ * untouched from there on.
  */
 final class Pipeline {
     /** The ring takes two turns to fill and to drain, which fewer packs do not repay. */
     static final int LEAST_PACKS = 8;
 
-    /** Lanes that are dealt more lines than this lie needlessly far apart. */
-    static final int MOST_PACKS = 256;
+    /** Packs are stacked only while that leaves this many turns. */
+    private static final int LEAST_TURNS = 16;
+
+    /** After a pack in doubt, the rest of these are left to a slower method. */
+    static final int MOST_PACKS = 1024;
 
     /** Shorter systems spend their time between the loops. */
     private static final int LEAST_ORDER = 32;
@@ -29,15 +32,21 @@ final class Pipeline {
 
     private final ElementType<?> type;
     private final int lanes;
-    private final Ring ring;
+    private final boolean pivoted;
+    private final Memory scratch;
     private final Strip strip;
     private final Tile tile = new Tile();
+
+    /** The rows that a system takes in the ring, which are a multiple of the lanes. */
+    private final int rows;
 
     Pipeline(Cpu cpu, ElementType<?> type, int order, boolean pivoted, Scratch scratch) {
         this.type = type;
         this.lanes = cpu.lanes(type);
-        this.ring = new Ring(scratch.scalars(Slots.RING, type, Ring.length(lanes)), order, lanes, pivoted);
+        this.pivoted = pivoted;
+        this.scratch = scratch.scalars(Slots.RING, type, Ring.length(lanes));
         this.strip = new Strip(cpu, type, lanes);
+        this.rows = Math.ceilDiv(order, lanes) * lanes;
     }
 
     static boolean suits(Cpu cpu, ElementType<?> type, int order) {
@@ -47,52 +56,69 @@ final class Pipeline {
                 && order <= Ring.MOST_ORDER;
     }
 
+    /** For complex numbers in any memory, the kernel would be too long for HotSpot's first compiler. */
+    static boolean takes(ElementType<?> type, Lines lines, int line) {
+        return lines.rowStep() == 1 && (!type.isComplex() || lines.memory(line).isPlain());
+    }
+
     /** Returns the number of scalars of scratch space that a thread takes. */
     static int workspace(Cpu cpu, ElementType<?> type, int order) {
         return suits(cpu, type, order) ? Ring.length(cpu.lanes(type)) : 0;
     }
 
-    /** Solves some packs of dealt lines, given a feed for each plane of the ring. Returns the first pack left unsolved. */
+    /**
+     * Solves some packs of dealt lines, given a feed for each plane of the ring, and returns the first pack that it
+     * leaves. A turn stacks several packs as one block diagonal system, so that it reads long runs of each operand.
+     */
     int solve(List<Feed> feeds, int from, int to) {
-        Feed x = feeds.get(Ring.SIDE);
+        int depth = Math.clamp((to - from) / LEAST_TURNS, 1, Ring.MOST_ORDER / rows);
+        Ring ring = new Ring(scratch, depth * rows, lanes, pivoted);
         ring.clear(strip.planes);
-        for (int pack = from; pack < to + 2; pack++) {
-            for (int plane = 0; plane < Ring.PLANES && pack < to; plane++) {
-                load(feeds.get(plane), pack, ring.loading + plane * ring.plane);
+        for (int first = from; first < to + 2 * depth; first += depth) {
+            for (int plane = 0; plane < Ring.PLANES && first < to; plane++) {
+                for (int k = 0; k < depth; k++) {
+                    // The last pack is repeated to fill the last turn.
+                    load(feeds.get(plane), Math.min(first + k, to - 1), ring, ring.loading + plane * ring.plane + k * rows * lanes);
+                }
             }
-            if (pack > from) {
+            if (first > from) {
                 PipelineKernel.VARIANTS.withLanes(lanes, type, true).finish(ring);
             }
-            int solved = pack - 2;
+            int solved = first - 2 * depth;
             if (solved >= from) {
                 if (ring.backwardInDoubt) {
                     return solved;
                 }
-                strip.moveTo(solved * lanes, to * lanes);
-                strip.store(x.lines, x.stretch, ring.memory, ring.backward + Ring.SIDE * ring.plane);
+                store(feeds.get(Ring.SIDE), solved, Math.min(solved + depth, to), ring);
             }
             ring.turn();
         }
         return to;
     }
 
-    /** The last rows make a tile of their own, which overlaps the other if they are not a multiple of the lanes. */
-    private void load(Feed feed, int pack, int plane) {
-        int length = feed.stretch.length();
-        int whole = length & -lanes;
-        loadRows(feed, pack, plane, 0, whole);
-        if (whole < length) {
-            loadRows(feed, pack, plane, length - lanes, lanes);
+    private void store(Feed x, int from, int to, Ring ring) {
+        for (int pack = from; pack < to; pack++) {
+            strip.moveTo(pack * lanes, to * lanes);
+            strip.store(x.lines, x.stretch, scratch, ring.backward + Ring.SIDE * ring.plane + (pack - from) * rows * lanes);
         }
     }
 
-    private void loadRows(Feed feed, int pack, int plane, int skipped, int rows) {
+    /** The last rows make a tile of their own, which overlaps the other if they are not a multiple of the lanes. */
+    private void load(Feed feed, int pack, Ring ring, int place) {
         Memory memory = feed.lines.memory();
-        tile.rows = rows;
-        tile.start = feed.lines.start() + pack * feed.lines.gap() + feed.stretch.entry() + skipped;
+        PipelineKernel kernel = PipelineKernel.VARIANTS.withLanes(lanes, type, memory.isPlain());
+        int length = feed.stretch.length();
+        tile.rows = length & -lanes;
+        tile.start = feed.lines.start() + pack * feed.lines.gap() + feed.stretch.entry();
         tile.lineStep = feed.lines.lineStep();
-        tile.place = plane + (feed.stretch.row() + skipped) * lanes;
+        tile.place = place + feed.stretch.row() * lanes;
         tile.placeStep = lanes;
-        PipelineKernel.VARIANTS.withLanes(lanes, type, memory.isPlain()).loadAndAdvance(memory, tile, ring);
+        kernel.loadAndAdvance(memory, tile, ring);
+        if (tile.rows < length) {
+            tile.rows = lanes;
+            tile.start += length - lanes;
+            tile.place += (length - lanes) * lanes;
+            kernel.loadAndAdvance(memory, tile, ring);
+        }
     }
 }

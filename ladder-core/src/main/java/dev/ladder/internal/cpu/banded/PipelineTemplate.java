@@ -44,11 +44,8 @@ final class PipelineTemplate implements PipelineKernel {
         Value y = Value.loadPack(a, first + side - lanes);
         Value solved = Value.loadPack(a, last + side + lanes);
         for (int at = 0; at < length; at += lanes) {
-            if (copying) {
-                Turning.intoPlane(from, source, gap, a, target, lanes, Value.parts() * at);
-                if (Value.parts() == 2) {
-                    Turning.intoPlane(from, source, gap, a, target, lanes, 2 * at + lanes);
-                }
+            for (int part = 0; copying && part < Value.parts(); part++) {
+                Turning.intoPlane(from, source, gap, a, target, lanes, Value.parts() * at + part * lanes);
             }
             int down = first + at;
             Value lower = Value.loadPack(a, down);

@@ -27,12 +27,13 @@ final class Ring {
     static final int PLANE_ROWS = MOST_ORDER + 2 * MARGIN;
 
     final Memory memory;
+    final int lanes;
     final boolean pivoted;
 
     /** The distance between planes. */
     final int plane;
 
-    /** The position in a plane after the last row of a sweep. The rows are a multiple of the lanes. */
+    /** The position in a plane after the last row of a sweep. */
     final int end;
 
     /** Where row 0 of each pack's first plane is. */
@@ -50,11 +51,13 @@ final class Ring {
     /** Whether a system of the backward sweep may have failed. */
     boolean backwardInDoubt;
 
+    /** The order is a multiple of the lanes. */
     Ring(Memory memory, int order, int lanes, boolean pivoted) {
         this.memory = memory;
+        this.lanes = lanes;
         this.pivoted = pivoted;
         this.plane = PLANE_ROWS * lanes;
-        this.end = Math.ceilDiv(order, lanes) * lanes * lanes;
+        this.end = order * lanes;
         this.loading = MARGIN * lanes;
         this.forward = loading + PLANES * plane;
         this.backward = forward + PLANES * plane;
@@ -67,7 +70,7 @@ final class Ring {
 
     /** Fills all packs with identity matrices and zero sides. */
     void clear(PlaneKernel planes) {
-        int used = end + 2 * MARGIN * (plane / PLANE_ROWS);
+        int used = end + 2 * MARGIN * lanes;
         for (int k = 0; k < PACKS * PLANES; k++) {
             planes.fill(memory, k * plane, k * plane + used, k % PLANES == DIAGONAL ? 1 : 0);
         }

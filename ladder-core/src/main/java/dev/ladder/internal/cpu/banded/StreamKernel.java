@@ -16,6 +16,12 @@ interface StreamKernel {
     /** Solves a row after the one below. Returns false if some system may have failed. */
     boolean backward(Streams streams, Band band, int row);
 
+    /**
+     * Reads both ends of some rows of the lines, and returns a number that only keeps the loads alive. Each row is on
+     * pages of its own, whose translations the processor then looks up together rather than in turn.
+     */
+    double touch(Rows rows, int count, int fromRow, int toRow);
+
     /** Adjacent lines, whose entries for row i start at {@code start + i * rowStep}. */
     record Rows(Memory memory, long start, long rowStep) {
         long row(int row) {

@@ -1,5 +1,6 @@
 package dev.ladder.internal.cpu.banded;
 
+import dev.ladder.internal.cpu.arithmetic.Real;
 import dev.ladder.internal.cpu.arithmetic.Value;
 import dev.ladder.internal.memory.Memory;
 
@@ -36,6 +37,16 @@ final class StreamTemplate implements StreamKernel {
                     .store(x, xRow + k);
         }
         return true;
+    }
+
+    @Override
+    public double touch(Rows rows, int count, int fromRow, int toRow) {
+        double sum = 0;
+        for (int row = fromRow; row < toRow; row++) {
+            long start = Value.parts() * rows.row(row);
+            sum += Real.read(rows.memory(), start) + Real.read(rows.memory(), start + Value.parts() * (count - 1));
+        }
+        return sum;
     }
 
     @Override
