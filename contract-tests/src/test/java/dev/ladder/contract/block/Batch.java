@@ -80,6 +80,17 @@ final class Batch<T extends Scalar> {
         }
     }
 
+    /** Makes a dominant matrix need row i for the pivot of column j. Without it, only that one multiplier is large. */
+    void needExchange(int member, int i, int j) {
+        zeroColumn(member, j);
+        for (int column = 0; column < order; column++) {
+            set(member, j, column, 0, 0);
+        }
+        set(member, j, j, 0x1p-60, 0);
+        set(member, i, j, 5 * size, 0);
+        set(member, j, i, 5 * size, 0);
+    }
+
     Dense block(double[] entries, int index) {
         return Dense.read(entries, type.parts(), size, size, index);
     }

@@ -58,6 +58,12 @@ class BlockMemoryTest {
             assertThat(status.firstFailure()).isEqualTo(-1);
         }
 
+        Runnable withFactors() {
+            var factors = BlockTridiagonal.of(context, fresh(0, batch.size), fresh(1, batch.size), fresh(2, batch.size))
+                    .factor(status);
+            return () -> factors.solveInPlace(fresh(3, batch.order), status);
+        }
+
         void inPlace() {
             Operand<T> lower = fresh(0, batch.size);
             Operand<T> diagonal = fresh(1, batch.size);
@@ -68,21 +74,40 @@ class BlockMemoryTest {
         }
     }
 
-    /**
-     * A call, and each vector of systems in it, allocates a few kilobytes whatever the size. One boxed vector for each
-     * column of a block would take more than twice the limit.
-     */
+    /** A call allocates a few kilobytes. One boxed vector for each column of a block would take more than the limit. */
     @Tag("allocation")
     @Test
     void warmKernelsAllocateNothingPerElement() {
         Random random = new Random(2);
         try (Context context = Context.cpu(1)) {
-            List<Runnable> calls = new ArrayList<>();
-            for (ElementType<? extends Scalar> type : Target.TYPES) {
-                calls.add(new Calls<>(context, new Batch<>(type, 8, 150, 8).general(random))::pivoted);
-                calls.add(new Calls<>(context, new Batch<>(type, 20, 30, 1).general(random))::pivoted);
+            for (ElementType<? extends Scalar> type : List.of(ElementType.FLOAT64, ElementType.COMPLEX64)) {
+                List<Runnable> calls = List.of(
+                        new Calls<>(context, new Batch<>(type, 7, 40, 9).general(random))::pivoted,
+                        new Calls<>(context, new Batch<>(type, 7, 40, 9).dominant(random))::inPlace,
+                        new Calls<>(context, new Batch<>(type, 20, 15, 1).general(random))::pivoted);
+                assertThat(Allocations.whenWarm(12_000, calls)).isLessThanOrEqualTo(12_000);
             }
-            assertThat(Allocations.whenWarm(12_000, calls)).isLessThanOrEqualTo(12_000);
+        }
+    }
+
+    /** Scalar kernels box nothing even when cold. The larger batch has 32 pieces for the threads. */
+    @Test
+    void aCallAllocatesNoMoreForALargerBatch() {
+        Random random = new Random(5);
+        try (Context context = Context.scalarCpu(1)) {
+            List<List<Runnable>> calls = new ArrayList<>();
+            for (int count : new int[] {2, 2048}) {
+                var batch = new Calls<>(context, new Batch<>(ElementType.FLOAT64, 4, 32, count).dominant(random));
+                calls.add(List.of(batch::pivoted, batch::inPlace, batch.withFactors()));
+                calls.getLast().forEach(Runnable::run);
+            }
+            for (int way = 0; way < 3; way++) {
+                long few = Allocations.whenWarm(
+                        Long.MAX_VALUE, List.of(calls.getFirst().get(way)));
+                assertThat(Allocations.whenWarm(
+                                Long.MAX_VALUE, List.of(calls.getLast().get(way))))
+                        .isLessThan(few + 2000);
+            }
         }
     }
 

@@ -126,6 +126,42 @@ class BlockSolveTest {
         }
     }
 
+    /** These systems pass through the CPU's work space in several windows. */
+    @ParameterizedTest
+    @MethodSource(Target.ALL)
+    void longSystemsWithOneColumn(Target target) {
+        Random random = new Random(10);
+        try (Rig rig = new Rig(target)) {
+            for (int[] shape : new int[][] {{10, 70, 5}, {17, 20, 1}}) {
+                Batch<Float64> batch = new Batch<>(ElementType.FLOAT64, shape[0], shape[1], shape[2]);
+                for (Route route : Route.values()) {
+                    assertSolves(rig, route, suiting(route, batch, random), 1, random);
+                }
+                batch.dominant(random).needExchange(batch.count - 1, batch.order - 1, batch.order - 2);
+                assertSolves(rig, Route.PIVOTED, batch, 1, random);
+                assertSolves(rig, Route.PIVOTED_FACTORS, batch, 1, random);
+            }
+        }
+    }
+
+    /** The CPU seeks pivots only once a multiplier is large, so it must watch every one. */
+    @ParameterizedTest
+    @MethodSource("types")
+    <T extends Scalar> void oneExchangeIsFoundWhereverItLies(ElementType<T> type) {
+        Random random = new Random(11);
+        try (Rig rig = new Rig(Target.VECTOR)) {
+            for (int[] shape : type.isComplex() ? new int[][] {{4, 9}} : new int[][] {{3, 9}, {10, 9}, {10, 1}}) {
+                Batch<T> batch = new Batch<>(type, shape[0], 2, shape[1]);
+                for (int i = 1; i < batch.order; i++) {
+                    for (int j = 0; j < i; j++) {
+                        batch.dominant(random).needExchange(random.nextInt(batch.count), i, j);
+                        assertSolves(rig, Route.PIVOTED, batch, 1, random);
+                    }
+                }
+            }
+        }
+    }
+
     @ParameterizedTest
     @MethodSource(Target.WITH_TYPES)
     <T extends Scalar> void pivotingNeedsNoRegularDiagonalBlock(Target target, ElementType<T> type) {

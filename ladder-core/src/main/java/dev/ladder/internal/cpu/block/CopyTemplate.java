@@ -2,6 +2,7 @@ package dev.ladder.internal.cpu.block;
 
 import dev.ladder.internal.cpu.arithmetic.Inline;
 import dev.ladder.internal.cpu.arithmetic.Value;
+import dev.ladder.internal.cpu.runtime.Transposition;
 import dev.ladder.internal.memory.Memory;
 
 /** Copies whole vectors where the layout has them, and single scalars otherwise. */
@@ -31,7 +32,7 @@ final class CopyTemplate implements CopyKernel {
     /** Returns how many entries of a run make whole squares, in which each member has one vector of reals. */
     @Inline
     private static int transposable(Members members, int length) {
-        boolean suits = Value.lanes() >= Transposes.LEAST_LANES && members.increment == 1 && members.spacing != 0;
+        boolean suits = Value.lanes() >= Transposition.LEAST_LANES && members.increment == 1 && members.spacing != 0;
         return suits ? length & -(Value.lanes() / Value.parts()) : 0;
     }
 

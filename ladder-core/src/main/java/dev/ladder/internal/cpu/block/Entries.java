@@ -29,14 +29,12 @@ final class Entries {
         return a.scaledBy(Real.of(-1));
     }
 
-    /** Returns a pivot's reciprocal, and records the members for which there is none. */
-    static Value invertPivot(Value pivot, Pivots pivots, int column) {
-        Value reciprocal = pivot.reciprocal();
+    /** Records the members whose pivot has no finite, nonzero reciprocal. */
+    static void checkPivot(Value pivot, Value reciprocal, Pivots pivots, int column) {
         Mask usable = pivot.times(reciprocal).isFinite();
         if (!usable.all()) {
             pivots.fail(column, ~usable.bits(), pivot.isZero().bits());
         }
-        return reciprocal;
     }
 
     /**

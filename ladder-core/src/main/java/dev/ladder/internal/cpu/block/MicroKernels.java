@@ -131,10 +131,14 @@ final class MicroKernels {
             Value x1 = Value.loadPack(xs, at + down).plusProduct(l10, x0);
             x1.storePack(xs, at + down);
             if (rows > 2) {
-                Value x2 = Value.loadPack(xs, at + 2 * down).plusProduct(l20, x0).plusProduct(l21, x1);
+                Value x2 =
+                        Value.loadPack(xs, at + 2 * down).plusProduct(l20, x0).plusProduct(l21, x1);
                 x2.storePack(xs, at + 2 * down);
                 if (rows > 3) {
-                    x3.plusProduct(l30, x0).plusProduct(l31, x1).plusProduct(l32, x2).storePack(xs, at + 3 * down);
+                    x3.plusProduct(l30, x0)
+                            .plusProduct(l31, x1)
+                            .plusProduct(l32, x2)
+                            .storePack(xs, at + 3 * down);
                 }
             }
             at += ld;
@@ -196,7 +200,8 @@ final class MicroKernels {
             x0.storePack(xs, at);
             Mask lanes = Entries.isSmall(x0);
             if (order > 1) {
-                Value x1 = Entries.quotientByNegated(term(direction, Value.loadPack(xs, at + equation), u10, x0), u11, r1);
+                Value x1 =
+                        Entries.quotientByNegated(term(direction, Value.loadPack(xs, at + equation), u10, x0), u11, r1);
                 x1.storePack(xs, at + equation);
                 lanes = lanes.and(Entries.isSmall(x1));
                 if (order > 2) {
@@ -225,10 +230,10 @@ final class MicroKernels {
 
     /**
      * Factors the square from entry (top, top) on without exchanges, one more row and column at a time. Returns whether
-     * the multipliers are all {@linkplain Entries#isSmall small}.
+     * all pivots have finite reciprocals and all multipliers are {@linkplain Entries#isSmall small}.
      */
     @Inline
-    static boolean factor(int size, Panel a, int top, Pivots pivots) {
+    static boolean factor(int size, Panel a, int top) {
         int order = extent(size, size - top);
         int down = Value.lanes();
         int c0 = a.at + top * (down + leadingDimension(size));
@@ -238,41 +243,47 @@ final class MicroKernels {
         Memory as = a.memory;
         Value u00 = Value.loadPack(as, c0);
         Value u33 = Value.loadPack(as, order > 3 ? c3 + 3 * down : c0);
-        Value r0 = Entries.invertPivot(u00, pivots, top);
+        Value r0 = u00.reciprocal();
+        Value ones = u00.times(r0);
         if (order == 1) {
-            return true;
+            return ones.isFinite().all();
         }
         Value u01 = Value.loadPack(as, c1);
         Value l10 = put(as, c0 + down, Entries.quotient(Value.loadPack(as, c0 + down), u00, r0));
         Value u11 = put(as, c1 + down, Value.loadPack(as, c1 + down).minusProduct(l10, u01));
-        Value r1 = Entries.invertPivot(u11, pivots, top + 1);
+        Value r1 = u11.reciprocal();
+        ones = ones.plusProduct(u11, r1);
         Mask small = Entries.isSmall(l10);
-        if (order == 2) {
-            return small.all();
+        if (order > 2) {
+            Value u02 = Value.loadPack(as, c2);
+            Value u12 = put(as, c2 + down, Value.loadPack(as, c2 + down).minusProduct(l10, u02));
+            Value l20 = put(as, c0 + 2 * down, Entries.quotient(Value.loadPack(as, c0 + 2 * down), u00, r0));
+            Value l21 = Value.loadPack(as, c1 + 2 * down).minusProduct(l20, u01);
+            l21 = put(as, c1 + 2 * down, Entries.quotient(l21, u11, r1));
+            Value u22 = Value.loadPack(as, c2 + 2 * down).minusProduct(l20, u02).minusProduct(l21, u12);
+            Value r2 = put(as, c2 + 2 * down, u22).reciprocal();
+            ones = ones.plusProduct(u22, r2);
+            small = small.and(Entries.isSmall(l20)).and(Entries.isSmall(l21));
+            if (order > 3) {
+                Value u03 = Value.loadPack(as, c3);
+                Value u13 = put(as, c3 + down, Value.loadPack(as, c3 + down).minusProduct(l10, u03));
+                Value u23 =
+                        Value.loadPack(as, c3 + 2 * down).minusProduct(l20, u03).minusProduct(l21, u13);
+                u23.storePack(as, c3 + 2 * down);
+                Value l30 = put(as, c0 + 3 * down, Entries.quotient(Value.loadPack(as, c0 + 3 * down), u00, r0));
+                Value l31 = Value.loadPack(as, c1 + 3 * down).minusProduct(l30, u01);
+                l31 = put(as, c1 + 3 * down, Entries.quotient(l31, u11, r1));
+                Value l32 =
+                        Value.loadPack(as, c2 + 3 * down).minusProduct(l30, u02).minusProduct(l31, u12);
+                l32 = put(as, c2 + 3 * down, Entries.quotient(l32, u22, r2));
+                u33 = u33.minusProduct(l30, u03).minusProduct(l31, u13).minusProduct(l32, u23);
+                ones = ones.plusProduct(u33, put(as, c3 + 3 * down, u33).reciprocal());
+                small = small.and(Entries.isSmall(l30))
+                        .and(Entries.isSmall(l31))
+                        .and(Entries.isSmall(l32));
+            }
         }
-        Value u02 = Value.loadPack(as, c2);
-        Value u12 = put(as, c2 + down, Value.loadPack(as, c2 + down).minusProduct(l10, u02));
-        Value l20 = put(as, c0 + 2 * down, Entries.quotient(Value.loadPack(as, c0 + 2 * down), u00, r0));
-        Value l21 = Value.loadPack(as, c1 + 2 * down).minusProduct(l20, u01);
-        l21 = put(as, c1 + 2 * down, Entries.quotient(l21, u11, r1));
-        Value u22 = Value.loadPack(as, c2 + 2 * down).minusProduct(l20, u02).minusProduct(l21, u12);
-        Value r2 = Entries.invertPivot(put(as, c2 + 2 * down, u22), pivots, top + 2);
-        small = small.and(Entries.isSmall(l20)).and(Entries.isSmall(l21));
-        if (order == 3) {
-            return small.all();
-        }
-        Value u03 = Value.loadPack(as, c3);
-        Value u13 = put(as, c3 + down, Value.loadPack(as, c3 + down).minusProduct(l10, u03));
-        Value u23 = Value.loadPack(as, c3 + 2 * down).minusProduct(l20, u03).minusProduct(l21, u13);
-        u23.storePack(as, c3 + 2 * down);
-        Value l30 = put(as, c0 + 3 * down, Entries.quotient(Value.loadPack(as, c0 + 3 * down), u00, r0));
-        Value l31 = Value.loadPack(as, c1 + 3 * down).minusProduct(l30, u01);
-        l31 = put(as, c1 + 3 * down, Entries.quotient(l31, u11, r1));
-        Value l32 = Value.loadPack(as, c2 + 3 * down).minusProduct(l30, u02).minusProduct(l31, u12);
-        l32 = put(as, c2 + 3 * down, Entries.quotient(l32, u22, r2));
-        u33 = u33.minusProduct(l30, u03).minusProduct(l31, u13).minusProduct(l32, u23);
-        Value unused = Entries.invertPivot(put(as, c3 + 3 * down, u33), pivots, top + 3);
-        return small.and(Entries.isSmall(l30)).and(Entries.isSmall(l31)).and(Entries.isSmall(l32)).all();
+        return small.and(ones.isFinite()).all();
     }
 
     private static Value put(Memory memory, int at, Value entry) {

@@ -28,7 +28,10 @@ final class PerLaneTemplate implements DenseKernel {
         boolean small = true;
         for (int first = 0; first < SIZE; first += SIDE) {
             int end = Math.min(first + SIDE, SIZE);
-            small &= factorSquare(a, first, pivots);
+            if (!factorSquare(a, first)) {
+                small = false;
+                checkPivots(a, first, end, pivots);
+            }
             if (a.below >= 0) {
                 small &= makeMultipliers(a, first, a.below, SIZE);
             }
@@ -40,8 +43,15 @@ final class PerLaneTemplate implements DenseKernel {
         return small;
     }
 
-    private static boolean factorSquare(Panel a, int top, Pivots pivots) {
-        return MicroKernels.factor(SIZE, a, top, pivots);
+    private static boolean factorSquare(Panel a, int top) {
+        return MicroKernels.factor(SIZE, a, top);
+    }
+
+    private static void checkPivots(Panel a, int from, int to, Pivots pivots) {
+        for (int p = from; p < to; p++) {
+            Value pivot = entry(a, p, p);
+            Entries.checkPivot(pivot, pivot.reciprocal(), pivots, p);
+        }
     }
 
     private static boolean makeMultipliers(Panel a, int left, int row, int rows) {
@@ -67,7 +77,8 @@ final class PerLaneTemplate implements DenseKernel {
         Memory memory = a.memory;
         int diagonal = a.at + p * LD + p * Value.lanes();
         Value pivot = Value.loadPack(memory, diagonal);
-        Value reciprocal = Entries.invertPivot(pivot, pivots, p);
+        Value reciprocal = pivot.reciprocal();
+        Entries.checkPivot(pivot, reciprocal, pivots, p);
         int rows = a.below < 0 ? SIZE : 2 * SIZE;
         for (int i = p + 1; i < rows; i++) {
             int at = row(a, i) + p * LD;

@@ -12,7 +12,7 @@ record Plan(Packing packing, int blocks, int count) {
     private static final long ENTRIES_PER_PIECE = 1 << 15;
 
     /** Each member's share of a window is a run of some pages, which the processor needs to fetch ahead. */
-    private static final long WINDOW_BYTES = 1 << 16;
+    private static final long WINDOW_BYTES = 1 << 15;
 
     static Plan of(Cpu cpu, ElementType<?> type, int blockSize, int blocks, int count) {
         return new Plan(Packing.choose(cpu, type, blockSize, count), blocks, count);

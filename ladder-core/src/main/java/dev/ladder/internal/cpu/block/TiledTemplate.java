@@ -58,27 +58,41 @@ final class TiledTemplate implements DenseKernel {
 
     /** Makes the multipliers of column p, and updates the columns after it up to {@code end}. Says if they are small. */
     private static boolean eliminate(Panel a, int p, int end, Pivots pivots) {
+        int column = p * a.ld;
+        Value pivot = Entries.broadcast(a.memory, a.at + column, p);
+        Value reciprocal = pivot.reciprocal();
+        Entries.checkPivot(pivot, reciprocal, pivots, p);
         boolean small = true;
-        Memory memory = a.memory;
-        int ld = a.ld;
-        Value pivot = Entries.broadcast(memory, a.at + p * ld, p);
-        Value reciprocal = Entries.invertPivot(pivot, pivots, p);
-        int rows = a.below < 0 ? a.height : 2 * a.height;
-        for (int i = (p + 1) & -Value.lanes(); i < rows; i += Value.lanes()) {
-            int at = pack(a, i);
+        int i = (p + 1) & -Value.lanes();
+        if (i <= p) {
+            Value entry = Value.loadPack(a.memory, a.at + column + i);
             Mask done = Real.laneNumbers().lessThan(Real.of(p + 1 - i));
-            Value entry = Value.loadPack(memory, at + p * ld);
             Value quotient = Entries.quotient(entry, pivot, reciprocal);
-            quotient.blend(entry, done).storePack(memory, at + p * ld);
             Value multiplier = quotient.blend(Value.constant(0), done);
-            small &= Entries.isSmall(multiplier).all();
-            for (int j = (p + 1) * ld; j < end * ld; j += ld) {
-                Value.loadPack(memory, at + j)
-                        .minusProduct(multiplier, Entries.broadcast(memory, a.at + j, p))
-                        .storePack(memory, at + j);
-            }
+            quotient.blend(entry, done).storePack(a.memory, a.at + column + i);
+            small = update(a, a.at + i, p, end, multiplier);
+            i += Value.lanes();
+        }
+        for (int rows = a.below < 0 ? a.height : 2 * a.height; i != rows; i += Value.lanes()) {
+            int at = pack(a, i);
+            Value multiplier = Entries.quotient(Value.loadPack(a.memory, at + column), pivot, reciprocal);
+            multiplier.storePack(a.memory, at + column);
+            small = update(a, at, p, end, multiplier) && small;
         }
         return small;
+    }
+
+    /** Subtracts a multiple of row p from a pack of rows, between columns p and {@code end}. Says if it is small. */
+    private static boolean update(Panel a, int rows, int p, int end, Value multiplier) {
+        Memory memory = a.memory;
+        int ld = a.ld;
+        int top = a.at;
+        for (int j = (p + 1) * ld; j < end * ld; j += ld) {
+            Value.loadPack(memory, rows + j)
+                    .minusProduct(multiplier, Entries.broadcast(memory, top + j, p))
+                    .storePack(memory, rows + j);
+        }
+        return Entries.isSmall(multiplier).all();
     }
 
     /** Returns the pack that starts i scalars down a block and the one below it. */
@@ -166,12 +180,13 @@ final class TiledTemplate implements DenseKernel {
 
     private static void lowerTriangle(Panel lu, Panel x, int top) {
         Memory memory = x.memory;
-        int end = x.at + top + x.columns * x.ld;
+        int ld = x.ld;
+        int end = x.at + top + x.columns * ld;
         int rows = Math.min(Value.lanes(), x.size - top);
         for (int p = 0; p < rows - 1; p++) {
             Value multiplier = Value.loadPack(lu.memory, lu.at + top + (top + p) * lu.ld)
                     .blend(Value.constant(0), Real.laneNumbers().lessThan(Real.of(p + 1)));
-            for (int at = x.at + top; at < end; at += x.ld) {
+            for (int at = x.at + top; at < end; at += ld) {
                 Value.loadPack(memory, at)
                         .minusProduct(multiplier, Entries.broadcast(memory, at, p))
                         .storePack(memory, at);
@@ -195,7 +210,8 @@ final class TiledTemplate implements DenseKernel {
 
     private static void upperTriangle(Panel lu, Panel x, int top) {
         Memory memory = x.memory;
-        int end = x.at + top + x.columns * x.ld;
+        int ld = x.ld;
+        int end = x.at + top + x.columns * ld;
         for (int p = Math.min(Value.lanes(), x.size - top) - 1; p >= 0; p--) {
             int column = lu.at + top + (top + p) * lu.ld;
             Value pivot = Entries.broadcast(lu.memory, column, p);
@@ -203,7 +219,7 @@ final class TiledTemplate implements DenseKernel {
             Mask own = Real.laneNumbers().equalTo(Real.of(p));
             Value above = Value.constant(0)
                     .blend(Value.loadPack(lu.memory, column), Real.laneNumbers().lessThan(Real.of(p)));
-            for (int at = x.at + top; at < end; at += x.ld) {
+            for (int at = x.at + top; at < end; at += ld) {
                 Value solved = Entries.quotient(Entries.broadcast(memory, at, p), pivot, reciprocal);
                 Value.loadPack(memory, at)
                         .minusProduct(above, solved)
@@ -220,24 +236,62 @@ final class TiledTemplate implements DenseKernel {
 
     /** c(top:bottom, :) -= a(top:bottom, from:to) b(from:to, :) */
     private static void forward(Panel c, Panel a, Panel b, int top, int bottom, int from, int to) {
-        int i = from < to ? top : bottom;
-        for (; Value.parts() == 1 && i + Value.lanes() < bottom; i += 2 * Value.lanes()) {
-            Tiles.twoPacks(FORWARD, c, a, b, i, from, to);
-        }
-        for (; i < bottom; i += Value.lanes()) {
-            Tiles.onePack(FORWARD, c, a, b, i, from, to);
-        }
+        product(FORWARD, c, a, b, top, bottom, from, to);
     }
 
     /** x(top:bottom, :) -= u(top:bottom, bottom:to) x(bottom:to, :), last term first. */
     private static void backward(Panel x, Panel u, int top, int bottom, int to) {
-        int i = bottom < to ? top : bottom;
-        for (; Value.parts() == 1 && i + Value.lanes() < bottom; i += 2 * Value.lanes()) {
-            Tiles.twoPacks(BACKWARD, x, u, x, i, bottom, to);
+        product(BACKWARD, x, u, x, top, bottom, bottom, to);
+    }
+
+    /** Two complex packs would not fit 16 registers. */
+    @Inline
+    private static void product(int direction, Panel c, Panel a, Panel b, int top, int bottom, int from, int to) {
+        int i = from < to ? top : bottom;
+        while (i < bottom) {
+            int packs = Value.parts() == 1 && i + Value.lanes() < bottom ? 2 : 1;
+            if (c.columns >= Tiles.WIDTH) {
+                strip(direction, packs, c, a, b, i, from, to);
+            }
+            if (c.columns % Tiles.WIDTH != 0) {
+                rest(direction, packs, c, a, b, i, from, to);
+            }
+            i += packs * Value.lanes();
         }
-        for (; i < bottom; i += Value.lanes()) {
-            Tiles.onePack(BACKWARD, x, u, x, i, bottom, to);
+    }
+
+    /** Each shape has a method of its own: HotSpot's first compiler gives up on one that holds several. */
+    @Inline
+    private static void strip(int direction, int packs, Panel c, Panel a, Panel b, int top, int from, int to) {
+        if (direction == FORWARD && packs == 2) {
+            forwardTwo(c, a, b, top, from, to);
+        } else if (direction == FORWARD) {
+            forwardOne(c, a, b, top, from, to);
+        } else if (packs == 2) {
+            backwardTwo(c, a, top, from, to);
+        } else {
+            backwardOne(c, a, top, from, to);
         }
+    }
+
+    private static void forwardTwo(Panel c, Panel a, Panel b, int top, int from, int to) {
+        Tiles.strip(FORWARD, 2, c, a, b, top, from, to);
+    }
+
+    private static void forwardOne(Panel c, Panel a, Panel b, int top, int from, int to) {
+        Tiles.strip(FORWARD, 1, c, a, b, top, from, to);
+    }
+
+    private static void backwardTwo(Panel x, Panel u, int top, int from, int to) {
+        Tiles.strip(BACKWARD, 2, x, u, x, top, from, to);
+    }
+
+    private static void backwardOne(Panel x, Panel u, int top, int from, int to) {
+        Tiles.strip(BACKWARD, 1, x, u, x, top, from, to);
+    }
+
+    private static void rest(int direction, int packs, Panel c, Panel a, Panel b, int top, int from, int to) {
+        Tiles.rest(direction, packs, c, a, b, top, from, to);
     }
 
     @Override

@@ -4,16 +4,14 @@ import dev.ladder.internal.cpu.arithmetic.Inline;
 import dev.ladder.internal.cpu.arithmetic.Mask;
 import dev.ladder.internal.cpu.arithmetic.Real;
 import dev.ladder.internal.cpu.arithmetic.Value;
+import dev.ladder.internal.cpu.runtime.Transposition;
 import dev.ladder.internal.memory.Memory;
 
 /**
- * Transposes between evenly spaced members and packs, by the method of {@link
- * dev.ladder.internal.cpu.runtime.Transposition}. Here each index is a fixed start plus a multiple of the loop's
- * counter, so the JIT compiler checks the bounds once for a whole run.
+ * Transposes between evenly spaced members and packs. Each index is a fixed start plus a multiple of the loop's counter,
+ * so the JIT compiler checks the bounds once for a whole run.
  */
 final class Transposes {
-    static final int LEAST_LANES = 4;
-
     private Transposes() {}
 
     /** Copies a run that makes whole squares, into the packs or out of them. */
@@ -25,7 +23,7 @@ final class Transposes {
         long spacing = members.spacing * Value.parts();
         Memory from = in ? members.memories[0] : packs;
         Memory to = in ? packs : members.memories[0];
-        for (int k = 0; k < lanes; k += LEAST_LANES) {
+        for (int k = 0; k < lanes; k += Transposition.LEAST_LANES) {
             long first = start + k * spacing;
             long second = first + spacing;
             long third = second + spacing;
@@ -36,20 +34,11 @@ final class Transposes {
                 Real b = get(!in, from, pack + lanes, second, i);
                 Real c = get(!in, from, pack + 2 * lanes, third, i);
                 Real d = get(!in, from, pack + 3 * lanes, fourth, i);
-                Mask odd = Real.lanesWithBit(1);
-                Real ab = traded(a, b, 1);
-                Real cd = traded(c, d, 1);
-                a = a.blend(ab, odd);
-                b = ab.blend(b, odd);
-                c = c.blend(cd, odd);
-                d = cd.blend(d, odd);
-                Mask upper = Real.lanesWithBit(2);
-                Real ac = traded(a, c, 2);
-                Real bd = traded(b, d, 2);
-                put(a.blend(ac, upper), in, to, pack, first, i);
-                put(b.blend(bd, upper), in, to, pack + lanes, second, i);
-                put(ac.blend(c, upper), in, to, pack + 2 * lanes, third, i);
-                put(bd.blend(d, upper), in, to, pack + 3 * lanes, fourth, i);
+                if (in) {
+                    Transposition.storeFour(a, b, c, d, to, pack, lanes, 2L * lanes, i * lanes);
+                } else {
+                    Transposition.storeFour(a, b, c, d, to, first, spacing, 2 * spacing, i);
+                }
             }
         }
         if (lanes > 4) {
@@ -72,16 +61,11 @@ final class Transposes {
                 Real a = get(packed, to, pack, first, i);
                 Real b = get(packed, to, pack + distance * lanes, second, i);
                 Mask upper = Real.lanesWithBit(distance);
-                Real ab = traded(a, b, distance);
+                Real ab = b.blend(a, upper).swapLanes(distance);
                 put(a.blend(ab, upper), packed, to, pack, first, i);
                 put(ab.blend(b, upper), packed, to, pack + distance * lanes, second, i);
             }
         }
-    }
-
-    /** Returns the lanes that two vectors give each other, in their new places. */
-    private static Real traded(Real first, Real second, int distance) {
-        return second.blend(first, Real.lanesWithBit(distance)).swapLanes(distance);
     }
 
     /** Loads the vector of the square at real {@code i}, from the packs or from a member. */
