@@ -7,7 +7,8 @@ import org.jspecify.annotations.Nullable;
  * the preferred pivots. Only the diagonal blocks are factored. Immutable.
  *
  * @param blockStarts the first position of each diagonal block, followed by the matrix's order
- * @param scaling a scaling under which those pivots are large, if magnitudes were given
+ * @param columnExponents the powers of two that weight the columns in a scaling under which those pivots are large, if
+ *     magnitudes were given
  * @param ordering the ordering used; never {@link Ordering#AUTOMATIC}
  * @param fill a bound on the entries of L + U and of the off-diagonal blocks, if the preferred pivots are kept; exact
  *     for a symmetric pattern
@@ -19,7 +20,7 @@ public record LuPlan(
         int[] rowOrder,
         int[] columnOrder,
         int[] blockStarts,
-        @Nullable Scaling scaling,
+        short @Nullable [] columnExponents,
         Ordering ordering,
         long fill,
         boolean symmetricBlocks,

@@ -130,7 +130,7 @@ public final class LuPlanner {
                 Permutations.select(rowOfColumn, columnOrder),
                 columnOrder,
                 blockStarts,
-                scaling,
+                scaling == null ? null : scaling.columnExponents(),
                 symmetric.ordering(),
                 2 * symmetric.fill() - order + offBlockEntries,
                 symmetricBlocks,

@@ -30,6 +30,14 @@ public record Scaling(double[] rows, double[] columns) {
         return new Scaling(rows, columns);
     }
 
+    short[] columnExponents() {
+        short[] exponents = new short[columns.length];
+        for (int column = 0; column < exponents.length; column++) {
+            exponents[column] = (short) Math.getExponent(columns[column]);
+        }
+        return exponents;
+    }
+
     /** Returns 2^exponent, for the exponents of normal numbers. */
     static double powerOfTwo(int exponent) {
         return Double.longBitsToDouble((long) (exponent + Double.MAX_EXPONENT) << (Double.PRECISION - 1));

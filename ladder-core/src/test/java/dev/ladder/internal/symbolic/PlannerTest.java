@@ -89,7 +89,7 @@ class PlannerTest {
                 .containsExactly(0, 1);
         LuPlan weak = LuPlanner.plan(full, new double[] {1e-9, 2, 2, 1}, Ordering.NATURAL);
         assertThat(weak.rowOrder()).containsExactly(1, 0);
-        assertThat(weak.scaling()).isNotNull();
+        assertThat(weak.columnExponents()).isNotNull();
     }
 
     @Test

@@ -175,6 +175,7 @@ final class ColumnFactors implements NumericFactors {
             sweeps.diagonal(this, x);
             sweeps.lowerTransposed(this, x, 0, schedule.order);
         } else if (transposed) {
+            sweeps.diagonal(this, x);
             for (int sweep = 0; sweep + 1 < starts.length; sweep++) {
                 sweeps.upperTransposed(this, x, starts[sweep], starts[sweep + 1]);
                 sweeps.lowerTransposed(this, x, starts[sweep], starts[sweep + 1]);

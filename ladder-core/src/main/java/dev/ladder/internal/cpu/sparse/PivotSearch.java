@@ -44,7 +44,7 @@ final class PivotSearch {
                 return planned;
             }
         }
-        double[] scales = scales(preferred.columnWeights());
+        double[] scales = scales(preferred.columnExponents());
         Pivoting unsearched = plan.isHeavy() ? null : asPlanned(scales, tolerance, limit);
         if (unsearched != null) {
             return unsearched;
@@ -95,7 +95,7 @@ final class PivotSearch {
     }
 
     private @Nullable Pivoting supernodal(SparsePlan preferred, double limit) {
-        Scheme scheme = preferred.supernodalScheme(type, scales(preferred.columnWeights()));
+        Scheme scheme = preferred.supernodalScheme(type, scales(preferred.columnExponents()));
         Pivoting planned = new Pivoting(scheme, scheme.allocate(cpu, type, values), limit);
         return planned.refactor() ? planned : null;
     }
@@ -117,7 +117,7 @@ final class PivotSearch {
         return new Pivoting(scheme, scheme.allocate(cpu, type, values), limit);
     }
 
-    private double[] scales(double @Nullable [] columnWeights) {
-        return RowScales.of(type, plan.entries().pattern(), magnitudes, columnWeights);
+    private double[] scales(short @Nullable [] columnExponents) {
+        return RowScales.of(type, plan.entries().pattern(), magnitudes, columnExponents);
     }
 }

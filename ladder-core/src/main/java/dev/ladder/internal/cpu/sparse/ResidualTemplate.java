@@ -63,7 +63,8 @@ final class ResidualTemplate implements ResidualKernel {
             if (pointers[j + 1] - pointers[j] > EntryMap.LONG_LINE) {
                 subtractLongColumn(matrix, x, r, norms, j);
             } else {
-                put(r, j, lessProducts(at(r, j), matrix, x, pointers[j], pointers[j + 1], norms, j));
+                Value rest = lessProducts(at(r, j), matrix, x, pointers[j], pointers[j + 1], norms, j);
+                put(r, j, rest);
             }
         }
     }

@@ -16,13 +16,13 @@ final class RowScales {
     }
 
     /** Returns the scales that bring each row's largest magnitude near 1, after weighting the columns if asked. */
-    static double[] of(ElementType<?> type, Pattern pattern, double[] magnitudes, double @Nullable [] columnWeights) {
+    static double[] of(ElementType<?> type, Pattern pattern, double[] magnitudes, short @Nullable [] columnExponents) {
         int[] rows = pattern.indices();
         int[] largest = new int[pattern.order()];
         Arrays.fill(largest, Integer.MIN_VALUE);
         int[] smallest = new int[largest.length];
         for (int column = 0; column < largest.length; column++) {
-            int weight = columnWeights == null ? 0 : Math.getExponent(columnWeights[column]);
+            int weight = columnExponents == null ? 0 : columnExponents[column];
             for (int p = pattern.pointers()[column], end = pattern.pointers()[column + 1]; p < end; p++) {
                 if (magnitudes[p] > 0) {
                     int exponent = Math.getExponent(magnitudes[p]);

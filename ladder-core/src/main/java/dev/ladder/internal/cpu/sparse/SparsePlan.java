@@ -10,7 +10,6 @@ import dev.ladder.internal.symbolic.CholeskyPlan;
 import dev.ladder.internal.symbolic.LuPlan;
 import dev.ladder.internal.symbolic.Ordering;
 import dev.ladder.internal.symbolic.Permutations;
-import dev.ladder.internal.symbolic.Scaling;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -104,10 +103,9 @@ public final class SparsePlan {
         return plan.columnOrder();
     }
 
-    /** Returns column weights under which the preferred pivots were large. */
-    double @Nullable [] columnWeights() {
-        Scaling scaling = plan.scaling();
-        return scaling == null ? null : scaling.columns();
+    /** Returns the exponents of column weights under which the preferred pivots were large. */
+    short @Nullable [] columnExponents() {
+        return plan.columnExponents();
     }
 
     boolean isHeavy() {

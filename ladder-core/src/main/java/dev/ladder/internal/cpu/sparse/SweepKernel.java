@@ -14,7 +14,6 @@ interface SweepKernel {
     /** For Cholesky, solves with Lᴴ. */
     void lowerTransposed(ColumnFactors factors, Memory x, int from, int to);
 
-    /** Solves with (Ũ D)ᵀ. */
     void upperTransposed(ColumnFactors factors, Memory x, int from, int to);
 
     void diagonal(ColumnFactors factors, Memory x);

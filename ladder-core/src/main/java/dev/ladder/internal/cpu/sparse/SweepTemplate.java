@@ -12,6 +12,9 @@ import dev.ladder.internal.memory.Memory;
  * with {@code >}: HotSpot stops optimising one that tests with {@code >=} once it has found it empty.
  */
 final class SweepTemplate implements SweepKernel {
+    /** From this many entries in a column, a sum kept in a register is worth a loop of its own. */
+    private static final int LONG_COLUMN = 4;
+
     @Override
     public void lower(ColumnFactors factors, Memory x, int from, int to) {
         ColumnSchedule schedule = factors.schedule;
@@ -35,6 +38,33 @@ final class SweepTemplate implements SweepKernel {
 
     @Override
     public void lowerTransposed(ColumnFactors factors, Memory x, int from, int to) {
+        int first = factors.schedule.lowerStarts[from];
+        int end = factors.schedule.lowerStarts[to];
+        if ((end - first) / LONG_COLUMN < to - from) {
+            lowerTransposedByEntries(factors, x, first, end);
+        } else {
+            lowerTransposedByColumns(factors, x, from, to);
+        }
+    }
+
+    private void lowerTransposedByEntries(ColumnFactors factors, Memory x, int first, int end) {
+        ColumnSchedule schedule = factors.schedule;
+        for (int next = end; next > first; next--) {
+            int p = next - 1;
+            int j = schedule.lowerColumns[p];
+            put(x, j, Packs.eliminate(at(x, j), mirroredEntry(factors, p), at(x, schedule.lowerRows[p])));
+        }
+    }
+
+    private static Value mirroredEntry(ColumnFactors factors, int p) {
+        Value entry = coefficient(factors.entries, p, factors.perLane);
+        if (Value.parts() == 2 && factors.schedule.hermitian) {
+            entry = entry.conjugate();
+        }
+        return entry;
+    }
+
+    private void lowerTransposedByColumns(ColumnFactors factors, Memory x, int from, int to) {
         ColumnSchedule schedule = factors.schedule;
         for (int unsolved = to; unsolved > from; unsolved--) {
             int j = unsolved - 1;
@@ -42,11 +72,7 @@ final class SweepTemplate implements SweepKernel {
             // The nearest rows were solved last, so they come last.
             for (int next = schedule.lowerStarts[j + 1], first = schedule.lowerStarts[j]; next > first; next--) {
                 int p = next - 1;
-                Value entry = coefficient(factors.entries, p, factors.perLane);
-                if (Value.parts() == 2 && schedule.hermitian) {
-                    entry = entry.conjugate();
-                }
-                sum = Packs.eliminate(sum, entry, at(x, schedule.lowerRows[p]));
+                sum = Packs.eliminate(sum, mirroredEntry(factors, p), at(x, schedule.lowerRows[p]));
             }
             put(x, j, sum);
         }
@@ -56,7 +82,7 @@ final class SweepTemplate implements SweepKernel {
     public void upperTransposed(ColumnFactors factors, Memory x, int from, int to) {
         ColumnSchedule schedule = factors.schedule;
         for (int j = from; j < to; j++) {
-            Value sum = at(x, j).dividedBy(coefficient(factors.pivots, j, factors.perLane));
+            Value sum = at(x, j);
             for (int p = schedule.upperStarts[j], end = schedule.upperStarts[j + 1]; p < end; p++) {
                 Value entry = coefficient(factors.entries, schedule.upperOffset + p, factors.perLane);
                 sum = Packs.eliminate(sum, entry, at(x, schedule.upperRows[p]));
