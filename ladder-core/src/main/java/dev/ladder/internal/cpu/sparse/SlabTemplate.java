@@ -12,7 +12,7 @@ import dev.ladder.internal.memory.Memory;
 /** Each right-hand side is rounded as {@link SweepTemplate} rounds it. Each width has sweeps of its own, to be unrolled. */
 final class SlabTemplate implements SlabKernel {
     /** Few columns are read at a time, for this many rows: many with a stride of 2^k would evict one another. */
-    private static final int ROWS_PER_VISIT = 128;
+    private static final int ROWS_PER_VISIT = 512;
 
     @Override
     public void load(ColumnSchedule schedule, Slab slab) {
@@ -150,10 +150,7 @@ final class SlabTemplate implements SlabKernel {
         if (Value.lanes() == Transposition.LEAST_LANES && Value.parts() == 1 && slab.increment == 1) {
             squared = order & -Value.lanes();
             for (int from = 0; from < squared; from += ROWS_PER_VISIT) {
-                int to = Math.min(squared - from, ROWS_PER_VISIT) + from;
-                for (int pack = 0; pack < slab.vectors; pack += 2) {
-                    storeSquares(slab, factors.pivots, positions, pack, from, to);
-                }
+                storeSquares(slab, factors.pivots, positions, from, Math.min(squared - from, ROWS_PER_VISIT) + from);
             }
         }
         int rowsPerTile = Slab.PACKS_PER_TILE / slab.vectors;
@@ -167,26 +164,22 @@ final class SlabTemplate implements SlabKernel {
     }
 
     /** A square of four real lanes is transposed in registers, and needs no tile. */
-    private void storeSquares(Slab slab, Memory pivots, int[] positions, int pack, int from, int to) {
+    private void storeSquares(Slab slab, Memory pivots, int[] positions, int from, int to) {
+        Memory x = slab.x;
         Memory packs = slab.packs;
-        int vectors = slab.vectors;
         long stride = slab.stride;
-        long first = slab.start + stride * pack * Value.lanes();
-        long second = first + stride * Value.lanes();
+        int vectors = slab.vectors;
         for (int i = from; i < to; i += 4) {
-            storeSquare(packs, vectors, pivots, positions, i, pack, slab.x, first, stride);
-            storeSquare(packs, vectors, pivots, positions, i, pack + 1, slab.x, second, stride);
+            long start = slab.start + i;
+            for (int pack = 0; pack < vectors; pack++) {
+                Real a = solved(packs, vectors, pivots, positions[i], pack).re();
+                Real b = solved(packs, vectors, pivots, positions[i + 1], pack).re();
+                Real c = solved(packs, vectors, pivots, positions[i + 2], pack).re();
+                Real d = solved(packs, vectors, pivots, positions[i + 3], pack).re();
+                Transposition.storeFour(a, b, c, d, x, start, stride, 2 * stride);
+                start += 4 * stride;
+            }
         }
-    }
-
-    @Inline
-    private static void storeSquare(
-            Memory packs, int vectors, Memory pivots, int[] positions, int i, int pack, Memory x, long at, long stride) {
-        Real a = solved(packs, vectors, pivots, positions[i], pack).re();
-        Real b = solved(packs, vectors, pivots, positions[i + 1], pack).re();
-        Real c = solved(packs, vectors, pivots, positions[i + 2], pack).re();
-        Real d = solved(packs, vectors, pivots, positions[i + 3], pack).re();
-        Transposition.storeFour(a, b, c, d, x, at, stride, 2 * stride, i);
     }
 
     private void fillTile(Slab slab, Memory pivots, int[] positions, int from, int count) {
