@@ -110,7 +110,9 @@ class FactorizationTest {
                 SparseLu<T> lu =
                         SparseLu.factor(context, matrix.matrix(), SparseAnalysis.forLu(matrix.matrix(), options));
                 for (Layout layout : List.of(
-                        Layout.matrix(order, 254).withLeadingDimension(order + 3).withOffset(2),
+                        Layout.matrix(order, 254)
+                                .withLeadingDimension(order + 3)
+                                .withOffset(2),
                         Layout.matrix(order, 16).withIncrement(20).withLeadingDimension(1),
                         Layout.matrix(order, 38).withIncrement(40).withLeadingDimension(1),
                         Layout.matrix(order, 3).reversed().batched(2, 3L * order + 1))) {
@@ -241,8 +243,10 @@ class FactorizationTest {
         Arrays.fill(b, 0.1f);
         b[0] = 0.1f * order;
         SparseMatrix<Float32> matrix = SparseMatrix.of(SparsePattern.ofTriplets(order, order, rows, columns), values);
-        SparseMatrix<Float32> transposed = SparseMatrix.of(SparsePattern.ofTriplets(order, order, columns, rows), values);
-        float[] x = SparseLu.factor(transpose == Transpose.NONE ? matrix : transposed).solve(b, transpose);
+        SparseMatrix<Float32> transposed =
+                SparseMatrix.of(SparsePattern.ofTriplets(order, order, columns, rows), values);
+        float[] x = SparseLu.factor(transpose == Transpose.NONE ? matrix : transposed)
+                .solve(b, transpose);
         assertThat(x[0]).isCloseTo(1, within(0.25f));
         assertThat(BackwardError.of(matrix, x, b)).isLessThan(1e-6);
     }

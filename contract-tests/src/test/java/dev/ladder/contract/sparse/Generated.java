@@ -1,9 +1,8 @@
 package dev.ladder.contract.sparse;
 
-import dev.ladder.data.Float64;
-import java.util.function.DoubleSupplier;
 import dev.ladder.contract.support.Numbers;
 import dev.ladder.data.ElementType;
+import dev.ladder.data.Float64;
 import dev.ladder.data.Scalar;
 import dev.ladder.data.SparsePattern;
 import java.util.ArrayList;
@@ -11,6 +10,7 @@ import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Random;
+import java.util.function.DoubleSupplier;
 import java.util.stream.IntStream;
 
 /** Seeded matrices of several shapes. */
@@ -76,8 +76,10 @@ final class Generated {
 
     /** Returns a diagonal with a full first row and column. */
     static Triplets<Float64> arrow(int order, DoubleSupplier offDiagonal) {
-        int[] rows = IntStream.range(0, 3 * order).map(k -> k % 3 == 2 ? 0 : k / 3).toArray();
-        int[] columns = IntStream.range(0, 3 * order).map(k -> k % 3 == 1 ? 0 : k / 3).toArray();
+        int[] rows =
+                IntStream.range(0, 3 * order).map(k -> k % 3 == 2 ? 0 : k / 3).toArray();
+        int[] columns =
+                IntStream.range(0, 3 * order).map(k -> k % 3 == 1 ? 0 : k / 3).toArray();
         double[] values = IntStream.range(0, 3 * order)
                 .mapToDouble(k -> k % 3 == 0 ? 4 : offDiagonal.getAsDouble())
                 .toArray();

@@ -1,6 +1,5 @@
 package dev.ladder.contract.sparse;
 
-import dev.ladder.sparse.SparseOrdering;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
@@ -21,6 +20,7 @@ import dev.ladder.sparse.SparseBatch;
 import dev.ladder.sparse.SparseCholesky;
 import dev.ladder.sparse.SparseLu;
 import dev.ladder.sparse.SparseOptions;
+import dev.ladder.sparse.SparseOrdering;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -80,10 +80,14 @@ class SparseBatchTest {
         double[] b = Numbers.read(Numbers.wrap(type, Numbers.random(random, type, 2 * good.order())));
         SparseOptions natural = SparseOptions.defaults().withOrdering(SparseOrdering.NATURAL);
         try (Context context = target.open()) {
-            SparseBatch<T> batch = SparseLu.factor(context, good.matrix(), SparseAnalysis.forLu(good.pattern(), natural))
+            SparseBatch<T> batch = SparseLu.factor(
+                            context, good.matrix(), SparseAnalysis.forLu(good.pattern(), natural))
                     .batch(2);
             BatchStatus status = context.newStatus(2);
-            batch.refactor(Placed.of(target, context, type, batch.valuesLayout(), values).operand(), status);
+            batch.refactor(
+                    Placed.of(target, context, type, batch.valuesLayout(), values)
+                            .operand(),
+                    status);
             assertThat(List.of(status.outcome(0), status.outcome(1))).containsExactly(Outcome.INACCURATE, Outcome.OK);
 
             Placed<T> x = Placed.of(target, context, type, batch.vectorsLayout(), b);

@@ -118,8 +118,8 @@ class TroubleTest {
         int half = type.isSinglePrecision() ? 30 : 58;
         Triplets<T> good = Generated.twoWilkinsons(type, half, 2 * half);
         Triplets<T> growing = Generated.twoWilkinsons(type, half, 1);
-        SparseAnalysis natural = SparseAnalysis.forLu(
-                good.pattern(), SparseOptions.defaults().withOrdering(SparseOrdering.NATURAL));
+        SparseAnalysis natural =
+                SparseAnalysis.forLu(good.pattern(), SparseOptions.defaults().withOrdering(SparseOrdering.NATURAL));
         try (Context context = target.open()) {
             assertBreaks(() -> SparseLu.factor(context, growing.matrix(), natural), Reason.INACCURATE, -1, "no digits");
             SparseLu<T> lu = SparseLu.factor(context, good.matrix(), natural);

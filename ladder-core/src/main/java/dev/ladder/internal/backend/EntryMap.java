@@ -1,10 +1,10 @@
 package dev.ladder.internal.backend;
 
-import java.util.stream.IntStream;
 import dev.ladder.data.SparsePattern;
 import dev.ladder.internal.symbolic.Pattern;
 import dev.ladder.internal.symbolic.Permutations;
 import java.util.Arrays;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**

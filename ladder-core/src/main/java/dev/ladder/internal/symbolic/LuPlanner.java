@@ -99,8 +99,9 @@ public final class LuPlanner {
         BlockTriangularForm form = BlockTriangularForm.of(pattern, rowOfColumn);
         Pattern blocks = form.diagonalBlocks();
         Pattern graph = blocks.graph();
-        CholeskyPlan chosen =
-                ordering == Ordering.COLUMN_MINIMUM_DEGREE ? byColumns(blocks, graph) : CholeskyPlanner.planGraph(graph, ordering);
+        CholeskyPlan chosen = ordering == Ordering.COLUMN_MINIMUM_DEGREE
+                ? byColumns(blocks, graph)
+                : CholeskyPlanner.planGraph(graph, ordering);
         if (ordering == Ordering.AUTOMATIC
                 && graph.entries() >= VERY_UNSYMMETRIC * (blocks.entries() - blocks.order())
                 && chosen.flops() > COLUMN_FLOPS_PER_ENTRY * blocks.entries()) {
@@ -108,7 +109,8 @@ public final class LuPlanner {
         }
         int offBlockEntries = pattern.entries() - blocks.entries();
         boolean symmetricBlocks = graph.entries() == blocks.entries() - blocks.order();
-        return assemble(form.groupByBlock(chosen.order()), form.blockStarts(), chosen, offBlockEntries, symmetricBlocks);
+        return assemble(
+                form.groupByBlock(chosen.order()), form.blockStarts(), chosen, offBlockEntries, symmetricBlocks);
     }
 
     private static CholeskyPlan byColumns(Pattern blocks, Pattern graph) {
@@ -124,7 +126,12 @@ public final class LuPlanner {
         return wins ? challenger : holder;
     }
 
-    private LuPlan assemble(int[] columnOrder, int[] blockStarts, CholeskyPlan symmetric, int offBlockEntries, boolean symmetricBlocks) {
+    private LuPlan assemble(
+            int[] columnOrder,
+            int[] blockStarts,
+            CholeskyPlan symmetric,
+            int offBlockEntries,
+            boolean symmetricBlocks) {
         int order = pattern.order();
         return new LuPlan(
                 Permutations.select(rowOfColumn, columnOrder),

@@ -16,7 +16,8 @@ public record SymmetricFill(Pattern lower, Pattern upper) {
         Pattern mirror = upper.transpose();
         int[] blockStarts = plan.blockStarts();
         return new SymmetricFill(
-                blockStarts.length <= 2 ? mirror : withinBlocks(mirror, blockStarts), mirror.transpose(upper.pointers()));
+                blockStarts.length <= 2 ? mirror : withinBlocks(mirror, blockStarts),
+                mirror.transpose(upper.pointers()));
     }
 
     private static Pattern climb(Pattern matrix, LuPlan plan, int room) {

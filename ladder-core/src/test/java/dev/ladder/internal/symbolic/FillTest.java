@@ -31,9 +31,12 @@ class FillTest {
         for (int j = 0; j < table.length; j++) {
             int column = j;
             assertThat(rows(upper, j))
-                    .containsExactly(IntStream.range(0, j).filter(i -> table[i][column]).toArray());
+                    .containsExactly(
+                            IntStream.range(0, j).filter(i -> table[i][column]).toArray());
             assertThat(rows(lower, j))
-                    .containsExactly(IntStream.range(j + 1, table.length).filter(i -> table[i][column]).toArray());
+                    .containsExactly(IntStream.range(j + 1, table.length)
+                            .filter(i -> table[i][column])
+                            .toArray());
         }
     }
 
@@ -44,8 +47,10 @@ class FillTest {
     /** Symmetric blocks of 20, with entries above them. */
     private Pattern symmetricBlocks(int order, int mostPerColumn) {
         boolean[][] table = Patterns.table(Patterns.random(order, mostPerColumn, random));
-        return Patterns.ofColumns(order, j -> IntStream.range(0, order)
-                .filter(i -> i / 20 == j / 20 ? i == j || table[i][j] || table[j][i] : i < j && table[i][j]));
+        return Patterns.ofColumns(
+                order,
+                j -> IntStream.range(0, order)
+                        .filter(i -> i / 20 == j / 20 ? i == j || table[i][j] || table[j][i] : i < j && table[i][j]));
     }
 
     @Test
@@ -60,7 +65,10 @@ class FillTest {
                     assertThat(fill.addColumn(starts[block])).isTrue();
                 }
             }
-            assertTriangles(eliminated(matrix, plan), fill.lower().sorted(), fill.upper().sorted());
+            assertTriangles(
+                    eliminated(matrix, plan),
+                    fill.lower().sorted(),
+                    fill.upper().sorted());
         }
     }
 
@@ -68,7 +76,8 @@ class FillTest {
     void aPivotThatIsNoEntryIsReported() {
         Pattern exchange = Patterns.ofColumns(2, column -> IntStream.of(1 - column));
         int[] natural = {0, 1};
-        assertThat(new FixedPivotFill(exchange, natural, natural, 2, _ -> {}).addColumn(0)).isFalse();
+        assertThat(new FixedPivotFill(exchange, natural, natural, 2, _ -> {}).addColumn(0))
+                .isFalse();
     }
 
     @Test
@@ -87,7 +96,8 @@ class FillTest {
     @Test
     void peelingLeavesATreeUnfilledAndInPostorder() {
         int order = 300;
-        Pattern graph = Patterns.ofColumns(order, k -> k % 100 == 0 ? IntStream.empty() : IntStream.of(k - 1 - random.nextInt(k % 100)))
+        Pattern graph = Patterns.ofColumns(
+                        order, k -> k % 100 == 0 ? IntStream.empty() : IntStream.of(k - 1 - random.nextInt(k % 100)))
                 .graph();
         CholeskyPlan plan = MinimumDegree.plan(graph);
         assertThat(plan.fill()).isEqualTo(2L * order - 3);
@@ -97,7 +107,8 @@ class FillTest {
     @Test
     void aRingGainsOneEdgeForEachVertexBeyondThree() {
         int order = 50;
-        Pattern ring = Patterns.ofColumns(order, k -> IntStream.of((k + 1) % order)).graph();
+        Pattern ring =
+                Patterns.ofColumns(order, k -> IntStream.of((k + 1) % order)).graph();
         CholeskyPlan plan = MinimumDegree.plan(ring);
         assertThat(plan.fill()).isEqualTo(3L * order - 3);
         assertThat(EliminationTree.of(ring, plan.order()).entries()).isEqualTo(plan.fill());

@@ -105,7 +105,9 @@ class PlannerTest {
         Pattern grid = Patterns.grid(side, side, 1);
         double bound = 31.0 / 4 * side * side * 7;
         assertThat((double) CholeskyPlanner.plan(grid, Ordering.NATURAL).fill()).isGreaterThan(2 * bound);
-        assertThat((double) CholeskyPlanner.plan(grid, Ordering.COLUMN_MINIMUM_DEGREE).fill()).isLessThan(bound);
+        assertThat((double) CholeskyPlanner.plan(grid, Ordering.COLUMN_MINIMUM_DEGREE)
+                        .fill())
+                .isLessThan(bound);
         assertThat((double) CholeskyPlanner.plan(grid, Ordering.MINIMUM_DEGREE).fill())
                 .isLessThan(bound / 2);
         assertThat((double)

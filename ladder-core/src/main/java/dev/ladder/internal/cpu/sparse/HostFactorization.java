@@ -262,8 +262,13 @@ public final class HostFactorization {
     }
 
     FactorStructure structure(int[] blockStarts, double[] rowScales) {
-        return Objects.requireNonNull(
-                plan.structure(type, rowOrder(), columnOrder(), blockStarts, rowScales, pivoting().limit()));
+        return Objects.requireNonNull(plan.structure(
+                type,
+                rowOrder(),
+                columnOrder(),
+                blockStarts,
+                rowScales,
+                pivoting().limit()));
     }
 
     Pivoting pivoting() {

@@ -197,6 +197,13 @@ final class SlabTemplate implements SlabKernel {
 
     private void storeColumn(Slab slab, int column, int from, int count) {
         long start = slab.start + column * slab.stride + from * slab.increment;
-        Lanes.copyOut(slab.tile, column / Value.lanes() * count, column % Value.lanes(), count, slab.x, start, slab.increment);
+        Lanes.copyOut(
+                slab.tile,
+                column / Value.lanes() * count,
+                column % Value.lanes(),
+                count,
+                slab.x,
+                start,
+                slab.increment);
     }
 }

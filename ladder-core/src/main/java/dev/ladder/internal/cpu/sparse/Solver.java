@@ -1,12 +1,12 @@
 package dev.ladder.internal.cpu.sparse;
 
-import java.lang.foreign.MemorySegment;
 import dev.ladder.data.ElementType;
 import dev.ladder.data.Transpose;
 import dev.ladder.internal.backend.Refinement;
 import dev.ladder.internal.cpu.factors.NumericFactors;
 import dev.ladder.internal.cpu.runtime.Scratch;
 import dev.ladder.internal.memory.Memory;
+import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 

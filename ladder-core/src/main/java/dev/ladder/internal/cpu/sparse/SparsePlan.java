@@ -1,15 +1,15 @@
 package dev.ladder.internal.cpu.sparse;
 
-import dev.ladder.internal.symbolic.SymmetricFill;
-import dev.ladder.internal.symbolic.FixedPivotFill;
-import dev.ladder.internal.backend.FactorStructure;
 import dev.ladder.data.ElementType;
 import dev.ladder.internal.backend.EntryMap;
+import dev.ladder.internal.backend.FactorStructure;
 import dev.ladder.internal.cpu.supernodal.SupernodalAnalysis;
 import dev.ladder.internal.symbolic.CholeskyPlan;
+import dev.ladder.internal.symbolic.FixedPivotFill;
 import dev.ladder.internal.symbolic.LuPlan;
 import dev.ladder.internal.symbolic.Ordering;
 import dev.ladder.internal.symbolic.Permutations;
+import dev.ladder.internal.symbolic.SymmetricFill;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -41,7 +41,8 @@ public final class SparsePlan {
         int[] order = plan.order();
         return new SparsePlan(
                 entries,
-                new LuPlan(order, order, oneBlock(order.length), null, plan.ordering(), plan.fill(), true, plan.flops()),
+                new LuPlan(
+                        order, order, oneBlock(order.length), null, plan.ordering(), plan.fill(), true, plan.flops()),
                 null);
     }
 
@@ -65,7 +66,8 @@ public final class SparsePlan {
         }
         int[] rows = Permutations.select(rowOrder(), backwards);
         int[] columns = Permutations.select(columnOrder(), backwards);
-        return new SparsePlan(entries, new LuPlan(rows, columns, starts, null, ordering(), fill(), false, plan.flops()), null);
+        return new SparsePlan(
+                entries, new LuPlan(rows, columns, starts, null, ordering(), fill(), false, plan.flops()), null);
     }
 
     public EntryMap entries() {
@@ -138,7 +140,14 @@ public final class SparsePlan {
             }
         }
         return new FactorStructure(
-                entries, rows, columns, blockStarts, rowScales, fill.lower().sorted(), fill.upper().sorted(), limit);
+                entries,
+                rows,
+                columns,
+                blockStarts,
+                rowScales,
+                fill.lower().sorted(),
+                fill.upper().sorted(),
+                limit);
     }
 
     /** Returns the supernodal scheme with the preferred pivots. */

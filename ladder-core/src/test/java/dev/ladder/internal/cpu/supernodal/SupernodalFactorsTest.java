@@ -1,6 +1,5 @@
 package dev.ladder.internal.cpu.supernodal;
 
-import dev.ladder.internal.symbolic.Patterns;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
@@ -14,6 +13,7 @@ import dev.ladder.internal.symbolic.LuPlan;
 import dev.ladder.internal.symbolic.LuPlanner;
 import dev.ladder.internal.symbolic.Ordering;
 import dev.ladder.internal.symbolic.Pattern;
+import dev.ladder.internal.symbolic.Patterns;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Random;

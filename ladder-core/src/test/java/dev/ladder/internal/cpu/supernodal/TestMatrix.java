@@ -1,11 +1,11 @@
 package dev.ladder.internal.cpu.supernodal;
 
-import dev.ladder.internal.symbolic.Patterns;
 import dev.ladder.data.ElementType;
 import dev.ladder.internal.cpu.factors.NumericFactors;
 import dev.ladder.internal.cpu.runtime.Scratch;
 import dev.ladder.internal.memory.Memory;
 import dev.ladder.internal.symbolic.Pattern;
+import dev.ladder.internal.symbolic.Patterns;
 import java.util.Arrays;
 import java.util.Random;
 import java.util.stream.IntStream;
@@ -42,7 +42,8 @@ final class TestMatrix {
     /** A seven-point stencil on a cube whose lines are joined end to end. */
     static Pattern mesh(int side) {
         int layer = side * side;
-        return Patterns.ofColumns(side * layer, k -> IntStream.of(k, k - 1, k + 1, k - side, k + side, k - layer, k + layer));
+        return Patterns.ofColumns(
+                side * layer, k -> IntStream.of(k, k - 1, k + 1, k - side, k + side, k - layer, k + layer));
     }
 
     void set(int row, int column, double value) {
