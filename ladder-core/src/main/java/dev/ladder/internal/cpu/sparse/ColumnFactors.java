@@ -119,17 +119,22 @@ final class ColumnFactors implements NumericFactors {
         Reals.clear(work, places * lanes * type.parts());
         kernel.load(tape.loads(), values, work);
         int[] panels = tape.panels();
-        boolean harmless = true;
         int done = 0;
+        int place = 0;
         for (int i = 0; i < panels.length; i += 3) {
-            harmless &= done == panels[i] || stripKernel.apply(tape, done, panels[i], this, work);
+            int column = panels[i + 2];
+            if (done < panels[i] && column < tape.from()) {
+                stripKernel.applyEarlier(tape.lists(), done, panels[i], entries, work);
+            } else if (done < panels[i]) {
+                stripKernel.applyOwn(tape.lists(), done, panels[i], place, work);
+            }
             done = panels[i + 1];
-            panelKernel.apply(this, panels[i + 2], tape.lists(), panels[i], done, work, dense);
+            place = schedule.lowerStarts[column + 1] - schedule.lowerStarts[tape.from()];
+            if (panels[i] < done) {
+                panelKernel.apply(tape, i, this, work, dense);
+            }
         }
-        harmless &= done == tape.lists().length || stripKernel.apply(tape, done, tape.lists().length, this, work);
-        if (!harmless) {
-            kernel.measureMultipliers(tape, this, instabilities);
-        }
+        kernel.storeLower(tape, this, work, instabilities);
         kernel.finish(tape, this, values, work, instabilities);
     }
 

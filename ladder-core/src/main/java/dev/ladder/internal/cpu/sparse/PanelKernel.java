@@ -7,6 +7,6 @@ import dev.ladder.internal.memory.Memory;
 interface PanelKernel {
     Specialised<PanelKernel> VARIANTS = new Specialised<>(PanelKernel.class, PanelTemplate.class);
 
-    /** Updates the targets listed in {@code lists[from..to)} by the supernode that ends with {@code column}. */
-    void apply(ColumnFactors factors, int column, char[] lists, int from, int to, Memory work, Memory dense);
+    /** Applies the panel at this index of the tape's. */
+    void apply(Tape tape, int panel, ColumnFactors factors, Memory work, Memory dense);
 }

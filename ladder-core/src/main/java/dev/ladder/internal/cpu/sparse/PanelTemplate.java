@@ -16,12 +16,17 @@ final class PanelTemplate implements PanelKernel {
     private static final int LEAST_VECTOR_WIDTH = 8;
 
     @Override
-    public void apply(ColumnFactors factors, int column, char[] lists, int from, int to, Memory work, Memory dense) {
+    public void apply(Tape tape, int panel, ColumnFactors factors, Memory work, Memory dense) {
         SupernodeKernel alongRows = factors.alongRows;
-        Memory entries = factors.entries;
-        int end = factors.schedule.lowerStarts[column + 1];
-        int length = end - factors.schedule.lowerStarts[column];
-        int next = from;
+        char[] lists = tape.lists();
+        int to = tape.panels()[panel + 1];
+        int column = tape.panels()[panel + 2];
+        int[] starts = factors.schedule.lowerStarts;
+        int length = starts[column + 1] - starts[column];
+        boolean own = column >= tape.from();
+        Memory lower = own ? work : factors.entries;
+        int end = starts[column + 1] - (own ? starts[tape.from()] : 0);
+        int next = tape.panels()[panel];
         while (next < to) {
             int list = next;
             int left = lists[list];
@@ -30,7 +35,7 @@ final class PanelTemplate implements PanelKernel {
             int u = lists[list + 1];
             next = below + length;
             if (Value.lanes() == 1 && alongRows != null && left >= LEAST_VECTOR_WIDTH && q >= factors.rowLanes) {
-                alongRows.update(lists, below, length, left, entries, q, work, u, dense);
+                alongRows.update(lists, below, length, left, lower, q, work, u, dense);
                 continue;
             }
             int gap = next < to && lists[next] == left ? next - list : 0;
@@ -39,20 +44,20 @@ final class PanelTemplate implements PanelKernel {
             // The columns left after a group are rows of it.
             while (left >= 4) {
                 left -= 4;
-                updateByFour(entries, q, length + left, lists, below - left, gap, work, u, v);
+                updateByFour(lower, q, length + left, lists, below - left, gap, work, u, v);
                 q += 4 * (length + left) + 6;
                 u += 4;
                 v += 4;
             }
             if (left >= 2) {
                 left -= 2;
-                updateByTwo(entries, q, length + left, lists, below - left, gap, work, u, v);
+                updateByTwo(lower, q, length + left, lists, below - left, gap, work, u, v);
                 q += 2 * (length + left) + 1;
                 u += 2;
                 v += 2;
             }
             if (left == 1) {
-                updateByOne(entries, q, length, lists, below, gap, work, u, v);
+                updateByOne(lower, q, length, lists, below, gap, work, u, v);
             }
         }
     }
@@ -61,43 +66,43 @@ final class PanelTemplate implements PanelKernel {
      * L's entries start at q, and U's at the places u and v. The first target's rows are listed from {@code from} on,
      * and the second's {@code gap} later.
      */
-    private void updateByOne(Memory entries, int q, int length, char[] lists, int from, int gap, Memory work, int u, int v) {
+    private void updateByOne(Memory lower, int q, int length, char[] lists, int from, int gap, Memory work, int u, int v) {
         Value u0 = at(work, u);
         Value v0 = at(work, v);
         for (int i = 0; i < length; i++) {
             int x = lists[from + i];
             int y = lists[from + gap + i];
-            Value l0 = at(entries, q + i);
+            Value l0 = at(lower, q + i);
             Value second = eliminate(at(work, y), l0, v0);
             put(work, x, eliminate(at(work, x), l0, u0));
             put(work, y, second);
         }
     }
 
-    private void updateByTwo(Memory entries, int q, int length, char[] lists, int from, int gap, Memory work, int u, int v) {
+    private void updateByTwo(Memory lower, int q, int length, char[] lists, int from, int gap, Memory work, int u, int v) {
         int q0 = q + 1;
         int q1 = q0 + length;
         Value u0 = at(work, u);
         Value v0 = at(work, v);
-        Value u1 = eliminate(at(work, u + 1), at(entries, q), u0);
-        Value v1 = eliminate(at(work, v + 1), at(entries, q), v0);
+        Value u1 = eliminate(at(work, u + 1), at(lower, q), u0);
+        Value v1 = eliminate(at(work, v + 1), at(lower, q), v0);
         put(work, u + 1, u1);
         put(work, v + 1, v1);
         for (int i = 0; i < length; i++) {
             int x = lists[from + i];
             int y = lists[from + gap + i];
-            Value l0 = at(entries, q0 + i);
-            Value l1 = at(entries, q1 + i);
+            Value l0 = at(lower, q0 + i);
+            Value l1 = at(lower, q1 + i);
             Value second = lessTwo(at(work, y), l0, v0, l1, v1);
             put(work, x, lessTwo(at(work, x), l0, u0, l1, u1));
             put(work, y, second);
         }
     }
 
-    private void updateByFour(Memory entries, int q, int length, char[] lists, int from, int gap, Memory work, int u, int v) {
-        solveFour(entries, q, length, work, u);
+    private void updateByFour(Memory lower, int q, int length, char[] lists, int from, int gap, Memory work, int u, int v) {
+        solveFour(lower, q, length, work, u);
         if (gap > 0) {
-            solveFour(entries, q, length, work, v);
+            solveFour(lower, q, length, work, v);
         }
         // Where each column's rows below the group start.
         int q0 = q + 3;
@@ -115,28 +120,28 @@ final class PanelTemplate implements PanelKernel {
         for (int i = 0; i < length; i++) {
             int x = lists[from + i];
             int y = lists[from + gap + i];
-            Value l0 = at(entries, q0 + i);
-            Value l1 = at(entries, q1 + i);
+            Value l0 = at(lower, q0 + i);
+            Value l1 = at(lower, q1 + i);
             Value first = lessTwo(at(work, x), l0, u0, l1, u1);
             Value second = lessTwo(at(work, y), l0, v0, l1, v1);
-            Value l2 = at(entries, q2 + i);
-            Value l3 = at(entries, q3 + i);
+            Value l2 = at(lower, q2 + i);
+            Value l3 = at(lower, q3 + i);
             put(work, x, lessTwo(first, l2, u2, l3, u3));
             put(work, y, lessTwo(second, l2, v2, l3, v3));
         }
     }
 
     /** Solves with the triangle at the top of four columns. */
-    private void solveFour(Memory entries, int q, int length, Memory work, int u) {
+    private void solveFour(Memory lower, int q, int length, Memory work, int u) {
         int second = q + length + 3;
         int third = second + length + 2;
         Value u0 = at(work, u);
-        Value u1 = eliminate(at(work, u + 1), at(entries, q), u0);
-        Value u2 = lessTwo(at(work, u + 2), at(entries, q + 1), u0, at(entries, second), u1);
-        Value u3 = lessTwo(at(work, u + 3), at(entries, q + 2), u0, at(entries, second + 1), u1);
+        Value u1 = eliminate(at(work, u + 1), at(lower, q), u0);
+        Value u2 = lessTwo(at(work, u + 2), at(lower, q + 1), u0, at(lower, second), u1);
+        Value u3 = lessTwo(at(work, u + 3), at(lower, q + 2), u0, at(lower, second + 1), u1);
         put(work, u + 1, u1);
         put(work, u + 2, u2);
-        put(work, u + 3, eliminate(u3, at(entries, third), u2));
+        put(work, u + 3, eliminate(u3, at(lower, third), u2));
     }
 
     private static Value lessTwo(Value x, Value l0, Value u0, Value l1, Value u1) {

@@ -7,9 +7,9 @@ import dev.ladder.internal.memory.Memory;
 interface StripKernel {
     Specialised<StripKernel> VARIANTS = new Specialised<>(StripKernel.class, StripTemplate.class);
 
-    /**
-     * Applies the strips in a range of the lists, which is not empty, and stores their entries of L. Returns false if
-     * those are large enough to be worth measuring.
-     */
-    boolean apply(Tape tape, int from, int to, ColumnFactors factors, Memory work);
+    /** Applies strips of columns before the run, which are among the factors' entries. */
+    void applyEarlier(char[] lists, int from, int to, Memory entries, Memory work);
+
+    /** Divides and applies strips of the run's own columns, which follow each other from {@code firstPlace} on. */
+    void applyOwn(char[] lists, int from, int to, int firstPlace, Memory work);
 }

@@ -3,70 +3,98 @@ package dev.ladder.internal.cpu.sparse;
 import static dev.ladder.internal.cpu.sparse.Packs.at;
 import static dev.ladder.internal.cpu.sparse.Packs.put;
 
-import dev.ladder.internal.cpu.arithmetic.Real;
 import dev.ladder.internal.cpu.arithmetic.Value;
 import dev.ladder.internal.memory.Memory;
 
-/** A strip's multipliers stay in registers. Long and short strips have a loop each; a loop for each number of rows would make the complex variants too large for the first-tier compiler, whose profile the second needs. */
+/**
+ * A strip's multipliers stay in registers. The strides are no constants to the compiler, which would otherwise unroll
+ * loops of very few turns. Reading each array before the loop lets it take their fields and checks out.
+ */
 final class StripTemplate implements StripKernel {
     @Override
-    public boolean apply(Tape tape, int from, int to, ColumnFactors factors, Memory work) {
-        Memory entries = factors.entries;
-        int firstLower = factors.schedule.lowerStarts[tape.from()];
-        char[] lists = tape.lists();
-        // Reading each array once here lets the compiler take its fields and their checks out of the loop.
+    public void applyEarlier(char[] lists, int from, int to, Memory entries, Memory work) {
         Value _ = at(work, 0);
         Value _ = at(entries, 0);
-        Real sum = Real.of(0);
         int next = from;
         while (next < to) {
-            int shape = lists[next];
-            int q = lists[next + 3] << Character.SIZE | lists[next + 2];
+            int stride = lists[next] & Tape.STRIDE_MASK;
+            int end = next + Tape.EARLIER_HEADER + (lists[next] >> Tape.LENGTH_SHIFT);
+            int q = lists[next + 2] << Character.SIZE | lists[next + 1];
+            Value l0 = at(entries, q);
+            Value l1 = stride > 2 ? at(entries, q + 1) : l0;
+            Value l2 = stride > 3 ? at(entries, q + 2) : l0;
+            Value l3 = stride > 4 ? at(entries, q + 3) : l0;
+            for (next += Tape.EARLIER_HEADER; next < end; next += stride) {
+                Value u = at(work, lists[next]);
+                subtract(work, lists[next + 1], l0, u);
+                if (stride > 2) {
+                    subtract(work, lists[next + 2], l1, u);
+                }
+                if (stride > 3) {
+                    subtract(work, lists[next + 3], l2, u);
+                }
+                if (stride > 4) {
+                    subtract(work, lists[next + 4], l3, u);
+                }
+            }
+        }
+    }
+
+    @Override
+    public void applyOwn(char[] lists, int from, int to, int firstPlace, Memory work) {
+        Value _ = at(work, 0);
+        int place = firstPlace;
+        int next = from;
+        while (next < to) {
+            int stride = lists[next] & Tape.STRIDE_MASK;
+            int end = next + Tape.OWN_HEADER + (lists[next] >> Tape.LENGTH_SHIFT);
             Value pivot = at(work, lists[next + 1]);
             Value reciprocal = Value.parts() == 1 ? pivot : pivot.reciprocal();
-            next += Tape.STRIP_HEADER;
-            int end = next + (shape >> Tape.LENGTH_SHIFT);
-            int place = q - firstLower;
-            // With a constant stride, the compiler would unroll loops of very few turns.
-            int stride = shape & Tape.STRIDE_MASK;
-            if (stride > 3) {
-                Value l0 = multiplier(entries, q, work, place, 0, pivot, reciprocal);
-                Value l1 = multiplier(entries, q, work, place, 1, pivot, reciprocal);
-                Value l2 = multiplier(entries, q, work, place, 2, pivot, reciprocal);
-                Value l3 = stride > 4 ? multiplier(entries, q, work, place, 3, pivot, reciprocal) : l2;
-                sum = sum.plus(l0.magnitude().plus(l1.magnitude()).plus(l2.magnitude()).plus(l3.magnitude()));
+            next += Tape.OWN_HEADER;
+            if (stride > 4) {
+                Value l0 = divide(work, place, pivot, reciprocal);
+                Value l1 = divide(work, place + 1, pivot, reciprocal);
+                Value l2 = divide(work, place + 2, pivot, reciprocal);
+                Value l3 = divide(work, place + 3, pivot, reciprocal);
                 for (; next < end; next += stride) {
                     Value u = at(work, lists[next]);
                     subtract(work, lists[next + 1], l0, u);
                     subtract(work, lists[next + 2], l1, u);
                     subtract(work, lists[next + 3], l2, u);
-                    if (stride > 4) {
-                        subtract(work, lists[next + 4], l3, u);
-                    }
+                    subtract(work, lists[next + 4], l3, u);
                 }
-            } else {
-                Value l0 = multiplier(entries, q, work, place, 0, pivot, reciprocal);
-                Value l1 = stride > 2 ? multiplier(entries, q, work, place, 1, pivot, reciprocal) : l0;
-                sum = sum.plus(l0.magnitude().plus(l1.magnitude()));
+            } else if (stride > 3) {
+                Value l0 = divide(work, place, pivot, reciprocal);
+                Value l1 = divide(work, place + 1, pivot, reciprocal);
+                Value l2 = divide(work, place + 2, pivot, reciprocal);
                 for (; next < end; next += stride) {
                     Value u = at(work, lists[next]);
                     subtract(work, lists[next + 1], l0, u);
-                    if (stride > 2) {
-                        subtract(work, lists[next + 2], l1, u);
-                    }
+                    subtract(work, lists[next + 2], l1, u);
+                    subtract(work, lists[next + 3], l2, u);
+                }
+            } else if (stride > 2) {
+                Value l0 = divide(work, place, pivot, reciprocal);
+                Value l1 = divide(work, place + 1, pivot, reciprocal);
+                for (; next < end; next += stride) {
+                    Value u = at(work, lists[next]);
+                    subtract(work, lists[next + 1], l0, u);
+                    subtract(work, lists[next + 2], l1, u);
+                }
+            } else {
+                Value l0 = divide(work, place, pivot, reciprocal);
+                for (; next < end; next += stride) {
+                    Value u = at(work, lists[next]);
+                    subtract(work, lists[next + 1], l0, u);
                 }
             }
+            place += stride - 1;
         }
-        return sum.lessThan(Real.of(factors.schedule.structure.instabilityLimit())).all();
     }
 
-    /** Returns a strip's multiplier. Unless an earlier run has done so, which a negative place says, computes and stores it. */
-    private static Value multiplier(Memory entries, int q, Memory work, int place, int row, Value pivot, Value reciprocal) {
-        if (place < 0) {
-            return at(entries, q + row);
-        }
-        Value multiplier = Packs.multiplier(at(work, place + row), pivot, reciprocal);
-        put(entries, q + row, multiplier);
+    private static Value divide(Memory work, int place, Value pivot, Value reciprocal) {
+        Value multiplier = Packs.multiplier(at(work, place), pivot, reciprocal);
+        put(work, place, multiplier);
         return multiplier;
     }
 

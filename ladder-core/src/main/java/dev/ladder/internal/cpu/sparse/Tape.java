@@ -8,8 +8,9 @@ package dev.ladder.internal.cpu.sparse;
  * columns there before the next begins. So it is read once, and its length costs one mispredicted branch at most.
  *
  * <ul>
- *   <li>A <em>strip</em> is 1 to {@link #STRIP_ROWS} entries of a column of L. If the column is in the run, they are
- *       first divided by its pivot. Its header is its {@link #shape}, the pivot's place, and the two halves of its first entry's index in L. Each target lists the place of U's entry, and then a place for each row.
+ *   <li>A <em>strip</em> is 1 to {@link #STRIP_ROWS} entries of a column of L. Its header is its {@link #shape}, then
+ *       for one of the run's own columns the place of the pivot to divide by, and for an earlier one the two halves of
+ *       its index in L. Each target lists the place of U's entry, and then a place for each row.
  *   <li>A <em>panel</em> is a supernode of L. Each target lists how many of its last columns it takes, the place of U's
  *       entry for the first of these, and then a place for each row below the first {@link #groupWidth} of them.
  * </ul>
@@ -18,13 +19,15 @@ package dev.ladder.internal.cpu.sparse;
  * @param to the column after the last
  * @param loads the entries of the matrix to load
  * @param lists the strips and the panels' targets, in the order of their use
- * @param panels threes: a panel's range of the lists, and its last column
+ * @param panels threes: a panel's range of the lists, and its last column. The earlier columns end with an
+ *     empty panel, and so do the run's own.
  */
 @SuppressWarnings("ArrayRecordComponent") // Shared, never written, never compared.
 record Tape(int from, int to, Loads loads, char[] lists, int[] panels) {
     static final int STRIP_ROWS = 4;
     static final int LAST_PLACE = 0xFFFF;
-    static final int STRIP_HEADER = 4;
+    static final int OWN_HEADER = 2;
+    static final int EARLIER_HEADER = 3;
     static final int STRIDE_MASK = 7;
     static final int LENGTH_SHIFT = 3;
 

@@ -16,7 +16,8 @@ interface TapeKernel {
     /** Writes the run's entries of G into a work array of zeros. */
     void load(Tape.Loads loads, Memory values, Memory work);
 
-    void measureMultipliers(Tape tape, ColumnFactors factors, Memory instabilities);
+    /** Stores the columns of L, and measures the multipliers if they may be over the limit. */
+    void storeLower(Tape tape, ColumnFactors factors, Memory work, Memory instabilities);
 
     /** Stores the pivots and the columns of U, and measures the growth if it may be over the limit. */
     void finish(Tape tape, ColumnFactors factors, Memory values, Memory work, Memory instabilities);

@@ -52,7 +52,6 @@ final class TapeRecorder {
     private static final class Source {
         int column;
         int stripTargets;
-        int panelTargets;
         int panelLength;
 
         /** Where the lists of the first strip begin, and how many targets are written. */
@@ -123,13 +122,13 @@ final class TapeRecorder {
         }
         int[] ascending = new int[sourceCount];
         long listed = 0;
-        int panelCount = 0;
+        int panelCount = 2;
         for (int i = 0; i < sourceCount; i++) {
             Source source = sources.get(i);
             ascending[i] = source.column;
             listed += (long) source.stripTargets * (length(source.column) + strips(source)) + source.panelLength;
-            listed += strips(source) * Tape.STRIP_HEADER;
-            panelCount += Integer.signum(source.panelTargets);
+            listed += strips(source) * header(source);
+            panelCount += Integer.signum(source.panelLength);
         }
         long bytes = Integer.BYTES * (given + 3L * panelCount) + Character.BYTES * (given + listed);
         if (spentBytes + bytes > FREE_BYTES + BYTES_PER_ENTRY * schedule.entriesOf(0, to)) {
@@ -171,7 +170,6 @@ final class TapeRecorder {
             Source source = sources.get(sourceCount++);
             source.column = column;
             source.stripTargets = 0;
-            source.panelTargets = 0;
             source.panelLength = 0;
             source.written = 0;
             sourceNumbers[column] = sourceCount;
@@ -183,6 +181,10 @@ final class TapeRecorder {
         return lowerStarts[column + 1] - lowerStarts[column];
     }
 
+    private int header(Source source) {
+        return source.column >= from ? Tape.OWN_HEADER : Tape.EARLIER_HEADER;
+    }
+
     private int strips(Source source) {
         boolean needed = source.column >= from || source.stripTargets > 0;
         return needed ? Math.ceilDiv(length(source.column), Tape.STRIP_ROWS) : 0;
@@ -190,30 +192,41 @@ final class TapeRecorder {
 
     /** Gives each source its share of the lists, and writes the strips' headers and the panels. */
     private void layOut(int[] ascending, int[] panels) {
-        int panel = 0;
         int firstPivot = (int) schedule.entriesOf(from, to) - (to - from);
+        int panel = 0;
         int cursor = 0;
         for (int column : ascending) {
+            if (column == from) {
+                panel = putPanel(panels, panel, cursor, cursor, from - 1);
+            }
             Source source = source(column);
             source.stripStart = cursor;
-            int pivot = column >= from ? firstPivot + column - from : 0;
             for (int strip = 0, strips = strips(source); strip < strips; strip++) {
                 int first = lowerStarts[column] + strip * Tape.STRIP_ROWS;
                 int rows = Math.min(lowerStarts[column + 1] - first, Tape.STRIP_ROWS);
-                lists[cursor++] = Tape.shape(rows, source.stripTargets);
-                lists[cursor++] = (char) pivot;
-                lists[cursor++] = (char) first;
-                lists[cursor++] = (char) (first >> Character.SIZE);
-                cursor += source.stripTargets * (1 + rows);
+                lists[cursor] = Tape.shape(rows, source.stripTargets);
+                if (column >= from) {
+                    lists[cursor + 1] = (char) (firstPivot + column - from);
+                } else {
+                    lists[cursor + 1] = (char) first;
+                    lists[cursor + 2] = (char) (first >> Character.SIZE);
+                }
+                cursor += header(source) + source.stripTargets * (1 + rows);
             }
             source.panelCursor = cursor;
             cursor += source.panelLength;
-            if (source.panelTargets > 0) {
-                panels[panel++] = source.panelCursor;
-                panels[panel++] = cursor;
-                panels[panel++] = column;
+            if (source.panelLength > 0) {
+                panel = putPanel(panels, panel, source.panelCursor, cursor, column);
             }
         }
+        putPanel(panels, panel, cursor, cursor, to - 1);
+    }
+
+    private static int putPanel(int[] panels, int at, int start, int end, int column) {
+        panels[at] = start;
+        panels[at + 1] = end;
+        panels[at + 2] = column;
+        return at + 3;
     }
 
     private void placeColumn(int j) {
@@ -244,7 +257,6 @@ final class TapeRecorder {
                 if (listing) {
                     listPanel(source, k);
                 } else {
-                    source.panelTargets++;
                     source.panelLength += 2 + length(k + Tape.groupWidth(end - k) - 1);
                 }
             } else {
@@ -277,7 +289,7 @@ final class TapeRecorder {
         int end = lowerStarts[source.column + 1];
         while (q < end) {
             int rows = Math.min(end - q, Tape.STRIP_ROWS);
-            start += Tape.STRIP_HEADER;
+            start += header(source);
             int at = start + source.written * (1 + rows);
             lists[at] = (char) placeOfRow[source.column];
             for (int row = 1; row <= rows; row++) {

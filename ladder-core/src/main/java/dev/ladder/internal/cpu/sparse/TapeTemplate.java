@@ -49,13 +49,37 @@ final class TapeTemplate implements TapeKernel {
     }
 
     @Override
-    public void measureMultipliers(Tape tape, ColumnFactors factors, Memory instabilities) {
-        int[] starts = factors.schedule.lowerStarts;
-        Real largest = Real.of(0);
-        for (int q = starts[tape.from()], end = starts[tape.to()]; q < end; q++) {
-            largest = largest.max(at(factors.entries, q).magnitude());
+    public void storeLower(Tape tape, ColumnFactors factors, Memory work, Memory instabilities) {
+        Memory entries = factors.entries;
+        int first = factors.schedule.lowerStarts[tape.from()];
+        int size = factors.schedule.lowerStarts[tape.to()] - first;
+        // Two streams and two sums, so that neither memory nor the additions hold the loop up.
+        int half = size / 2;
+        int middle = size - half;
+        Real sum = half < middle ? move(work, half, entries, first) : Real.of(0);
+        Real other = Real.of(0);
+        for (int place = 0; place < half; place++) {
+            sum = sum.plus(move(work, place, entries, first));
+            other = other.plus(move(work, middle + place, entries, first));
         }
-        note(instabilities, largest);
+        if (!sum.plus(other).lessThan(limit(factors)).all()) {
+            note(instabilities, largest(work, 0, size));
+        }
+    }
+
+    /** Returns the entry's magnitude. */
+    private static Real move(Memory work, int place, Memory entries, int first) {
+        Value entry = at(work, place);
+        put(entries, first + place, entry);
+        return entry.magnitude();
+    }
+
+    private static Real largest(Memory packs, int from, int to) {
+        Real largest = Real.of(0);
+        for (int i = from; i < to; i++) {
+            largest = largest.max(at(packs, i).magnitude());
+        }
+        return largest;
     }
 
     private static void note(Memory instabilities, Real instability) {
@@ -96,13 +120,8 @@ final class TapeTemplate implements TapeKernel {
                 return;
             }
         }
-        Real largest = Real.of(0);
-        for (int p = firstUpper; p < upperEnd; p++) {
-            largest = largest.max(at(work, upperShift + p).magnitude());
-        }
-        for (int j = tape.from(); j < tape.to(); j++) {
-            largest = largest.max(at(pivots, j).magnitude());
-        }
+        Real largest = largest(work, upperShift + firstUpper, upperShift + upperEnd);
+        largest = largest.max(largest(pivots, tape.from(), tape.to()));
         note(instabilities, largest.dividedBy(sizeOfGiven(tape.loads(), values, 1)));
     }
 
