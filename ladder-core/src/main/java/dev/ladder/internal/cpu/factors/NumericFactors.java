@@ -27,6 +27,7 @@ public interface NumericFactors {
     /**
      * Returns the larger of the multipliers' size and of the growth from G to U in the last factorization; for Cholesky,
      * 0. It is NaN or infinite after a zero pivot, a Cholesky pivot that is not positive, or a number that is not finite.
+     * After {@link #expectRepeats}, a figure within the limit of the pivots may be understated.
      */
     double instability(int lane);
 

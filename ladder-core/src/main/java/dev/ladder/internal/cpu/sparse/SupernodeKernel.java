@@ -3,13 +3,14 @@ package dev.ladder.internal.cpu.sparse;
 import dev.ladder.internal.cpu.specialiser.Specialised;
 import dev.ladder.internal.memory.Memory;
 
-/** The column update of a {@link Tape} for one matrix, with the lanes along the rows. */
+/** A wide panel of a {@link Tape} for one matrix, with the lanes along the rows. */
 interface SupernodeKernel {
     Specialised<SupernodeKernel> VARIANTS = new Specialised<>(SupernodeKernel.class, SupernodeTemplate.class);
 
     /**
-     * Runs the instruction at this index of the tape's columns. Vectors are aligned with the ends of the columns, so they
-     * read up to a vector's length before the first; {@code dense} has that much room too.
+     * Updates one target by {@code width} columns whose entries start at q, with U's from {@code place} on, and whose
+     * {@code length} rows below are listed from {@code from} on. Vectors are aligned with the ends of the columns, so
+     * they read up to a vector's length before the first; {@code dense} has that much room too.
      */
     void update(char[] places, int from, int length, int width, Memory entries, int q, Memory work, int place, Memory dense);
 }

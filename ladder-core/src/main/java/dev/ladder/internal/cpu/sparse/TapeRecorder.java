@@ -5,7 +5,6 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.DoubleSummaryStatistics;
 import java.util.List;
-import java.util.stream.DoubleStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,7 +21,7 @@ final class TapeRecorder {
     private static final int FREE_BYTES = 1 << 20;
 
     /** A supernode's update of one column is done in strips if it has at most this many products. */
-    private static final int MOST_STRIP_PRODUCTS = 12;
+    private static final int MOST_STRIP_PRODUCTS = 18;
 
     private final ColumnSchedule schedule;
     private final int[] lowerStarts;
@@ -37,7 +36,7 @@ final class TapeRecorder {
     /** The number of each column of L among the run's sources, plus 1; or 0. */
     private final int[] sourceNumbers;
 
-    /** All powers of two from the least row scale to the greatest. */
+    /** Powers of two from the least row scale on. Their number is a power of two as well. */
     private final double[] scales;
 
     private final int scaleBits;
@@ -70,8 +69,10 @@ final class TapeRecorder {
         placeOfRow = new int[schedule.order];
         sourceNumbers = new int[schedule.order];
         DoubleSummaryStatistics range = Arrays.stream(schedule.structure.rowScales()).summaryStatistics();
-        scales = DoubleStream.iterate(range.getMin(), scale -> scale <= range.getMax(), scale -> 2 * scale).toArray();
-        scaleBits = Integer.SIZE - Integer.numberOfLeadingZeros(scales.length);
+        int spread = Math.getExponent(range.getMax()) - Math.getExponent(range.getMin());
+        scaleBits = Integer.SIZE - Integer.numberOfLeadingZeros(spread);
+        scales = new double[1 << scaleBits];
+        Arrays.setAll(scales, step -> Math.scalb(range.getMin(), step));
         widths = new int[schedule.order];
         for (int k = schedule.order - 1; k >= 0; k--) {
             widths[k] = continuesSupernode(k) ? widths[k + 1] + 1 : 1;

@@ -41,7 +41,7 @@ final class TapeTemplate implements TapeKernel {
     }
 
     private static Value scaled(Memory values, int word, int bits, double[] scales) {
-        return at(values, word >>> bits).scaledBy(Real.of(scales[word & ((1 << bits) - 1)]));
+        return at(values, word >>> bits).scaledBy(Real.of(scales[word & (scales.length - 1)]));
     }
 
     private static Real limit(ColumnFactors factors) {
@@ -108,13 +108,15 @@ final class TapeTemplate implements TapeKernel {
         }
         int[] columns = schedule.upperColumns;
         int upperOffset = schedule.upperOffset;
-        for (int p = firstUpper; p < upperEnd; p++) {
-            Value entry = at(work, upperShift + p);
-            put(entries, upperOffset + p, entry.times(at(work, pivotShift + columns[p])));
-            sum = sum.plus(entry.magnitude());
+        int half = (upperEnd - firstUpper) / 2;
+        int gap = upperEnd - firstUpper - half;
+        Real other = half < gap ? storeUpper(entries, upperOffset, columns, firstUpper + half, work, upperShift, pivotShift) : Real.of(0);
+        for (int p = firstUpper; p < firstUpper + half; p++) {
+            sum = sum.plus(storeUpper(entries, upperOffset, columns, p, work, upperShift, pivotShift));
+            other = other.plus(storeUpper(entries, upperOffset, columns, p + gap, work, upperShift, pivotShift));
         }
         note(instabilities, poison);
-        Real needed = sum.dividedBy(limit(factors));
+        Real needed = sum.plus(other).dividedBy(limit(factors));
         for (int stride = SAMPLING; stride > 0; stride /= SAMPLING) {
             if (needed.lessThan(sizeOfGiven(tape.loads(), values, stride)).all()) {
                 return;
@@ -123,6 +125,13 @@ final class TapeTemplate implements TapeKernel {
         Real largest = largest(work, upperShift + firstUpper, upperShift + upperEnd);
         largest = largest.max(largest(pivots, tape.from(), tape.to()));
         note(instabilities, largest.dividedBy(sizeOfGiven(tape.loads(), values, 1)));
+    }
+
+    /** Stores entry p of Ũ, and returns its magnitude in U. */
+    private static Real storeUpper(Memory entries, int offset, int[] columns, int p, Memory work, int upperShift, int pivotShift) {
+        Value entry = at(work, upperShift + p);
+        put(entries, offset + p, entry.times(at(work, pivotShift + columns[p])));
+        return entry.magnitude();
     }
 
     private static Real sizeOfGiven(Tape.Loads loads, Memory values, int stride) {

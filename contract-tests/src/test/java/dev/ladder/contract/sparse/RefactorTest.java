@@ -1,0 +1,142 @@
+package dev.ladder.contract.sparse;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
+
+import dev.ladder.BatchStatus;
+import dev.ladder.BreakdownException;
+import dev.ladder.Context;
+import dev.ladder.contract.support.Numbers;
+import dev.ladder.contract.support.Placed;
+import dev.ladder.contract.support.Target;
+import dev.ladder.data.Buffer;
+import dev.ladder.data.ElementType;
+import dev.ladder.data.Float64;
+import dev.ladder.data.Scalar;
+import dev.ladder.data.Transpose;
+import dev.ladder.sparse.Pivots;
+import dev.ladder.sparse.SparseAnalysis;
+import dev.ladder.sparse.SparseBatch;
+import dev.ladder.sparse.SparseLu;
+import dev.ladder.sparse.SparseOptions;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Random;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** On the CPU, a first factorization runs plain loops and later ones play tapes. These matrices take several tapes. */
+class RefactorTest {
+    private static final SparseOptions UNREFINED = SparseOptions.defaults().withRefinement(false);
+
+    private final Random random = new Random(7);
+
+    static Stream<Arguments> cpuTargets() {
+        return Target.withTypes().filter(arguments -> arguments.get()[0] != Target.GPU);
+    }
+
+    @ParameterizedTest
+    @MethodSource("cpuTargets")
+    <T extends Scalar> void aRefactorizationHasTheBitsOfTheFirst(Target target, ElementType<T> type) {
+        for (Triplets<T> matrix : List.of(
+                Generated.mesh(random, type, 14, 2, 2),
+                Generated.mesh(random, type, 24, 2, 1),
+                Generated.disguised(random, Generated.scattered(random, type, 2500, 1), 12),
+                Generated.scattered(random, type, 400, 2))) {
+            assertSameBits(target, matrix);
+        }
+    }
+
+    @Test
+    void valuesTooManyForTheCacheHaveThemToo() {
+        assertSameBits(Target.SCALAR, Generated.mesh(random, ElementType.FLOAT64, 25_000, 1, 2));
+    }
+
+    private <T extends Scalar> void assertSameBits(Target target, Triplets<T> matrix) {
+        try (Context context = target.open()) {
+            SparseLu<T> lu = SparseLu.factor(context, matrix.matrix(), SparseAnalysis.forLu(matrix.matrix(), UNREFINED));
+            assertThat(lu.factorEntries()).isGreaterThan(5000);
+            double[] b = Numbers.random(random, matrix.type(), matrix.order());
+            double[] first = solve(lu, matrix.type(), b);
+            assertThat(matrix.backwardError(first, b, Transpose.NONE)).isLessThan(1e4 * matrix.type().epsilon());
+            lu.refactor(Generated.scaled(matrix, -1, -1, 0.75).matrix());
+            assertThat(lu.refactor(matrix.matrix())).isEqualTo(Pivots.KEPT);
+            assertArrayEquals(first, solve(lu, matrix.type(), b));
+        }
+    }
+
+    private static <T extends Scalar> double[] solve(SparseLu<T> lu, ElementType<T> type, double[] b) {
+        Buffer<T> x = Numbers.wrap(type, b.clone());
+        lu.solveInPlace(x);
+        return Numbers.read(x);
+    }
+
+    @ParameterizedTest
+    @MethodSource("cpuTargets")
+    <T extends Scalar> void aBatchNeedsNoValuesOnceItIsFactored(Target target, ElementType<T> type) {
+        int count = 16;
+        Triplets<T> reference = Generated.mesh(random, type, 13, 2, 2);
+        List<Triplets<T>> members = Stream.generate(() -> Generated.nudged(random, reference)).limit(count).toList();
+        double[] packed = members.stream().flatMapToDouble(member -> Arrays.stream(member.values())).toArray();
+        double[] b = Numbers.random(random, type, count * reference.order());
+        try (Context context = target.open();
+                SparseBatch<T> batch = SparseLu.factor(context, reference.matrix()).batch(count)) {
+            BatchStatus status = context.newStatus(count);
+            Placed<T> values = Placed.of(target, context, type, batch.valuesLayout(), packed);
+            batch.refactor(values.operand(), status);
+            values.operand().buffer(0).segment().fill((byte) -1);
+            Placed<T> x = Placed.of(target, context, type, batch.vectorsLayout(), b);
+            batch.solveInPlace(x.operand(), status);
+            double[] solutions = x.read();
+            int length = b.length / count;
+            for (int member = 0; member < count; member++) {
+                assertThat(status.outcome(member)).isEqualTo(BatchStatus.Outcome.OK);
+                int from = member * length;
+                members.get(member).assertSolved(
+                        Arrays.copyOfRange(solutions, from, from + length), Arrays.copyOfRange(b, from, from + length), Transpose.NONE);
+            }
+        }
+    }
+
+    @Test
+    void theGuardSeesEveryEntry() {
+        for (int order = 20; order < 24; order++) {
+            Triplets<Float64> matrix = Generated.scattered(random, ElementType.FLOAT64, order, 2);
+            SparseLu<Float64> lu = SparseLu.factor(matrix.matrix());
+            for (int entry = 0; entry < matrix.values().length; entry++) {
+                double[] values = matrix.values().clone();
+                values[entry] = Double.NaN;
+                assertThatThrownBy(() -> lu.refactor(values)).isInstanceOf(BreakdownException.class);
+            }
+        }
+    }
+
+    /** In [1/m 1/m; 1 3], the multiplier is m and nothing grows. 1000 is within the limit, though 200 times that is not. */
+    @Test
+    void multipliersAreJudgedOneByOne() {
+        int order = 400;
+        int[] natural = IntStream.range(0, order).toArray();
+        Triplets<Float64> tame = blocks(order, 1, 1);
+        SparseAnalysis analysis = SparseAnalysis.forLu(tame.matrix(), UNREFINED.withOrdering(natural, natural));
+        SparseLu<Float64> lu = SparseLu.factor(tame.matrix(), analysis);
+        assertThat(lu.refactor(blocks(order, 1000, 1000).values())).isEqualTo(Pivots.KEPT);
+        assertThat(lu.refactor(blocks(order, 1, 1e9).values())).isEqualTo(Pivots.REPIVOTED);
+    }
+
+    private static Triplets<Float64> blocks(int order, double multiplier, double lastMultiplier) {
+        double[] entries = new double[order * order];
+        for (int i = 0; i < order; i += 2) {
+            double m = i + 2 < order ? multiplier : lastMultiplier;
+            entries[i * order + i] = 1 / m;
+            entries[i * order + i + 1] = 1 / m;
+            entries[(i + 1) * order + i] = 1;
+            entries[(i + 1) * order + i + 1] = 3;
+        }
+        return Triplets.sparse(ElementType.FLOAT64, entries);
+    }
+}
