@@ -47,7 +47,7 @@ class RefactorTest {
                 Generated.mesh(random, type, 14, 2, 2),
                 Generated.mesh(random, type, 24, 2, 1),
                 Generated.disguised(random, Generated.scattered(random, type, 2500, 1), 12),
-                Generated.scattered(random, type, 400, 2))) {
+                Generated.scattered(random, type, 650, 2))) {
             assertSameBits(target, matrix);
         }
     }
@@ -116,7 +116,7 @@ class RefactorTest {
         }
     }
 
-    /** In [1/m 1/m; 1 3], the multiplier is m and nothing grows. 1000 is within the limit, though 200 times that is not. */
+    /** In [1/m 1; 1 3], the multiplier is m. 1000 is within the limit, though 200 times that is not. */
     @Test
     void multipliersAreJudgedOneByOne() {
         int order = 400;
@@ -125,7 +125,9 @@ class RefactorTest {
         SparseAnalysis analysis = SparseAnalysis.forLu(tame.matrix(), UNREFINED.withOrdering(natural, natural));
         SparseLu<Float64> lu = SparseLu.factor(tame.matrix(), analysis);
         assertThat(lu.refactor(blocks(order, 1000, 1000).values())).isEqualTo(Pivots.KEPT);
-        assertThat(lu.refactor(blocks(order, 1, 1e9).values())).isEqualTo(Pivots.REPIVOTED);
+        // A huge entry elsewhere hides the growth, so only the multiplier can give this away.
+        Triplets<Float64> stale = Generated.scaled(blocks(order, 1, 1e9), 1, 1, 1e9);
+        assertThat(lu.refactor(stale.values())).isEqualTo(Pivots.REPIVOTED);
     }
 
     private static Triplets<Float64> blocks(int order, double multiplier, double lastMultiplier) {
@@ -133,7 +135,7 @@ class RefactorTest {
         for (int i = 0; i < order; i += 2) {
             double m = i + 2 < order ? multiplier : lastMultiplier;
             entries[i * order + i] = 1 / m;
-            entries[i * order + i + 1] = 1 / m;
+            entries[i * order + i + 1] = 1;
             entries[(i + 1) * order + i] = 1;
             entries[(i + 1) * order + i + 1] = 3;
         }
