@@ -51,27 +51,20 @@ final class StripTemplate implements StripKernel {
             Value pivot = at(work, lists[next + 1]);
             Value reciprocal = Value.parts() == 1 ? pivot : pivot.reciprocal();
             next += Tape.OWN_HEADER;
-            if (stride > 4) {
+            // A fourth loop would make the complex variants too large for the compiler that takes their profile.
+            if (stride > 3) {
                 Value l0 = divide(work, place, pivot, reciprocal);
                 Value l1 = divide(work, place + 1, pivot, reciprocal);
                 Value l2 = divide(work, place + 2, pivot, reciprocal);
-                Value l3 = divide(work, place + 3, pivot, reciprocal);
+                Value l3 = stride > 4 ? divide(work, place + 3, pivot, reciprocal) : l2;
                 for (; next < end; next += stride) {
                     Value u = at(work, lists[next]);
                     subtract(work, lists[next + 1], l0, u);
                     subtract(work, lists[next + 2], l1, u);
                     subtract(work, lists[next + 3], l2, u);
-                    subtract(work, lists[next + 4], l3, u);
-                }
-            } else if (stride > 3) {
-                Value l0 = divide(work, place, pivot, reciprocal);
-                Value l1 = divide(work, place + 1, pivot, reciprocal);
-                Value l2 = divide(work, place + 2, pivot, reciprocal);
-                for (; next < end; next += stride) {
-                    Value u = at(work, lists[next]);
-                    subtract(work, lists[next + 1], l0, u);
-                    subtract(work, lists[next + 2], l1, u);
-                    subtract(work, lists[next + 3], l2, u);
+                    if (stride > 4) {
+                        subtract(work, lists[next + 4], l3, u);
+                    }
                 }
             } else if (stride > 2) {
                 Value l0 = divide(work, place, pivot, reciprocal);
