@@ -81,7 +81,8 @@ class LongSystemTest {
         double[] b = Numbers.random(random, type, ORDER);
         Arrays.fill(b, 3000, 3500, type.isSinglePrecision() ? 0x1p123 : 0x1p1019);
         try (Rig rig = new Rig(target)) {
-            double[] x = rig.solve(problem, UnaryOperator.identity(), Arrangement.STRIDED, b).solution();
+            double[] x = rig.solve(problem, UnaryOperator.identity(), Arrangement.STRIDED, b)
+                    .solution();
             assertThat(problem.backwardError(x, b)).isLessThan(4);
         }
     }

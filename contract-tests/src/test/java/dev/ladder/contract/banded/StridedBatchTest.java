@@ -1,7 +1,8 @@
 package dev.ladder.contract.banded;
 
-import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
+
 import dev.ladder.banded.BandedMatrix;
 import dev.ladder.contract.support.Numbers;
 import dev.ladder.contract.support.Target;
@@ -9,10 +10,10 @@ import dev.ladder.data.ElementType;
 import dev.ladder.data.Scalar;
 import java.util.Random;
 import java.util.function.UnaryOperator;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.MethodSource;
 import java.util.stream.Stream;
+import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.MethodSource;
 
 /** Strided batches large enough for the CPU's pipeline, which must give the bits and codes of the interleaved layout. */
 class StridedBatchTest {
@@ -24,7 +25,8 @@ class StridedBatchTest {
     private final Random random = new Random(13);
 
     static Stream<Arguments> onTheCpu() {
-        return Target.withTypes().filter(arguments -> !Target.GPU.equals(arguments.get()[0]));
+        return Target.withTypes()
+                .filter(arguments -> !Target.GPU.equals(arguments.get()[0]));
     }
 
     @ParameterizedTest
@@ -34,8 +36,11 @@ class StridedBatchTest {
             Problem<T> problem = Problem.dominant(type, TRIDIAGONAL, order, COUNT, random);
             double[] b = Numbers.random(random, type, order * COUNT);
             boolean transposed = order % 2 == 1;
-            double[] x = solveBothWays(target, problem, transposed ? BandedMatrix::transposed : BandedMatrix::withoutPivoting, b).solution();
-            assertThat((transposed ? problem.transposed() : problem).backwardError(x, b)).isLessThan(4);
+            double[] x = solveBothWays(
+                            target, problem, transposed ? BandedMatrix::transposed : BandedMatrix::withoutPivoting, b)
+                    .solution();
+            assertThat((transposed ? problem.transposed() : problem).backwardError(x, b))
+                    .isLessThan(4);
         }
     }
 
@@ -51,14 +56,17 @@ class StridedBatchTest {
                 return offset == 0 ? 4 : 1;
             });
             double[] b = Numbers.random(random, type, order * COUNT);
-            double[] x = solveBothWays(target, problem, UnaryOperator.identity(), b).solution();
+            double[] x =
+                    solveBothWays(target, problem, UnaryOperator.identity(), b).solution();
             assertThat(problem.backwardError(x, b)).isLessThan(4);
 
             int[] codes = new int[COUNT];
             codes[odd] = order - 1;
             codes[odd + 2] = -2;
             b[(odd + 2) * order * type.parts()] = Double.NaN;
-            assertThat(solveBothWays(target, problem, BandedMatrix::withoutPivoting, b).codes()).isEqualTo(codes);
+            assertThat(solveBothWays(target, problem, BandedMatrix::withoutPivoting, b)
+                            .codes())
+                    .isEqualTo(codes);
         }
     }
 
@@ -71,8 +79,13 @@ class StridedBatchTest {
     }
 
     private <T extends Scalar> void assertSolvesStacks(Target target, ElementType<T> type, int exchanged) {
-        Problem<T> problem = Problem.of(type, TRIDIAGONAL, 33, 16 * 49, (member, row, offset, _) ->
-                offset != 0 ? random.nextDouble(1, 2) : member == exchanged && row == 0 ? 0x1p-50 : 8);
+        Problem<T> problem = Problem.of(
+                type,
+                TRIDIAGONAL,
+                33,
+                16 * 49,
+                (member, row, offset, _) ->
+                        offset != 0 ? random.nextDouble(1, 2) : member == exchanged && row == 0 ? 0x1p-50 : 8);
         double[] b = Numbers.random(random, type, 33 * problem.count());
         double[] x = solveBothWays(target, problem, UnaryOperator.identity(), b).solution();
         assertThat(problem.backwardError(x, b)).isLessThan(4);
@@ -92,10 +105,17 @@ class StridedBatchTest {
     @ParameterizedTest
     @MethodSource("onTheCpu")
     <T extends Scalar> void aTinyPivotIsExchanged(Target target, ElementType<T> type) {
-        Problem<T> problem = Problem.of(type, TRIDIAGONAL, 32, COUNT, (member, row, offset, _) ->
-                offset != 0 ? 1 : member == 37 && row == 0 ? 0x1p-50 : 4);
+        Problem<T> problem = Problem.of(
+                type,
+                TRIDIAGONAL,
+                32,
+                COUNT,
+                (member, row, offset, _) -> offset != 0 ? 1 : member == 37 && row == 0 ? 0x1p-50 : 4);
         double[] b = Numbers.random(random, type, 32 * COUNT);
-        assertThat(problem.backwardError(solveBothWays(target, problem, UnaryOperator.identity(), b).solution(), b))
+        assertThat(problem.backwardError(
+                        solveBothWays(target, problem, UnaryOperator.identity(), b)
+                                .solution(),
+                        b))
                 .isLessThan(4);
     }
 

@@ -32,7 +32,9 @@ final class ArrayTemplate implements ArrayKernel {
         set(x, order - 1, solved.plus(zero));
         for (int below = order - 1; below > 0; below--) {
             pivot = get(pivots, below - 1);
-            solved = get(x, below - 1).minusProduct(get(uppers, below - 1), solved).dividedBy(pivot);
+            solved = get(x, below - 1)
+                    .minusProduct(get(uppers, below - 1), solved)
+                    .dividedBy(pivot);
             set(x, below - 1, solved.plus(zero));
             witness = witness.plusProduct(pivot, solved);
         }

@@ -1,5 +1,6 @@
 package dev.ladder.internal.cpu.banded;
 
+import dev.ladder.internal.cpu.arithmetic.Inline;
 import dev.ladder.internal.cpu.arithmetic.Value;
 import dev.ladder.internal.cpu.runtime.Squares;
 import dev.ladder.internal.cpu.runtime.Transposition;
@@ -9,52 +10,45 @@ import dev.ladder.internal.memory.Memory;
 final class CopyTemplate implements CopyKernel {
     @Override
     public void load(Memory memory, Tile tile, Memory planes) {
-        int first = firstWhole(tile);
-        int end = first + ((tile.lines - first) & -Value.lanes());
-        int squares = squares(tile);
-        if (tile.lineStep == 1) {
-            loadAdjacent(memory, tile, planes, first, end);
-        }
-        for (int line = first; line < end && squares > 0; line += Value.lanes()) {
-            tile.aimSquares(line, Value.lanes(), Value.parts());
-            for (int four = 0; four < Value.lanes(); four += Transposition.LEAST_LANES) {
-                loadFour(memory, tile, planes, four, squares);
-            }
-            finish(planes, tile.inPlane, squares);
-        }
-        int wholeRows = wholeRows(tile);
-        for (int line = 0; line < tile.lines; line++) {
-            if (line == first && wholeRows == tile.rows) {
-                line = end;
-            }
-            if (line < tile.lines) {
-                loadLine(memory, tile, planes, line, line >= first && line < end ? wholeRows : 0);
-            }
-        }
+        copy(true, memory, tile, planes);
     }
 
     @Override
     public void store(Memory memory, Tile tile, Memory planes) {
+        copy(false, memory, tile, planes);
+    }
+
+    @Inline
+    private static void copy(boolean loading, Memory memory, Tile tile, Memory planes) {
         int first = firstWhole(tile);
         int end = first + ((tile.lines - first) & -Value.lanes());
         int squares = squares(tile);
-        if (tile.lineStep == 1) {
+        if (tile.lineStep == 1 && loading) {
+            loadAdjacent(memory, tile, planes, first, end);
+        } else if (tile.lineStep == 1) {
             storeAdjacent(memory, tile, planes, first, end);
         }
         for (int line = first; line < end && squares > 0; line += Value.lanes()) {
             tile.aimSquares(line, Value.lanes(), Value.parts());
             for (int four = 0; four < Value.lanes(); four += Transposition.LEAST_LANES) {
-                storeFour(memory, tile, planes, four, squares);
+                if (loading) {
+                    loadFour(memory, tile, planes, four, squares);
+                } else {
+                    storeFour(memory, tile, planes, four, squares);
+                }
             }
-            finish(memory, tile.inMemory, squares);
+            finish(loading ? planes : memory, loading ? tile.inPlane : tile.inMemory, squares);
         }
         int wholeRows = wholeRows(tile);
         for (int line = 0; line < tile.lines; line++) {
             if (line == first && wholeRows == tile.rows) {
                 line = end;
             }
-            if (line < tile.lines) {
-                storeLine(memory, tile, planes, line, line >= first && line < end ? wholeRows : 0);
+            int firstRow = line >= first && line < end ? wholeRows : 0;
+            if (line < tile.lines && loading) {
+                loadLine(memory, tile, planes, line, firstRow);
+            } else if (line < tile.lines) {
+                storeLine(memory, tile, planes, line, firstRow);
             }
         }
     }

@@ -5,7 +5,8 @@ import dev.ladder.internal.cpu.specialiser.Specialised;
 
 /** The steps of Gaussian elimination on a {@link Band}. Each covers the positions from {@code from} up to {@code to}. */
 interface EliminationKernel {
-    Specialised<EliminationKernel> TRIDIAGONAL = new Specialised<>(EliminationKernel.class, EliminationTemplate.class, 1);
+    Specialised<EliminationKernel> TRIDIAGONAL =
+            new Specialised<>(EliminationKernel.class, EliminationTemplate.class, 1);
     Specialised<EliminationKernel> PENTADIAGONAL =
             new Specialised<>(EliminationKernel.class, EliminationTemplate.class, 2);
 

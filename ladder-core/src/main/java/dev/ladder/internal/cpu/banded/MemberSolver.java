@@ -46,7 +46,10 @@ final class MemberSolver {
 
     /** Returns how many packs of members from {@code first} on a {@link Pipeline} can take. */
     private int pipedPacks(int first, int to) {
-        if (to - first < lanes || banding.half != 1 || x.layout().columns() != 1 || !Pipeline.suits(cpu, banding.type, banding.order)) {
+        if (to - first < lanes
+                || banding.half != 1
+                || x.layout().columns() != 1
+                || !Pipeline.suits(cpu, banding.type, banding.order)) {
             return 0;
         }
         int count = Math.min(to - first, pipedRun(firstColumn, first));

@@ -202,7 +202,9 @@ final class Partition {
             load(lines, chunks.interior(), strip, band, sides);
             boolean sound = EliminationKernel.of(1, strip.lanes(), type).solve(band, sides);
             strip.store(x, chunks.whole(), sides.memory(), 0);
-            if (!sound && IntStream.range(0, strip.count()).anyMatch(k -> strip.planes.solutionCode(band, sides, k) != Codes.OK)) {
+            if (!sound
+                    && IntStream.range(0, strip.count())
+                            .anyMatch(k -> strip.planes.solutionCode(band, sides, k) != Codes.OK)) {
                 return false;
             }
         }
@@ -211,7 +213,8 @@ final class Partition {
 
     /** Expands as many chunks as a {@link Pipeline} can, and returns the first that it leaves. */
     private int pipe(List<Lines.Dealt> lines, int from, int to, Scratch scratch) {
-        if (!Pipeline.suits(cpu, type, chunks.length()) || !lines.stream().allMatch(each -> Pipeline.takes(type, each, 0))) {
+        if (!Pipeline.suits(cpu, type, chunks.length())
+                || !lines.stream().allMatch(each -> Pipeline.takes(type, each, 0))) {
             return from;
         }
         List<Pipeline.Feed> feeds = new ArrayList<>(Ring.PLANES);

@@ -17,7 +17,11 @@ final class PartitionTemplate implements PartitionKernel {
         int diagonals = band.diagonal(0);
         int uppers = band.diagonal(1);
         for (int at = from; at < to; at += Value.lanes()) {
-            if (!isDominant(Value.loadPack(a, lowers + at), Value.loadPack(a, diagonals + at), Value.loadPack(a, uppers + at), tiny)) {
+            if (!isDominant(
+                    Value.loadPack(a, lowers + at),
+                    Value.loadPack(a, diagonals + at),
+                    Value.loadPack(a, uppers + at),
+                    tiny)) {
                 return false;
             }
         }

@@ -56,7 +56,7 @@ final class Pipeline {
                 && order <= Ring.MOST_ORDER;
     }
 
-    /** For complex numbers in any memory, the kernel would be too long for HotSpot's first compiler. */
+    /** Complex numbers must be in plain memory, or the kernel is too long for HotSpot's first compiler. */
     static boolean takes(ElementType<?> type, Lines lines, int line) {
         return lines.rowStep() == 1 && (!type.isComplex() || lines.memory(line).isPlain());
     }
@@ -78,7 +78,8 @@ final class Pipeline {
             for (int plane = 0; plane < Ring.PLANES && first < to; plane++) {
                 for (int k = 0; k < depth; k++) {
                     // The last pack is repeated to fill the last turn.
-                    load(feeds.get(plane), Math.min(first + k, to - 1), ring, ring.loading + plane * ring.plane + k * rows * lanes);
+                    int pack = Math.min(first + k, to - 1);
+                    load(feeds.get(plane), pack, ring, ring.loading + plane * ring.plane + k * rows * lanes);
                 }
             }
             if (first > from) {
@@ -99,7 +100,8 @@ final class Pipeline {
     private void store(Feed x, int from, int to, Ring ring) {
         for (int pack = from; pack < to; pack++) {
             strip.moveTo(pack * lanes, to * lanes);
-            strip.store(x.lines, x.stretch, scratch, ring.backward + Ring.SIDE * ring.plane + (pack - from) * rows * lanes);
+            strip.store(
+                    x.lines, x.stretch, scratch, ring.backward + Ring.SIDE * ring.plane + (pack - from) * rows * lanes);
         }
     }
 

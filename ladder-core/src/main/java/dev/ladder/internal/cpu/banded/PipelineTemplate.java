@@ -24,7 +24,9 @@ final class PipelineTemplate implements PipelineKernel {
 
     /** A step for each square of four lines of the tile, or for each two if complex. */
     private static void copyAndStep(Memory memory, Tile tile, int line, Ring ring) {
-        steps(true, memory, tile.inMemory.vector(line), tile.inMemory.odd, (int) tile.inPlane.vector(line), ring, tile.rows);
+        long source = tile.inMemory.vector(line);
+        int target = (int) tile.inPlane.vector(line);
+        steps(true, memory, source, tile.inMemory.odd, target, ring, tile.rows);
     }
 
     /** Advances the sweeps by {@code length} positions. Indices of the copy count reals. */
@@ -53,7 +55,8 @@ final class PipelineTemplate implements PipelineKernel {
                 ring.forwardInDoubt = true;
             }
             Value multiplier = lower.dividedBy(pivot);
-            pivot = Value.loadPack(a, down + diagonal).minusProduct(multiplier, Value.loadPack(a, down + (upper - lanes)));
+            pivot = Value.loadPack(a, down + diagonal)
+                    .minusProduct(multiplier, Value.loadPack(a, down + (upper - lanes)));
             y = Value.loadPack(a, down + side).minusProduct(multiplier, y);
             pivot.storePack(a, down + diagonal);
             y.storePack(a, down + side);

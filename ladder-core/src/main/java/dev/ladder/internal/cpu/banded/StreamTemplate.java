@@ -44,7 +44,7 @@ final class StreamTemplate implements StreamKernel {
         double sum = 0;
         for (int row = fromRow; row < toRow; row++) {
             long start = Value.parts() * rows.row(row);
-            sum += Real.read(rows.memory(), start) + Real.read(rows.memory(), start + Value.parts() * (count - 1));
+            sum += Real.read(rows.memory(), start) + Real.read(rows.memory(), start + Value.parts() * (count - 1L));
         }
         return sum;
     }

@@ -23,7 +23,7 @@ record Strips(int lines, int width, int pieces, boolean tapered) {
     private static final int LEAST_PIECE_ENTRIES = 1 << 14;
 
     private static final int MOST_PIECE_ENTRIES = 1 << 19;
-    private static final int PIECES_PER_THREAD = 4;
+    private static final int PIECES_PER_THREAD = 8;
 
     /** Cuts lines that each have a matrix. Adjacent ones gain more from wide strips than from many. */
     static Strips ofSystems(Cpu cpu, Banding banding, int lines, Lines sample) {

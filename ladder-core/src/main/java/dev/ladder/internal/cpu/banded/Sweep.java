@@ -43,7 +43,8 @@ final class Sweep {
         Strips strips = Strips.ofSystems(cpu, banding, x.count(), new Lines.Members(x, 0));
         cpu.run("banded_solve", strips.pieces(), parallel, (piece, scratch) -> {
             StripSolver solver = new StripSolver(cpu, banding, strips.width(), outcomes);
-            new MemberSolver(cpu, banding, solver, x, scratch).solve(strips.firstLineOf(piece), strips.firstLineOf(piece + 1));
+            new MemberSolver(cpu, banding, solver, x, scratch)
+                    .solve(strips.firstLineOf(piece), strips.firstLineOf(piece + 1));
         });
     }
 

@@ -12,6 +12,9 @@ import org.jspecify.annotations.Nullable;
 public final class Cpu implements AutoCloseable {
     private static final int SPINS_BEFORE_YIELD = 200;
 
+    /** A few times what it takes to wake a thread. */
+    private static final long LINGER_NANOS = 300_000;
+
     private final int threads;
     private final boolean vectors;
     private final KernelEvents events;
@@ -99,8 +102,16 @@ public final class Cpu implements AutoCloseable {
         }
     }
 
+    /** Keeps a helper awake for a moment, because calls tend to follow each other closely. */
+    private static void linger(ForkJoinPool helpers) {
+        long start = System.nanoTime();
+        while (!helpers.hasQueuedSubmissions() && System.nanoTime() - start < LINGER_NANOS) {
+            Thread.onSpinWait();
+        }
+    }
+
     /** Pieces that threads claim one by one. The caller takes part, so it never waits for a thread to start. */
-    private final class Job implements Runnable {
+    private final class Job {
         private final int pieces;
         private final Task task;
         private final AtomicInteger claimed = new AtomicInteger();
@@ -115,7 +126,10 @@ public final class Cpu implements AutoCloseable {
         @SuppressWarnings("ThreadPriorityCheck")
         void share(ForkJoinPool helpers) {
             for (int helper = 1; helper < Math.min(threads, pieces); helper++) {
-                helpers.execute(this);
+                helpers.execute(() -> {
+                    run();
+                    linger(helpers);
+                });
             }
             run();
             for (long spins = 0; done.get() < pieces; spins++) {
@@ -133,8 +147,7 @@ public final class Cpu implements AutoCloseable {
             }
         }
 
-        @Override
-        public void run() {
+        private void run() {
             if (claimed.get() >= pieces) {
                 return;
             }

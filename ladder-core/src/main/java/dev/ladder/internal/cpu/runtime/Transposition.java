@@ -19,7 +19,7 @@ public final class Transposition {
         storeFour(a, b, c, d, to, at, odd, pair, 0);
     }
 
-    /** As above, further on by an offset. That is added last, so the JIT compiler can take the bounds checks out of a loop over it. */
+    /** Adds an offset last, so that the JIT compiler can take the bounds checks out of a loop over it. */
     public static void storeFour(Real a, Real b, Real c, Real d, Memory to, long at, long odd, long pair, int offset) {
         Mask upper = Real.lanesWithBit(1);
         Real fromAb = b.blend(a, upper).swapLanes(1);
