@@ -88,7 +88,18 @@ final class CopyTemplate implements CopyKernel {
         Memory memory = member.memories[0];
         long start = member.origins[0] + offset;
         int whole = member.increment == 1 ? length & -lanes : 0;
-        for (int i = 0; i < whole; i += lanes) {
+        // Four streams come from memory faster than one.
+        int quarter = (whole / 4) & -lanes;
+        long second = start + quarter;
+        long third = second + quarter;
+        long fourth = third + quarter;
+        for (int i = 0; i < quarter; i += lanes) {
+            copyPack(in, memory, start + i, packs, at + i);
+            copyPack(in, memory, second + i, packs, at + quarter + i);
+            copyPack(in, memory, third + i, packs, at + 2 * quarter + i);
+            copyPack(in, memory, fourth + i, packs, at + 3 * quarter + i);
+        }
+        for (int i = 4 * quarter; i < whole; i += lanes) {
             copyPack(in, memory, start + i, packs, at + i);
         }
         for (int i = whole; i < length; i++) {

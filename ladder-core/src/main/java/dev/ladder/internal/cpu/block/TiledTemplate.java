@@ -244,12 +244,13 @@ final class TiledTemplate implements DenseKernel {
         product(BACKWARD, x, u, x, top, bottom, bottom, to);
     }
 
-    /** Two complex packs would not fit 16 registers. */
+    /** A complex tile of two packs and four columns would not fit 16 registers. */
     @Inline
     private static void product(int direction, Panel c, Panel a, Panel b, int top, int bottom, int from, int to) {
         int i = from < to ? top : bottom;
         while (i < bottom) {
-            int packs = Value.parts() == 1 && i + Value.lanes() < bottom ? 2 : 1;
+            boolean fits = Value.parts() == 1 || c.columns < Tiles.WIDTH;
+            int packs = fits && i + Value.lanes() < bottom ? 2 : 1;
             if (c.columns >= Tiles.WIDTH) {
                 strip(direction, packs, c, a, b, i, from, to);
             }
