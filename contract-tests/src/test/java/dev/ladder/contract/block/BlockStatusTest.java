@@ -189,6 +189,31 @@ class BlockStatusTest {
         }
     }
 
+    @ParameterizedTest
+    @MethodSource(Target.WITH_TYPES)
+    <T extends Scalar> void anUnusablePivotIsReportedInEveryColumn(Target target, ElementType<T> type) {
+        Random random = new Random(5);
+        Batch<T> batch = new Batch<>(type, 10, 1, 30).dominant(random);
+        int[] expected = new int[batch.count];
+        for (int j = 0; j < batch.order; j++) {
+            double[] pivots = {0, Double.POSITIVE_INFINITY, type.isSinglePrecision() ? 0x1p-140 : 0x1p-1060};
+            for (int kind = 0; kind < pivots.length; kind++) {
+                int member = kind * batch.order + j;
+                batch.zeroColumn(member, j);
+                batch.set(member, j, j, pivots[kind], 0);
+                expected[member] = kind == 0 ? j + 1 : NOT_FINITE;
+            }
+        }
+        double[] b = Numbers.random(random, type, batch.order * batch.count);
+        try (Rig rig = new Rig(target)) {
+            for (Route route : Route.values()) {
+                assertThat(rig.solve(route, batch, 1, b).codes())
+                        .as("%s", route)
+                        .isEqualTo(expected);
+            }
+        }
+    }
+
     /** Whether these pivots cancel to exactly zero depends on the order of rounding. */
     @ParameterizedTest
     @MethodSource(Target.WITH_TYPES)

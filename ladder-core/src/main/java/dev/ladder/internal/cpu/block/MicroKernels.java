@@ -243,47 +243,45 @@ final class MicroKernels {
         Memory as = a.memory;
         Value u00 = Value.loadPack(as, c0);
         Value u33 = Value.loadPack(as, order > 3 ? c3 + 3 * down : c0);
-        Value r0 = u00.reciprocal();
-        Value ones = u00.times(r0);
-        if (order == 1) {
-            return ones.isFinite().all();
-        }
-        Value u01 = Value.loadPack(as, c1);
-        Value l10 = put(as, c0 + down, Entries.quotient(Value.loadPack(as, c0 + down), u00, r0));
-        Value u11 = put(as, c1 + down, Value.loadPack(as, c1 + down).minusProduct(l10, u01));
-        Value r1 = u11.reciprocal();
-        ones = ones.plusProduct(u11, r1);
-        Mask small = Entries.isSmall(l10);
-        if (order > 2) {
-            Value u02 = Value.loadPack(as, c2);
-            Value u12 = put(as, c2 + down, Value.loadPack(as, c2 + down).minusProduct(l10, u02));
-            Value l20 = put(as, c0 + 2 * down, Entries.quotient(Value.loadPack(as, c0 + 2 * down), u00, r0));
-            Value l21 = Value.loadPack(as, c1 + 2 * down).minusProduct(l20, u01);
-            l21 = put(as, c1 + 2 * down, Entries.quotient(l21, u11, r1));
-            Value u22 = Value.loadPack(as, c2 + 2 * down).minusProduct(l20, u02).minusProduct(l21, u12);
-            Value r2 = put(as, c2 + 2 * down, u22).reciprocal();
-            ones = ones.plusProduct(u22, r2);
-            small = small.and(Entries.isSmall(l20)).and(Entries.isSmall(l21));
-            if (order > 3) {
-                Value u03 = Value.loadPack(as, c3);
-                Value u13 = put(as, c3 + down, Value.loadPack(as, c3 + down).minusProduct(l10, u03));
-                Value u23 =
-                        Value.loadPack(as, c3 + 2 * down).minusProduct(l20, u03).minusProduct(l21, u13);
-                u23.storePack(as, c3 + 2 * down);
-                Value l30 = put(as, c0 + 3 * down, Entries.quotient(Value.loadPack(as, c0 + 3 * down), u00, r0));
-                Value l31 = Value.loadPack(as, c1 + 3 * down).minusProduct(l30, u01);
-                l31 = put(as, c1 + 3 * down, Entries.quotient(l31, u11, r1));
-                Value l32 =
-                        Value.loadPack(as, c2 + 3 * down).minusProduct(l30, u02).minusProduct(l31, u12);
-                l32 = put(as, c2 + 3 * down, Entries.quotient(l32, u22, r2));
-                u33 = u33.minusProduct(l30, u03).minusProduct(l31, u13).minusProduct(l32, u23);
-                ones = ones.plusProduct(u33, put(as, c3 + 3 * down, u33).reciprocal());
-                small = small.and(Entries.isSmall(l30))
-                        .and(Entries.isSmall(l31))
-                        .and(Entries.isSmall(l32));
+        Value last = u00;
+        Mask small = Entries.isSmall(Value.constant(0));
+        if (order > 1) {
+            Value r0 = u00.reciprocal();
+            Value u01 = Value.loadPack(as, c1);
+            Value l10 = put(as, c0 + down, Entries.quotient(Value.loadPack(as, c0 + down), u00, r0));
+            Value u11 = put(as, c1 + down, Value.loadPack(as, c1 + down).minusProduct(l10, u01));
+            last = u11;
+            small = Entries.isSmall(l10);
+            if (order > 2) {
+                Value r1 = u11.reciprocal();
+                Value u02 = Value.loadPack(as, c2);
+                Value u12 = put(as, c2 + down, Value.loadPack(as, c2 + down).minusProduct(l10, u02));
+                Value l20 = put(as, c0 + 2 * down, Entries.quotient(Value.loadPack(as, c0 + 2 * down), u00, r0));
+                Value l21 = Value.loadPack(as, c1 + 2 * down).minusProduct(l20, u01);
+                l21 = put(as, c1 + 2 * down, Entries.quotient(l21, u11, r1));
+                last = Value.loadPack(as, c2 + 2 * down).minusProduct(l20, u02).minusProduct(l21, u12);
+                last.storePack(as, c2 + 2 * down);
+                small = small.and(Entries.isSmall(l20)).and(Entries.isSmall(l21));
+                if (order > 3) {
+                    Value u03 = Value.loadPack(as, c3);
+                    Value u13 = put(as, c3 + down, Value.loadPack(as, c3 + down).minusProduct(l10, u03));
+                    Value u23 = Value.loadPack(as, c3 + 2 * down).minusProduct(l20, u03);
+                    u23 = put(as, c3 + 2 * down, u23.minusProduct(l21, u13));
+                    Value l30 = put(as, c0 + 3 * down, Entries.quotient(Value.loadPack(as, c0 + 3 * down), u00, r0));
+                    Value l31 = Value.loadPack(as, c1 + 3 * down).minusProduct(l30, u01);
+                    l31 = put(as, c1 + 3 * down, Entries.quotient(l31, u11, r1));
+                    Value l32 = Value.loadPack(as, c2 + 3 * down).minusProduct(l30, u02);
+                    l32 = put(as, c2 + 3 * down, Entries.quotient(l32.minusProduct(l31, u12), last, last.reciprocal()));
+                    last = u33.minusProduct(l30, u03).minusProduct(l31, u13).minusProduct(l32, u23);
+                    last.storePack(as, c3 + 3 * down);
+                    small = small.and(Entries.isSmall(l30))
+                            .and(Entries.isSmall(l31))
+                            .and(Entries.isSmall(l32));
+                }
             }
         }
-        return small.and(ones.isFinite()).all();
+        // Any other unusable pivot shows in its multipliers.
+        return small.and(last.times(last.reciprocal()).isFinite()).all();
     }
 
     private static Value put(Memory memory, int at, Value entry) {

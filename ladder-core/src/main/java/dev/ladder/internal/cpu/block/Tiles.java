@@ -18,7 +18,7 @@ final class Tiles {
 
     private Tiles() {}
 
-    /** Takes terms {@code from} to {@code to - 1} into the whole tiles of a strip that starts {@code top} down c and a. */
+    /** Takes terms {@code from} to {@code to - 1} into the whole tiles that start {@code top} down c and a. */
     @Inline
     static void strip(int direction, int packs, Panel c, Panel a, Panel b, int top, int from, int to) {
         for (int j = 0; j < (c.columns & -WIDTH); j += WIDTH) {
