@@ -63,7 +63,8 @@ final class TapeTemplate implements TapeKernel {
             other = other.plus(move(work, middle + place, entries, first));
         }
         if (!sum.plus(other).lessThan(limit(factors)).all()) {
-            note(instabilities, largest(work, 0, size));
+            Real largest = largest(work, 0, size);
+            note(instabilities, largest);
         }
     }
 
@@ -117,14 +118,17 @@ final class TapeTemplate implements TapeKernel {
         }
         note(instabilities, poison);
         Real needed = sum.plus(other).dividedBy(limit(factors));
+        Real given = Real.of(0);
+        // A sample first, and then all.
         for (int stride = SAMPLING; stride > 0; stride /= SAMPLING) {
-            if (needed.lessThan(sizeOfGiven(tape.loads(), values, stride)).all()) {
+            given = sizeOfGiven(tape.loads(), values, stride);
+            if (needed.lessThan(given).all()) {
                 return;
             }
         }
         Real largest = largest(work, upperShift + firstUpper, upperShift + upperEnd);
-        largest = largest.max(largest(pivots, tape.from(), tape.to()));
-        note(instabilities, largest.dividedBy(sizeOfGiven(tape.loads(), values, 1)));
+        Real largestPivot = largest(pivots, tape.from(), tape.to());
+        note(instabilities, largest.max(largestPivot).dividedBy(given));
     }
 
     /** Stores entry p of Ũ, and returns its magnitude in U. */
