@@ -21,7 +21,7 @@ final class TapeRecorder {
     private static final int FREE_BYTES = 1 << 20;
 
     /** A supernode's update of one column is done in strips if it has at most this many products. */
-    private static final int MOST_STRIP_PRODUCTS = 18;
+    private static final int MOST_STRIP_PRODUCTS = 14;
 
     private final ColumnSchedule schedule;
     private final int[] lowerStarts;
