@@ -59,11 +59,13 @@ class RefactorTest {
 
     private <T extends Scalar> void assertSameBits(Target target, Triplets<T> matrix) {
         try (Context context = target.open()) {
-            SparseLu<T> lu = SparseLu.factor(context, matrix.matrix(), SparseAnalysis.forLu(matrix.matrix(), UNREFINED));
+            SparseLu<T> lu =
+                    SparseLu.factor(context, matrix.matrix(), SparseAnalysis.forLu(matrix.matrix(), UNREFINED));
             assertThat(lu.factorEntries()).isGreaterThan(5000);
             double[] b = Numbers.random(random, matrix.type(), matrix.order());
             double[] first = solve(lu, matrix.type(), b);
-            assertThat(matrix.backwardError(first, b, Transpose.NONE)).isLessThan(1e4 * matrix.type().epsilon());
+            assertThat(matrix.backwardError(first, b, Transpose.NONE))
+                    .isLessThan(1e4 * matrix.type().epsilon());
             lu.refactor(Generated.scaled(matrix, -1, -1, 0.75).matrix());
             assertThat(lu.refactor(matrix.matrix())).isEqualTo(Pivots.KEPT);
             assertArrayEquals(first, solve(lu, matrix.type(), b));
@@ -81,11 +83,16 @@ class RefactorTest {
     <T extends Scalar> void aBatchNeedsNoValuesOnceItIsFactored(Target target, ElementType<T> type) {
         int count = 16;
         Triplets<T> reference = Generated.mesh(random, type, 13, 2, 2);
-        List<Triplets<T>> members = Stream.generate(() -> Generated.nudged(random, reference)).limit(count).toList();
-        double[] packed = members.stream().flatMapToDouble(member -> Arrays.stream(member.values())).toArray();
+        List<Triplets<T>> members = Stream.generate(() -> Generated.nudged(random, reference))
+                .limit(count)
+                .toList();
+        double[] packed = members.stream()
+                .flatMapToDouble(member -> Arrays.stream(member.values()))
+                .toArray();
         double[] b = Numbers.random(random, type, count * reference.order());
         try (Context context = target.open();
-                SparseBatch<T> batch = SparseLu.factor(context, reference.matrix()).batch(count)) {
+                SparseBatch<T> batch =
+                        SparseLu.factor(context, reference.matrix()).batch(count)) {
             BatchStatus status = context.newStatus(count);
             Placed<T> values = Placed.of(target, context, type, batch.valuesLayout(), packed);
             batch.refactor(values.operand(), status);
@@ -97,8 +104,11 @@ class RefactorTest {
             for (int member = 0; member < count; member++) {
                 assertThat(status.outcome(member)).isEqualTo(BatchStatus.Outcome.OK);
                 int from = member * length;
-                members.get(member).assertSolved(
-                        Arrays.copyOfRange(solutions, from, from + length), Arrays.copyOfRange(b, from, from + length), Transpose.NONE);
+                members.get(member)
+                        .assertSolved(
+                                Arrays.copyOfRange(solutions, from, from + length),
+                                Arrays.copyOfRange(b, from, from + length),
+                                Transpose.NONE);
             }
         }
     }

@@ -30,7 +30,7 @@ final class PanelTemplate implements PanelKernel {
         while (next < to) {
             int list = next;
             int left = lists[list];
-            int q = end - left * length - (left * (left - 1) >> 1);
+            int q = end - left * length - ((left * (left - 1)) >> 1);
             int below = list + 2 + left - Tape.groupWidth(left);
             int u = lists[list + 1];
             next = below + length;
@@ -66,7 +66,8 @@ final class PanelTemplate implements PanelKernel {
      * L's entries start at q, and U's at the places u and v. The first target's rows are listed from {@code from} on,
      * and the second's {@code gap} later.
      */
-    private void updateByOne(Memory lower, int q, int length, char[] lists, int from, int gap, Memory work, int u, int v) {
+    private void updateByOne(
+            Memory lower, int q, int length, char[] lists, int from, int gap, Memory work, int u, int v) {
         Value u0 = at(work, u);
         Value v0 = at(work, v);
         for (int i = 0; i < length; i++) {
@@ -79,7 +80,8 @@ final class PanelTemplate implements PanelKernel {
         }
     }
 
-    private void updateByTwo(Memory lower, int q, int length, char[] lists, int from, int gap, Memory work, int u, int v) {
+    private void updateByTwo(
+            Memory lower, int q, int length, char[] lists, int from, int gap, Memory work, int u, int v) {
         int q0 = q + 1;
         int q1 = q0 + length;
         Value u0 = at(work, u);
@@ -99,7 +101,8 @@ final class PanelTemplate implements PanelKernel {
         }
     }
 
-    private void updateByFour(Memory lower, int q, int length, char[] lists, int from, int gap, Memory work, int u, int v) {
+    private void updateByFour(
+            Memory lower, int q, int length, char[] lists, int from, int gap, Memory work, int u, int v) {
         solveFour(lower, q, length, work, u);
         if (gap > 0) {
             solveFour(lower, q, length, work, v);

@@ -12,5 +12,14 @@ interface SupernodeKernel {
      * {@code length} rows below are listed from {@code from} on. Vectors are aligned with the ends of the columns, so
      * they read up to a vector's length before the first; {@code dense} has that much room too.
      */
-    void update(char[] places, int from, int length, int width, Memory entries, int q, Memory work, int place, Memory dense);
+    void update(
+            char[] places,
+            int from,
+            int length,
+            int width,
+            Memory entries,
+            int q,
+            Memory work,
+            int place,
+            Memory dense);
 }

@@ -8,7 +8,16 @@ import dev.ladder.internal.memory.Memory;
 /** Gathers the rows that a supernode touches, updates them as one dense vector, and scatters them back. */
 final class SupernodeTemplate implements SupernodeKernel {
     @Override
-    public void update(char[] places, int from, int length, int width, Memory entries, int q, Memory work, int place, Memory dense) {
+    public void update(
+            char[] places,
+            int from,
+            int length,
+            int width,
+            Memory entries,
+            int q,
+            Memory work,
+            int place,
+            Memory dense) {
         int top = Value.lanes();
         int below = top + width;
         int end = below + length;

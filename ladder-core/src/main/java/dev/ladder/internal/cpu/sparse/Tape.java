@@ -40,7 +40,7 @@ record Tape(int from, int to, Loads loads, char[] lists, int[] panels) {
 
     /** Packs the length of each target's list in a strip with that of them all, which is at most the run's size. */
     static char shape(int rows, int targets) {
-        return (char) (targets * (rows + 1) << LENGTH_SHIFT | rows + 1);
+        return (char) ((targets * (rows + 1)) << LENGTH_SHIFT | (rows + 1));
     }
 
     /** A panel's columns are applied four at a time, then two, then one. Returns the size of the first group. */

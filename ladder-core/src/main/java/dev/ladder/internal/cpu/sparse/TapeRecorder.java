@@ -40,7 +40,7 @@ final class TapeRecorder {
     private final double[] scales;
 
     private final int scaleBits;
-    private final List<Source>  sources = new ArrayList<>();
+    private final List<Source> sources = new ArrayList<>();
     private int sourceCount;
     private long spentBytes;
     private int from;
@@ -68,7 +68,8 @@ final class TapeRecorder {
         lowerRows = schedule.lowerRows;
         placeOfRow = new int[schedule.order];
         sourceNumbers = new int[schedule.order];
-        DoubleSummaryStatistics range = Arrays.stream(schedule.structure.rowScales()).summaryStatistics();
+        DoubleSummaryStatistics range =
+                Arrays.stream(schedule.structure.rowScales()).summaryStatistics();
         int spread = Math.getExponent(range.getMax()) - Math.getExponent(range.getMin());
         scaleBits = Integer.SIZE - Integer.numberOfLeadingZeros(spread);
         scales = new double[1 << scaleBits];
@@ -128,7 +129,7 @@ final class TapeRecorder {
             Source source = sources.get(i);
             ascending[i] = source.column;
             listed += (long) source.stripTargets * (length(source.column) + strips(source)) + source.panelLength;
-            listed += strips(source) * header(source);
+            listed += (long) strips(source) * header(source);
             panelCount += Integer.signum(source.panelLength);
         }
         long bytes = Integer.BYTES * (given + 3L * panelCount) + Character.BYTES * (given + listed);

@@ -111,7 +111,9 @@ final class TapeTemplate implements TapeKernel {
         int upperOffset = schedule.upperOffset;
         int half = (upperEnd - firstUpper) / 2;
         int gap = upperEnd - firstUpper - half;
-        Real other = half < gap ? storeUpper(entries, upperOffset, columns, firstUpper + half, work, upperShift, pivotShift) : Real.of(0);
+        Real other = half < gap
+                ? storeUpper(entries, upperOffset, columns, firstUpper + half, work, upperShift, pivotShift)
+                : Real.of(0);
         for (int p = firstUpper; p < firstUpper + half; p++) {
             sum = sum.plus(storeUpper(entries, upperOffset, columns, p, work, upperShift, pivotShift));
             other = other.plus(storeUpper(entries, upperOffset, columns, p + gap, work, upperShift, pivotShift));
@@ -132,7 +134,8 @@ final class TapeTemplate implements TapeKernel {
     }
 
     /** Stores entry p of Ũ, and returns its magnitude in U. */
-    private static Real storeUpper(Memory entries, int offset, int[] columns, int p, Memory work, int upperShift, int pivotShift) {
+    private static Real storeUpper(
+            Memory entries, int offset, int[] columns, int p, Memory work, int upperShift, int pivotShift) {
         Value entry = at(work, upperShift + p);
         put(entries, offset + p, entry.times(at(work, pivotShift + columns[p])));
         return entry.magnitude();
@@ -142,7 +145,8 @@ final class TapeTemplate implements TapeKernel {
         int[] words = loads.words();
         Real size = Real.of(0);
         for (int i = 0; i < words.length; i += stride) {
-            Real magnitude = scaled(values, words[i], loads.scaleBits(), loads.scales()).magnitude();
+            Real magnitude =
+                    scaled(values, words[i], loads.scaleBits(), loads.scales()).magnitude();
             size = size.blend(magnitude, size.lessThan(magnitude));
         }
         return size;
