@@ -133,6 +133,29 @@ class FactorizationTest {
         }
     }
 
+    /** How many columns go together depends on the threads, so it must not change a bit. */
+    @Test
+    void aColumnIsSolvedAmongOthersAsItIsAlone() {
+        assertColumnsAreIndependent(ElementType.FLOAT32);
+        assertColumnsAreIndependent(ElementType.FLOAT64);
+        assertColumnsAreIndependent(ElementType.COMPLEX128);
+    }
+
+    private <T extends Scalar> void assertColumnsAreIndependent(ElementType<T> type) {
+        int order = 531;
+        int columns = 255;
+        SparseMatrix<T> matrix = Generated.disguised(random, Generated.scattered(random, type, order, 1), 5)
+                .matrix();
+        SparseLu<T> lu = SparseLu.factor(matrix, SparseAnalysis.forLu(matrix, UNREFINED));
+        double[] b = Numbers.random(random, type, order * columns);
+        Buffer<T> together = Numbers.wrap(type, b.clone());
+        lu.solveInPlace(together.as(Layout.matrix(order, columns)));
+        Buffer<T> apart = Numbers.wrap(type, b);
+        lu.solveInPlace(apart.as(Layout.strided(order, columns)));
+        assertArrayEquals(Numbers.read(apart), Numbers.read(together));
+        assertThat(Arrays.stream(Numbers.read(apart))).allMatch(Double::isFinite);
+    }
+
     @ParameterizedTest
     @MethodSource(Target.WITH_TYPES)
     <T extends Scalar> void factorsMultiplyToThePermutedMatrix(Target target, ElementType<T> type) {

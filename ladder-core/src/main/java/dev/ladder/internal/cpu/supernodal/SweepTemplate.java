@@ -78,7 +78,7 @@ final class SweepTemplate implements SweepKernel {
         for (int i = width - 1; i >= 0; i--) {
             int diagonal = store.block(panel) + i * (width + 1);
             Value solved = solveDiagonal(store, factor, diagonal, x, first + i).negate();
-            for (int j = 1; j <= i; j++) {
+            for (int j = 1; j < i + 1; j++) {
                 Value entry = Value.broadcast(values, diagonal - j * columnStep);
                 put(get(x, first + i - j).plusProduct(solved, entry), x, first + i - j);
             }
@@ -103,7 +103,7 @@ final class SweepTemplate implements SweepKernel {
         int end = store.panels.rowStarts[panel + 1];
         int at = store.panels.rowStarts[panel];
         int row = offset;
-        for (; at + 4 <= end; at += 4, row += 4 * width) {
+        for (; at < end - 3; at += 4, row += 4 * width) {
             Value sum0 = Value.constant(0);
             Value sum1 = sum0;
             Value sum2 = sum0;
@@ -138,7 +138,7 @@ final class SweepTemplate implements SweepKernel {
         int end = store.panels.rowStarts[panel + 1];
         int at = store.panels.rowStarts[panel];
         int row = offset;
-        for (; at + 4 <= end; at += 4, row += 4 * width) {
+        for (; at < end - 3; at += 4, row += 4 * width) {
             Value known0 = get(x, rows[at]);
             Value known1 = get(x, rows[at + 1]);
             Value known2 = get(x, rows[at + 2]);
