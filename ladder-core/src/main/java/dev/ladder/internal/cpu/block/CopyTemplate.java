@@ -5,27 +5,37 @@ import dev.ladder.internal.cpu.arithmetic.Value;
 import dev.ladder.internal.cpu.runtime.Transposition;
 import dev.ladder.internal.memory.Memory;
 
-/** Copies whole vectors where the layout has them, and single scalars otherwise. */
+/**
+ * Copies whole vectors where the layout has them, and single scalars otherwise. Each loop has a method of its own,
+ * because HotSpot's first compiler gives up on one with many accesses to segments.
+ */
 final class CopyTemplate implements CopyKernel {
     @Override
     public void spread(Members from, long offset, int length, Memory packs, int at) {
-        int done = transposable(from, length);
-        if (done > 0) {
-            Transposes.copy(true, from, offset, done, packs, at);
-        }
-        if (done < length) {
-            spreadRest(from, offset + done, length - done, packs, at + done * Value.lanes());
-        }
+        copyGroup(true, from, offset, length, packs, at);
     }
 
     @Override
     public void collect(Members to, long offset, int length, Memory packs, int at) {
-        int done = transposable(to, length);
-        if (done > 0) {
-            Transposes.copy(false, to, offset, done, packs, at);
+        copyGroup(false, to, offset, length, packs, at);
+    }
+
+    @Inline
+    private static void copyGroup(boolean in, Members members, long offset, int length, Memory packs, int at) {
+        if (Value.lanes() > 1 && members.spacing == 1) {
+            copyInterleaved(in, members, offset, length, packs, at);
+            return;
         }
-        if (done < length) {
-            collectRest(to, offset + done, length - done, packs, at + done * Value.lanes());
+        int done = transposable(members, length);
+        if (done > 0 && in) {
+            transposeIn(members, offset, done, packs, at);
+        } else if (done > 0) {
+            transposeOut(members, offset, done, packs, at);
+        }
+        if (done < length && in) {
+            lanesIn(members, offset + done, length - done, packs, at + done * Value.lanes());
+        } else if (done < length) {
+            lanesOut(members, offset + done, length - done, packs, at + done * Value.lanes());
         }
     }
 
@@ -36,24 +46,47 @@ final class CopyTemplate implements CopyKernel {
         return suits ? length & -(Value.lanes() / Value.parts()) : 0;
     }
 
-    private static void spreadRest(Members from, long offset, int length, Memory packs, int at) {
-        copyEntries(true, from, offset, length, packs, at);
+    private static void transposeIn(Members from, long offset, int length, Memory packs, int at) {
+        Transposes.copy(true, from, offset, length, packs, at);
+        if (Value.lanes() > Transposition.LEAST_LANES) {
+            finishIn(from, offset, length, packs, at);
+        }
     }
 
-    private static void collectRest(Members to, long offset, int length, Memory packs, int at) {
-        copyEntries(false, to, offset, length, packs, at);
+    private static void transposeOut(Members to, long offset, int length, Memory packs, int at) {
+        Transposes.copy(false, to, offset, length, packs, at);
+        if (Value.lanes() > Transposition.LEAST_LANES) {
+            finishOut(to, offset, length, packs, at);
+        }
+    }
+
+    private static void finishIn(Members from, long offset, int length, Memory packs, int at) {
+        Transposes.finish(true, from, offset, length, packs, at);
+    }
+
+    private static void finishOut(Members to, long offset, int length, Memory packs, int at) {
+        Transposes.finish(false, to, offset, length, packs, at);
+    }
+
+    private static void copyInterleaved(boolean in, Members members, long offset, int length, Memory packs, int at) {
+        long start = members.origins[0] + offset;
+        for (int i = 0; i < length; i++) {
+            copyPack(in, members.memories[0], start + i * members.increment, packs, at + i * Value.lanes());
+        }
+    }
+
+    private static void lanesIn(Members from, long offset, int length, Memory packs, int at) {
+        copyLanes(true, from, offset, length, packs, at);
+    }
+
+    private static void lanesOut(Members to, long offset, int length, Memory packs, int at) {
+        copyLanes(false, to, offset, length, packs, at);
     }
 
     @Inline
-    private static void copyEntries(boolean in, Members members, long offset, int length, Memory packs, int at) {
+    private static void copyLanes(boolean in, Members members, long offset, int length, Memory packs, int at) {
         int lanes = Value.lanes();
         long increment = members.increment;
-        if (lanes > 1 && members.spacing == 1) {
-            for (int i = 0; i < length; i++) {
-                copyPack(in, members.memories[0], members.origins[0] + offset + i * increment, packs, at + i * lanes);
-            }
-            return;
-        }
         for (int lane = 0; lane < (in ? lanes : members.present); lane++) {
             Memory memory = members.memories[lane];
             long start = members.origins[lane] + offset;
@@ -85,25 +118,31 @@ final class CopyTemplate implements CopyKernel {
     @Inline
     private static void copyColumn(boolean in, Members member, long offset, int length, Memory packs, int at) {
         int lanes = Value.lanes();
+        int whole = member.increment == 1 ? length & -lanes : 0;
+        int quarter = in && Value.parts() == 1 ? (whole / 4) & -lanes : 0;
+        if (quarter > 0) {
+            packQuarters(member.memories[0], member.origins[0] + offset, quarter, packs, at);
+        }
         Memory memory = member.memories[0];
         long start = member.origins[0] + offset;
-        int whole = member.increment == 1 ? length & -lanes : 0;
-        // Four streams come from memory faster than one.
-        int quarter = (whole / 4) & -lanes;
-        long second = start + quarter;
-        long third = second + quarter;
-        long fourth = third + quarter;
-        for (int i = 0; i < quarter; i += lanes) {
-            copyPack(in, memory, start + i, packs, at + i);
-            copyPack(in, memory, second + i, packs, at + quarter + i);
-            copyPack(in, memory, third + i, packs, at + 2 * quarter + i);
-            copyPack(in, memory, fourth + i, packs, at + 3 * quarter + i);
-        }
         for (int i = 4 * quarter; i < whole; i += lanes) {
             copyPack(in, memory, start + i, packs, at + i);
         }
         for (int i = whole; i < length; i++) {
             copyLane(in, memory, start + i * member.increment, packs, at + (i & -lanes), i & (lanes - 1));
+        }
+    }
+
+    /** Four streams come from memory faster than one. A complex type would make too many accesses. */
+    private static void packQuarters(Memory from, long first, int quarter, Memory packs, int at) {
+        long second = first + quarter;
+        long third = second + quarter;
+        long fourth = third + quarter;
+        for (int i = 0; i < quarter; i += Value.lanes()) {
+            Value.load(from, first + i).storePack(packs, at + i);
+            Value.load(from, second + i).storePack(packs, at + quarter + i);
+            Value.load(from, third + i).storePack(packs, at + 2 * quarter + i);
+            Value.load(from, fourth + i).storePack(packs, at + 3 * quarter + i);
         }
     }
 

@@ -14,7 +14,7 @@ import dev.ladder.internal.memory.Memory;
 final class Transposes {
     private Transposes() {}
 
-    /** Copies a run that makes whole squares, into the packs or out of them. */
+    /** Copies a run that makes whole squares, into the packs or out of them. Over four lanes need {@link #finish}. */
     @Inline
     static void copy(boolean in, Members members, long offset, int length, Memory packs, int at) {
         int lanes = Real.lanes();
@@ -41,17 +41,22 @@ final class Transposes {
                 }
             }
         }
-        if (lanes > 4) {
-            finish(4, in, to, at * Value.parts(), start, spacing, reals);
-        }
-        if (lanes > 8) {
-            finish(8, in, to, at * Value.parts(), start, spacing, reals);
+    }
+
+    /** Does the distances that {@link #copy} leaves, in its target. */
+    @Inline
+    static void finish(boolean in, Members members, long offset, int length, Memory packs, int at) {
+        Memory to = in ? packs : members.memories[0];
+        long start = (members.origins[0] + offset) * Value.parts();
+        long spacing = members.spacing * Value.parts();
+        trade(4, in, to, at * Value.parts(), start, spacing, length * Value.parts());
+        if (Real.lanes() > 8) {
+            trade(8, in, to, at * Value.parts(), start, spacing, length * Value.parts());
         }
     }
 
-    /** Trades lanes at a greater distance, in the target. */
     @Inline
-    private static void finish(int distance, boolean packed, Memory to, int at, long start, long spacing, int reals) {
+    private static void trade(int distance, boolean packed, Memory to, int at, long start, long spacing, int reals) {
         int lanes = Real.lanes();
         for (int k = 0; k < lanes; k = (k + distance + 1) & ~distance) {
             long first = start + k * spacing;
