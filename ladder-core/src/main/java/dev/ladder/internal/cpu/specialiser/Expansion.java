@@ -22,6 +22,7 @@ import java.lang.classfile.instruction.TableSwitchInstruction;
 import java.lang.constant.ClassDesc;
 import java.lang.reflect.AccessFlag;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -79,23 +80,17 @@ final class Expansion {
         return types;
     }
 
+    /** Plain loops on purpose: with streams inlined here, the JIT compiler spends seconds that the kernels wait for. */
     private void expandInPlace() {
-        List<ClassDesc> types = parameters();
-        int slot =
-                types.stream().mapToInt(type -> TypeKind.from(type).slotSize()).sum();
-        for (ClassDesc type : types.reversed()) {
-            slot -= TypeKind.from(type).slotSize();
-            List<TypeKind> kinds = variant.flatten(type);
-            List<Local> parts = new ArrayList<>();
-            for (TypeKind kind : kinds) {
-                parts.addFirst(isAssigned(slot) ? listing.popCopy(kind) : listing.pop(kind));
-            }
-            variables.put(slot, new Variable(Variant.isAbstract(type) ? type : null, kinds, parts));
+        popArguments();
+        int last = code.size() - 1;
+        while (!(code.get(last) instanceof Instruction)) {
+            last--;
         }
         for (int i = 0; i < code.size(); i++) {
             if (!(code.get(i) instanceof ReturnInstruction)) {
                 translate(code.get(i));
-            } else if (code.subList(i + 1, code.size()).stream().anyMatch(Instruction.class::isInstance)) {
+            } else if (i < last) {
                 Label end = exit == null ? listing.newLabel() : exit;
                 exit = end;
                 listing.jump(end, builder -> builder.goto_(end));
@@ -106,10 +101,34 @@ final class Expansion {
         }
     }
 
-    private boolean isAssigned(int slot) {
-        return code.stream()
-                .anyMatch(element -> (element instanceof StoreInstruction store && store.slot() == slot)
-                        || (element instanceof IncrementInstruction increment && increment.slot() == slot));
+    private void popArguments() {
+        List<ClassDesc> types = parameters();
+        int slot = 0;
+        for (ClassDesc type : types) {
+            slot += TypeKind.from(type).slotSize();
+        }
+        BitSet assigned = assignedSlots();
+        for (ClassDesc type : types.reversed()) {
+            slot -= TypeKind.from(type).slotSize();
+            List<TypeKind> kinds = variant.flatten(type);
+            List<Local> parts = new ArrayList<>();
+            for (TypeKind kind : kinds) {
+                parts.addFirst(assigned.get(slot) ? listing.popCopy(kind) : listing.pop(kind));
+            }
+            variables.put(slot, new Variable(Variant.isAbstract(type) ? type : null, kinds, parts));
+        }
+    }
+
+    private BitSet assignedSlots() {
+        BitSet slots = new BitSet();
+        for (CodeElement element : code) {
+            if (element instanceof StoreInstruction store) {
+                slots.set(store.slot());
+            } else if (element instanceof IncrementInstruction increment) {
+                slots.set(increment.slot());
+            }
+        }
+        return slots;
     }
 
     private void translate(CodeElement element) {
