@@ -22,7 +22,7 @@ public final class Cpu implements AutoCloseable {
     /** Its threads are daemons, start on demand and end when idle. */
     private final @Nullable ForkJoinPool pool;
 
-    /** One piece of a kernel's work. Pieces are cut by the problem's shape, so results do not depend on threads. */
+    /** One piece of a kernel's work. A cut that changes the rounding must not depend on the number of threads. */
     @FunctionalInterface
     public interface Task {
         void run(int piece, Scratch scratch);
