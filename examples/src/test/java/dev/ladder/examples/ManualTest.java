@@ -25,7 +25,8 @@ class ManualTest {
         }
         assertThat(pages).contains(ROOT.resolve("README.md"));
         for (Path page : pages) {
-            for (MatchResult link : LINK.matcher(Files.readString(page)).results().toList()) {
+            for (MatchResult link :
+                    LINK.matcher(Files.readString(page)).results().toList()) {
                 Path target = link.group(1).isEmpty() ? page : page.resolveSibling(link.group(1));
                 assertThat(target).as("a link in %s", page).exists();
                 if (!link.group(2).isEmpty()) {

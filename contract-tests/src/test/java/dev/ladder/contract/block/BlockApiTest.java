@@ -53,8 +53,10 @@ class BlockApiTest {
     @MethodSource(Target.ALL)
     void aBareBufferHoldsOneRightHandSideForEachMatrix(Target target) {
         try (Context context = target.open()) {
-            Operand<Float64> identity = context.copyOf(IDENTITY).as(Layout.matrix(2, 2).batched(2, 0));
-            Operand<Float64> diagonal = context.copyOf(DIAGONAL).as(Layout.matrix(2, 4).batched(2, 0));
+            Operand<Float64> identity =
+                    context.copyOf(IDENTITY).as(Layout.matrix(2, 2).batched(2, 0));
+            Operand<Float64> diagonal =
+                    context.copyOf(DIAGONAL).as(Layout.matrix(2, 4).batched(2, 0));
             BlockTridiagonal<Float64> twice = BlockTridiagonal.of(context, identity, diagonal, identity);
             double[] b = {7, 7, 17, 25, -7, -7, -17, -25};
             Buffer<Float64> waited = context.copyOf(b);

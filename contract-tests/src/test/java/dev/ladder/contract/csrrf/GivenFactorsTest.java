@@ -184,7 +184,8 @@ class GivenFactorsTest {
             assertRefused(() -> factors.refactor(t), "overlaps");
             BatchStatus insideT = BatchStatus.wrap(t.rowPointers().slice(1, 1));
             assertRefused(() -> factors.refactorIncomplete(shop.matrix(EXAMPLE), insideT), "status is written");
-            assertRefused(() -> factors.refactorIncomplete(shop.matrix(EXAMPLE), shop.context.newStatus(2)), "2 members");
+            assertRefused(
+                    () -> factors.refactorIncomplete(shop.matrix(EXAMPLE), shop.context.newStatus(2)), "2 members");
             assertRefused(() -> factors.solveInPlace(t.values().as(Layout.vector(3))), "overlaps");
             assertRefused(() -> shop.solve(factors, Layout.vector(2), 1, 1), "must have 1 of 3 x 1");
             shop.assertHolds(EXAMPLE_FACTORS, t);
