@@ -71,7 +71,8 @@ public final class SparseOptions {
 
     /**
      * Returns these options with refinement on or off. When it is on, each solve measures its backward error and corrects
-     * the solution if need be. When it is off, solves are about twice as fast and unchecked; pivots are guarded still.
+     * the solution if need be. When it is off, solves are several times as fast and unchecked.
+     * Pivots are guarded still, but row scales are not: {@code repivot} after rescaling rows by an extreme factor.
      */
     public SparseOptions withRefinement(boolean on) {
         return new SparseOptions(orders, tolerance, on, oneTriangle);

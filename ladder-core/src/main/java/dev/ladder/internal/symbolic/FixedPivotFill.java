@@ -1,5 +1,6 @@
 package dev.ladder.internal.symbolic;
 
+import dev.ladder.internal.memory.Memory;
 import java.util.Arrays;
 import java.util.function.LongConsumer;
 
@@ -13,8 +14,6 @@ import java.util.function.LongConsumer;
  * as random, so signs decide it and not branches.
  */
 public final class FixedPivotFill {
-    private static final int LONGEST_ARRAY = Integer.MAX_VALUE - 8;
-
     private final Pattern matrix;
     private final int[] positions;
     private final int[] columnOrder;
@@ -125,7 +124,7 @@ public final class FixedPivotFill {
 
     private int[] grown(int[] array) {
         beforeGrowing.accept(entries());
-        return Arrays.copyOf(array, (int) Math.min(array.length * 3L / 2 + positions.length, LONGEST_ARRAY));
+        return Arrays.copyOf(array, (int) Math.min(array.length * 3L / 2 + positions.length, Memory.MAX_ARRAY_LENGTH));
     }
 
     /** Returns the entries so far, with the whole diagonal. */

@@ -1,7 +1,6 @@
 package dev.ladder.internal.cpu.block;
 
 import dev.ladder.internal.cpu.arithmetic.Inline;
-import dev.ladder.internal.cpu.arithmetic.Mask;
 import dev.ladder.internal.cpu.arithmetic.Real;
 import dev.ladder.internal.cpu.arithmetic.Value;
 import dev.ladder.internal.cpu.runtime.Transposition;
@@ -65,10 +64,11 @@ final class Transposes {
             for (int i = 0; i < reals; i += lanes) {
                 Real a = get(packed, to, pack, first, i);
                 Real b = get(packed, to, pack + distance * lanes, second, i);
-                Mask upper = Real.lanesWithBit(distance);
-                Real ab = b.blend(a, upper).swapLanes(distance);
-                put(a.blend(ab, upper), packed, to, pack, first, i);
-                put(ab.blend(b, upper), packed, to, pack + distance * lanes, second, i);
+                if (packed) {
+                    Transposition.trade(a, b, distance, to, pack, (long) distance * lanes, i * lanes);
+                } else {
+                    Transposition.trade(a, b, distance, to, first, distance * spacing, i);
+                }
             }
         }
     }
@@ -76,13 +76,5 @@ final class Transposes {
     /** Loads the vector of the square at real {@code i}, from the packs or from a member. */
     private static Real get(boolean packed, Memory memory, int pack, long member, int i) {
         return packed ? Real.load(memory, pack + i * Real.lanes()) : Real.load(memory, member + i);
-    }
-
-    private static void put(Real vector, boolean packed, Memory memory, int pack, long member, int i) {
-        if (packed) {
-            vector.store(memory, pack + i * Real.lanes());
-        } else {
-            vector.store(memory, member + i);
-        }
     }
 }

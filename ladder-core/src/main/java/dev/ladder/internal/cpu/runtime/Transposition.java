@@ -52,7 +52,8 @@ public final class Transposition {
         }
     }
 
-    private static void trade(Real first, Real second, int distance, Memory memory, long at, long gap, int offset) {
+    /** Does one distance for two vectors, and stores them {@code gap} apart. */
+    public static void trade(Real first, Real second, int distance, Memory memory, long at, long gap, int offset) {
         Mask upper = Real.lanesWithBit(distance);
         Real traded = second.blend(first, upper).swapLanes(distance);
         first.blend(traded, upper).store(memory, at + offset);
