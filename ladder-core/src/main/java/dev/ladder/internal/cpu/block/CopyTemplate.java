@@ -2,6 +2,7 @@ package dev.ladder.internal.cpu.block;
 
 import dev.ladder.internal.cpu.arithmetic.Inline;
 import dev.ladder.internal.cpu.arithmetic.Value;
+import dev.ladder.internal.cpu.runtime.Quarters;
 import dev.ladder.internal.cpu.runtime.Transposition;
 import dev.ladder.internal.memory.Memory;
 
@@ -133,17 +134,9 @@ final class CopyTemplate implements CopyKernel {
         }
     }
 
-    /** Four streams come from memory faster than one. A complex type would make too many accesses. */
+    /** A method of its own, to keep its caller short. A complex type would make too many accesses. */
     private static void packQuarters(Memory from, long first, int quarter, Memory packs, int at) {
-        long second = first + quarter;
-        long third = second + quarter;
-        long fourth = third + quarter;
-        for (int i = 0; i < quarter; i += Value.lanes()) {
-            Value.load(from, first + i).storePack(packs, at + i);
-            Value.load(from, second + i).storePack(packs, at + quarter + i);
-            Value.load(from, third + i).storePack(packs, at + 2 * quarter + i);
-            Value.load(from, fourth + i).storePack(packs, at + 3 * quarter + i);
-        }
+        Quarters.pack(from, first, quarter, packs, at);
     }
 
     @Inline

@@ -4,6 +4,7 @@ import static dev.ladder.internal.cpu.sparse.Packs.at;
 import static dev.ladder.internal.cpu.sparse.Packs.put;
 
 import dev.ladder.internal.cpu.arithmetic.Value;
+import dev.ladder.internal.cpu.runtime.Quarters;
 import dev.ladder.internal.memory.Memory;
 
 /** Scattered lanes move one at a time, in tiles whose packs stay in the first-level cache. */
@@ -60,21 +61,12 @@ final class TransferTemplate implements TransferKernel {
         }
     }
 
-    /** One core draws more from main memory in four streams than in one. */
     @Override
     public void loadContiguous(LaneView view, int length, Memory packs) {
         Memory memory = view.memories[0];
         int quarter = length / 4 * Value.lanes();
         long first = view.offsets[0];
-        long second = first + quarter;
-        long third = second + quarter;
-        long fourth = third + quarter;
-        for (int i = 0; i < quarter; i += Value.lanes()) {
-            Value.load(memory, first + i).storePack(packs, i);
-            Value.load(memory, second + i).storePack(packs, quarter + i);
-            Value.load(memory, third + i).storePack(packs, 2 * quarter + i);
-            Value.load(memory, fourth + i).storePack(packs, 3 * quarter + i);
-        }
+        Quarters.pack(memory, first, quarter, packs, 0);
         for (int i = 4 * quarter; i < length * Value.lanes(); i += Value.lanes()) {
             Value.load(memory, first + i).storePack(packs, i);
         }
