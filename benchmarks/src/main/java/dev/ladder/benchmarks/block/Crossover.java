@@ -6,6 +6,7 @@ import dev.ladder.GpuContext;
 import dev.ladder.benchmarks.block.BlockProblem.Way;
 import dev.ladder.benchmarks.harness.Candidate;
 import dev.ladder.benchmarks.harness.Card;
+import dev.ladder.benchmarks.harness.Placements;
 import dev.ladder.benchmarks.harness.Race;
 import dev.ladder.benchmarks.harness.Report;
 import dev.ladder.benchmarks.harness.Samples;
@@ -13,46 +14,27 @@ import dev.ladder.benchmarks.harness.Timing;
 import dev.ladder.data.Buffer;
 import dev.ladder.data.ElementType;
 import dev.ladder.data.Float64;
-import java.util.ArrayList;
 import java.util.List;
 
 /** The pivoted solve by the wall clock, on the GPU with and without transfers and on all CPU threads. */
 record Crossover(Card card) {
     private static final int SIZE = 8;
-    private static final int[] COUNTS = {1, 8, 64, 1024};
+    private static final List<Integer> COUNTS = List.of(1, 8, 64, 1024);
 
     void run(Report report) {
         if (!report.wants("transfers")) {
             return;
         }
-        List<List<Timing>> rows = new ArrayList<>();
         try (Context cpu = Context.cpu()) {
-            StringBuilder table = new StringBuilder("The pivoted solve, nb = " + SIZE + ", 64 blocks, float64, by the"
-                    + " wall clock. Transfers are from pinned memory, of the blocks and x in and of x out. " + cpu
-                    + ".\n\n| Systems | GPU | GPU with transfers | CPU |\n|---|---|---|---|\n");
-            for (int count : COUNTS) {
-                rows.add(measure(cpu, count));
-                table.append("| ").append(count);
-                rows.getLast().forEach(timing -> table.append(" | ").append(Report.time(timing.seconds())));
-                table.append(" |\n");
-            }
-            report.text(table + "\nThe GPU beats the CPU " + from(rows, 0) + " with its data resident, and "
-                    + from(rows, 1) + " with transfers.");
+            List<Placements> rows =
+                    COUNTS.stream().map(count -> measure(cpu, count)).toList();
+            report.text("The pivoted solve, nb = " + SIZE
+                    + ", 64 blocks, float64, by the wall clock. Transfers are from"
+                    + " pinned memory, of the blocks and x in and of x out. " + cpu + ".\n\n" + Placements.table(rows));
         }
     }
 
-    /** Says from which count on a column stays below the CPU's. */
-    private static String from(List<List<Timing>> rows, int column) {
-        int first = rows.size();
-        while (first > 0
-                && rows.get(first - 1).get(column).seconds()
-                        < rows.get(first - 1).getLast().seconds()) {
-            first--;
-        }
-        return first == rows.size() ? "at none of these sizes" : "from a batch of " + COUNTS[first];
-    }
-
-    private List<Timing> measure(Context cpu, int count) {
+    private Placements measure(Context cpu, int count) {
         GpuContext gpu = card.context();
         BlockProblem<Float64> onHost = BlockProblem.of(ElementType.FLOAT64, SIZE, BlockProblem.BLOCKS, count);
         BlockProblem<Float64> pinned = onHost.map(count, buffer -> {
@@ -74,15 +56,13 @@ record Crossover(Card card) {
                 solve.run();
                 pinned.x().copyFrom(onDevice.x());
             };
+            Runnable onCpu = onHost.call(Way.PIVOTED, cpu, cpu.newStatus(count));
             List<Timing> timings = Race.run(List.of(
+                    new Candidate("CPU", () -> onHost.x().copyFrom(sides), onCpu),
                     new Candidate("GPU", () -> onDevice.x().copyFrom(pinned.x()), resident),
-                    new Candidate("with transfers", () -> pinned.x().copyFrom(sides), transferring),
-                    new Candidate(
-                            "CPU",
-                            () -> onHost.x().copyFrom(sides),
-                            onHost.call(Way.PIVOTED, cpu, cpu.newStatus(count)))));
+                    new Candidate("with transfers", () -> pinned.x().copyFrom(sides), transferring)));
             Samples.requireClose("the solve with transfers", pinned.x(), onHost.x(), 64);
-            return timings;
+            return Placements.of(count, timings);
         }
     }
 }

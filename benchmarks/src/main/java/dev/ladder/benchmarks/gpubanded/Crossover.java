@@ -5,6 +5,7 @@ import dev.ladder.Context;
 import dev.ladder.GpuContext;
 import dev.ladder.banded.BandedMatrix;
 import dev.ladder.benchmarks.harness.Candidate;
+import dev.ladder.benchmarks.harness.Placements;
 import dev.ladder.benchmarks.harness.Race;
 import dev.ladder.benchmarks.harness.Report;
 import dev.ladder.benchmarks.harness.Samples;
@@ -15,7 +16,6 @@ import dev.ladder.data.Float64;
 import dev.ladder.data.Operand;
 import java.util.List;
 import java.util.SplittableRandom;
-import java.util.function.ToDoubleFunction;
 
 /** Finds the batch sizes from which the GPU beats the CPU, with the data resident and with transfers both ways. */
 final class Crossover {
@@ -25,41 +25,20 @@ final class Crossover {
 
     private Crossover() {}
 
-    private record Row(int count, double cpu, double resident, double transferred) {}
-
     static void run(Report report, GpuContext gpu) {
         if (!report.wants(NAME)) {
             return;
         }
         try (Context cpu = Context.cpu()) {
-            List<Row> rows =
+            List<Placements> rows =
                     COUNTS.stream().map(count -> measure(cpu, gpu, count)).toList();
-            StringBuilder text = new StringBuilder("### GPU banded, " + NAME + "\n\n");
-            text.append("Strided batches of dominant systems of order " + ORDER
-                            + ", pivoted, in double, by the wall clock. ")
-                    .append("Transfers are of the diagonals and both ways of x, from pinned memory. ")
-                    .append(cpu + "; " + gpu + ".\n\n")
-                    .append("| Systems | CPU | GPU, data resident | GPU with transfers |\n|---|---|---|---|\n");
-            for (Row row : rows) {
-                text.append("| " + row.count() + " | " + Report.time(row.cpu()) + " | " + Report.time(row.resident())
-                        + " | " + Report.time(row.transferred()) + " |\n");
-            }
-            report.text(text + "\nWith the data resident, the GPU is ahead " + firstLead(rows, Row::resident)
-                    + "; with transfers, " + firstLead(rows, Row::transferred) + ".");
+            report.text("### GPU banded, " + NAME + "\n\nStrided batches of dominant systems of order " + ORDER
+                    + ", pivoted, in double, by the wall clock. Transfers are of the diagonals and both ways of x, from"
+                    + " pinned memory. " + cpu + "; " + gpu + ".\n\n" + Placements.table(rows));
         }
     }
 
-    /** Names the least size from which the GPU stays ahead. */
-    private static String firstLead(List<Row> rows, ToDoubleFunction<Row> gpuSeconds) {
-        List<Row> leading = rows.reversed().stream()
-                .takeWhile(row -> gpuSeconds.applyAsDouble(row) < row.cpu())
-                .toList();
-        return leading.isEmpty()
-                ? "not at the largest size"
-                : "from " + leading.getLast().count() + " systems";
-    }
-
-    private static Row measure(Context cpu, GpuContext gpu, int count) {
+    private static Placements measure(Context cpu, GpuContext gpu, int count) {
         Work work = new Work(Work.Form.TRIDIAGONAL, Work.Arrangement.STRIDED, Work.Matrix.DOMINANT, ORDER, count);
         int length = work.unknowns();
         SplittableRandom random = new SplittableRandom(count);
@@ -93,11 +72,7 @@ final class Crossover {
                     new Candidate("resident", restoreResident, resident),
                     new Candidate("transferred", () -> part(pinned, 3).copyFrom(sides), transferred)));
             Samples.requireClose(work.toString(), part(pinned, 3), part(host, 3), 16);
-            return new Row(
-                    count,
-                    timings.get(0).seconds(),
-                    timings.get(1).seconds(),
-                    timings.get(2).seconds());
+            return Placements.of(count, timings);
         }
     }
 
