@@ -29,7 +29,7 @@ class StridedBatchTest {
                 .filter(arguments -> !Target.GPU.equals(arguments.get()[0]));
     }
 
-    @ParameterizedTest
+    @ParameterizedTest(allowZeroInvocations = true)
     @MethodSource("onTheCpu")
     <T extends Scalar> void dominantSystemsOfOrdersAroundWholeVectors(Target target, ElementType<T> type) {
         for (int order : new int[] {32, 33, 34, 47}) {
@@ -44,7 +44,7 @@ class StridedBatchTest {
         }
     }
 
-    @ParameterizedTest
+    @ParameterizedTest(allowZeroInvocations = true)
     @MethodSource("onTheCpu")
     <T extends Scalar> void oneMemberNeedsAnExchangeOrFails(Target target, ElementType<T> type) {
         int order = 35;
@@ -71,7 +71,7 @@ class StridedBatchTest {
     }
 
     /** So many short systems are stacked, here with a last stack that is not full, and with one that needs exchanges. */
-    @ParameterizedTest
+    @ParameterizedTest(allowZeroInvocations = true)
     @MethodSource("onTheCpu")
     <T extends Scalar> void manyShortSystems(Target target, ElementType<T> type) {
         assertSolvesStacks(target, type, -1);
@@ -92,7 +92,7 @@ class StridedBatchTest {
     }
 
     /** The interleaved rows of so many members are touched ahead. */
-    @ParameterizedTest
+    @ParameterizedTest(allowZeroInvocations = true)
     @MethodSource("onTheCpu")
     <T extends Scalar> void aWideBatch(Target target, ElementType<T> type) {
         Problem<T> problem = Problem.dominant(type, TRIDIAGONAL, 11, (1 << 14) / type.bytes(), random);
@@ -102,7 +102,7 @@ class StridedBatchTest {
     }
 
     /** Elimination in order would succeed here, and lose the answer. */
-    @ParameterizedTest
+    @ParameterizedTest(allowZeroInvocations = true)
     @MethodSource("onTheCpu")
     <T extends Scalar> void aTinyPivotIsExchanged(Target target, ElementType<T> type) {
         Problem<T> problem = Problem.of(

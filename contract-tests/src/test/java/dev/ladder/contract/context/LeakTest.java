@@ -29,7 +29,10 @@ import org.junit.jupiter.api.parallel.Isolated;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
-/** A leak of even 40 bytes a cycle shows over 100,000 of them. */
+/**
+ * A leak of even 40 bytes a cycle shows over 100,000 of them. The driver counts the whole card's memory, so no other
+ * process may use the card meanwhile.
+ */
 @Isolated
 class LeakTest {
     private static final int CYCLES = Integer.getInteger("ladder.cycles", 100_000);

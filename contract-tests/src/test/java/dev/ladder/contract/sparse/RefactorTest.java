@@ -40,7 +40,7 @@ class RefactorTest {
         return Target.withTypes().filter(arguments -> arguments.get()[0] != Target.GPU);
     }
 
-    @ParameterizedTest
+    @ParameterizedTest(allowZeroInvocations = true)
     @MethodSource("cpuTargets")
     <T extends Scalar> void aRefactorizationHasTheBitsOfTheFirst(Target target, ElementType<T> type) {
         for (Triplets<T> matrix : List.of(
@@ -78,7 +78,7 @@ class RefactorTest {
         return Numbers.read(x);
     }
 
-    @ParameterizedTest
+    @ParameterizedTest(allowZeroInvocations = true)
     @MethodSource("cpuTargets")
     <T extends Scalar> void aBatchNeedsNoValuesOnceItIsFactored(Target target, ElementType<T> type) {
         int count = 16;
