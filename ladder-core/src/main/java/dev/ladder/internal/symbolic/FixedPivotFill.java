@@ -1,7 +1,5 @@
 package dev.ladder.internal.symbolic;
 
-import dev.ladder.internal.memory.Memory;
-import java.util.Arrays;
 import java.util.function.LongConsumer;
 
 /**
@@ -49,7 +47,7 @@ public final class FixedPivotFill {
         upperStarts = new int[order + 1];
         searchEnds = new int[order];
         reached = new int[order];
-        int room = (int) Math.min(Math.min(expectedPairs, 4L * matrix.entries()) + order, 1 << 28);
+        int room = FillRoom.initial(matrix, expectedPairs);
         lowerRows = new int[room];
         upperRows = new int[room];
     }
@@ -124,7 +122,7 @@ public final class FixedPivotFill {
 
     private int[] grown(int[] array) {
         beforeGrowing.accept(entries());
-        return Arrays.copyOf(array, (int) Math.min(array.length * 3L / 2 + positions.length, Memory.MAX_ARRAY_LENGTH));
+        return FillRoom.grown(array, positions.length);
     }
 
     /** Returns the entries so far, with the whole diagonal. */

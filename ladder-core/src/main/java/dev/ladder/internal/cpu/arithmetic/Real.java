@@ -53,8 +53,13 @@ public final class Real {
 
     public native Real sqrt();
 
-    /** Returns the larger, or NaN if either is. Dearer than a comparison and a blend. */
+    /** Returns the larger, or NaN if either is. */
     public native Real max(Real other);
+
+    /** Returns the larger, or this if either is NaN. Cheaper than {@link #max}. */
+    public Real larger(Real other) {
+        return blend(other, lessThan(other));
+    }
 
     public native Mask lessThan(Real other);
 

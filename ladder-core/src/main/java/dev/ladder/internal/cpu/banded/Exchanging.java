@@ -105,8 +105,7 @@ final class Exchanging {
     }
 
     private static Real larger(Real size, Memory memory, int at) {
-        Real other = Value.loadPack(memory, at).magnitude();
-        return size.blend(other, size.lessThan(other));
+        return size.larger(Value.loadPack(memory, at).magnitude());
     }
 
     /** In one column, brings the pivot row's entry to the top, and takes its multiples from the entries below. */

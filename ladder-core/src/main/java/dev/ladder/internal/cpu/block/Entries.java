@@ -52,18 +52,12 @@ final class Entries {
             for (int j = 0; j < a.size; j++) {
                 int at = j * a.ld + i;
                 Real candidate = Value.loadPack(a.memory, a.at + at).magnitude();
-                candidate =
-                        larger(candidate, Value.loadPack(a.memory, b.at + at).magnitude());
-                candidate =
-                        larger(candidate, Value.loadPack(a.memory, c.at + at).magnitude());
-                largest = larger(largest, candidate);
+                candidate = candidate.larger(Value.loadPack(a.memory, b.at + at).magnitude());
+                candidate = candidate.larger(Value.loadPack(a.memory, c.at + at).magnitude());
+                largest = largest.larger(candidate);
             }
             Value.of(Real.of(1).dividedBy(largest), Real.of(0)).storePack(pivots.weights.memory, pivots.weights.at + i);
         }
-    }
-
-    private static Real larger(Real a, Real b) {
-        return a.blend(b, a.lessThan(b));
     }
 
     /** Returns an entry's size relative to its row. The addend keeps it from underflowing to zero. */

@@ -3,7 +3,7 @@ package dev.ladder.internal.cpu.sparse;
 import dev.ladder.data.ElementType;
 import dev.ladder.internal.backend.EntryMap;
 import dev.ladder.internal.backend.FactorStructure;
-import dev.ladder.internal.memory.Memory;
+import dev.ladder.internal.symbolic.FillRoom;
 import dev.ladder.internal.symbolic.Pattern;
 import java.util.Arrays;
 
@@ -60,7 +60,7 @@ final class FillPattern {
         Arrays.fill(seenIn, -1);
         searchEnds = new int[order];
         pruned = new boolean[order];
-        int room = (int) Math.min(Math.min(expectedPairs, 4L * matrix.entries()) + order, 1 << 28);
+        int room = FillRoom.initial(matrix, expectedPairs);
         lowerRows = new int[room];
         searchRows = new int[room];
         upperRows = new int[room];
@@ -146,7 +146,7 @@ final class FillPattern {
 
     private int[] grown(int[] array) {
         requireRoom(type, (long) lowerSize + upperSize + rowOrder.length);
-        return Arrays.copyOf(array, (int) Math.min(array.length * 3L / 2 + rowOrder.length, Memory.MAX_ARRAY_LENGTH));
+        return FillRoom.grown(array, rowOrder.length);
     }
 
     /** Throws unless factors with so many entries can be held. */

@@ -147,7 +147,7 @@ final class TapeTemplate implements TapeKernel {
         for (int i = 0; i < words.length; i += stride) {
             Real magnitude =
                     scaled(values, words[i], loads.scaleBits(), loads.scales()).magnitude();
-            size = size.blend(magnitude, size.lessThan(magnitude));
+            size = size.larger(magnitude);
         }
         return size;
     }
