@@ -117,6 +117,13 @@ class SparseResourcesTest {
         calls.add(() -> lu.solveInPlace(x, Transpose.CONJUGATE_TRANSPOSE));
         calls.add(() -> cholesky.solveInPlace(x));
         calls.add(() -> lu.solveInPlace(columns));
+        SparseAnalysis unrefined =
+                SparseAnalysis.forLu(matrix.matrix(), SparseOptions.defaults().withRefinement(false));
+        SparseLu<T> rough = SparseLu.factor(context, matrix.matrix(), unrefined);
+        Operand<T> slabs = Target.NATIVE
+                .buffer(context, type, new double[48 * order * type.parts()])
+                .as(Layout.matrix(order, 48));
+        calls.add(() -> rough.solveInPlace(slabs));
         if (type.isSinglePrecision()) {
             float[] array = values.toFloatArray();
             float[] vector = x.toFloatArray();

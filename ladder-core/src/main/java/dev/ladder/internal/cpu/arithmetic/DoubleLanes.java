@@ -1,6 +1,7 @@
 package dev.ladder.internal.cpu.arithmetic;
 
 import dev.ladder.internal.memory.Memory;
+import java.lang.foreign.MemorySegment;
 import java.nio.ByteOrder;
 import jdk.incubator.vector.DoubleVector;
 import jdk.incubator.vector.VectorMask;
@@ -62,6 +63,14 @@ public final class DoubleLanes {
         } else {
             a.intoMemorySegment(memory.segment, index * Double.BYTES, ORDER);
         }
+    }
+
+    static DoubleVector loadNative(MemorySegment segment, long index) {
+        return DoubleVector.fromMemorySegment(SPECIES, segment, index * Double.BYTES, ORDER);
+    }
+
+    static void storeNative(DoubleVector a, MemorySegment segment, long index) {
+        a.intoMemorySegment(segment, index * Double.BYTES, ORDER);
     }
 
     static DoubleVector plus(DoubleVector a, DoubleVector b) {

@@ -1,6 +1,7 @@
 package dev.ladder.internal.cpu.arithmetic;
 
 import dev.ladder.internal.memory.Memory;
+import java.lang.foreign.MemorySegment;
 import java.nio.ByteOrder;
 import jdk.incubator.vector.FloatVector;
 import jdk.incubator.vector.VectorMask;
@@ -62,6 +63,14 @@ public final class FloatLanes {
         } else {
             a.intoMemorySegment(memory.segment, index * Float.BYTES, ORDER);
         }
+    }
+
+    static FloatVector loadNative(MemorySegment segment, long index) {
+        return FloatVector.fromMemorySegment(SPECIES, segment, index * Float.BYTES, ORDER);
+    }
+
+    static void storeNative(FloatVector a, MemorySegment segment, long index) {
+        a.intoMemorySegment(segment, index * Float.BYTES, ORDER);
     }
 
     static FloatVector plus(FloatVector a, FloatVector b) {

@@ -1,6 +1,7 @@
 package dev.ladder.internal.cpu.arithmetic;
 
 import dev.ladder.internal.memory.Memory;
+import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 
 /** {@link Real} for one lane of double. Names that end in Plain or Anywhere serve that kind of memory. */
@@ -39,6 +40,18 @@ public final class OneDouble {
         } else {
             memory.segment.setAtIndex(ValueLayout.JAVA_DOUBLE, index, a);
         }
+    }
+
+    static double loadNative(MemorySegment segment, long index) {
+        return segment.get(ValueLayout.JAVA_DOUBLE_UNALIGNED, index * Double.BYTES);
+    }
+
+    static void storeNative(double a, MemorySegment segment, long index) {
+        segment.set(ValueLayout.JAVA_DOUBLE_UNALIGNED, index * Double.BYTES, a);
+    }
+
+    static int bytes() {
+        return Double.BYTES;
     }
 
     static double readPlain(Memory memory, long index) {

@@ -1,6 +1,7 @@
 package dev.ladder.internal.cpu.arithmetic;
 
 import dev.ladder.internal.memory.Memory;
+import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 
 /** {@link Real} for one lane of float. Names that end in Plain or Anywhere serve that kind of memory. */
@@ -39,6 +40,18 @@ public final class OneFloat {
         } else {
             memory.segment.setAtIndex(ValueLayout.JAVA_FLOAT, index, a);
         }
+    }
+
+    static float loadNative(MemorySegment segment, long index) {
+        return segment.get(ValueLayout.JAVA_FLOAT_UNALIGNED, index * Float.BYTES);
+    }
+
+    static void storeNative(float a, MemorySegment segment, long index) {
+        segment.set(ValueLayout.JAVA_FLOAT_UNALIGNED, index * Float.BYTES, a);
+    }
+
+    static int bytes() {
+        return Float.BYTES;
     }
 
     static double readPlain(Memory memory, long index) {

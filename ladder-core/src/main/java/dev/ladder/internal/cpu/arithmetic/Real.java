@@ -1,6 +1,7 @@
 package dev.ladder.internal.cpu.arithmetic;
 
 import dev.ladder.internal.memory.Memory;
+import java.lang.foreign.MemorySegment;
 
 /**
  * One real number per lane, in the kernel's precision. Indices count reals, so a complex element takes two. See {@link
@@ -20,6 +21,14 @@ public final class Real {
     public static native Real load(Memory memory, long index);
 
     public native void store(Memory memory, long index);
+
+    /** Loads from a segment that is always native, for work space that must be aligned. */
+    public static native Real loadNative(MemorySegment segment, long index);
+
+    public native void storeNative(MemorySegment segment, long index);
+
+    /** Returns the size of one real. */
+    public static native int bytes();
 
     /** Reads one real, whatever the number of lanes. */
     public static native double read(Memory memory, long index);

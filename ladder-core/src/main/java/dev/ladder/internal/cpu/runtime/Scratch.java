@@ -2,15 +2,18 @@ package dev.ladder.internal.cpu.runtime;
 
 import dev.ladder.data.ElementType;
 import dev.ladder.internal.memory.Memory;
+import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 
 /** One thread's work space. Each numbered slot grows on demand, and holds whatever its last user left. */
 public final class Scratch {
     private static final int SLOTS = 4;
+    private static final int LINE_BYTES = 64;
 
     private final @Nullable Memory[] memories = new Memory[2 * SLOTS];
     private final int[] @Nullable [] indices = new int[SLOTS][];
+    private MemorySegment aligned = MemorySegment.NULL;
 
     /** Returns plain memory for at least {@code length} scalars. */
     public Memory scalars(int slot, ElementType<?> type, long length) {
@@ -33,6 +36,14 @@ public final class Scratch {
         return array;
     }
 
+    /** Returns at least so many bytes of native memory that start on a cache line, which no Java array can promise. */
+    public MemorySegment aligned(long bytes) {
+        if (aligned.byteSize() < bytes) {
+            aligned = Arena.ofAuto().allocate(bytes, LINE_BYTES);
+        }
+        return aligned;
+    }
+
     /** Returns new plain memory of {@code length} zeros. */
     public static Memory newMemory(ElementType<?> type, long length) {
         if (length > Memory.MAX_ARRAY_LENGTH / type.parts()) {
@@ -45,7 +56,7 @@ public final class Scratch {
     }
 
     long bytes() {
-        long bytes = 0;
+        long bytes = aligned.byteSize();
         for (Memory memory : memories) {
             bytes += memory == null ? 0 : memory.byteSize();
         }

@@ -10,6 +10,9 @@ import dev.ladder.internal.memory.Memory;
  * transposing by shuffles, and suits every width and stride.
  */
 final class Lanes {
+    /** With more reals to a pack, {@link #copyOut} on native memory is too long for the first-tier compiler. */
+    private static final int MOST_GATHERED = 8;
+
     private Lanes() {}
 
     /** Loads the scalar at {@code start + k * stride + step} into lane k. Only {@code step} should vary in a loop. */
@@ -22,10 +25,13 @@ final class Lanes {
     static void copyOut(Memory packs, int pack, int lane, int count, Memory to, long at, long increment) {
         int reals = Value.lanes() * Value.parts();
         int first = pack * reals + lane;
-        int whole = increment == 1 ? count & -Value.lanes() : 0;
-        for (int i = 0; i < whole; i += Value.lanes()) {
-            int step = i * reals;
-            gatherParts(packs, first, Value.lanes(), reals, step).store(to, at + i);
+        int whole = 0;
+        if (Value.lanes() * Value.parts() <= MOST_GATHERED && increment == 1) {
+            whole = count & -Value.lanes();
+            for (int i = 0; i < whole; i += Value.lanes()) {
+                int step = i * reals;
+                gatherParts(packs, first, Value.lanes(), reals, step).store(to, at + i);
+            }
         }
         for (int i = whole; i < count; i++) {
             int index = (pack + i) * Value.lanes();

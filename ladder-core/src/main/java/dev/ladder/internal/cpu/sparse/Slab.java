@@ -6,22 +6,24 @@ import dev.ladder.data.Operand;
 import dev.ladder.internal.cpu.runtime.Operands;
 import dev.ladder.internal.cpu.runtime.Scratch;
 import dev.ladder.internal.memory.Memory;
+import java.lang.foreign.MemorySegment;
 
 /**
- * Solves A X = B with the LU factors of one matrix, for 2, 4 or 8 vectors of the caller's columns at once. Each index
+ * Solves A X = B with the LU factors of one matrix, for 2 or 4 vectors of the caller's columns at once. Each index
  * and entry of the factors then serves all of them. One thread's work space.
  */
 final class Slab {
     /** Rows leave in tiles that stay in the first-level cache while each column passes. */
     static final int PACKS_PER_TILE = 512;
 
-    private static final int MOST_VECTORS = 8;
+    /** Vectors of reals, of which a complex pack takes two. */
+    private static final int MOST_VECTORS = 4;
 
     /** Rows enter and leave at random, so a larger slab loses in cache misses what it gains in the sweeps. */
-    private static final long LARGEST_BYTES = 2 << 20;
+    private static final long LARGEST_BYTES = 5 << 20;
 
-    /** Row k is the packs from {@code vectors * k} on. */
-    Memory packs;
+    /** Row k is the packs from {@code vectors * k} on. Sweeps are a fifth faster where no pack straddles two lines. */
+    MemorySegment packs = MemorySegment.NULL;
 
     Memory tile;
     int vectors;
@@ -41,7 +43,6 @@ final class Slab {
         this.type = type;
         this.lanes = lanes;
         nothing = Scratch.newMemory(type, 0);
-        packs = nothing;
         tile = nothing;
         x = nothing;
     }
@@ -49,13 +50,14 @@ final class Slab {
     /** Returns the columns of the best slab that has no more than these, or {@code lanes} if there is none. */
     static int columns(ElementType<?> type, int lanes, int order, int available) {
         long fitting = Math.max(2, LARGEST_BYTES / ((long) order * lanes * type.bytes()));
-        return lanes * Integer.highestOneBit(Math.clamp(Math.min(available / lanes, fitting), 1, MOST_VECTORS));
+        int most = MOST_VECTORS / type.parts();
+        return lanes * Integer.highestOneBit(Math.clamp(Math.min(available / lanes, fitting), 1, most));
     }
 
     void solve(ColumnFactors factors, Operand<?> operand, int member, int firstColumn, int columns, Scratch scratch) {
         Layout layout = operand.layout();
         vectors = columns / lanes;
-        packs = scratch.scalars(0, type, (long) factors.schedule.order * columns);
+        packs = scratch.aligned((long) factors.schedule.order * columns * type.bytes());
         tile = scratch.scalars(1, type, (long) PACKS_PER_TILE * lanes);
         x = Operands.memory(operand, member);
         increment = layout.increment();
@@ -75,7 +77,7 @@ final class Slab {
 
     /** Lets go of the caller's memory and of the scratch space. */
     void release() {
-        packs = nothing;
+        packs = MemorySegment.NULL;
         tile = nothing;
         x = nothing;
     }

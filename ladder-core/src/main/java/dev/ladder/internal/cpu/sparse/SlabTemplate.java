@@ -1,6 +1,5 @@
 package dev.ladder.internal.cpu.sparse;
 
-import static dev.ladder.internal.cpu.sparse.Packs.at;
 import static dev.ladder.internal.cpu.sparse.Packs.put;
 
 import dev.ladder.internal.cpu.arithmetic.Inline;
@@ -8,6 +7,7 @@ import dev.ladder.internal.cpu.arithmetic.Real;
 import dev.ladder.internal.cpu.arithmetic.Value;
 import dev.ladder.internal.cpu.runtime.Transposition;
 import dev.ladder.internal.memory.Memory;
+import java.lang.foreign.MemorySegment;
 
 /** Each right-hand side is rounded as {@link SweepTemplate} rounds it. Each width has sweeps of its own, to be unrolled. */
 final class SlabTemplate implements SlabKernel {
@@ -44,15 +44,14 @@ final class SlabTemplate implements SlabKernel {
         long stride = slab.stride * Value.parts();
         long first = slab.start * Value.parts() + stride * pack * Value.lanes();
         long second = first + (Value.parts() == 2 ? 1 : stride * Value.lanes());
-        int reals = Value.lanes() * Value.parts();
-        int width = slab.vectors * reals;
+        long reals = (long) Value.lanes() * Value.parts();
+        long width = slab.vectors * reals;
         for (int i = from; i < to; i++) {
             Real scale = Real.of(scales[i]);
             long step = i * increment * Value.parts();
-            int index = width * schedule.positions[i] + pack * reals;
-            int next = index + Value.lanes();
-            Lanes.reals(slab.x, first, stride, step).times(scale).store(slab.packs, index);
-            Lanes.reals(slab.x, second, stride, step).times(scale).store(slab.packs, next);
+            long index = width * schedule.positions[i] + pack * reals;
+            Lanes.reals(slab.x, first, stride, step).times(scale).storeNative(slab.packs, index);
+            Lanes.reals(slab.x, second, stride, step).times(scale).storeNative(slab.packs, index + Value.lanes());
         }
     }
 
@@ -60,27 +59,23 @@ final class SlabTemplate implements SlabKernel {
     public void lower(ColumnFactors factors, Slab slab, int from, int to) {
         int first = factors.schedule.lowerStarts[from];
         int end = factors.schedule.lowerStarts[to];
-        switch (slab.vectors) {
-            case 2 -> lowerTwo(factors, slab.packs, first, end);
-            case 4 -> lowerFour(factors, slab.packs, first, end);
-            default -> lowerEight(factors, slab.packs, first, end);
+        if (slab.vectors == 2) {
+            lowerTwo(factors, slab.packs, first, end);
+        } else {
+            lowerFour(factors, slab.packs, first, end);
         }
     }
 
-    private void lowerTwo(ColumnFactors factors, Memory packs, int first, int end) {
+    private void lowerTwo(ColumnFactors factors, MemorySegment packs, int first, int end) {
         lowerEntries(factors, packs, 2, first, end);
     }
 
-    private void lowerFour(ColumnFactors factors, Memory packs, int first, int end) {
+    private void lowerFour(ColumnFactors factors, MemorySegment packs, int first, int end) {
         lowerEntries(factors, packs, 4, first, end);
     }
 
-    private void lowerEight(ColumnFactors factors, Memory packs, int first, int end) {
-        lowerEntries(factors, packs, 8, first, end);
-    }
-
     @Inline
-    private static void lowerEntries(ColumnFactors factors, Memory packs, int vectors, int first, int end) {
+    private static void lowerEntries(ColumnFactors factors, MemorySegment packs, int vectors, int first, int end) {
         ColumnSchedule schedule = factors.schedule;
         for (int p = first; p < end; p++) {
             Value entry = Value.broadcast(factors.entries, p);
@@ -92,27 +87,23 @@ final class SlabTemplate implements SlabKernel {
     public void upper(ColumnFactors factors, Slab slab, int from, int to) {
         int first = factors.schedule.upperStarts[from];
         int end = factors.schedule.upperStarts[to];
-        switch (slab.vectors) {
-            case 2 -> upperTwo(factors, slab.packs, first, end);
-            case 4 -> upperFour(factors, slab.packs, first, end);
-            default -> upperEight(factors, slab.packs, first, end);
+        if (slab.vectors == 2) {
+            upperTwo(factors, slab.packs, first, end);
+        } else {
+            upperFour(factors, slab.packs, first, end);
         }
     }
 
-    private void upperTwo(ColumnFactors factors, Memory packs, int first, int end) {
+    private void upperTwo(ColumnFactors factors, MemorySegment packs, int first, int end) {
         upperEntries(factors, packs, 2, first, end);
     }
 
-    private void upperFour(ColumnFactors factors, Memory packs, int first, int end) {
+    private void upperFour(ColumnFactors factors, MemorySegment packs, int first, int end) {
         upperEntries(factors, packs, 4, first, end);
     }
 
-    private void upperEight(ColumnFactors factors, Memory packs, int first, int end) {
-        upperEntries(factors, packs, 8, first, end);
-    }
-
     @Inline
-    private static void upperEntries(ColumnFactors factors, Memory packs, int vectors, int first, int end) {
+    private static void upperEntries(ColumnFactors factors, MemorySegment packs, int vectors, int first, int end) {
         ColumnSchedule schedule = factors.schedule;
         for (int next = end; next > first; next--) {
             int p = next - 1;
@@ -122,24 +113,41 @@ final class SlabTemplate implements SlabKernel {
         }
     }
 
-    private static void subtractRow(Memory packs, int vectors, int row, Value entry, int column) {
-        int target = vectors * row;
-        int source = vectors * column;
-        subtractPair(packs, target, entry, source);
+    /** A slice of constant size has its bounds checked once, and the compiler does not allocate it. */
+    @Inline
+    private static MemorySegment row(MemorySegment packs, int vectors, int row) {
+        long bytes = (long) vectors * Value.lanes() * Value.parts() * Real.bytes();
+        return packs.asSlice(bytes * row, bytes);
+    }
+
+    private static void subtractRow(MemorySegment packs, int vectors, int row, Value entry, int column) {
+        MemorySegment target = row(packs, vectors, row);
+        MemorySegment source = row(packs, vectors, column);
+        subtractPair(target, entry, source, 0);
         if (vectors > 2) {
-            subtractPair(packs, target + 2, entry, source + 2);
-        }
-        if (vectors > 4) {
-            subtractPair(packs, target + 4, entry, source + 4);
-            subtractPair(packs, target + 6, entry, source + 6);
+            subtractPair(target, entry, source, 2);
         }
     }
 
-    private static void subtractPair(Memory packs, int target, Value entry, int source) {
-        Value first = Packs.eliminate(at(packs, target), entry, at(packs, source));
-        Value second = Packs.eliminate(at(packs, target + 1), entry, at(packs, source + 1));
-        put(packs, target, first);
-        put(packs, target + 1, second);
+    private static void subtractPair(MemorySegment target, Value entry, MemorySegment source, int pack) {
+        Value first = Packs.eliminate(packAt(target, pack), entry, packAt(source, pack));
+        Value second = Packs.eliminate(packAt(target, pack + 1), entry, packAt(source, pack + 1));
+        putPack(target, pack, first);
+        putPack(target, pack + 1, second);
+    }
+
+    private static Value packAt(MemorySegment packs, long pack) {
+        long index = pack * Value.lanes() * Value.parts();
+        Real re = Real.loadNative(packs, index);
+        return Value.of(re, Value.parts() == 2 ? Real.loadNative(packs, index + Value.lanes()) : re);
+    }
+
+    private static void putPack(MemorySegment packs, long pack, Value value) {
+        long index = pack * Value.lanes() * Value.parts();
+        value.re().storeNative(packs, index);
+        if (Value.parts() == 2) {
+            value.im().storeNative(packs, index + Value.lanes());
+        }
     }
 
     @Override
@@ -150,7 +158,12 @@ final class SlabTemplate implements SlabKernel {
         if (Value.lanes() == Transposition.LEAST_LANES && Value.parts() == 1 && slab.increment == 1) {
             squared = order & -Value.lanes();
             for (int from = 0; from < squared; from += ROWS_PER_VISIT) {
-                storeSquares(slab, factors.pivots, positions, from, Math.min(squared - from, ROWS_PER_VISIT) + from);
+                int to = Math.min(squared - from, ROWS_PER_VISIT) + from;
+                if (slab.vectors == 2) {
+                    storeTwo(slab, factors.pivots, positions, from, to);
+                } else {
+                    storeFour(slab, factors.pivots, positions, from, to);
+                }
             }
         }
         int rowsPerTile = Slab.PACKS_PER_TILE / slab.vectors;
@@ -163,19 +176,34 @@ final class SlabTemplate implements SlabKernel {
         }
     }
 
+    private void storeTwo(Slab slab, Memory pivots, int[] positions, int from, int to) {
+        storeSquares(slab, 2, pivots, positions, from, to);
+    }
+
+    private void storeFour(Slab slab, Memory pivots, int[] positions, int from, int to) {
+        storeSquares(slab, 4, pivots, positions, from, to);
+    }
+
     /** A square of four real lanes is transposed in registers, and needs no tile. */
-    private void storeSquares(Slab slab, Memory pivots, int[] positions, int from, int to) {
+    @Inline
+    private static void storeSquares(Slab slab, int vectors, Memory pivots, int[] positions, int from, int to) {
         Memory x = slab.x;
-        Memory packs = slab.packs;
         long stride = slab.stride;
-        int vectors = slab.vectors;
         for (int i = from; i < to; i += 4) {
+            MemorySegment row0 = row(slab.packs, vectors, positions[i]);
+            MemorySegment row1 = row(slab.packs, vectors, positions[i + 1]);
+            MemorySegment row2 = row(slab.packs, vectors, positions[i + 2]);
+            MemorySegment row3 = row(slab.packs, vectors, positions[i + 3]);
+            Real pivot0 = Real.broadcast(pivots, positions[i]);
+            Real pivot1 = Real.broadcast(pivots, positions[i + 1]);
+            Real pivot2 = Real.broadcast(pivots, positions[i + 2]);
+            Real pivot3 = Real.broadcast(pivots, positions[i + 3]);
             long start = slab.start + i;
             for (int pack = 0; pack < vectors; pack++) {
-                Real a = solved(packs, vectors, pivots, positions[i], pack).re();
-                Real b = solved(packs, vectors, pivots, positions[i + 1], pack).re();
-                Real c = solved(packs, vectors, pivots, positions[i + 2], pack).re();
-                Real d = solved(packs, vectors, pivots, positions[i + 3], pack).re();
+                Real a = packAt(row0, pack).re().dividedBy(pivot0);
+                Real b = packAt(row1, pack).re().dividedBy(pivot1);
+                Real c = packAt(row2, pack).re().dividedBy(pivot2);
+                Real d = packAt(row3, pack).re().dividedBy(pivot3);
                 Transposition.storeFour(a, b, c, d, x, start, stride, 2 * stride);
                 start += 4 * stride;
             }
@@ -185,14 +213,15 @@ final class SlabTemplate implements SlabKernel {
     private void fillTile(Slab slab, Memory pivots, int[] positions, int from, int count) {
         int vectors = slab.vectors;
         for (int i = 0; i < count; i++) {
+            int row = positions[from + i];
+            Value pivot = Value.broadcast(pivots, row);
             for (int pack = 0; pack < vectors; pack++) {
-                put(slab.tile, pack * count + i, solved(slab.packs, vectors, pivots, positions[from + i], pack));
+                put(
+                        slab.tile,
+                        pack * count + i,
+                        packAt(slab.packs, (long) vectors * row + pack).dividedBy(pivot));
             }
         }
-    }
-
-    private static Value solved(Memory packs, int vectors, Memory pivots, int row, int pack) {
-        return at(packs, vectors * row + pack).dividedBy(Value.broadcast(pivots, row));
     }
 
     private void storeColumn(Slab slab, int column, int from, int count) {
