@@ -34,6 +34,10 @@ import org.junit.jupiter.params.provider.MethodSource;
 /** Batches with sound, stale, singular and broken members. */
 class SparseBatchTest {
     private static final int COUNT = 11;
+
+    /** Enough for each of three threads to take a group of two vectors. */
+    private static final int MANY = 24;
+
     private static final int STALE = 2;
     private static final int SINGULAR = 5;
     private static final int BROKEN = 10;
@@ -164,19 +168,19 @@ class SparseBatchTest {
     <T extends Scalar> void choleskyMembersMayBeIndefinite(Target target, ElementType<T> type) {
         Triplets<T> shape = Generated.mesh(random, type, 6, 2, 1);
         List<Triplets<T>> members = new ArrayList<>();
-        IntStream.range(0, 8).forEach(_ -> members.add(Generated.hermitian(Generated.nudged(random, shape))));
+        IntStream.range(0, MANY).forEach(_ -> members.add(Generated.hermitian(Generated.nudged(random, shape))));
         members.set(3, Generated.scaled(members.get(3), 20, 20, -1));
         members.set(6, Generated.scaled(members.get(6), 9, 10, 2));
         try (Context context = target.open()) {
             SparseBatch<T> batch =
-                    SparseCholesky.factor(context, members.getFirst().matrix()).batch(8);
-            BatchStatus status = context.newStatus(8);
-            double[] b = Numbers.random(random, type, 8 * shape.order());
+                    SparseCholesky.factor(context, members.getFirst().matrix()).batch(MANY);
+            BatchStatus status = context.newStatus(MANY);
+            double[] b = Numbers.random(random, type, MANY * shape.order());
             double[] solved = solve(target, context, batch, members, b, status);
             assertThat(status.pivot(3)).isEqualTo(20);
             assertThat(status.outcome(6)).isEqualTo(Outcome.BREAKDOWN);
-            for (int member : new int[] {0, 1, 2, 4, 5, 7}) {
-                members.get(member).assertSolved(piece(solved, member, 8), piece(b, member, 8), Transpose.NONE);
+            for (int member : new int[] {0, 1, 2, 4, 5, 7, 11, 22}) {
+                members.get(member).assertSolved(piece(solved, member, MANY), piece(b, member, MANY), Transpose.NONE);
             }
         }
     }
@@ -188,20 +192,32 @@ class SparseBatchTest {
                 List.of(Generated.mesh(random, type, 12, 2, 2), Generated.mesh(random, type, 5, 3, 3))) {
             try (Context context = target.open()) {
                 SparseLu<T> lu = SparseLu.factor(context, reference.matrix());
-                List<Triplets<T>> members = members(reference, lu.rowOrder()[0]).subList(0, 8);
-                double[] b = Numbers.random(random, type, 8 * reference.order());
-                double[] together = solve(target, context, lu.batch(8), members, b, context.newStatus(8));
+                List<Triplets<T>> kinds = members(reference, lu.rowOrder()[0]);
+                List<Triplets<T>> members = IntStream.range(0, MANY)
+                        .mapToObj(member -> kinds.get(member % COUNT))
+                        .toList();
+                double[] b = Numbers.random(random, type, MANY * reference.order());
+                SparseBatch<T> batch = lu.batch(MANY);
+                BatchStatus status = context.newStatus(MANY);
+                double[] together = solve(target, context, batch, members, b, status);
+
+                Layout values = Layout.strided(reference.pattern().entries(), MANY);
+                Placed<T> x = Placed.of(target, context, type, Layout.strided(reference.order(), MANY), b);
+                batch.refactor(
+                        Placed.of(target, context, type, values, packed(members))
+                                .operand(),
+                        status);
+                batch.solveInPlace(x.operand(), status);
+                assertArrayEquals(together, x.read());
+
                 SparseBatch<T> single =
                         SparseLu.factor(context, reference.matrix()).batch(1);
-                for (int member = 7; member >= 0; member--) {
-                    double[] alone = solve(
-                            target,
-                            context,
-                            single,
-                            List.of(members.get(member)),
-                            piece(b, member, 8),
-                            context.newStatus(1));
-                    assertArrayEquals(piece(together, member, 8), alone);
+                BatchStatus own = context.newStatus(1);
+                for (int member = MANY - 1; member >= 0; member--) {
+                    double[] alone =
+                            solve(target, context, single, List.of(members.get(member)), piece(b, member, MANY), own);
+                    assertArrayEquals(piece(together, member, MANY), alone);
+                    assertThat(status.outcome(member)).isEqualTo(own.outcome(0));
                 }
             }
         }

@@ -15,11 +15,6 @@ final class ColumnFactors implements NumericFactors {
     /** Short calls let compiled code take over sooner. */
     private static final int MOST_COLUMNS_PER_CALL = 256;
 
-    /** Values of more than this size have left the second-level cache by the time a run needs them. */
-    private static final int CACHED_BYTES = 1 << 21;
-
-    private static final int LINE_BYTES = 64;
-
     final ColumnSchedule schedule;
     final Memory entries;
     final Memory pivots;
@@ -113,11 +108,12 @@ final class ColumnFactors implements NumericFactors {
         int places = (int) schedule.entriesOf(tape.from(), tape.to());
         Memory work = scratch.scalars(1, type, (long) places * lanes);
         Memory dense = scratch.scalars(2, type, (long) places + rowLanes);
-        if (values.byteSize() > CACHED_BYTES) {
-            kernel.prefetch(tape.loads(), values, Math.ceilDiv(LINE_BYTES, lanes * type.bytes()), work);
+        if (tape.loads().places().length == 0) {
+            kernel.loadInOrder(tape.loads(), values, work);
+        } else {
+            Reals.clear(work, places * lanes * type.parts());
+            kernel.load(tape.loads(), values, work);
         }
-        Reals.clear(work, places * lanes * type.parts());
-        kernel.load(tape.loads(), values, work);
         int[] panels = tape.panels();
         int done = 0;
         int place = 0;

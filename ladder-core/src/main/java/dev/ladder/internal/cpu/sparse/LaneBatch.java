@@ -37,7 +37,7 @@ final class LaneBatch<T> implements FixedPivotFactors<T> {
         this.count = count;
         Scheme scheme = Scheme.of(structure);
         EntryMap entries = structure.entries();
-        lanes = scheme.lanes(cpu, type);
+        lanes = scheme.lanes(cpu, type, count);
         limit = structure.instabilityLimit();
         refinement = Refinement.of(type, entries);
         long each = structure.lower().entries()

@@ -43,17 +43,23 @@ sealed interface Scheme {
         return new Columns(new ColumnSchedule(structure));
     }
 
-    /** Returns how many members of a batch share one set of factors. */
-    int lanes(Cpu cpu, ElementType<?> type);
+    /** Returns how many members of a batch of {@code count} share one set of factors. It has no bearing on rounding. */
+    int lanes(Cpu cpu, ElementType<?> type, int count);
 
     /** Returns room for the factors of {@code values}, not yet computed. */
     FactoredMatrix allocate(Cpu cpu, ElementType<?> type, MatrixValues values);
 
     /** Compressed columns, for little fill. */
     record Columns(ColumnSchedule schedule) implements Scheme {
+        /** With fewer lanes, indices and branches cost as much as the arithmetic, so a group takes two vectors. */
+        private static final int AMPLE_LANES = 8;
+
         @Override
-        public int lanes(Cpu cpu, ElementType<?> type) {
-            return cpu.lanes(type);
+        public int lanes(Cpu cpu, ElementType<?> type, int count) {
+            int lanes = cpu.lanes(type);
+            boolean narrow = lanes > 1 && lanes < AMPLE_LANES && !type.isComplex();
+            boolean plenty = count % (2 * lanes) == 0 && count / (2 * lanes) >= cpu.threads();
+            return narrow && plenty ? 2 * lanes : lanes;
         }
 
         @Override
@@ -66,7 +72,7 @@ sealed interface Scheme {
     @SuppressWarnings("ArrayRecordComponent") // Shared, never written, never compared.
     record Supernodal(SupernodalAnalysis analysis, double[] rowScales, int[] blockStarts) implements Scheme {
         @Override
-        public int lanes(Cpu cpu, ElementType<?> type) {
+        public int lanes(Cpu cpu, ElementType<?> type, int count) {
             return 1;
         }
 

@@ -1,5 +1,7 @@
 package dev.ladder.internal.cpu.sparse;
 
+import java.util.BitSet;
+
 /**
  * The refactorization of a run of columns, with every index worked out beforehand. Immutable.
  *
@@ -35,8 +37,30 @@ record Tape(int from, int to, Loads loads, char[] lists, int[] panels) {
      * Entries of the matrix, with the powers of two that scale them and their places.
      *
      * @param words for each entry, its slot, shifted left past {@code scaleBits} bits that index {@code scales}
+     * @param scales the last is zero
+     * @param places empty if there is a word for every place, in order
      */
-    record Loads(int[] words, int scaleBits, double[] scales, char[] places) {}
+    record Loads(int[] words, int scaleBits, double[] scales, char[] places) {
+        /**
+         * Returns the same for every place, if that takes no more memory. The work array then needs no clearing and is
+         * written in order. A place of fill takes a neighbour's entry times zero.
+         */
+        Loads inOrderIfDense(int size) {
+            if ((long) size * Integer.BYTES > (long) words.length * (Integer.BYTES + Character.BYTES)) {
+                return this;
+            }
+            int[] all = new int[size];
+            BitSet given = new BitSet(size);
+            for (int i = 0; i < words.length; i++) {
+                all[places[i]] = words[i];
+                given.set(places[i]);
+            }
+            for (int place = given.nextClearBit(0); place < size; place = given.nextClearBit(place + 1)) {
+                all[place] = all[Math.max(place - 1, 0)] | (scales.length - 1);
+            }
+            return new Loads(all, scaleBits, scales, new char[0]);
+        }
+    }
 
     /** Packs the length of each target's list in a strip with that of them all, which is at most the run's size. */
     static char shape(int rows, int targets) {

@@ -7,14 +7,11 @@ import dev.ladder.internal.memory.Memory;
 interface TapeKernel {
     Specialised<TapeKernel> VARIANTS = new Specialised<>(TapeKernel.class, TapeTemplate.class);
 
-    /**
-     * Brings the run's values into the cache, by reading one in every {@code stride}. A loop this short has many more
-     * misses in flight than {@link #load} has. It spoils the first place.
-     */
-    void prefetch(Tape.Loads loads, Memory values, int stride, Memory work);
-
     /** Writes the run's entries of G into a work array of zeros. */
     void load(Tape.Loads loads, Memory values, Memory work);
+
+    /** Writes every place of the run, from loads that are in order. */
+    void loadInOrder(Tape.Loads loads, Memory values, Memory work);
 
     /** Stores the columns of L, and measures the multipliers if they may be over the limit. */
     void storeLower(Tape tape, ColumnFactors factors, Memory work, Memory instabilities);

@@ -36,7 +36,7 @@ final class TapeRecorder {
     /** The number of each column of L among the run's sources, plus 1; or 0. */
     private final int[] sourceNumbers;
 
-    /** Powers of two from the least row scale on. Their number is a power of two as well. */
+    /** Powers of two from the least row scale to the largest, then zeros. Their number is a power of two. */
     private final double[] scales;
 
     private final int scaleBits;
@@ -71,9 +71,9 @@ final class TapeRecorder {
         DoubleSummaryStatistics range =
                 Arrays.stream(schedule.structure.rowScales()).summaryStatistics();
         int spread = Math.getExponent(range.getMax()) - Math.getExponent(range.getMin());
-        scaleBits = Integer.SIZE - Integer.numberOfLeadingZeros(spread);
+        scaleBits = Integer.SIZE - Integer.numberOfLeadingZeros(spread + 1);
         scales = new double[1 << scaleBits];
-        Arrays.setAll(scales, step -> Math.scalb(range.getMin(), step));
+        Arrays.setAll(scales, step -> step > spread ? 0 : Math.scalb(range.getMin(), step));
         widths = new int[schedule.order];
         for (int k = schedule.order - 1; k >= 0; k--) {
             widths[k] = continuesSupernode(k) ? widths[k + 1] + 1 : 1;
@@ -147,7 +147,7 @@ final class TapeRecorder {
             loaded = listLoads(columnOrder[j], loads, loaded);
             visitUpdates(j, true);
         }
-        return new Tape(from, to, loads, lists, panels);
+        return new Tape(from, to, loads.inOrderIfDense((int) schedule.entriesOf(from, to)), lists, panels);
     }
 
     /** Lists a column of A from the index {@code first} on, and returns the index after it. */

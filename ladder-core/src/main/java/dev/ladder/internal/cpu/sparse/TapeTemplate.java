@@ -18,18 +18,6 @@ final class TapeTemplate implements TapeKernel {
     private static final int SAMPLING = 31;
 
     @Override
-    public void prefetch(Tape.Loads loads, Memory values, int stride, Memory work) {
-        int[] words = loads.words();
-        int bits = loads.scaleBits();
-        double sum = 0;
-        for (int i = 0; i < words.length; i += stride) {
-            int index = (words[i] >>> bits) * Value.lanes() * Value.parts();
-            sum += Real.read(values, index);
-        }
-        Real.write(work, 0, sum);
-    }
-
-    @Override
     public void load(Tape.Loads loads, Memory values, Memory work) {
         int[] words = loads.words();
         int bits = loads.scaleBits();
@@ -37,6 +25,16 @@ final class TapeTemplate implements TapeKernel {
         char[] places = loads.places();
         for (int i = 0; i < words.length; i++) {
             put(work, places[i], scaled(values, words[i], bits, scales));
+        }
+    }
+
+    @Override
+    public void loadInOrder(Tape.Loads loads, Memory values, Memory work) {
+        int[] words = loads.words();
+        int bits = loads.scaleBits();
+        double[] scales = loads.scales();
+        for (int i = 0; i < words.length; i++) {
+            put(work, i, scaled(values, words[i], bits, scales));
         }
     }
 

@@ -24,11 +24,6 @@ final class Bodies {
             ClassFile.of(ClassFile.DebugElementsOption.DROP_DEBUG, ClassFile.LineNumbersOption.DROP_LINE_NUMBERS);
 
     private final Map<String, ClassModel> classes = new HashMap<>();
-    private final Variant variant;
-
-    Bodies(Variant variant) {
-        this.variant = variant;
-    }
 
     ClassModel parse(String internalName) {
         return classes.computeIfAbsent(internalName, Bodies::read);
@@ -54,7 +49,7 @@ final class Bodies {
 
     /** Returns the method to expand in place of a call, or null if the call stays. */
     @Nullable
-    MethodModel expansionOf(InvokeInstruction call) {
+    MethodModel expansionOf(InvokeInstruction call, Variant variant) {
         String owner = call.owner().asInternalName();
         boolean vocabulary = owner.startsWith(Variant.VOCABULARY);
         if (!vocabulary && !(call.opcode() == Opcode.INVOKESTATIC && owner.startsWith("dev/ladder/"))) {
@@ -64,7 +59,7 @@ final class Bodies {
             if (method.methodName().equals(call.name()) && method.methodType().equals(call.type())) {
                 ClassDesc declaring = call.owner().asSymbol();
                 if (method.flags().has(AccessFlag.NATIVE) && Variant.isAbstract(declaring)) {
-                    return implementation(declaring, call.name().stringValue());
+                    return implementation(declaring, call.name().stringValue(), variant);
                 }
                 return vocabulary || isExpanded(method) ? method : null;
             }
@@ -72,7 +67,7 @@ final class Bodies {
         return null;
     }
 
-    private MethodModel implementation(ClassDesc declaring, String name) {
+    private MethodModel implementation(ClassDesc declaring, String name, Variant variant) {
         String nameForMemory = name + variant.memorySuffix();
         for (String implementation : variant.implementations(declaring)) {
             for (MethodModel method : parse(Variant.VOCABULARY + implementation).methods()) {

@@ -172,11 +172,12 @@ final class Expansion {
     }
 
     private void invoke(InvokeInstruction call) {
-        MethodModel callee = bodies.expansionOf(call);
+        MethodModel callee = bodies.expansionOf(call, variant);
         if (callee == null) {
             listing.add(builder -> builder.with(call));
         } else if (callee.code().isPresent()) {
-            new Expansion(variant, bodies, listing, callee).expandInPlace();
+            String owner = callee.parent().orElseThrow().thisClass().asInternalName();
+            new Expansion(variant.within(owner), bodies, listing, callee).expandInPlace();
         }
         ClassDesc result = call.typeSymbol().returnType();
         pushed = Variant.isAbstract(result) ? result : null;

@@ -1,6 +1,7 @@
 package dev.ladder.internal.cpu.specialiser;
 
 import dev.ladder.data.ElementType;
+import dev.ladder.internal.cpu.runtime.VectorUnit;
 import java.lang.classfile.Attributes;
 import java.lang.classfile.ClassFile;
 import java.lang.classfile.ClassHierarchyResolver;
@@ -27,7 +28,7 @@ public final class Specialised<K> {
     private final Class<K> kernel;
     private final Class<? extends K> template;
     private final int parameter;
-    private final AtomicReferenceArray<K> variants = new AtomicReferenceArray<>(16);
+    private final AtomicReferenceArray<K> variants = new AtomicReferenceArray<>(24);
 
     public Specialised(Class<K> kernel, Class<? extends K> template) {
         this(kernel, template, 0);
@@ -51,19 +52,18 @@ public final class Specialised<K> {
 
     /** Returns the one-lane variant. Pass {@code plain} only if every memory that it will see is plain. */
     public K scalar(ElementType<?> type, boolean plain) {
-        return get(type, false, plain);
+        return get(type, 0, plain);
     }
 
-    /** Returns the variant with this many lanes, which is 1 or the machine's number for the type. */
+    /** Returns the variant with this many lanes, which is 1, the machine's number for the type, or twice that. */
     public K withLanes(int lanes, ElementType<?> type, boolean plain) {
-        return get(type, lanes > 1, plain);
+        return get(type, lanes == 1 ? 0 : lanes * type.realType().bytes() * Byte.SIZE / VectorUnit.BITS, plain);
     }
 
-    private K get(ElementType<?> type, boolean vector, boolean plain) {
-        int index =
-                (type.isSinglePrecision() ? 8 : 0) + (type.isComplex() ? 4 : 0) + (vector ? 2 : 0) + (plain ? 1 : 0);
+    private K get(ElementType<?> type, int vectors, boolean plain) {
+        int index = 8 * vectors + (type.isSinglePrecision() ? 4 : 0) + (type.isComplex() ? 2 : 0) + (plain ? 1 : 0);
         K known = variants.get(index);
-        return known != null ? known : define(index, new Variant(type, vector, plain));
+        return known != null ? known : define(index, new Variant(type, vectors, plain));
     }
 
     private synchronized K define(int index, Variant variant) {
@@ -86,7 +86,7 @@ public final class Specialised<K> {
     }
 
     private byte[] specialise(Variant variant) {
-        Bodies bodies = new Bodies(variant);
+        Bodies bodies = new Bodies();
         ClassModel model = bodies.parse(template.getName().replace('.', '/'));
         ClassFile files = ClassFile.of(ClassFile.ClassHierarchyResolverOption.of(
                 ClassHierarchyResolver.ofClassLoading(template.getClassLoader())));

@@ -7,9 +7,21 @@ import java.lang.constant.ClassDesc;
 import java.util.Collections;
 import java.util.List;
 
-/** One meaning of the vocabulary. {@code plain} memory is a whole Java array; other variants take any memory. */
-record Variant(ElementType<?> type, boolean vector, boolean plain) {
+/**
+ * One meaning of the vocabulary.
+ *
+ * @param vectors how many make up a real: 1 or 2, or 0 for a primitive
+ * @param plain whether all memory is a whole Java array; other variants take any memory
+ */
+record Variant(ElementType<?> type, int vectors, boolean plain) {
     static final String VOCABULARY = Value.class.getPackageName().replace('.', '/') + "/";
+
+    private static final String TWO_VECTORS = "TwoVectors";
+
+    /** Returns the meaning within a class of bodies, which differs only where a real is taken apart. */
+    Variant within(String internalName) {
+        return internalName.equals(VOCABULARY + TWO_VECTORS) ? new Variant(type, 1, plain) : this;
+    }
 
     /** Returns whether the type exists only in templates. */
     static boolean isAbstract(ClassDesc type) {
@@ -24,19 +36,21 @@ record Variant(ElementType<?> type, boolean vector, boolean plain) {
             return List.of(TypeKind.from(declared).asLoadable());
         }
         TypeKind real = type.isSinglePrecision() ? TypeKind.FLOAT : TypeKind.DOUBLE;
-        return switch (declared.displayName()) {
-            case "Mask" -> List.of(vector ? TypeKind.REFERENCE : TypeKind.INT);
-            case "Real" -> List.of(vector ? TypeKind.REFERENCE : real);
-            default -> Collections.nCopies(type.parts(), vector ? TypeKind.REFERENCE : real);
-        };
+        TypeKind primitive = declared.displayName().equals("Mask") ? TypeKind.INT : real;
+        int parts = declared.displayName().equals("Value") ? type.parts() : 1;
+        return vectors == 0
+                ? Collections.nCopies(parts, primitive)
+                : Collections.nCopies(parts * vectors, TypeKind.REFERENCE);
     }
 
     /** Returns the classes that may hold the bodies of an abstract type's native methods, first choice first. */
     List<String> implementations(ClassDesc declared) {
         String precision = type.isSinglePrecision() ? "Float" : "Double";
+        String mask = vectors == 0 ? "OneTruth" : "TruthLanes";
+        String real = vectors == 0 ? "One" + precision : precision + "Lanes";
         return switch (declared.displayName()) {
-            case "Mask" -> List.of(vector ? "TruthLanes" : "OneTruth");
-            case "Real" -> vector ? List.of(precision + "Lanes", "One" + precision) : List.of("One" + precision);
+            case "Mask" -> List.of(vectors == 2 ? TWO_VECTORS : mask);
+            case "Real" -> List.of(vectors == 2 ? TWO_VECTORS : real, "One" + precision);
             default -> List.of(type.isComplex() ? "ComplexArithmetic" : "RealArithmetic");
         };
     }
