@@ -6,7 +6,6 @@ import dev.ladder.benchmarks.harness.Blas;
 import dev.ladder.benchmarks.harness.Candidate;
 import dev.ladder.benchmarks.harness.HostFloor;
 import dev.ladder.benchmarks.harness.MissingException;
-import dev.ladder.benchmarks.harness.Race;
 import dev.ladder.benchmarks.harness.Report;
 import dev.ladder.benchmarks.harness.Samples;
 import dev.ladder.benchmarks.harness.Suite;
@@ -34,18 +33,17 @@ public final class BandedSuite implements Suite {
             throw new MissingException("neither MKL nor OpenBLAS was found; see LADDER_PEERS");
         }
         SmallCall.run(report);
-        HostFloor floor = HostFloor.measure();
         report.table(
-                "Banded systems", "One thread; time per unknown; batches have order " + ORDER + "; " + floor + ".");
+                "Banded systems", "One thread; time per unknown; batches have order " + ORDER + ". The floor's copy runs in turn too.");
         try (Context context = Context.cpu(1)) {
             // Last comes double, so that it is timed with all four types in the JVM.
             for (ElementType<? extends Scalar> type : Samples.TYPES.reversed()) {
-                new Rows<>(report, floor, context, type).run();
+                new Rows<>(report, context, type).run();
             }
         }
     }
 
-    private record Rows<T extends Scalar>(Report report, HostFloor floor, Context context, ElementType<T> type) {
+    private record Rows<T extends Scalar>(Report report, Context context, ElementType<T> type) {
         void run() {
             int shrink = type.equals(ElementType.FLOAT64) ? 1 : 16;
             single(
@@ -83,7 +81,8 @@ public final class BandedSuite implements Suite {
                         candidates.add(peer);
                     }
                 }
-                row(name, work, Race.run(candidates));
+                HostFloor.Raced raced = HostFloor.race(candidates);
+ row(name, work, raced.timings(), raced.floor());
             }
         }
 
@@ -114,7 +113,8 @@ public final class BandedSuite implements Suite {
                 }
                 candidates.addAll(pivoting);
                 candidates.addAll(peers.candidates("dtsvb"));
-                List<Timing> timings = Race.run(candidates);
+                HostFloor.Raced raced = HostFloor.race(candidates);
+ List<Timing> timings = raced.timings();
                 for (int k = 0; k < ours.size(); k++) {
                     List<Timing> against =
                             timings.subList(ours.size(), k < 2 ? timings.size() : ours.size() + pivoting.size());
@@ -122,12 +122,12 @@ public final class BandedSuite implements Suite {
                             names.get(k),
                             work,
                             Stream.concat(Stream.of(timings.get(k)), against.stream())
-                                    .toList());
+                                    .toList(), raced.floor());
                 }
             }
         }
 
-        private void row(String name, Workload<T> work, List<Timing> timings) {
+        private void row(String name, Workload<T> work, List<Timing> timings, HostFloor floor) {
             double unknowns = (double) work.b().length();
             report.row(
                     name + ", " + type,
