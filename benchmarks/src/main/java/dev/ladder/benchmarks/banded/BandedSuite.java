@@ -34,7 +34,8 @@ public final class BandedSuite implements Suite {
         }
         SmallCall.run(report);
         report.table(
-                "Banded systems", "One thread; time per unknown; batches have order " + ORDER + ". The floor's copy runs in turn too.");
+                "Banded systems",
+                "One thread; time per unknown; batches have order " + ORDER + ". The floor's copy runs in turn too.");
         try (Context context = Context.cpu(1)) {
             // Last comes double, so that it is timed with all four types in the JVM.
             for (ElementType<? extends Scalar> type : Samples.TYPES.reversed()) {
@@ -82,7 +83,7 @@ public final class BandedSuite implements Suite {
                     }
                 }
                 HostFloor.Raced raced = HostFloor.race(candidates);
- row(name, work, raced.timings(), raced.floor());
+                row(name, work, raced.timings(), raced.floor());
             }
         }
 
@@ -114,7 +115,7 @@ public final class BandedSuite implements Suite {
                 candidates.addAll(pivoting);
                 candidates.addAll(peers.candidates("dtsvb"));
                 HostFloor.Raced raced = HostFloor.race(candidates);
- List<Timing> timings = raced.timings();
+                List<Timing> timings = raced.timings();
                 for (int k = 0; k < ours.size(); k++) {
                     List<Timing> against =
                             timings.subList(ours.size(), k < 2 ? timings.size() : ours.size() + pivoting.size());
@@ -122,7 +123,8 @@ public final class BandedSuite implements Suite {
                             names.get(k),
                             work,
                             Stream.concat(Stream.of(timings.get(k)), against.stream())
-                                    .toList(), raced.floor());
+                                    .toList(),
+                            raced.floor());
                 }
             }
         }

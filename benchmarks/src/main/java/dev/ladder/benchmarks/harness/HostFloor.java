@@ -23,7 +23,8 @@ public record HostFloor(double bytesPerSecond) {
             MemorySegment source = arena.allocate(COPY_BYTES).fill((byte) 1);
             MemorySegment target = arena.allocate(COPY_BYTES);
             Candidate copy = Candidate.of("copy", () -> target.copyFrom(source));
-            List<Timing> timings = Race.run(Stream.concat(candidates.stream(), Stream.of(copy)).toList());
+            List<Timing> timings =
+                    Race.run(Stream.concat(candidates.stream(), Stream.of(copy)).toList());
             HostFloor floor = new HostFloor(2 * COPY_BYTES / timings.getLast().seconds());
             return new Raced(timings.subList(0, candidates.size()), floor);
         }
