@@ -35,11 +35,13 @@ public final class ComplexArithmetic {
         return pair(Real.broadcast(memory, first), Real.broadcast(memory, first + 1));
     }
 
+    @Plain
     static Value loadPack(Memory memory, long index) {
         long first = 2 * index;
         return pair(Real.load(memory, first), Real.load(memory, first + Real.lanes()));
     }
 
+    @Plain
     static void storePack(Real ar, Real ai, Memory memory, long index) {
         long first = 2 * index;
         ar.store(memory, first);

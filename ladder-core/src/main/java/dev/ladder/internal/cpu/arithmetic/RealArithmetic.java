@@ -26,10 +26,12 @@ public final class RealArithmetic {
         return Real.broadcast(memory, index);
     }
 
+    @Plain
     static Real loadPack(Memory memory, long index) {
         return Real.load(memory, index);
     }
 
+    @Plain
     static void storePack(Real a, Memory memory, long index) {
         a.store(memory, index);
     }

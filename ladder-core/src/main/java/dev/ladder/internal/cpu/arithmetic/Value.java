@@ -37,7 +37,7 @@ public final class Value {
 
     /**
      * Loads a pack: the space of {@link #lanes} scalars, holding all real parts before all imaginary ones. It needs no
-     * shuffle, so it suits scratch space. For a real type or one lane, it is the ordinary order.
+     * shuffle, and its memory must be plain, as scratch space is. For a real type or one lane, it is the ordinary order.
      */
     public static native Value loadPack(Memory memory, long index);
 

@@ -30,11 +30,11 @@ final class CopyTemplate implements CopyKernel {
         }
         for (int line = first; line < end && squares > 0; line += Value.lanes()) {
             tile.aimSquares(line, Value.lanes(), Value.parts());
-            for (int four = 0; four < Value.lanes(); four += Transposition.LEAST_LANES) {
+            for (int vector = 0; vector < Value.lanes(); vector += Transposition.vectors()) {
                 if (loading) {
-                    loadFour(memory, tile, planes, four, squares);
+                    loadSquares(memory, tile, planes, vector, squares);
                 } else {
-                    storeFour(memory, tile, planes, four, squares);
+                    storeSquares(memory, tile, planes, vector, squares);
                 }
             }
             finish(loading ? planes : memory, loading ? tile.inPlane : tile.inMemory, squares);
@@ -70,7 +70,7 @@ final class CopyTemplate implements CopyKernel {
     }
 
     /** The usual width has a loop of its own, in which it is a constant. */
-    private static void loadFour(Memory memory, Tile tile, Memory planes, int first, int squares) {
+    private static void loadSquares(Memory memory, Tile tile, Memory planes, int first, int squares) {
         long line = tile.inMemory.vector(first);
         long gap = tile.inMemory.odd;
         int place = (int) tile.inPlane.vector(first);
@@ -87,7 +87,7 @@ final class CopyTemplate implements CopyKernel {
         }
     }
 
-    private static void storeFour(Memory memory, Tile tile, Memory planes, int first, int squares) {
+    private static void storeSquares(Memory memory, Tile tile, Memory planes, int first, int squares) {
         long line = tile.inMemory.vector(first);
         long gap = tile.inMemory.odd;
         int place = (int) tile.inPlane.vector(first);

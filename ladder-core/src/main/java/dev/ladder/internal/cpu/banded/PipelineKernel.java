@@ -10,7 +10,7 @@ import dev.ladder.internal.memory.Memory;
 interface PipelineKernel {
     Specialised<PipelineKernel> VARIANTS = new Specialised<>(PipelineKernel.class, PipelineTemplate.class);
 
-    /** Copies a tile of a pack of lines into the ring. Its rows are a multiple of the lanes; four of them take one step. */
+    /** Copies a tile of a pack of lines into the ring. Its rows are a multiple of the lanes. Every four vectors take a step. */
     void loadAndAdvance(Memory memory, Tile tile, Ring ring);
 
     /** Takes the steps that remain of both sweeps. */

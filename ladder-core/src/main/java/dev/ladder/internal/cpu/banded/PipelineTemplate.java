@@ -11,7 +11,7 @@ final class PipelineTemplate implements PipelineKernel {
     public void loadAndAdvance(Memory memory, Tile tile, Ring ring) {
         int lanes = Value.lanes();
         tile.aimSquares(0, lanes, Value.parts());
-        for (int line = 0; line < lanes; line += Transposition.LEAST_LANES) {
+        for (int line = 0; line < lanes; line += Transposition.vectors()) {
             copyAndStep(memory, tile, line, ring);
         }
         Transposition.finish(ring.memory, tile.inPlane, tile.rows * Value.parts() / lanes);
@@ -22,11 +22,16 @@ final class PipelineTemplate implements PipelineKernel {
         steps(false, ring.memory, 0, 0, 0, ring, ring.end - ring.done);
     }
 
-    /** A step for each square of four lines of the tile, or for each two if complex. */
+    /** Copies four or eight lines of the tile, with a step for every four vectors of scalars. */
     private static void copyAndStep(Memory memory, Tile tile, int line, Ring ring) {
         long source = tile.inMemory.vector(line);
         int target = (int) tile.inPlane.vector(line);
-        steps(true, memory, source, tile.inMemory.odd, target, ring, tile.rows);
+        steps(true, memory, source, tile.inMemory.odd, target, ring, tile.rows * stepsPerCopy());
+    }
+
+    @Inline
+    private static int stepsPerCopy() {
+        return Transposition.vectors() / Ring.PLANES;
     }
 
     /** Advances the sweeps by {@code length} positions. Indices of the copy count reals. */
@@ -45,29 +50,32 @@ final class PipelineTemplate implements PipelineKernel {
         Value pivot = Value.loadPack(a, first + diagonal - lanes);
         Value y = Value.loadPack(a, first + side - lanes);
         Value solved = Value.loadPack(a, last + side + lanes);
-        for (int at = 0; at < length; at += lanes) {
+        for (int at = 0; at < length / stepsPerCopy(); at += lanes) {
             for (int part = 0; copying && part < Value.parts(); part++) {
                 Turning.intoPlane(from, source, gap, a, target, lanes, Value.parts() * at + part * lanes);
             }
-            int down = first + at;
-            Value lower = Value.loadPack(a, down);
-            if (pivoted && InOrder.exceeds(lower, pivot).any()) {
-                ring.forwardInDoubt = true;
-            }
-            Value multiplier = lower.dividedBy(pivot);
-            pivot = Value.loadPack(a, down + diagonal)
-                    .minusProduct(multiplier, Value.loadPack(a, down + (upper - lanes)));
-            y = Value.loadPack(a, down + side).minusProduct(multiplier, y);
-            pivot.storePack(a, down + diagonal);
-            y.storePack(a, down + side);
+            for (int step = 0; step < stepsPerCopy(); step++) {
+                int position = stepsPerCopy() * at + step * lanes;
+                int down = first + position;
+                Value lower = Value.loadPack(a, down);
+                if (pivoted && InOrder.exceeds(lower, pivot).any()) {
+                    ring.forwardInDoubt = true;
+                }
+                Value multiplier = lower.dividedBy(pivot);
+                pivot = Value.loadPack(a, down + diagonal)
+                        .minusProduct(multiplier, Value.loadPack(a, down + (upper - lanes)));
+                y = Value.loadPack(a, down + side).minusProduct(multiplier, y);
+                pivot.storePack(a, down + diagonal);
+                y.storePack(a, down + side);
 
-            int up = last - at;
-            Value divisor = Value.loadPack(a, up + diagonal);
-            solved = Value.loadPack(a, up + side)
-                    .minusProduct(Value.loadPack(a, up + upper), solved)
-                    .dividedBy(divisor);
-            solved.plus(zero).storePack(a, up + side);
-            witness = witness.plusProduct(divisor, solved);
+                int up = last - position;
+                Value divisor = Value.loadPack(a, up + diagonal);
+                solved = Value.loadPack(a, up + side)
+                        .minusProduct(Value.loadPack(a, up + upper), solved)
+                        .dividedBy(divisor);
+                solved.plus(zero).storePack(a, up + side);
+                witness = witness.plusProduct(divisor, solved);
+            }
         }
         ring.done += length;
         ring.backwardInDoubt |= !witness.isFinite().all();

@@ -49,14 +49,14 @@ final class CopyTemplate implements CopyKernel {
 
     private static void transposeIn(Members from, long offset, int length, Memory packs, int at) {
         Transposes.copy(true, from, offset, length, packs, at);
-        if (Value.lanes() > Transposition.LEAST_LANES) {
+        if (Value.lanes() > Transposition.MOST_VECTORS) {
             finishIn(from, offset, length, packs, at);
         }
     }
 
     private static void transposeOut(Members to, long offset, int length, Memory packs, int at) {
         Transposes.copy(false, to, offset, length, packs, at);
-        if (Value.lanes() > Transposition.LEAST_LANES) {
+        if (Value.lanes() > Transposition.MOST_VECTORS) {
             finishOut(to, offset, length, packs, at);
         }
     }

@@ -2,24 +2,132 @@ package dev.ladder.internal.cpu.runtime;
 
 import dev.ladder.internal.cpu.arithmetic.Inline;
 import dev.ladder.internal.cpu.arithmetic.Mask;
+import dev.ladder.internal.cpu.arithmetic.Plain;
 import dev.ladder.internal.cpu.arithmetic.Real;
 import dev.ladder.internal.memory.Memory;
 
 /**
  * Transposes squares of four or more lanes (Eklundh, IEEE Transactions on Computers 21, 1972): for each power of two d,
- * vectors d apart trade lanes d apart. Distances 1 and 2 are done on the way, and any others in the target.
+ * vectors d apart trade lanes d apart. Distances up to 4 are done on the way, and distance 8 in the target.
+ *
+ * <p>Vectors lie as {@link Squares} describes. An {@code offset} is added last, so that the JIT compiler can take the
+ * bounds checks out of a loop over it.
  */
 public final class Transposition {
     public static final int LEAST_LANES = 4;
 
+    /** More would make a loop too long for HotSpot's first compiler. */
+    public static final int MOST_VECTORS = 8;
+
     private Transposition() {}
 
-    /** Does distances 1 and 2 for four vectors of a square, and stores them as {@link Squares} describes. */
-    public static void storeFour(Real a, Real b, Real c, Real d, Memory to, long at, long odd, long pair) {
-        storeFour(a, b, c, d, to, at, odd, pair, 0);
+    /** Returns how many vectors of a square are copied at once. */
+    @Inline
+    public static int vectors() {
+        return Real.lanes() < MOST_VECTORS ? LEAST_LANES : MOST_VECTORS;
     }
 
-    /** Adds an offset last, so that the JIT compiler can take the bounds checks out of a loop over it. */
+    /** Copies a vector from each of {@link #vectors} lines, {@code gap} apart, into scratch space. */
+    @Inline
+    public static void intoScratch(
+            Memory from, long line, long gap, int along, Memory scratch, int at, int odd, int pair) {
+        Real a = fromLine(from, line, gap, along, 0);
+        Real b = fromLine(from, line, gap, along, 1);
+        Real c = fromLine(from, line, gap, along, 2);
+        Real d = fromLine(from, line, gap, along, 3);
+        if (vectors() == MOST_VECTORS) {
+            Real e = fromLine(from, line, gap, along, 4);
+            Real f = fromLine(from, line, gap, along, 5);
+            Real g = fromLine(from, line, gap, along, 6);
+            Real h = fromLine(from, line, gap, along, 7);
+            storeEightPlain(a, b, c, d, e, f, g, h, scratch, at, odd, pair);
+        } else {
+            storeFourPlain(a, b, c, d, scratch, at, odd, pair);
+        }
+    }
+
+    /** Copies the other way. */
+    @Inline
+    public static void outOfScratch(
+            Memory to, long line, long gap, int along, Memory scratch, int at, int odd, int pair) {
+        Real a = fromScratch(scratch, at);
+        Real b = fromScratch(scratch, at + odd);
+        Real c = fromScratch(scratch, at + pair);
+        Real d = fromScratch(scratch, at + (pair + odd));
+        if (vectors() == MOST_VECTORS) {
+            Real e = fromScratch(scratch, at + 2 * pair);
+            Real f = fromScratch(scratch, at + (2 * pair + odd));
+            Real g = fromScratch(scratch, at + 3 * pair);
+            Real h = fromScratch(scratch, at + (3 * pair + odd));
+            storeEight(a, b, c, d, e, f, g, h, to, line, gap, 2 * gap, along);
+        } else {
+            storeFour(a, b, c, d, to, line, gap, 2 * gap, along);
+        }
+    }
+
+    private static Real fromLine(Memory memory, long line, long gap, int along, int k) {
+        return Real.load(memory, line + k * gap + along);
+    }
+
+    @Plain
+    private static Real fromScratch(Memory scratch, int at) {
+        return Real.load(scratch, at);
+    }
+
+    @Plain
+    private static void storeEightPlain(
+            Real a, Real b, Real c, Real d, Real e, Real f, Real g, Real h, Memory to, int at, int odd, int pair) {
+        storeEight(a, b, c, d, e, f, g, h, to, 0, odd, pair, at);
+    }
+
+    @Plain
+    private static void storeFourPlain(Real a, Real b, Real c, Real d, Memory to, int at, int odd, int pair) {
+        storeFour(a, b, c, d, to, 0, odd, pair, at);
+    }
+
+    /** Does distances 1, 2 and 4 for eight vectors of a square. */
+    public static void storeEight(
+            Real a,
+            Real b,
+            Real c,
+            Real d,
+            Real e,
+            Real f,
+            Real g,
+            Real h,
+            Memory to,
+            long at,
+            long odd,
+            long pair,
+            int offset) {
+        Mask upper = Real.lanesWithBit(4);
+        Real ae = e.blend(a, upper).swapLanes(4);
+        Real bf = f.blend(b, upper).swapLanes(4);
+        Real cg = g.blend(c, upper).swapLanes(4);
+        Real dh = h.blend(d, upper).swapLanes(4);
+        storeFour(
+                a.blend(ae, upper),
+                b.blend(bf, upper),
+                c.blend(cg, upper),
+                d.blend(dh, upper),
+                to,
+                at,
+                odd,
+                pair,
+                offset);
+        storeFour(
+                ae.blend(e, upper),
+                bf.blend(f, upper),
+                cg.blend(g, upper),
+                dh.blend(h, upper),
+                to,
+                at + 2 * pair,
+                odd,
+                pair,
+                offset);
+    }
+
+    /** Does distances 1 and 2 for four vectors of a square. */
     public static void storeFour(Real a, Real b, Real c, Real d, Memory to, long at, long odd, long pair, int offset) {
         Mask upper = Real.lanesWithBit(1);
         Real fromAb = b.blend(a, upper).swapLanes(1);
@@ -28,32 +136,32 @@ public final class Transposition {
         trade(fromAb.blend(b, upper), fromCd.blend(d, upper), 2, to, at + odd, pair, offset);
     }
 
-    /** Does all the distances that {@link #storeFour} leaves. */
+    /** Does the distance that a copy leaves in squares of 16 lanes. */
     @Inline
     public static void finish(Memory memory, Squares squares, int count) {
-        if (Real.lanes() > 4) {
-            finish(memory, squares, count, 4);
-        }
-        if (Real.lanes() > 8) {
-            finish(memory, squares, count, 8);
-        }
-    }
-
-    @Inline
-    private static void finish(Memory memory, Squares squares, int count, int distance) {
-        long gap = distance / 2 * squares.pair;
-        long next = squares.next;
-        for (int k = 0; k < Real.lanes(); k++) {
+        for (int k = 0; k < Real.lanes() - MOST_VECTORS; k++) {
             long at = squares.vector(k);
-            for (int square = (k & distance) == 0 ? 0 : count; square < count; square++) {
-                trade(Real.load(memory, at), Real.load(memory, at + gap), distance, memory, at, gap, 0);
-                at += next;
+            for (int square = 0; square < count; square++) {
+                finishPair(memory, at, MOST_VECTORS / 2 * squares.pair, 0);
+                at += squares.next;
             }
         }
     }
 
-    /** Does one distance for two vectors, and stores them {@code gap} apart. */
-    public static void trade(Real first, Real second, int distance, Memory memory, long at, long gap, int offset) {
+    /** Does that distance for two vectors, {@code gap} apart. */
+    @Inline
+    public static void finishPair(Memory memory, long at, long gap, int offset) {
+        trade(
+                Real.load(memory, at + offset),
+                Real.load(memory, at + gap + offset),
+                MOST_VECTORS,
+                memory,
+                at,
+                gap,
+                offset);
+    }
+
+    private static void trade(Real first, Real second, int distance, Memory memory, long at, long gap, int offset) {
         Mask upper = Real.lanesWithBit(distance);
         Real traded = second.blend(first, upper).swapLanes(distance);
         first.blend(traded, upper).store(memory, at + offset);

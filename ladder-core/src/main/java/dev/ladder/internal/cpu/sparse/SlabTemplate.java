@@ -204,7 +204,7 @@ final class SlabTemplate implements SlabKernel {
                 Real b = packAt(row1, pack).re().dividedBy(pivot1);
                 Real c = packAt(row2, pack).re().dividedBy(pivot2);
                 Real d = packAt(row3, pack).re().dividedBy(pivot3);
-                Transposition.storeFour(a, b, c, d, x, start, stride, 2 * stride);
+                Transposition.storeFour(a, b, c, d, x, start, stride, 2 * stride, 0);
                 start += 4 * stride;
             }
         }

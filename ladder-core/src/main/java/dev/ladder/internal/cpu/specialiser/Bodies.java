@@ -4,6 +4,7 @@ import dev.ladder.internal.cpu.arithmetic.Inline;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
+import java.lang.annotation.Annotation;
 import java.lang.classfile.Attributes;
 import java.lang.classfile.ClassFile;
 import java.lang.classfile.ClassModel;
@@ -42,9 +43,13 @@ final class Bodies {
         MethodTypeDesc type = method.methodTypeSymbol();
         return Variant.isAbstract(type.returnType())
                 || type.parameterList().stream().anyMatch(Variant::isAbstract)
-                || method.findAttribute(Attributes.runtimeVisibleAnnotations()).stream()
-                        .flatMap(attribute -> attribute.annotations().stream())
-                        .anyMatch(mark -> mark.className().equalsString(Inline.class.descriptorString()));
+                || isMarked(method, Inline.class);
+    }
+
+    static boolean isMarked(MethodModel method, Class<? extends Annotation> annotation) {
+        return method.findAttribute(Attributes.runtimeVisibleAnnotations()).stream()
+                .flatMap(attribute -> attribute.annotations().stream())
+                .anyMatch(mark -> mark.className().equalsString(annotation.descriptorString()));
     }
 
     /** Returns the method to expand in place of a call, or null if the call stays. */

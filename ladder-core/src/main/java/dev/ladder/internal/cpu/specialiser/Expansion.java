@@ -176,8 +176,7 @@ final class Expansion {
         if (callee == null) {
             listing.add(builder -> builder.with(call));
         } else if (callee.code().isPresent()) {
-            String owner = callee.parent().orElseThrow().thisClass().asInternalName();
-            new Expansion(variant.within(owner), bodies, listing, callee).expandInPlace();
+            new Expansion(variant.within(callee), bodies, listing, callee).expandInPlace();
         }
         ClassDesc result = call.typeSymbol().returnType();
         pushed = Variant.isAbstract(result) ? result : null;

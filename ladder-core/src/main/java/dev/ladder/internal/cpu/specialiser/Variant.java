@@ -1,7 +1,9 @@
 package dev.ladder.internal.cpu.specialiser;
 
 import dev.ladder.data.ElementType;
+import dev.ladder.internal.cpu.arithmetic.Plain;
 import dev.ladder.internal.cpu.arithmetic.Value;
+import java.lang.classfile.MethodModel;
 import java.lang.classfile.TypeKind;
 import java.lang.constant.ClassDesc;
 import java.util.Collections;
@@ -18,9 +20,10 @@ record Variant(ElementType<?> type, int vectors, boolean plain) {
 
     private static final String TWO_VECTORS = "TwoVectors";
 
-    /** Returns the meaning within a class of bodies, which differs only where a real is taken apart. */
-    Variant within(String internalName) {
-        return internalName.equals(VOCABULARY + TWO_VECTORS) ? new Variant(type, 1, plain) : this;
+    /** Returns the meaning within a body, which differs where a real is taken apart or the memory is known. */
+    Variant within(MethodModel body) {
+        boolean halves = body.parent().orElseThrow().thisClass().name().equalsString(VOCABULARY + TWO_VECTORS);
+        return new Variant(type, halves ? 1 : vectors, plain || Bodies.isMarked(body, Plain.class));
     }
 
     /** Returns whether the type exists only in templates. */
