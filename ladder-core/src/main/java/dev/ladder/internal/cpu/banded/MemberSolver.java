@@ -60,7 +60,7 @@ final class MemberSolver {
     }
 
     private int pipedRun(Lines lines, int first) {
-        return Pipeline.takes(banding.type, lines, first) ? lines.run(first) : 0;
+        return lines.rowStep() == 1 ? lines.run(first) : 0;
     }
 
     private int pipe(int first, int packs) {

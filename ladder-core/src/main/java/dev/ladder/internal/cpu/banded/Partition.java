@@ -213,8 +213,7 @@ final class Partition {
 
     /** Expands as many chunks as a {@link Pipeline} can, and returns the first that it leaves. */
     private int pipe(List<Lines.Dealt> lines, int from, int to, Scratch scratch) {
-        if (!Pipeline.suits(cpu, type, chunks.length())
-                || !lines.stream().allMatch(each -> Pipeline.takes(type, each, 0))) {
+        if (!Pipeline.suits(cpu, type, chunks.length()) || !lines.stream().allMatch(each -> each.rowStep() == 1)) {
             return from;
         }
         List<Pipeline.Feed> feeds = new ArrayList<>(Ring.PLANES);

@@ -56,11 +56,6 @@ final class Pipeline {
                 && order <= Ring.MOST_ORDER;
     }
 
-    /** Complex numbers must be in plain memory, or the kernel is too long for HotSpot's first compiler. */
-    static boolean takes(ElementType<?> type, Lines lines, int line) {
-        return lines.rowStep() == 1 && (!type.isComplex() || lines.memory(line).isPlain());
-    }
-
     /** Returns the number of scalars of scratch space that a thread takes. */
     static int workspace(Cpu cpu, ElementType<?> type, int order) {
         return suits(cpu, type, order) ? Ring.length(cpu.lanes(type)) : 0;

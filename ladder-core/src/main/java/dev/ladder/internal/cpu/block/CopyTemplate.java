@@ -3,6 +3,7 @@ package dev.ladder.internal.cpu.block;
 import dev.ladder.internal.cpu.arithmetic.Inline;
 import dev.ladder.internal.cpu.arithmetic.Value;
 import dev.ladder.internal.cpu.runtime.Quarters;
+import dev.ladder.internal.cpu.runtime.Runs;
 import dev.ladder.internal.cpu.runtime.Transposition;
 import dev.ladder.internal.memory.Memory;
 
@@ -27,7 +28,7 @@ final class CopyTemplate implements CopyKernel {
             copyInterleaved(in, members, offset, length, packs, at);
             return;
         }
-        int done = transposable(members, length);
+        int done = members.increment == 1 && members.spacing != 0 ? Runs.transposable(length) : 0;
         if (done > 0 && in) {
             transposeIn(members, offset, done, packs, at);
         } else if (done > 0) {
@@ -40,33 +41,26 @@ final class CopyTemplate implements CopyKernel {
         }
     }
 
-    /** Returns how many entries of a run make whole squares, in which each member has one vector of reals. */
-    @Inline
-    private static int transposable(Members members, int length) {
-        boolean suits = Value.lanes() >= Transposition.LEAST_LANES && members.increment == 1 && members.spacing != 0;
-        return suits ? length & -(Value.lanes() / Value.parts()) : 0;
-    }
-
     private static void transposeIn(Members from, long offset, int length, Memory packs, int at) {
-        Transposes.copy(true, from, offset, length, packs, at);
+        Runs.copy(true, from.memories[0], from.origins[0] + offset, from.spacing, length, packs, at);
         if (Value.lanes() > Transposition.MOST_VECTORS) {
             finishIn(from, offset, length, packs, at);
         }
     }
 
     private static void transposeOut(Members to, long offset, int length, Memory packs, int at) {
-        Transposes.copy(false, to, offset, length, packs, at);
+        Runs.copy(false, to.memories[0], to.origins[0] + offset, to.spacing, length, packs, at);
         if (Value.lanes() > Transposition.MOST_VECTORS) {
             finishOut(to, offset, length, packs, at);
         }
     }
 
     private static void finishIn(Members from, long offset, int length, Memory packs, int at) {
-        Transposes.finish(true, from, offset, length, packs, at);
+        Runs.finish(true, from.memories[0], from.origins[0] + offset, from.spacing, length, packs, at);
     }
 
     private static void finishOut(Members to, long offset, int length, Memory packs, int at) {
-        Transposes.finish(false, to, offset, length, packs, at);
+        Runs.finish(false, to.memories[0], to.origins[0] + offset, to.spacing, length, packs, at);
     }
 
     private static void copyInterleaved(boolean in, Members members, long offset, int length, Memory packs, int at) {

@@ -86,7 +86,7 @@ public final class Transposition {
     }
 
     /** Does distances 1, 2 and 4 for eight vectors of a square. */
-    public static void storeEight(
+    private static void storeEight(
             Real a,
             Real b,
             Real c,
@@ -128,7 +128,7 @@ public final class Transposition {
     }
 
     /** Does distances 1 and 2 for four vectors of a square. */
-    public static void storeFour(Real a, Real b, Real c, Real d, Memory to, long at, long odd, long pair, int offset) {
+    private static void storeFour(Real a, Real b, Real c, Real d, Memory to, long at, long odd, long pair, int offset) {
         Mask upper = Real.lanesWithBit(1);
         Real fromAb = b.blend(a, upper).swapLanes(1);
         Real fromCd = d.blend(c, upper).swapLanes(1);

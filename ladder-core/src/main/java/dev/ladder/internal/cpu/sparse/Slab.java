@@ -13,8 +13,8 @@ import java.lang.foreign.MemorySegment;
  * and entry of the factors then serves all of them. One thread's work space.
  */
 final class Slab {
-    /** Rows leave in tiles that stay in the first-level cache while each column passes. */
-    static final int PACKS_PER_TILE = 512;
+    /** Few columns are copied at a time, for this many rows: many with a stride of 2^k would evict one another. */
+    static final int ROWS_PER_VISIT = 512;
 
     /** Vectors of reals, of which a complex pack takes two. */
     private static final int MOST_VECTORS = 4;
@@ -58,7 +58,7 @@ final class Slab {
         Layout layout = operand.layout();
         vectors = columns / lanes;
         packs = scratch.aligned((long) factors.schedule.order * columns * type.bytes());
-        tile = scratch.scalars(1, type, (long) PACKS_PER_TILE * lanes);
+        tile = scratch.scalars(1, type, (long) Math.min(factors.schedule.order, ROWS_PER_VISIT) * columns);
         x = Operands.memory(operand, member);
         increment = layout.increment();
         stride = layout.leadingDimension();

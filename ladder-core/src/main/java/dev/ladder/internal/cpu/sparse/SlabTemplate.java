@@ -5,19 +5,16 @@ import static dev.ladder.internal.cpu.sparse.Packs.put;
 import dev.ladder.internal.cpu.arithmetic.Inline;
 import dev.ladder.internal.cpu.arithmetic.Real;
 import dev.ladder.internal.cpu.arithmetic.Value;
-import dev.ladder.internal.cpu.runtime.Transposition;
+import dev.ladder.internal.cpu.runtime.Runs;
 import dev.ladder.internal.memory.Memory;
 import java.lang.foreign.MemorySegment;
 
 /** Each right-hand side is rounded as {@link SweepTemplate} rounds it. Each width has sweeps of its own, to be unrolled. */
 final class SlabTemplate implements SlabKernel {
-    /** Few columns are read at a time, for this many rows: many with a stride of 2^k would evict one another. */
-    private static final int ROWS_PER_VISIT = 512;
-
     @Override
     public void load(ColumnSchedule schedule, Slab slab) {
-        for (int from = 0; from < schedule.order; from += ROWS_PER_VISIT) {
-            int to = Math.min(schedule.order - from, ROWS_PER_VISIT) + from;
+        for (int from = 0; from < schedule.order; from += Slab.ROWS_PER_VISIT) {
+            int to = Math.min(schedule.order - from, Slab.ROWS_PER_VISIT) + from;
             for (int pack = 0; pack < slab.vectors; pack += 2 / Value.parts()) {
                 if (slab.increment == 1) {
                     loadColumns(schedule, slab, pack, from, to);
@@ -154,85 +151,61 @@ final class SlabTemplate implements SlabKernel {
     public void store(ColumnFactors factors, Slab slab) {
         int order = factors.schedule.order;
         int[] positions = factors.schedule.columnPositions();
-        int squared = 0;
-        if (Value.lanes() == Transposition.LEAST_LANES && Value.parts() == 1 && slab.increment == 1) {
-            squared = order & -Value.lanes();
-            for (int from = 0; from < squared; from += ROWS_PER_VISIT) {
-                int to = Math.min(squared - from, ROWS_PER_VISIT) + from;
-                if (slab.vectors == 2) {
-                    storeTwo(slab, factors.pivots, positions, from, to);
-                } else {
-                    storeFour(slab, factors.pivots, positions, from, to);
-                }
+        for (int from = 0; from < order; from += Slab.ROWS_PER_VISIT) {
+            int count = Math.min(order - from, Slab.ROWS_PER_VISIT);
+            if (slab.vectors == 2) {
+                divideTwo(slab, factors.pivots, positions, from, count);
+            } else {
+                divideFour(slab, factors.pivots, positions, from, count);
             }
-        }
-        int rowsPerTile = Slab.PACKS_PER_TILE / slab.vectors;
-        for (int from = squared; from < order; from += rowsPerTile) {
-            int count = Math.min(order - from, rowsPerTile);
-            fillTile(slab, factors.pivots, positions, from, count);
-            for (int column = 0; column < slab.vectors * Value.lanes(); column++) {
-                storeColumn(slab, column, from, count);
+            int whole = slab.increment == 1 ? Runs.transposable(count) : 0;
+            for (int pack = 0; pack < slab.vectors; pack++) {
+                long start = slab.start + pack * Value.lanes() * slab.stride + from * slab.increment;
+                int at = pack * count * Value.lanes();
+                transposeOut(slab, start, whole, at);
+                finishOut(slab, start, whole, at);
+                storeRest(slab, start, whole, count, at);
             }
         }
     }
 
-    private void storeTwo(Slab slab, Memory pivots, int[] positions, int from, int to) {
-        storeSquares(slab, 2, pivots, positions, from, to);
+    private void divideTwo(Slab slab, Memory pivots, int[] positions, int from, int count) {
+        divideRows(slab, 2, pivots, positions, from, count);
     }
 
-    private void storeFour(Slab slab, Memory pivots, int[] positions, int from, int to) {
-        storeSquares(slab, 4, pivots, positions, from, to);
+    private void divideFour(Slab slab, Memory pivots, int[] positions, int from, int count) {
+        divideRows(slab, 4, pivots, positions, from, count);
     }
 
-    /** A square of four real lanes is transposed in registers, and needs no tile. */
+    /** Fills the tile with rows of X: the first pack of every row, then the second, and so on. */
     @Inline
-    private static void storeSquares(Slab slab, int vectors, Memory pivots, int[] positions, int from, int to) {
-        Memory x = slab.x;
-        long stride = slab.stride;
-        for (int i = from; i < to; i += 4) {
-            MemorySegment row0 = row(slab.packs, vectors, positions[i]);
-            MemorySegment row1 = row(slab.packs, vectors, positions[i + 1]);
-            MemorySegment row2 = row(slab.packs, vectors, positions[i + 2]);
-            MemorySegment row3 = row(slab.packs, vectors, positions[i + 3]);
-            Real pivot0 = Real.broadcast(pivots, positions[i]);
-            Real pivot1 = Real.broadcast(pivots, positions[i + 1]);
-            Real pivot2 = Real.broadcast(pivots, positions[i + 2]);
-            Real pivot3 = Real.broadcast(pivots, positions[i + 3]);
-            long start = slab.start + i;
-            for (int pack = 0; pack < vectors; pack++) {
-                Real a = packAt(row0, pack).re().dividedBy(pivot0);
-                Real b = packAt(row1, pack).re().dividedBy(pivot1);
-                Real c = packAt(row2, pack).re().dividedBy(pivot2);
-                Real d = packAt(row3, pack).re().dividedBy(pivot3);
-                Transposition.storeFour(a, b, c, d, x, start, stride, 2 * stride, 0);
-                start += 4 * stride;
-            }
-        }
-    }
-
-    private void fillTile(Slab slab, Memory pivots, int[] positions, int from, int count) {
-        int vectors = slab.vectors;
+    private static void divideRows(Slab slab, int vectors, Memory pivots, int[] positions, int from, int count) {
         for (int i = 0; i < count; i++) {
-            int row = positions[from + i];
-            Value pivot = Value.broadcast(pivots, row);
-            for (int pack = 0; pack < vectors; pack++) {
-                put(
-                        slab.tile,
-                        pack * count + i,
-                        packAt(slab.packs, (long) vectors * row + pack).dividedBy(pivot));
+            Value pivot = Value.broadcast(pivots, positions[from + i]);
+            MemorySegment row = row(slab.packs, vectors, positions[from + i]);
+            put(slab.tile, i, packAt(row, 0).dividedBy(pivot));
+            put(slab.tile, count + i, packAt(row, 1).dividedBy(pivot));
+            if (Value.parts() == 1 && vectors > 2) {
+                put(slab.tile, 2 * count + i, packAt(row, 2).dividedBy(pivot));
+                put(slab.tile, 3 * count + i, packAt(row, 3).dividedBy(pivot));
             }
         }
     }
 
-    private void storeColumn(Slab slab, int column, int from, int count) {
-        long start = slab.start + column * slab.stride + from * slab.increment;
-        Lanes.copyOut(
-                slab.tile,
-                column / Value.lanes() * count,
-                column % Value.lanes(),
-                count,
-                slab.x,
-                start,
-                slab.increment);
+    private void transposeOut(Slab slab, long start, int length, int at) {
+        Runs.copy(false, slab.x, start, slab.stride, length, slab.tile, at);
+    }
+
+    private void finishOut(Slab slab, long start, int length, int at) {
+        Runs.finish(false, slab.x, start, slab.stride, length, slab.tile, at);
+    }
+
+    private void storeRest(Slab slab, long start, int from, int to, int at) {
+        for (int lane = 0; lane < Value.lanes(); lane++) {
+            long column = start + lane * slab.stride;
+            for (int i = from; i < to; i++) {
+                Value.copyFromLane(slab.tile, at + i * Value.lanes(), lane, slab.x, column + i * slab.increment);
+            }
+        }
     }
 }
