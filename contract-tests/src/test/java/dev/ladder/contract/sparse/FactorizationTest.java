@@ -250,6 +250,33 @@ class FactorizationTest {
         }
     }
 
+    /** Column numbers are stored in 16 bits. Refinement is off, as it could mend a wrong sweep. */
+    @ParameterizedTest
+    @EnumSource(names = {"SCALAR", "VECTOR"})
+    void columnsBeyondSixteenBitsAreSwept(Target target) {
+        Triplets<Float64> chain = Generated.mesh(random, ElementType.FLOAT64, 70_000, 1, 2);
+        Triplets<Float64> next = Generated.nudged(random, chain);
+        Triplets<Float64> hermitian = Generated.hermitian(chain);
+        int order = chain.order();
+        double[] b = Numbers.random(random, chain.type(), 16 * order);
+        double[] x = b.clone();
+        try (Context context = target.open()) {
+            SparseLu<Float64> lu =
+                    SparseLu.factor(context, chain.matrix(), SparseAnalysis.forLu(chain.matrix(), UNREFINED));
+            assertThat(lu.refactor(next.values())).isEqualTo(Pivots.KEPT);
+            next.assertSolves(target, context, lu);
+            lu.solveInPlace(Buffer.wrap(x).as(Layout.matrix(order, 16)));
+            SparseAnalysis analysis = SparseAnalysis.forCholesky(hermitian.pattern(), UNREFINED);
+            hermitian.assertSolves(target, context, SparseCholesky.factor(context, hermitian.matrix(), analysis));
+        }
+        for (int from = 0; from < b.length; from += order) {
+            next.assertSolved(
+                    Arrays.copyOfRange(x, from, from + order),
+                    Arrays.copyOfRange(b, from, from + order),
+                    Transpose.NONE);
+        }
+    }
+
     /** Equal terms round the same way, so a plain sum of them drifts. The solution is all ones. */
     @ParameterizedTest
     @EnumSource(names = {"NONE", "TRANSPOSE"})

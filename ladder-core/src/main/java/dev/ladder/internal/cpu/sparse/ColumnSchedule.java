@@ -10,18 +10,21 @@ import org.jspecify.annotations.Nullable;
 /**
  * The indices that {@link ColumnFactors} walk, for every scalar type and every member of a batch. Thread-safe.
  *
- * <p>The values of L come first in their array, then those of U, each in the order of its pattern.
+ * <p>The values of L come first in their array, then those of U, each in the order of its pattern. An entry's
+ * column is kept in 16 bits, as its offset in a <em>page</em> of columns, so sweeps go a page at a time.
  */
 final class ColumnSchedule {
+    private static final int PAGE = 1 << Character.SIZE;
+
     final FactorStructure structure;
     final boolean hermitian;
     final int order;
     final int[] lowerStarts;
     final int[] lowerRows;
-    final int[] lowerColumns;
+    final char[] lowerColumns;
     final int[] upperStarts;
     final int[] upperRows;
-    final int[] upperColumns;
+    final char[] upperColumns;
 
     /** Where U's values start. */
     final int upperOffset;
@@ -47,7 +50,7 @@ final class ColumnSchedule {
         lowerColumns = columnOfEachEntry(structure.lower());
         upperStarts = structure.upper().pointers();
         upperRows = structure.upper().indices();
-        upperColumns = hermitian ? new int[0] : columnOfEachEntry(structure.upper());
+        upperColumns = hermitian ? new char[0] : columnOfEachEntry(structure.upper());
         upperOffset = structure.lower().entries();
         positions = Permutations.inverse(structure.rowOrder());
         scales = RowScales.inOrder(structure.rowScales(), structure.rowOrder());
@@ -86,13 +89,32 @@ final class ColumnSchedule {
         return tapes;
     }
 
-    private static int[] columnOfEachEntry(Pattern pattern) {
-        int[] columns = new int[pattern.entries() + 1];
+    /** Returns the first column of a column's page. Join an offset to it by or: with a sum, sweeps compile a fifth slower. */
+    static int page(int column) {
+        return column & -PAGE;
+    }
+
+    /** Returns where the first page of a range of columns ends. */
+    static int firstPageEnd(int from, int to) {
+        return from + Math.min(to - from, PAGE - from % PAGE);
+    }
+
+    /** Returns where the last page of a range of columns starts. */
+    static int lastPageStart(int from, int to) {
+        return Math.max(from, page(to - 1));
+    }
+
+    private static char[] columnOfEachEntry(Pattern pattern) {
+        char[] columns = new char[pattern.entries() + 1];
         // Marking the starts and summing them has no branch that depends on a column's length.
         for (int column = 1; column < pattern.order(); column++) {
             columns[pattern.pointers()[column]]++;
         }
-        Pattern.accumulate(columns);
+        int column = 0;
+        for (int p = 0; p < columns.length; p++) {
+            column += columns[p];
+            columns[p] = (char) column;
+        }
         return Arrays.copyOf(columns, pattern.entries());
     }
 

@@ -1,5 +1,8 @@
 package dev.ladder.internal.cpu.sparse;
 
+import static dev.ladder.internal.cpu.sparse.ColumnSchedule.firstPageEnd;
+import static dev.ladder.internal.cpu.sparse.ColumnSchedule.lastPageStart;
+import static dev.ladder.internal.cpu.sparse.ColumnSchedule.page;
 import static dev.ladder.internal.cpu.sparse.Packs.put;
 
 import dev.ladder.internal.cpu.arithmetic.Inline;
@@ -54,59 +57,61 @@ final class SlabTemplate implements SlabKernel {
 
     @Override
     public void lower(ColumnFactors factors, Slab slab, int from, int to) {
-        int first = factors.schedule.lowerStarts[from];
-        int end = factors.schedule.lowerStarts[to];
-        if (slab.vectors == 2) {
-            lowerTwo(factors, slab.packs, first, end);
-        } else {
-            lowerFour(factors, slab.packs, first, end);
+        for (int first = from; first < to; first = firstPageEnd(first, to)) {
+            if (slab.vectors == 2) {
+                lowerTwo(factors, slab.packs, first, firstPageEnd(first, to));
+            } else {
+                lowerFour(factors, slab.packs, first, firstPageEnd(first, to));
+            }
         }
     }
 
-    private void lowerTwo(ColumnFactors factors, MemorySegment packs, int first, int end) {
-        lowerEntries(factors, packs, 2, first, end);
+    private void lowerTwo(ColumnFactors factors, MemorySegment packs, int from, int to) {
+        lowerEntries(factors, packs, 2, from, to);
     }
 
-    private void lowerFour(ColumnFactors factors, MemorySegment packs, int first, int end) {
-        lowerEntries(factors, packs, 4, first, end);
+    private void lowerFour(ColumnFactors factors, MemorySegment packs, int from, int to) {
+        lowerEntries(factors, packs, 4, from, to);
     }
 
     @Inline
-    private static void lowerEntries(ColumnFactors factors, MemorySegment packs, int vectors, int first, int end) {
+    private static void lowerEntries(ColumnFactors factors, MemorySegment packs, int vectors, int from, int to) {
         ColumnSchedule schedule = factors.schedule;
-        for (int p = first; p < end; p++) {
+        int page = page(from);
+        for (int p = schedule.lowerStarts[from], end = schedule.lowerStarts[to]; p < end; p++) {
             Value entry = Value.broadcast(factors.entries, p);
-            subtractRow(packs, vectors, schedule.lowerRows[p], entry, schedule.lowerColumns[p]);
+            subtractRow(packs, vectors, schedule.lowerRows[p], entry, page | schedule.lowerColumns[p]);
         }
     }
 
     @Override
     public void upper(ColumnFactors factors, Slab slab, int from, int to) {
-        int first = factors.schedule.upperStarts[from];
-        int end = factors.schedule.upperStarts[to];
-        if (slab.vectors == 2) {
-            upperTwo(factors, slab.packs, first, end);
-        } else {
-            upperFour(factors, slab.packs, first, end);
+        for (int end = to; end > from; end = lastPageStart(from, end)) {
+            if (slab.vectors == 2) {
+                upperTwo(factors, slab.packs, lastPageStart(from, end), end);
+            } else {
+                upperFour(factors, slab.packs, lastPageStart(from, end), end);
+            }
         }
     }
 
-    private void upperTwo(ColumnFactors factors, MemorySegment packs, int first, int end) {
-        upperEntries(factors, packs, 2, first, end);
+    private void upperTwo(ColumnFactors factors, MemorySegment packs, int from, int to) {
+        upperEntries(factors, packs, 2, from, to);
     }
 
-    private void upperFour(ColumnFactors factors, MemorySegment packs, int first, int end) {
-        upperEntries(factors, packs, 4, first, end);
+    private void upperFour(ColumnFactors factors, MemorySegment packs, int from, int to) {
+        upperEntries(factors, packs, 4, from, to);
     }
 
     @Inline
-    private static void upperEntries(ColumnFactors factors, MemorySegment packs, int vectors, int first, int end) {
+    private static void upperEntries(ColumnFactors factors, MemorySegment packs, int vectors, int from, int to) {
         ColumnSchedule schedule = factors.schedule;
-        for (int next = end; next > first; next--) {
+        int page = page(from);
+        for (int next = schedule.upperStarts[to], first = schedule.upperStarts[from]; next > first; next--) {
             int p = next - 1;
             int index = schedule.upperOffset + p;
             Value entry = Value.broadcast(factors.entries, index);
-            subtractRow(packs, vectors, schedule.upperRows[p], entry, schedule.upperColumns[p]);
+            subtractRow(packs, vectors, schedule.upperRows[p], entry, page | schedule.upperColumns[p]);
         }
     }
 
@@ -160,7 +165,7 @@ final class SlabTemplate implements SlabKernel {
             }
             int whole = slab.increment == 1 ? Runs.transposable(count) : 0;
             for (int pack = 0; pack < slab.vectors; pack++) {
-                long start = slab.start + pack * Value.lanes() * slab.stride + from * slab.increment;
+                long start = slab.start + slab.stride * pack * Value.lanes() + from * slab.increment;
                 int at = pack * count * Value.lanes();
                 transposeOut(slab, start, whole, at);
                 finishOut(slab, start, whole, at);

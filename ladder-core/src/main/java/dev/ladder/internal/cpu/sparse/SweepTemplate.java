@@ -1,5 +1,8 @@
 package dev.ladder.internal.cpu.sparse;
 
+import static dev.ladder.internal.cpu.sparse.ColumnSchedule.firstPageEnd;
+import static dev.ladder.internal.cpu.sparse.ColumnSchedule.lastPageStart;
+import static dev.ladder.internal.cpu.sparse.ColumnSchedule.page;
 import static dev.ladder.internal.cpu.sparse.Packs.at;
 import static dev.ladder.internal.cpu.sparse.Packs.coefficient;
 import static dev.ladder.internal.cpu.sparse.Packs.put;
@@ -17,41 +20,57 @@ final class SweepTemplate implements SweepKernel {
 
     @Override
     public void lower(ColumnFactors factors, Memory x, int from, int to) {
+        for (int first = from; first < to; first = firstPageEnd(first, to)) {
+            lowerPage(factors, x, first, firstPageEnd(first, to));
+        }
+    }
+
+    private void lowerPage(ColumnFactors factors, Memory x, int from, int to) {
         ColumnSchedule schedule = factors.schedule;
+        int page = page(from);
         for (int p = schedule.lowerStarts[from], end = schedule.lowerStarts[to]; p < end; p++) {
             int row = schedule.lowerRows[p];
             Value entry = coefficient(factors.entries, p, factors.perLane);
-            put(x, row, Packs.eliminate(at(x, row), entry, at(x, schedule.lowerColumns[p])));
+            put(x, row, Packs.eliminate(at(x, row), entry, at(x, page | schedule.lowerColumns[p])));
         }
     }
 
     @Override
     public void upper(ColumnFactors factors, Memory x, int from, int to) {
+        for (int end = to; end > from; end = lastPageStart(from, end)) {
+            upperPage(factors, x, lastPageStart(from, end), end);
+        }
+    }
+
+    private void upperPage(ColumnFactors factors, Memory x, int from, int to) {
         ColumnSchedule schedule = factors.schedule;
+        int page = page(from);
         for (int next = schedule.upperStarts[to], first = schedule.upperStarts[from]; next > first; next--) {
             int p = next - 1;
             int row = schedule.upperRows[p];
             Value entry = coefficient(factors.entries, schedule.upperOffset + p, factors.perLane);
-            put(x, row, Packs.eliminate(at(x, row), entry, at(x, schedule.upperColumns[p])));
+            put(x, row, Packs.eliminate(at(x, row), entry, at(x, page | schedule.upperColumns[p])));
         }
     }
 
     @Override
     public void lowerTransposed(ColumnFactors factors, Memory x, int from, int to) {
-        int first = factors.schedule.lowerStarts[from];
-        int end = factors.schedule.lowerStarts[to];
-        if ((end - first) / LONG_COLUMN < to - from) {
-            lowerTransposedByEntries(factors, x, first, end);
-        } else {
-            lowerTransposedByColumns(factors, x, from, to);
+        int[] starts = factors.schedule.lowerStarts;
+        for (int end = to; end > from; end = lastPageStart(from, end)) {
+            int first = lastPageStart(from, end);
+            if ((starts[end] - starts[first]) / LONG_COLUMN < end - first) {
+                lowerTransposedByEntries(factors, x, page(first), starts[first], starts[end]);
+            } else {
+                lowerTransposedByColumns(factors, x, first, end);
+            }
         }
     }
 
-    private void lowerTransposedByEntries(ColumnFactors factors, Memory x, int first, int end) {
+    private void lowerTransposedByEntries(ColumnFactors factors, Memory x, int page, int first, int end) {
         ColumnSchedule schedule = factors.schedule;
         for (int next = end; next > first; next--) {
             int p = next - 1;
-            int j = schedule.lowerColumns[p];
+            int j = page | schedule.lowerColumns[p];
             put(x, j, Packs.eliminate(at(x, j), mirroredEntry(factors, p), at(x, schedule.lowerRows[p])));
         }
     }

@@ -3,7 +3,7 @@ package dev.ladder.internal.cpu.sparse;
 import java.util.BitSet;
 
 /**
- * The refactorization of a run of columns, with every index worked out beforehand. Immutable.
+ * The refactorization of a run of columns in one page, with every index worked out beforehand. Immutable.
  *
  * <p>The run is computed in a small work array: its entries of L, then those of U, then its pivots. A place is an index
  * into that array, and takes 16 bits. Each column of L that touches the run, in ascending order, updates all its target

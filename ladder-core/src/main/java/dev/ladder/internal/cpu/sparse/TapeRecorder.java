@@ -96,7 +96,8 @@ final class TapeRecorder {
         }
         List<Tape> tapes = new ArrayList<>();
         for (int from = 0, to = 1; from < schedule.order; from = to++) {
-            while (to < schedule.order && schedule.entriesOf(from, to + 1) <= RUN_ENTRIES) {
+            while (to < ColumnSchedule.firstPageEnd(from, schedule.order)
+                    && schedule.entriesOf(from, to + 1) <= RUN_ENTRIES) {
                 to++;
             }
             Tape tape = schedule.entriesOf(from, to) <= Tape.LAST_PLACE ? recorder.record(from, to) : null;

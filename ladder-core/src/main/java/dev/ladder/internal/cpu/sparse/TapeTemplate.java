@@ -105,16 +105,17 @@ final class TapeTemplate implements TapeKernel {
             // Zero, unless a pivot is zero or too small to invert.
             poison = poison.plus(reciprocal.magnitude().times(Real.of(0)));
         }
-        int[] columns = schedule.upperColumns;
+        char[] columns = schedule.upperColumns;
+        int pageShift = pivotShift + ColumnSchedule.page(tape.from());
         int upperOffset = schedule.upperOffset;
         int half = (upperEnd - firstUpper) / 2;
         int gap = upperEnd - firstUpper - half;
         Real other = half < gap
-                ? storeUpper(entries, upperOffset, columns, firstUpper + half, work, upperShift, pivotShift)
+                ? storeUpper(entries, upperOffset, columns, firstUpper + half, work, upperShift, pageShift)
                 : Real.of(0);
         for (int p = firstUpper; p < firstUpper + half; p++) {
-            sum = sum.plus(storeUpper(entries, upperOffset, columns, p, work, upperShift, pivotShift));
-            other = other.plus(storeUpper(entries, upperOffset, columns, p + gap, work, upperShift, pivotShift));
+            sum = sum.plus(storeUpper(entries, upperOffset, columns, p, work, upperShift, pageShift));
+            other = other.plus(storeUpper(entries, upperOffset, columns, p + gap, work, upperShift, pageShift));
         }
         note(instabilities, poison);
         Real needed = sum.plus(other).dividedBy(limit(factors));
@@ -133,9 +134,9 @@ final class TapeTemplate implements TapeKernel {
 
     /** Stores entry p of Ũ, and returns its magnitude in U. */
     private static Real storeUpper(
-            Memory entries, int offset, int[] columns, int p, Memory work, int upperShift, int pivotShift) {
+            Memory entries, int offset, char[] columns, int p, Memory work, int upperShift, int pageShift) {
         Value entry = at(work, upperShift + p);
-        put(entries, offset + p, entry.times(at(work, pivotShift + columns[p])));
+        put(entries, offset + p, entry.times(at(work, pageShift + columns[p])));
         return entry.magnitude();
     }
 
