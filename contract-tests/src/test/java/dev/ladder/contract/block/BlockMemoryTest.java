@@ -80,7 +80,7 @@ class BlockMemoryTest {
     void warmKernelsAllocateNothingPerElement() {
         Random random = new Random(2);
         try (Context context = Context.cpu(1)) {
-            for (ElementType<? extends Scalar> type : List.of(ElementType.FLOAT64, ElementType.COMPLEX64)) {
+            for (ElementType<? extends Scalar> type : Target.TYPES) {
                 List<Runnable> calls = List.of(
                         new Calls<>(context, new Batch<>(type, 7, 40, 9).general(random))::pivoted,
                         new Calls<>(context, new Batch<>(type, 7, 40, 9).dominant(random))::inPlace,
