@@ -29,18 +29,24 @@ import org.junit.jupiter.api.Test;
 class MemoryUseTest {
     private static <T extends Scalar> Runnable solve(
             Context context, ElementType<T> type, int width, Layout layout, Layout sides) {
+        return solve(Target.VECTOR, context, type, width, layout, sides);
+    }
+
+    private static <T extends Scalar> Runnable solve(
+            Target target, Context context, ElementType<T> type, int width, Layout layout, Layout sides) {
         Random random = new Random(12);
         int length = (int) layout.requiredLength();
         double[] large = Arrays.stream(Numbers.random(random, type, length))
                 .map(part -> part + 8)
                 .toArray();
-        Buffer<T> beside = Numbers.wrap(type, Numbers.random(random, type, length));
+        Buffer<T> beside = target.buffer(context, type, Numbers.random(random, type, length));
         // A pentadiagonal matrix has its large entries below the diagonal too, and so exchanges rows.
         BandedMatrix<T> matrix = width == 3
                 ? Tridiagonal.batch(context, layout, beside, Numbers.wrap(type, large), beside)
                 : Pentadiagonal.batch(
                         context, layout, beside, Numbers.wrap(type, large), beside, Numbers.wrap(type, large), beside);
-        Operand<T> x = context.allocate(type, sides.requiredLength()).as(sides);
+        Operand<T> x = target.buffer(context, type, new double[(int) sides.requiredLength() * type.parts()])
+                .as(sides);
         BatchStatus status = context.newStatus(layout.count());
         return () -> {
             matrix.solveInPlace(x, status);
@@ -87,6 +93,7 @@ class MemoryUseTest {
             for (ElementType<? extends Scalar> type : Target.TYPES) {
                 calls.add(solve(context, type, 3, Layout.interleaved(128, 128), Layout.interleaved(128, 128)));
                 calls.add(solve(context, type, 3, Layout.strided(128, 128), Layout.strided(128, 128)));
+                calls.add(solve(Target.NATIVE, context, type, 3, Layout.strided(128, 128), Layout.strided(128, 128)));
                 calls.add(solve(context, type, 5, Layout.strided(128, 128), Layout.strided(128, 128)));
                 calls.add(solve(context, type, 3, Layout.vector(128), Layout.matrix(128, 128)));
                 calls.add(solve(context, type, 3, Layout.vector(elements), Layout.vector(elements)));

@@ -51,9 +51,6 @@ final class PipelineTemplate implements PipelineKernel {
         Value y = Value.loadPack(a, first + side - lanes);
         Value solved = Value.loadPack(a, last + side + lanes);
         for (int at = 0; at < length / stepsPerCopy(); at += lanes) {
-            for (int part = 0; copying && part < Value.parts(); part++) {
-                Turning.intoPlane(from, source, gap, a, target, lanes, Value.parts() * at + part * lanes);
-            }
             for (int step = 0; step < stepsPerCopy(); step++) {
                 int position = stepsPerCopy() * at + step * lanes;
                 int down = first + position;
@@ -75,6 +72,10 @@ final class PipelineTemplate implements PipelineKernel {
                         .dividedBy(divisor);
                 solved.plus(zero).storePack(a, up + side);
                 witness = witness.plusProduct(divisor, solved);
+            }
+            // The copy comes last: HotSpot boxes the vectors that a loop carries if they come late in a long method.
+            for (int part = 0; copying && part < Value.parts(); part++) {
+                Turning.intoPlane(from, source, gap, a, target, lanes, Value.parts() * at + part * lanes);
             }
         }
         ring.done += length;
