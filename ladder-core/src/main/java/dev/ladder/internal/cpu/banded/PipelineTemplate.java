@@ -50,7 +50,8 @@ final class PipelineTemplate implements PipelineKernel {
         Value pivot = Value.loadPack(a, first + diagonal - lanes);
         Value y = Value.loadPack(a, first + side - lanes);
         Value solved = Value.loadPack(a, last + side + lanes);
-        for (int at = 0; at < length / stepsPerCopy(); at += lanes) {
+        int end = length / stepsPerCopy();
+        for (int at = 0; at < end; at += lanes) {
             for (int step = 0; step < stepsPerCopy(); step++) {
                 int position = stepsPerCopy() * at + step * lanes;
                 int down = first + position;
