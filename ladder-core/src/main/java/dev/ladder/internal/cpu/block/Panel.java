@@ -45,9 +45,19 @@ final class Panel {
         return new Panel(packing, memory, (int) packing.leadingDimension(1), (int) packing.blockLength(), slotMask);
     }
 
-    /** Returns the block rows of a matrix that is {@code blocks} blocks high. */
-    static Panel blockRows(Packing packing, Memory memory, int blocks) {
-        return new Panel(packing, memory, (int) packing.leadingDimension(blocks), packing.height(), -1);
+    /**
+     * Returns the block rows of a matrix that is {@code blocks} blocks high. With a system per lane its columns are
+     * whole, to be transposed in long runs. Otherwise each block row has the leading dimension of a square block.
+     */
+    static Panel blockRows(Packing packing, Memory memory, int blocks, int columns) {
+        int ld = (int) packing.leadingDimension(packing.systemPerLane() ? blocks : 1);
+        return new Panel(packing, memory, ld, packing.systemPerLane() ? packing.height() : columns * ld, -1);
+    }
+
+    /** Returns the scalars that {@link #blockRows} take. */
+    static long blockRowsLength(Packing packing, int blocks, int columns) {
+        return columns
+                * (packing.systemPerLane() ? packing.leadingDimension(blocks) : blocks * packing.leadingDimension(1));
     }
 
     /** Turns to blocks that start elsewhere. */

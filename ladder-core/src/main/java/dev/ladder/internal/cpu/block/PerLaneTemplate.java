@@ -6,7 +6,9 @@ import dev.ladder.internal.cpu.arithmetic.Inline;
 import dev.ladder.internal.cpu.arithmetic.Mask;
 import dev.ladder.internal.cpu.arithmetic.Real;
 import dev.ladder.internal.cpu.arithmetic.Value;
+import dev.ladder.internal.cpu.specialiser.Specialised;
 import dev.ladder.internal.memory.Memory;
+import java.lang.invoke.MethodHandles;
 
 /**
  * Dense kernels with a system in each lane. Entering a loop costs more than a small block's column does, so they work
@@ -14,7 +16,7 @@ import dev.ladder.internal.memory.Memory;
  */
 final class PerLaneTemplate implements DenseKernel {
     /** Each block size has variants of its own, so these are constants to the JIT compiler. */
-    private static final int SIZE = Kernels.SIZE_BEING_SPECIALISED.get();
+    private static final int SIZE = Specialised.parameter(MethodHandles.lookup());
 
     private static final int LD = MicroKernels.leadingDimension(SIZE);
 

@@ -38,7 +38,7 @@ final class Pivots {
         this.members = packing.members();
         this.codes = new int[members];
         this.weights =
-                Panel.blockRows(packing, Scratch.newMemory(packing.type(), enabled ? 2L * packing.height() : 0), 2);
+                Panel.blockRows(packing, Scratch.newMemory(packing.type(), enabled ? Panel.blockRowsLength(packing, 2, 1) : 0), 2, 1);
         this.weights.columns = 1;
         this.smallest = packing.type().isSinglePrecision() ? Float.MIN_NORMAL : Double.MIN_NORMAL;
     }

@@ -2,6 +2,7 @@ package dev.ladder.internal.cpu.block;
 
 import dev.ladder.data.Operand;
 import dev.ladder.internal.cpu.runtime.Scratch;
+import dev.ladder.internal.memory.Memory;
 
 /** Holds some columns of a group's right-hand sides in work space while they are solved. */
 final class Sides {
@@ -37,15 +38,15 @@ final class Sides {
     Sides(Plan plan, Source source, Scratch scratch) {
         Packing packing = plan.packing();
         this.blocks = plan.blocks();
-        this.panel =
-                Panel.blockRows(packing, scratch.scalars(1, packing.type(), length(plan, source.columns())), blocks);
+        Memory memory = scratch.scalars(1, packing.type(), length(plan, source.columns()));
+        this.panel = Panel.blockRows(packing, memory, blocks, Math.min(source.columns(), Plan.COLUMNS_AT_ONCE));
         this.members = new Members(packing, source.members());
         this.source = source;
         this.dense = packing.kernel();
     }
 
     static long length(Plan plan, int columns) {
-        return Math.min(columns, Plan.COLUMNS_AT_ONCE) * plan.packing().leadingDimension(plan.blocks());
+        return Panel.blockRowsLength(plan.packing(), plan.blocks(), Math.min(columns, Plan.COLUMNS_AT_ONCE));
     }
 
     void load(int firstMember, int chunk) {

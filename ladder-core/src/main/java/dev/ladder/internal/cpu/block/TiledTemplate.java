@@ -7,13 +7,18 @@ import dev.ladder.internal.cpu.arithmetic.Inline;
 import dev.ladder.internal.cpu.arithmetic.Mask;
 import dev.ladder.internal.cpu.arithmetic.Real;
 import dev.ladder.internal.cpu.arithmetic.Value;
+import dev.ladder.internal.cpu.specialiser.Specialised;
 import dev.ladder.internal.memory.Memory;
+import java.lang.invoke.MethodHandles;
 
 /**
  * Dense kernels with adjacent rows of one system in the lanes. They are left-looking, so all but the triangles that
  * fit one pack is a tiled product. Rows of padding are computed too, but never read into other rows.
  */
 final class TiledTemplate implements DenseKernel {
+    /** The leading dimension of every panel. As a constant, it takes the bounds checks and address sums out of loops. */
+    private static final int LD = Specialised.parameter(MethodHandles.lookup());
+
     @Override
     public void weigh(Pivots pivots, Panel a, Panel b, Panel c) {
         Entries.weigh(pivots, a, b, c);
@@ -36,13 +41,13 @@ final class TiledTemplate implements DenseKernel {
         Panel under = group.spare();
         Panel multipliers = under.spare();
         for (int first = 0; first < a.size; first += width) {
-            group.at = a.at + first * a.ld;
+            group.at = a.at + first * LD;
             group.columns = Math.min(width, a.size - first);
             solveLower(a, group, first);
             forward(group, a, group, first, a.height, 0, first);
             if (a.below >= 0) {
                 multipliers.at = a.below;
-                under.at = a.below + first * a.ld;
+                under.at = a.below + first * LD;
                 under.columns = group.columns;
                 forward(under, multipliers, group, 0, a.height, 0, first);
             }
@@ -58,7 +63,7 @@ final class TiledTemplate implements DenseKernel {
 
     /** Makes the multipliers of column p, and updates the columns after it up to {@code end}. Says if they are small. */
     private static boolean eliminate(Panel a, int p, int end, Pivots pivots) {
-        int column = p * a.ld;
+        int column = p * LD;
         Value pivot = Entries.broadcast(a.memory, a.at + column, p);
         Value reciprocal = pivot.reciprocal();
         Entries.checkPivot(pivot, reciprocal, pivots, p);
@@ -85,9 +90,8 @@ final class TiledTemplate implements DenseKernel {
     /** Subtracts a multiple of row p from a pack of rows, between columns p and {@code end}. Says if it is small. */
     private static boolean update(Panel a, int rows, int p, int end, Value multiplier) {
         Memory memory = a.memory;
-        int ld = a.ld;
         int top = a.at;
-        for (int j = (p + 1) * ld; j < end * ld; j += ld) {
+        for (int j = (p + 1) * LD; j < end * LD; j += LD) {
             Value.loadPack(memory, rows + j)
                     .minusProduct(multiplier, Entries.broadcast(memory, top + j, p))
                     .storePack(memory, rows + j);
@@ -104,7 +108,7 @@ final class TiledTemplate implements DenseKernel {
     private static void choosePivot(Panel a, int p, Pivots pivots) {
         int rows = a.below < 0 ? a.height : 2 * a.height;
         Panel weights = pivots.weights;
-        Value own = Entries.broadcast(a.memory, a.at + p * a.ld, p);
+        Value own = Entries.broadcast(a.memory, a.at + p * LD, p);
         Real ownMerit = Entries.merit(own, Entries.broadcast(weights.memory, weights.at, p), pivots);
         Real merits = ownMerit;
         Real chosen = Real.of(p);
@@ -112,7 +116,7 @@ final class TiledTemplate implements DenseKernel {
         int top = (p + 1) & -Value.lanes();
         for (int i = top; i < rows; i += Value.lanes()) {
             Real row = Real.laneNumbers().plus(Real.of(i < a.height ? i : i - a.height + a.size));
-            Value entry = Value.loadPack(a.memory, pack(a, i) + p * a.ld);
+            Value entry = Value.loadPack(a.memory, pack(a, i) + p * LD);
             Real candidate = Entries.merit(entry, Value.loadPack(weights.memory, pack(weights, i)), pivots);
             Mask inRange = Real.of(p).lessThan(row).and(row.lessThan(Real.of(i < a.height ? a.size : 2 * a.size)));
             if (ownMerit.lessThan(candidate).and(inRange).any()) {
@@ -142,7 +146,7 @@ final class TiledTemplate implements DenseKernel {
             swapRows(weights, p, row);
         }
         for (int i = top; i < rows; i += Value.lanes()) {
-            Entries.reweigh(Value.loadPack(a.memory, pack(a, i) + p * a.ld), pack(weights, i), Real.of(best), pivots);
+            Entries.reweigh(Value.loadPack(a.memory, pack(a, i) + p * LD), pack(weights, i), Real.of(best), pivots);
         }
     }
 
@@ -180,13 +184,12 @@ final class TiledTemplate implements DenseKernel {
 
     private static void lowerTriangle(Panel lu, Panel x, int top) {
         Memory memory = x.memory;
-        int ld = x.ld;
-        int end = x.at + top + x.columns * ld;
+        int end = x.at + top + x.columns * LD;
         int rows = Math.min(Value.lanes(), x.size - top);
         for (int p = 0; p < rows - 1; p++) {
-            Value multiplier = Value.loadPack(lu.memory, lu.at + top + (top + p) * lu.ld)
+            Value multiplier = Value.loadPack(lu.memory, lu.at + top + (top + p) * LD)
                     .blend(Value.constant(0), Real.laneNumbers().lessThan(Real.of(p + 1)));
-            for (int at = x.at + top; at < end; at += ld) {
+            for (int at = x.at + top; at < end; at += LD) {
                 Value.loadPack(memory, at)
                         .minusProduct(multiplier, Entries.broadcast(memory, at, p))
                         .storePack(memory, at);
@@ -210,16 +213,15 @@ final class TiledTemplate implements DenseKernel {
 
     private static void upperTriangle(Panel lu, Panel x, int top) {
         Memory memory = x.memory;
-        int ld = x.ld;
-        int end = x.at + top + x.columns * ld;
+        int end = x.at + top + x.columns * LD;
         for (int p = Math.min(Value.lanes(), x.size - top) - 1; p >= 0; p--) {
-            int column = lu.at + top + (top + p) * lu.ld;
+            int column = lu.at + top + (top + p) * LD;
             Value pivot = Entries.broadcast(lu.memory, column, p);
             Value reciprocal = pivot.reciprocal();
             Mask own = Real.laneNumbers().equalTo(Real.of(p));
             Value above = Value.constant(0)
                     .blend(Value.loadPack(lu.memory, column), Real.laneNumbers().lessThan(Real.of(p)));
-            for (int at = x.at + top; at < end; at += ld) {
+            for (int at = x.at + top; at < end; at += LD) {
                 Value solved = Entries.quotient(Entries.broadcast(memory, at, p), pivot, reciprocal);
                 Value.loadPack(memory, at)
                         .minusProduct(above, solved)
@@ -276,23 +278,23 @@ final class TiledTemplate implements DenseKernel {
     }
 
     private static void forwardTwo(Panel c, Panel a, Panel b, int top, int from, int to) {
-        Tiles.strip(FORWARD, 2, c, a, b, top, from, to);
+        Tiles.strip(FORWARD, 2, LD, c, a, b, top, from, to);
     }
 
     private static void forwardOne(Panel c, Panel a, Panel b, int top, int from, int to) {
-        Tiles.strip(FORWARD, 1, c, a, b, top, from, to);
+        Tiles.strip(FORWARD, 1, LD, c, a, b, top, from, to);
     }
 
     private static void backwardTwo(Panel x, Panel u, int top, int from, int to) {
-        Tiles.strip(BACKWARD, 2, x, u, x, top, from, to);
+        Tiles.strip(BACKWARD, 2, LD, x, u, x, top, from, to);
     }
 
     private static void backwardOne(Panel x, Panel u, int top, int from, int to) {
-        Tiles.strip(BACKWARD, 1, x, u, x, top, from, to);
+        Tiles.strip(BACKWARD, 1, LD, x, u, x, top, from, to);
     }
 
     private static void rest(int direction, int packs, Panel c, Panel a, Panel b, int top, int from, int to) {
-        Tiles.rest(direction, packs, c, a, b, top, from, to);
+        Tiles.rest(direction, packs, LD, c, a, b, top, from, to);
     }
 
     @Override
