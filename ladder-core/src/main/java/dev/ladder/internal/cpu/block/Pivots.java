@@ -37,8 +37,8 @@ final class Pivots {
         this.size = packing.size();
         this.members = packing.members();
         this.codes = new int[members];
-        this.weights =
-                Panel.blockRows(packing, Scratch.newMemory(packing.type(), enabled ? Panel.blockRowsLength(packing, 2, 1) : 0), 2, 1);
+        this.weights = Panel.blockRows(
+                packing, Scratch.newMemory(packing.type(), enabled ? Panel.blockRowsLength(packing, 2, 1) : 0), 2, 1);
         this.weights.columns = 1;
         this.smallest = packing.type().isSinglePrecision() ? Float.MIN_NORMAL : Double.MIN_NORMAL;
     }

@@ -38,7 +38,17 @@ final class Tiles {
     /** A tile is one or two packs high, and has one or four columns from j on. What lies beyond it is never used. */
     @Inline
     private static void tile(
-            int direction, int packs, int columns, int ld, Panel c, Panel a, Panel b, int top, int j, int from, int to) {
+            int direction,
+            int packs,
+            int columns,
+            int ld,
+            Panel c,
+            Panel a,
+            Panel b,
+            int top,
+            int j,
+            int from,
+            int to) {
         int first = direction == FORWARD ? from : to - 1;
         Memory xs = c.memory;
         Memory as = a.memory;
