@@ -51,7 +51,9 @@ final class Panel {
      */
     static Panel blockRows(Packing packing, Memory memory, int blocks, int columns) {
         int ld = (int) packing.leadingDimension(packing.systemPerLane() ? blocks : 1);
-        return new Panel(packing, memory, ld, packing.systemPerLane() ? packing.height() : columns * ld, -1);
+        Panel panel = new Panel(packing, memory, ld, packing.systemPerLane() ? packing.height() : columns * ld, -1);
+        panel.columns = columns;
+        return panel;
     }
 
     /** Returns the scalars that {@link #blockRows} take. */

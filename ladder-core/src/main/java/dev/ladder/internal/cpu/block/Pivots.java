@@ -39,7 +39,6 @@ final class Pivots {
         this.codes = new int[members];
         this.weights = Panel.blockRows(
                 packing, Scratch.newMemory(packing.type(), enabled ? Panel.blockRowsLength(packing, 2, 1) : 0), 2, 1);
-        this.weights.columns = 1;
         this.smallest = packing.type().isSinglePrecision() ? Float.MIN_NORMAL : Double.MIN_NORMAL;
     }
 

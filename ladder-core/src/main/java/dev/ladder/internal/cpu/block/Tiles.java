@@ -93,6 +93,7 @@ final class Tiles {
         }
     }
 
+    /** Stores c, given -c. Subtracting from zero leaves +0 where terms cancel, as negating would not. */
     private static void store(int packs, Memory memory, int at, Value upper, Value lower) {
         Value.constant(0).minus(upper).storePack(memory, at);
         if (packs == 2) {
