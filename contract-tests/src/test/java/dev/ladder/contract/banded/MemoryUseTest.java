@@ -78,6 +78,7 @@ class MemoryUseTest {
             assertThat(workspace(width, Layout.strided(40, 4096), Layout.strided(40, 4096)))
                     .isEqualTo(workspace(width, Layout.strided(40, 1024), Layout.strided(40, 1024)));
             workspace(width, Layout.vector(50), Layout.matrix(50, 300));
+            workspace(width, Layout.vector(200), Layout.matrix(200, 300));
             workspace(width, Layout.strided(50, 3), Layout.matrix(50, 300).batched(3, 15_000));
             workspace(width, Layout.vector(30_000), Layout.vector(30_000));
         }
@@ -96,6 +97,9 @@ class MemoryUseTest {
                 calls.add(solve(Target.NATIVE, context, type, 3, Layout.strided(128, 128), Layout.strided(128, 128)));
                 calls.add(solve(context, type, 5, Layout.strided(128, 128), Layout.strided(128, 128)));
                 calls.add(solve(context, type, 3, Layout.vector(128), Layout.matrix(128, 128)));
+                if (!type.isComplex()) {
+                    calls.add(solve(Target.NATIVE, context, type, 3, Layout.vector(128), Layout.matrix(128, 128)));
+                }
                 calls.add(solve(context, type, 3, Layout.vector(elements), Layout.vector(elements)));
             }
             assertThat(Allocations.whenWarm(elements / 2, calls)).isLessThanOrEqualTo(elements / 2);

@@ -71,10 +71,8 @@ public final class CpuBanded implements BandedKernels {
         int width = Strips.width(cpu, shape.type(), order, lines, true);
         long busyThreads = Math.min(cpu.threads(), (long) shape.count() * shape.columns());
         long strip = Sides.length(order, width)
-                + (shape.count() == 1
-                        ? 0
-                        : Band.length(half, order, width, shape.pivoted())
-                                + Pipeline.workspace(cpu, shape.type(), order));
+                + (shape.count() == 1 ? 0 : Band.length(half, order, width, shape.pivoted()))
+                + (lines == 1 ? 0 : Pipeline.workspace(cpu, shape.type(), order));
         long scalars = Band.length(half, order, 1, shape.pivoted());
         if (Partition.suits(half, order, (long) shape.count() * shape.columns())) {
             scalars += Partition.workspace(cpu, shape.type(), order) + Sides.length(order, 1);

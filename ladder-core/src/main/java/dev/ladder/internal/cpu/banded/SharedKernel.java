@@ -1,6 +1,7 @@
 package dev.ladder.internal.cpu.banded;
 
 import dev.ladder.internal.cpu.specialiser.Specialised;
+import dev.ladder.internal.memory.Memory;
 
 /**
  * Substitutes with one tridiagonal matrix that exchanged no rows, for sides whose width is a multiple of {@link #PACKS}
@@ -11,12 +12,21 @@ interface SharedKernel {
 
     int PACKS = 4;
 
-    static boolean suits(Band band, int width, int lanes) {
-        return band.half == 1 && band.width == 1 && band.firstExchange == band.end() && width >= PACKS * lanes;
+    static boolean suits(Band band) {
+        return band.half == 1 && band.width == 1 && band.firstExchange == band.end();
     }
 
     void forward(Band band, Sides sides, int fromRow, int toRow);
 
     /** Returns false if some side may have failed. */
     boolean backward(Band band, Sides sides, int fromRow, int toRow);
+
+    /** Eliminates all rows of {@link #PACKS} sides that are one pack wide, and lie as the planes of a {@link Ring}. */
+    void forwardInPlanes(Band band, Sides sides);
+
+    /** Solves such planes above {@code toRow}. Returns false if some side may have failed. */
+    boolean backwardInPlanes(Band band, Sides sides, int toRow);
+
+    /** The same for a quarter as many rows as a tile has, while it copies the tile's pack of real lines into a plane. */
+    boolean backwardAndLoad(Band band, Sides sides, int toRow, Memory memory, Tile tile);
 }

@@ -14,6 +14,10 @@ record Sides(Memory memory, int start, int width) {
         return ((long) order + PADDING) * width;
     }
 
+    Sides shifted(int distance) {
+        return new Sides(memory, start + distance, width);
+    }
+
     /** Returns the shift that turns a position here into one in the band. */
     int shiftTo(Band band) {
         return Integer.numberOfTrailingZeros(width) - Integer.numberOfTrailingZeros(band.width);

@@ -78,12 +78,10 @@ final class StripSolver {
 
     /** Solves for the strip's lines of x, with a factored band of the strip's width or of one matrix. */
     void solve(Band band, Lines x, Sides sides) {
-        clear(sides);
         for (int row = 0; row < band.order; row += rowsPerPass) {
             int end = row + Math.min(rowsPerPass, band.order - row);
-            strip.limitRows(row == 0 ? 0 : row + band.half, end + band.half);
-            load(x, sides);
-            if (SharedKernel.suits(band, strip.width, strip.lanes())) {
+            loadRows(x, sides, row == 0 ? 0 : row + band.half, end + band.half);
+            if (sharesCoefficients(band)) {
                 shared().forward(band, sides, row, end);
             } else {
                 elimination.forward(band, sides, row, end);
@@ -101,39 +99,48 @@ final class StripSolver {
 
     /** Finishes a solve for lines that are already eliminated up to the band's first exchange. */
     void solveFromFirstExchange(Band band, Lines x, Sides sides) {
-        clear(sides);
-        strip.limitRows(0, band.order);
-        load(x, sides);
+        loadRows(x, sides, 0, band.order);
         elimination.forwardExchanging(band, sides, band.firstExchange, band.end());
         substituteBack(band, x, sides);
     }
 
-    private void load(Lines x, Sides sides) {
+    /** Loads some rows of the strip's lines. Padding comes with the last, and unused lanes are cleared with the first. */
+    void loadRows(Lines x, Sides sides, int fromRow, int toRow) {
+        if (fromRow == 0 && strip.count() < strip.width) {
+            strip.fill(sides.memory(), sides.start(), 0, banding.order, 0);
+        }
+        if (toRow >= banding.order) {
+            strip.fill(sides.memory(), sides.start(), banding.order, banding.order + Sides.PADDING, 0);
+        }
+        strip.limitRows(fromRow, toRow);
         for (int i = 0; i < banding.sides.size(); i++) {
             strip.load(x, banding.sides.get(i), sides.memory(), sides.start());
         }
+    }
+
+    void storeRows(Lines x, Sides sides, int fromRow, int toRow) {
+        strip.limitRows(fromRow, toRow);
+        for (int i = 0; i < banding.sides.size(); i++) {
+            strip.store(x, banding.sides.get(i), sides.memory(), sides.start());
+        }
+    }
+
+    private boolean sharesCoefficients(Band band) {
+        return SharedKernel.suits(band) && strip.width >= SharedKernel.PACKS * strip.lanes();
     }
 
     private SharedKernel shared() {
         return SharedKernel.VARIANTS.withLanes(strip.lanes(), banding.type, true);
     }
 
-    private void clear(Sides sides) {
-        int from = strip.count() < strip.width ? 0 : banding.order;
-        strip.fill(sides.memory(), sides.start(), from, banding.order + Sides.PADDING, 0);
-    }
-
     private void substituteBack(Band band, Lines x, Sides sides) {
         boolean sound = true;
         for (int end = band.order; end > 0; end -= rowsPerPass) {
             int row = Math.max(end - rowsPerPass, 0);
-            sound &= SharedKernel.suits(band, strip.width, strip.lanes())
+            sound &= sharesCoefficients(band)
                     ? shared().backward(band, sides, row, end)
                     : elimination.backward(band, sides, row, end);
-            strip.limitRows(row, end);
-            for (int i = 0; i < banding.sides.size(); i++) {
-                strip.store(x, banding.sides.get(i), sides.memory(), sides.start());
-            }
+            storeRows(x, sides, row, end);
         }
         if (!sound) {
             diagnose(band, x, sides);

@@ -110,11 +110,16 @@ final class Sweep {
         Strips strips = Strips.ofSides(cpu, banding, lines, family.apply(0));
         int pieces = strips.pieces();
         cpu.run("banded_substitute", Math.multiplyExact(families, pieces), parallel, (task, scratch) -> {
+            int from = strips.firstLineOf(task % pieces);
+            int to = strips.firstLineOf(task % pieces + 1);
+            Lines x = family.apply(task / pieces);
+            if (SharedPipeline.suits(cpu, banding.type, band, x, to - from)) {
+                from = new SharedPipeline(cpu, banding, outcomes, band, x, scratch).solve(from, to);
+            }
             StripSolver solver = new StripSolver(cpu, banding, strips.width(), outcomes);
             Sides sides = banding.sides(scratch, strips.width());
-            Lines x = family.apply(task / pieces);
-            for (int k = strips.firstOf(task % pieces); k < strips.firstOf(task % pieces + 1); k++) {
-                solver.strip.moveTo(k * strips.width(), lines);
+            for (int first = from; first < to; first += strips.width()) {
+                solver.strip.moveTo(first, to);
                 solver.solve(band, x, sides);
             }
         });
