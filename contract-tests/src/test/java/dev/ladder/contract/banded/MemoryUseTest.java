@@ -102,7 +102,7 @@ class MemoryUseTest {
                 }
                 calls.add(solve(context, type, 3, Layout.vector(elements), Layout.vector(elements)));
             }
-            assertThat(Allocations.whenWarm(elements / 2, calls)).isLessThanOrEqualTo(elements / 2);
+            Allocations.assertAtMostWhenWarm(elements / 2, calls);
         }
     }
 }

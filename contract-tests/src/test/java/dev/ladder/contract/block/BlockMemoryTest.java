@@ -85,7 +85,7 @@ class BlockMemoryTest {
                         new Calls<>(context, new Batch<>(type, 7, 40, 9).general(random))::pivoted,
                         new Calls<>(context, new Batch<>(type, 7, 40, 9).dominant(random))::inPlace,
                         new Calls<>(context, new Batch<>(type, 20, 15, 1).general(random))::pivoted);
-                assertThat(Allocations.whenWarm(12_000, calls)).isLessThanOrEqualTo(12_000);
+                Allocations.assertAtMostWhenWarm(12_000, calls);
             }
         }
     }
@@ -102,11 +102,8 @@ class BlockMemoryTest {
                 calls.getLast().forEach(Runnable::run);
             }
             for (int way = 0; way < 3; way++) {
-                long few = Allocations.whenWarm(
-                        Long.MAX_VALUE, List.of(calls.getFirst().get(way)));
-                assertThat(Allocations.whenWarm(
-                                Long.MAX_VALUE, List.of(calls.getLast().get(way))))
-                        .isLessThan(few + 2000);
+                long few = Allocations.of(calls.getFirst().get(way));
+                assertThat(Allocations.of(calls.getLast().get(way))).isLessThan(few + 2000);
             }
         }
     }

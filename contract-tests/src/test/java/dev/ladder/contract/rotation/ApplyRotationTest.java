@@ -224,7 +224,7 @@ class ApplyRotationTest {
                 calls.add(call(Target.VECTOR, context, type));
                 calls.add(call(Target.NATIVE, context, type));
             }
-            assertThat(Allocations.whenWarm(512, calls)).isLessThanOrEqualTo(512);
+            Allocations.assertAtMostWhenWarm(512, calls);
         }
     }
 

@@ -1,6 +1,5 @@
 package dev.ladder.contract.sparse;
 
-import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 
 import dev.ladder.BatchStatus;
@@ -100,7 +99,7 @@ class SparseResourcesTest {
         List<Runnable> calls = new ArrayList<>();
         try (Context context = Context.cpu(1)) {
             Target.TYPES.forEach(type -> addCalls(context, type, calls));
-            assertThat(Allocations.whenWarm(0, calls)).isZero();
+            Allocations.assertAtMostWhenWarm(0, calls);
         }
     }
 

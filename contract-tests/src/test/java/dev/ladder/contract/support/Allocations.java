@@ -1,7 +1,10 @@
 package dev.ladder.contract.support;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import com.sun.management.ThreadMXBean;
 import java.lang.management.ManagementFactory;
+import java.util.Collections;
 import java.util.List;
 
 /** Counts the bytes that warm code allocates on the calling thread. */
@@ -11,21 +14,22 @@ public final class Allocations {
 
     private Allocations() {}
 
+    public static long of(Runnable call) {
+        long before = THREADS.getCurrentThreadAllocatedBytes();
+        call.run();
+        return THREADS.getCurrentThreadAllocatedBytes() - before;
+    }
+
     /**
-     * Runs the calls in turn until none allocates over {@code limit} bytes, as happens once the JIT has compiled them,
-     * and returns the most that one allocated in the last round. It gives up after four minutes.
+     * Runs the calls in turn until none allocates over {@code limit} bytes, as happens once the JIT has compiled them.
+     * Fails after four minutes, with the bytes of each call in the last round.
      */
-    public static long whenWarm(long limit, List<Runnable> calls) {
+    public static void assertAtMostWhenWarm(long limit, List<Runnable> calls) {
         long start = System.nanoTime();
-        long most;
+        List<Long> bytes;
         do {
-            most = 0;
-            for (Runnable call : calls) {
-                long before = THREADS.getCurrentThreadAllocatedBytes();
-                call.run();
-                most = Math.max(most, THREADS.getCurrentThreadAllocatedBytes() - before);
-            }
-        } while (most > limit && System.nanoTime() - start < PATIENCE_NANOS);
-        return most;
+            bytes = calls.stream().map(Allocations::of).toList();
+        } while (Collections.max(bytes) > limit && System.nanoTime() - start < PATIENCE_NANOS);
+        assertThat(Collections.max(bytes)).as("bytes of each call: %s", bytes).isLessThanOrEqualTo(limit);
     }
 }
