@@ -9,18 +9,21 @@ public final class SparseOptions {
     private static final double SINGLE_TOLERANCE = 0.1;
     private static final double BY_PRECISION = 0;
     private static final SparseOptions DEFAULTS =
-            new SparseOptions(new Orders(SparseOrdering.AUTOMATIC, null, null), BY_PRECISION, true, false);
+            new SparseOptions(new Orders(SparseOrdering.AUTOMATIC, null, null), BY_PRECISION, true, false, false);
 
     private final Orders orders;
     private final double tolerance;
     private final boolean refinement;
     private final boolean oneTriangle;
+    private final boolean singularAllowed;
 
-    private SparseOptions(Orders orders, double tolerance, boolean refinement, boolean oneTriangle) {
+    private SparseOptions(
+            Orders orders, double tolerance, boolean refinement, boolean oneTriangle, boolean singularAllowed) {
         this.orders = orders;
         this.tolerance = tolerance;
         this.refinement = refinement;
         this.oneTriangle = oneTriangle;
+        this.singularAllowed = singularAllowed;
     }
 
     /** Returns the automatic ordering, the usual pivot tolerance, refinement, and matrices given in full. */
@@ -53,7 +56,7 @@ public final class SparseOptions {
     }
 
     private SparseOptions with(Orders changed) {
-        return new SparseOptions(changed, tolerance, refinement, oneTriangle);
+        return new SparseOptions(changed, tolerance, refinement, oneTriangle, singularAllowed);
     }
 
     /**
@@ -66,7 +69,7 @@ public final class SparseOptions {
             throw new IllegalArgumentException(
                     "pivotTolerance is " + pivotTolerance + ", but must be above 0 and at most 1");
         }
-        return new SparseOptions(orders, pivotTolerance, refinement, oneTriangle);
+        return new SparseOptions(orders, pivotTolerance, refinement, oneTriangle, singularAllowed);
     }
 
     /**
@@ -75,7 +78,7 @@ public final class SparseOptions {
      * Pivots are guarded still, but row scales are not: {@code repivot} after rescaling rows by an extreme factor.
      */
     public SparseOptions withRefinement(boolean on) {
-        return new SparseOptions(orders, tolerance, on, oneTriangle);
+        return new SparseOptions(orders, tolerance, on, oneTriangle, singularAllowed);
     }
 
     /**
@@ -83,7 +86,16 @@ public final class SparseOptions {
      * off the diagonal then stands for its conjugate mirror image too.
      */
     public SparseOptions withOneTriangle(boolean on) {
-        return new SparseOptions(orders, tolerance, refinement, on);
+        return new SparseOptions(orders, tolerance, refinement, on, singularAllowed);
+    }
+
+    /**
+     * Returns these options with matrices that are singular to working precision solved rather than refused, as inverse
+     * iteration and consistent Neumann problems need. A pivot of zero becomes epsilon times its scale. The solution holds
+     * an arbitrary, often huge, multiple of a null vector.
+     */
+    public SparseOptions withSingularAllowed(boolean on) {
+        return new SparseOptions(orders, tolerance, refinement, oneTriangle, on);
     }
 
     Orders orders() {
@@ -103,5 +115,9 @@ public final class SparseOptions {
 
     boolean hasOneTriangle() {
         return oneTriangle;
+    }
+
+    boolean allowsSingular() {
+        return singularAllowed;
     }
 }
