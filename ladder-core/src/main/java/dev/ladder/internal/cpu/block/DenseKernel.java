@@ -1,33 +1,33 @@
 package dev.ladder.internal.cpu.block;
 
-/** Dense linear algebra on the current blocks of panels. x and c have any number of columns. */
+/** Dense linear algebra on the current blocks of cursors. x and c have any number of columns. */
 interface DenseKernel {
     /** Sets the current weights to the reciprocal of each row's largest entry in three blocks, which may coincide. */
-    void weigh(Pivots pivots, Panel a, Panel b, Panel c);
+    void weigh(Pivots pivots, BlockCursor a, BlockCursor b, BlockCursor c);
 
     /**
      * Overwrites a block, and the one below it if there is one, with the factors of a = L U. Returns true only if no
      * entry was larger than its pivot, so that {@link #factorWithExchanges} would have done the same.
      */
-    boolean factor(Panel a, Pivots pivots);
+    boolean factor(BlockCursor a, Pivots pivots);
 
     /** The same for P a = L U, given the rows' weights. */
-    void factorWithExchanges(Panel a, Pivots pivots);
+    void factorWithExchanges(BlockCursor a, Pivots pivots);
 
     /** x = P x, where x has a block below it if the factored block had. */
-    void exchange(Panel x, Pivots pivots);
+    void exchange(BlockCursor x, Pivots pivots);
 
     /** x = L^-1 x */
-    void solveLower(Panel lu, Panel x);
+    void solveLower(BlockCursor lu, BlockCursor x);
 
     /** x = U^-1 x */
-    void solveUpper(Panel lu, Panel x);
+    void solveUpper(BlockCursor lu, BlockCursor x);
 
     /** c = c - a b, where c and b have the same memory and leading dimension. */
-    void subtractProduct(Panel c, Panel a, Panel b);
+    void subtractProduct(BlockCursor c, BlockCursor a, BlockCursor b);
 
-    void clear(Panel x);
+    void clear(BlockCursor x);
 
     /** Returns a bit for each member with an entry that is not finite. */
-    long notFinite(Panel x);
+    long notFinite(BlockCursor x);
 }

@@ -1,13 +1,13 @@
 package dev.ladder.internal.cpu.block;
 
 /**
- * Gaussian elimination of a group of packed systems, one block row at a time. Slot k of each panel holds a block of
+ * Gaussian elimination of a group of packed systems, one block row at a time. Slot k of each cursor holds a block of
  * block row k, so {@code lower} starts at slot 1.
  */
 abstract sealed class Elimination permits ThomasElimination, PivotedElimination {
-    final Panel lower;
-    final Panel diagonal;
-    final Panel upper;
+    final BlockCursor lower;
+    final BlockCursor diagonal;
+    final BlockCursor upper;
     final Pivots pivots;
     final DenseKernel dense;
     final int blocks;
@@ -26,9 +26,9 @@ abstract sealed class Elimination permits ThomasElimination, PivotedElimination 
     Elimination(Plan plan, Storage storage, boolean pivoted, Kept kept) {
         Packing packing = plan.packing();
         int window = plan.window();
-        this.lower = Panel.squares(packing, storage.scalars(), kept == Kept.ALL ? -1 : window - 1);
-        this.diagonal = Panel.squares(packing, storage.scalars(), kept == Kept.ALL || pivoted ? -1 : window - 1);
-        this.upper = Panel.squares(packing, storage.scalars(), kept == Kept.NONE ? 2 * window - 1 : -1);
+        this.lower = BlockCursor.squares(packing, storage.scalars(), kept == Kept.ALL ? -1 : window - 1);
+        this.diagonal = BlockCursor.squares(packing, storage.scalars(), kept == Kept.ALL || pivoted ? -1 : window - 1);
+        this.upper = BlockCursor.squares(packing, storage.scalars(), kept == Kept.NONE ? 2 * window - 1 : -1);
         this.pivots = new Pivots(packing, pivoted);
         this.dense = packing.kernel();
         this.blocks = plan.blocks();
@@ -60,8 +60,8 @@ abstract sealed class Elimination permits ThomasElimination, PivotedElimination 
     abstract boolean factorRow(int k);
 
     /** Takes the steps of forward substitution that factoring block row k has made possible. */
-    abstract void forward(int k, Panel x);
+    abstract void forward(int k, BlockCursor x);
 
     /** Takes step k of back substitution. */
-    abstract void backward(int k, Panel x);
+    abstract void backward(int k, BlockCursor x);
 }

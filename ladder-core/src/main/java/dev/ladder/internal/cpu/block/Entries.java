@@ -46,7 +46,7 @@ final class Entries {
     }
 
     @Inline
-    static void weigh(Pivots pivots, Panel a, Panel b, Panel c) {
+    static void weigh(Pivots pivots, BlockCursor a, BlockCursor b, BlockCursor c) {
         for (int i = 0; i < a.height; i += Value.lanes()) {
             Real largest = Real.of(pivots.smallest);
             for (int j = 0; j < a.size; j++) {
@@ -89,7 +89,7 @@ final class Entries {
 
     /** Exchanges two rows, given by the real parts of their first entries. */
     @Inline
-    static void swapRows(Panel x, int first, int second) {
+    static void swapRows(BlockCursor x, int first, int second) {
         Memory memory = x.memory;
         int step = Value.parts() * x.ld;
         for (int j = 0; j < x.columns; j++) {
@@ -108,7 +108,7 @@ final class Entries {
     }
 
     @Inline
-    static void clear(Panel x) {
+    static void clear(BlockCursor x) {
         for (int i = 0; i < x.columns * x.ld; i += Value.lanes()) {
             Value.constant(0).storePack(x.memory, x.at + i);
         }
@@ -116,7 +116,7 @@ final class Entries {
 
     /** Returns a bit for each lane with an entry that is not finite. */
     @Inline
-    static long notFinite(Panel x) {
+    static long notFinite(BlockCursor x) {
         long lanes = 0;
         for (int j = 0; j < x.columns; j++) {
             for (int i = 0; i < x.height; i += Value.lanes()) {

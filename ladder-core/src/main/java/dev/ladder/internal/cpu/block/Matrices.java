@@ -50,7 +50,7 @@ final class Matrices {
      * Leaves the factors in the elimination's storage, and substitutes forward in x while they are in cache. Returns
      * false if all that has to be done again.
      */
-    boolean factor(@Nullable Panel x) {
+    boolean factor(@Nullable BlockCursor x) {
         for (int from = 0; from < blocks; from += window) {
             load(from);
             for (int k = from; k < end(from); k++) {
@@ -83,7 +83,7 @@ final class Matrices {
     }
 
     /** Solves for x, where the caller's matrices hold factors. */
-    void solveFactored(Panel x) {
+    void solveFactored(BlockCursor x) {
         for (int from = 0; from < blocks; from += window) {
             loadLower(from);
             copyDiagonal(IN, from);

@@ -4,7 +4,7 @@ import dev.ladder.data.Operand;
 import dev.ladder.internal.cpu.runtime.Operands;
 import dev.ladder.internal.memory.Memory;
 
-/** A cursor over an operand: the members of one group, which it copies into panels and back. */
+/** A cursor over an operand: the members of one group, which it copies into work space and back. */
 final class Members {
     /** For each lane, where its member starts. Lanes beyond those present repeat the last member. */
     final Memory[] memories;
@@ -49,16 +49,17 @@ final class Members {
         }
     }
 
-    /** Copies square blocks {@code from} to {@code to - 1}. The first has {@code slot} in the panel. */
-    void copyBlocks(Direction direction, int from, int to, Panel panel, int slot) {
+    /** Copies square blocks {@code from} to {@code to - 1}. The first goes with {@code slot} of the cursor. */
+    void copyBlocks(Direction direction, int from, int to, BlockCursor cursor, int slot) {
         int size = packing.size();
-        copyPieces(direction, from * ld * size, ld, (to - from) * size, panel.memory, panel.position(slot), panel.ld);
+        copyPieces(
+                direction, from * ld * size, ld, (to - from) * size, cursor.memory, cursor.position(slot), cursor.ld);
     }
 
-    /** Copies a panel's worth of columns from {@code first} on. Their block rows lie {@code blockStep} apart. */
-    void copyColumns(Direction direction, int first, long blockStep, int blocks, Panel panel) {
-        for (int j = 0; j < panel.columns; j++) {
-            copyPieces(direction, (first + j) * ld, blockStep, blocks, panel.memory, j * panel.ld, panel.blockStep);
+    /** Copies the cursor's number of columns from {@code first} on. Their block rows lie {@code blockStep} apart. */
+    void copyColumns(Direction direction, int first, long blockStep, int blocks, BlockCursor cursor) {
+        for (int j = 0; j < cursor.columns; j++) {
+            copyPieces(direction, (first + j) * ld, blockStep, blocks, cursor.memory, j * cursor.ld, cursor.blockStep);
         }
     }
 

@@ -7,7 +7,7 @@ import dev.ladder.internal.memory.Memory;
 
 /**
  * Steps on a square of up to 4 x 4 packs. Each loads the square in straight-line code, where the JIT compiler merges
- * the bounds checks, and then applies it to the columns of a panel. A square ends where its block does; beyond that,
+ * the bounds checks, and then applies it to the columns of a block. A square ends where its block does; beyond that,
  * its corner is loaded again and not used.
  */
 final class MicroKernels {
@@ -31,7 +31,8 @@ final class MicroKernels {
      * terms. The loops end on equality, which keeps the JIT compiler from hoisting each bounds check on its own.
      */
     @Inline
-    static void subtractProduct(int size, int direction, Panel c, Panel a, Panel b, int row, int term, int count) {
+    static void subtractProduct(
+            int size, int direction, BlockCursor c, BlockCursor a, BlockCursor b, int row, int term, int count) {
         int rows = extent(size, direction > 0 ? size - row : row + 1);
         int down = direction * Value.lanes();
         int across = direction * leadingDimension(size);
@@ -106,7 +107,7 @@ final class MicroKernels {
 
     /** Forward substitution with the triangle of L from entry (top, top) down. */
     @Inline
-    static void solveLower(int size, Panel lu, Panel x, int top) {
+    static void solveLower(int size, BlockCursor lu, BlockCursor x, int top) {
         int rows = extent(size, size - top);
         if (rows == 1) {
             return;
@@ -147,7 +148,7 @@ final class MicroKernels {
 
     /** Back substitution with the triangle of U from entry (bottom, bottom) up. */
     @Inline
-    static void solveUpper(int size, Panel lu, Panel x, int bottom) {
+    static void solveUpper(int size, BlockCursor lu, BlockCursor x, int bottom) {
         int corner = lu.at + bottom * (Value.lanes() + leadingDimension(size));
         int first = x.at + bottom * Value.lanes();
         substitute(size, -1, extent(size, bottom + 1), lu.memory, corner, x.memory, first, x.ld, x.columns);
@@ -158,7 +159,7 @@ final class MicroKernels {
      * starts at {@code row}. Returns whether they are all {@linkplain Entries#isSmall small}.
      */
     @Inline
-    static boolean makeMultipliers(int size, Panel lu, int left, int row, int rows) {
+    static boolean makeMultipliers(int size, BlockCursor lu, int left, int row, int rows) {
         int corner = lu.at + left * (Value.lanes() + leadingDimension(size));
         int first = row + left * leadingDimension(size);
         return substitute(size, 1, extent(size, size - left), lu.memory, corner, lu.memory, first, Value.lanes(), rows);
@@ -233,7 +234,7 @@ final class MicroKernels {
      * all pivots have finite reciprocals and all multipliers are {@linkplain Entries#isSmall small}.
      */
     @Inline
-    static boolean factor(int size, Panel a, int top) {
+    static boolean factor(int size, BlockCursor a, int top) {
         int order = extent(size, size - top);
         int down = Value.lanes();
         int c0 = a.at + top * (down + leadingDimension(size));

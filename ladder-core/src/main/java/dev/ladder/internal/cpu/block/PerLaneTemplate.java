@@ -21,12 +21,12 @@ final class PerLaneTemplate implements DenseKernel {
     private static final int LD = MicroKernels.leadingDimension(SIZE);
 
     @Override
-    public void weigh(Pivots pivots, Panel a, Panel b, Panel c) {
+    public void weigh(Pivots pivots, BlockCursor a, BlockCursor b, BlockCursor c) {
         Entries.weigh(pivots, a, b, c);
     }
 
     @Override
-    public boolean factor(Panel a, Pivots pivots) {
+    public boolean factor(BlockCursor a, Pivots pivots) {
         boolean small = true;
         for (int first = 0; first < SIZE; first += SIDE) {
             int end = Math.min(first + SIDE, SIZE);
@@ -45,23 +45,23 @@ final class PerLaneTemplate implements DenseKernel {
         return small;
     }
 
-    private static boolean factorSquare(Panel a, int top) {
+    private static boolean factorSquare(BlockCursor a, int top) {
         return MicroKernels.factor(SIZE, a, top);
     }
 
-    private static void checkPivots(Panel a, int from, int to, Pivots pivots) {
+    private static void checkPivots(BlockCursor a, int from, int to, Pivots pivots) {
         for (int p = from; p < to; p++) {
             Value pivot = entry(a, p, p);
             Entries.checkPivot(pivot, pivot.reciprocal(), pivots, p);
         }
     }
 
-    private static boolean makeMultipliers(Panel a, int left, int row, int rows) {
+    private static boolean makeMultipliers(BlockCursor a, int left, int row, int rows) {
         return MicroKernels.makeMultipliers(SIZE, a, left, row, rows);
     }
 
     @Override
-    public void factorWithExchanges(Panel a, Pivots pivots) {
+    public void factorWithExchanges(BlockCursor a, Pivots pivots) {
         for (int first = 0; first < SIZE; first += SIDE) {
             int end = Math.min(first + SIDE, SIZE);
             for (int p = first; p < end; p++) {
@@ -75,7 +75,7 @@ final class PerLaneTemplate implements DenseKernel {
     }
 
     /** Makes the multipliers of column p, and updates up to three columns after it. */
-    private static void eliminate(Panel a, int p, int columns, Pivots pivots) {
+    private static void eliminate(BlockCursor a, int p, int columns, Pivots pivots) {
         Memory memory = a.memory;
         int diagonal = a.at + p * LD + p * Value.lanes();
         Value pivot = Value.loadPack(memory, diagonal);
@@ -103,9 +103,9 @@ final class PerLaneTemplate implements DenseKernel {
     }
 
     /** Applies the multipliers of the four columns before {@code end} to the rest. */
-    private static void updateColumnsFrom(int end, Panel a) {
+    private static void updateColumnsFrom(int end, BlockCursor a) {
         int first = end - SIDE;
-        Panel rest = a.spare();
+        BlockCursor rest = a.spare();
         rest.at = a.at + end * LD;
         rest.columns = SIZE - end;
         lowerTriangle(a, rest, first);
@@ -113,8 +113,8 @@ final class PerLaneTemplate implements DenseKernel {
             forward(rest, a, rest, top, first, SIDE);
         }
         if (a.below >= 0) {
-            Panel under = rest.spare();
-            Panel multipliers = under.spare();
+            BlockCursor under = rest.spare();
+            BlockCursor multipliers = under.spare();
             under.at = a.below + end * LD;
             under.columns = rest.columns;
             multipliers.at = a.below;
@@ -125,11 +125,11 @@ final class PerLaneTemplate implements DenseKernel {
     }
 
     @Inline
-    private static int row(Panel x, int row) {
+    private static int row(BlockCursor x, int row) {
         return row < SIZE ? x.at + row * Value.lanes() : x.below + (row - SIZE) * Value.lanes();
     }
 
-    private static void choosePivots(Panel a, int p, Pivots pivots) {
+    private static void choosePivots(BlockCursor a, int p, Pivots pivots) {
         int rows = a.below < 0 ? SIZE : 2 * SIZE;
         Real ownSize = entry(a, p, p).magnitude();
         Real ownMerit = merit(a, p, p, pivots);
@@ -162,23 +162,23 @@ final class PerLaneTemplate implements DenseKernel {
         }
     }
 
-    private static Value entry(Panel a, int i, int j) {
+    private static Value entry(BlockCursor a, int i, int j) {
         return Value.loadPack(a.memory, row(a, i) + j * LD);
     }
 
-    private static Real merit(Panel a, int i, int p, Pivots pivots) {
+    private static Real merit(BlockCursor a, int i, int p, Pivots pivots) {
         Value weight = Value.loadPack(pivots.weights.memory, row(pivots.weights, i));
         return Entries.merit(entry(a, i, p), weight, pivots);
     }
 
-    private static void swapRows(Panel x, int lane, int first, int second) {
+    private static void swapRows(BlockCursor x, int lane, int first, int second) {
         if (first != second) {
             Entries.swapRows(x, Entries.realPart(row(x, first), lane), Entries.realPart(row(x, second), lane));
         }
     }
 
     @Override
-    public void exchange(Panel x, Pivots pivots) {
+    public void exchange(BlockCursor x, Pivots pivots) {
         for (int p = 0; p < SIZE; p++) {
             for (int lane = 0; lane < Value.lanes(); lane++) {
                 swapRows(x, lane, p, pivots.row(p, lane));
@@ -187,7 +187,7 @@ final class PerLaneTemplate implements DenseKernel {
     }
 
     @Override
-    public void solveLower(Panel lu, Panel x) {
+    public void solveLower(BlockCursor lu, BlockCursor x) {
         lowerTriangle(lu, x, 0);
         for (int top = SIDE; top < SIZE; top += SIDE) {
             forward(x, lu, x, top, 0, top);
@@ -196,7 +196,7 @@ final class PerLaneTemplate implements DenseKernel {
     }
 
     @Override
-    public void solveUpper(Panel lu, Panel x) {
+    public void solveUpper(BlockCursor lu, BlockCursor x) {
         upperTriangle(lu, x, SIZE - 1);
         for (int bottom = SIZE - 1 - SIDE; bottom >= 0; bottom -= SIDE) {
             backward(x, lu, bottom);
@@ -205,35 +205,35 @@ final class PerLaneTemplate implements DenseKernel {
     }
 
     @Override
-    public void subtractProduct(Panel c, Panel a, Panel b) {
+    public void subtractProduct(BlockCursor c, BlockCursor a, BlockCursor b) {
         for (int top = 0; top < SIZE; top += SIDE) {
             forward(c, a, b, top, 0, SIZE);
         }
     }
 
-    private static void forward(Panel c, Panel a, Panel b, int top, int from, int terms) {
+    private static void forward(BlockCursor c, BlockCursor a, BlockCursor b, int top, int from, int terms) {
         MicroKernels.subtractProduct(SIZE, 1, c, a, b, top, from, terms);
     }
 
-    private static void backward(Panel x, Panel u, int bottom) {
+    private static void backward(BlockCursor x, BlockCursor u, int bottom) {
         MicroKernels.subtractProduct(SIZE, -1, x, u, x, bottom, SIZE - 1, SIZE - 1 - bottom);
     }
 
-    private static void lowerTriangle(Panel lu, Panel x, int top) {
+    private static void lowerTriangle(BlockCursor lu, BlockCursor x, int top) {
         MicroKernels.solveLower(SIZE, lu, x, top);
     }
 
-    private static void upperTriangle(Panel lu, Panel x, int bottom) {
+    private static void upperTriangle(BlockCursor lu, BlockCursor x, int bottom) {
         MicroKernels.solveUpper(SIZE, lu, x, bottom);
     }
 
     @Override
-    public void clear(Panel x) {
+    public void clear(BlockCursor x) {
         Entries.clear(x);
     }
 
     @Override
-    public long notFinite(Panel x) {
+    public long notFinite(BlockCursor x) {
         return Entries.notFinite(x);
     }
 }

@@ -8,14 +8,14 @@ package dev.ladder.internal.cpu.block;
  * sought and rows not weighed. Then the group starts again; the result is the same either way.
  */
 final class PivotedElimination extends Elimination {
-    private final Panel fill;
+    private final BlockCursor fill;
 
     /** Stays set for later groups, since the members of a batch tend to be alike. */
     private boolean seeking;
 
     PivotedElimination(Plan plan, Storage storage, Kept kept) {
         super(plan, storage, true, kept);
-        this.fill = Panel.squares(plan.packing(), storage.scalars(), -1);
+        this.fill = BlockCursor.squares(plan.packing(), storage.scalars(), -1);
     }
 
     @Override
@@ -29,7 +29,7 @@ final class PivotedElimination extends Elimination {
         if (seeking) {
             pivots.weights.moveTo(k % 2);
             diagonal.moveTo(k);
-            Panel left = k > 0 ? lower.moveTo(k) : diagonal;
+            BlockCursor left = k > 0 ? lower.moveTo(k) : diagonal;
             dense.weigh(pivots, left, diagonal, k < blocks - 1 ? upper.moveTo(k) : diagonal);
         }
         if (k > 0) {
@@ -44,7 +44,7 @@ final class PivotedElimination extends Elimination {
     }
 
     /** Factors block column k, and returns whether the result stands. */
-    private boolean factor(int k, Panel column) {
+    private boolean factor(int k, BlockCursor column) {
         pivots.moveTo(k).clear();
         if (seeking) {
             dense.factorWithExchanges(column, pivots);
@@ -64,7 +64,7 @@ final class PivotedElimination extends Elimination {
     }
 
     /** Applies the current block column's exchanges and multipliers to two block rows. */
-    private void applyMultipliers(Panel x, Panel below) {
+    private void applyMultipliers(BlockCursor x, BlockCursor below) {
         if (pivots.reach() != Pivots.NOWHERE) {
             dense.exchange(x, pivots);
         }
@@ -81,7 +81,7 @@ final class PivotedElimination extends Elimination {
     }
 
     @Override
-    void forward(int k, Panel x) {
+    void forward(int k, BlockCursor x) {
         if (k > 0) {
             diagonal.moveTo(k - 1);
             lower.moveTo(k);
@@ -96,7 +96,7 @@ final class PivotedElimination extends Elimination {
     }
 
     @Override
-    void backward(int k, Panel x) {
+    void backward(int k, BlockCursor x) {
         x.moveTo(k);
         if (hasFill(k)) {
             dense.subtractProduct(x, fill.moveTo(k), x.spare().moveTo(k + 2));

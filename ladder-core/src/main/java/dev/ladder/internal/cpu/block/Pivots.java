@@ -18,7 +18,7 @@ final class Pivots {
     final int[] codes;
 
     /** A column of two blocks: the weights of the rows in which pivots are sought. They move with their rows. */
-    final Panel weights;
+    final BlockCursor weights;
 
     /** The smallest normal number. */
     final double smallest;
@@ -37,8 +37,11 @@ final class Pivots {
         this.size = packing.size();
         this.members = packing.members();
         this.codes = new int[members];
-        this.weights = Panel.blockRows(
-                packing, Scratch.newMemory(packing.type(), enabled ? Panel.blockRowsLength(packing, 2, 1) : 0), 2, 1);
+        this.weights = BlockCursor.blockRows(
+                packing,
+                Scratch.newMemory(packing.type(), enabled ? BlockCursor.blockRowsLength(packing, 2, 1) : 0),
+                2,
+                1);
         this.smallest = packing.type().isSinglePrecision() ? Float.MIN_NORMAL : Double.MIN_NORMAL;
     }
 

@@ -6,7 +6,7 @@ import dev.ladder.internal.memory.Memory;
 
 /** Holds some columns of a group's right-hand sides in work space while they are solved. */
 final class Sides {
-    final Panel panel;
+    final BlockCursor panel;
 
     private final Members members;
     private final Source source;
@@ -39,14 +39,14 @@ final class Sides {
         Packing packing = plan.packing();
         this.blocks = plan.blocks();
         Memory memory = scratch.scalars(1, packing.type(), length(plan, source.columns()));
-        this.panel = Panel.blockRows(packing, memory, blocks, Math.min(source.columns(), Plan.COLUMNS_AT_ONCE));
+        this.panel = BlockCursor.blockRows(packing, memory, blocks, Math.min(source.columns(), Plan.COLUMNS_AT_ONCE));
         this.members = new Members(packing, source.members());
         this.source = source;
         this.dense = packing.kernel();
     }
 
     static long length(Plan plan, int columns) {
-        return Panel.blockRowsLength(plan.packing(), plan.blocks(), Math.min(columns, Plan.COLUMNS_AT_ONCE));
+        return BlockCursor.blockRowsLength(plan.packing(), plan.blocks(), Math.min(columns, Plan.COLUMNS_AT_ONCE));
     }
 
     void load(int firstMember, int chunk) {

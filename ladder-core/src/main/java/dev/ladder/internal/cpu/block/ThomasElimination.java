@@ -23,7 +23,7 @@ final class ThomasElimination extends Elimination {
 
     /** X(k) = E(k)^-1 (X(k) - A(k - 1) X(k - 1)) */
     @Override
-    void forward(int k, Panel x) {
+    void forward(int k, BlockCursor x) {
         x.moveTo(k);
         if (k > 0) {
             dense.subtractProduct(x, lower.moveTo(k), x.spare().moveTo(k - 1));
@@ -34,7 +34,7 @@ final class ThomasElimination extends Elimination {
 
     /** X(k) = X(k) - F(k) X(k + 1) */
     @Override
-    void backward(int k, Panel x) {
+    void backward(int k, BlockCursor x) {
         if (k < blocks - 1) {
             dense.subtractProduct(x.moveTo(k), upper.moveTo(k), x.spare().moveTo(k + 1));
         }

@@ -16,30 +16,30 @@ import java.lang.invoke.MethodHandles;
  * fit one pack is a tiled product. Rows of padding are computed too, but never read into other rows.
  */
 final class TiledTemplate implements DenseKernel {
-    /** The leading dimension of every panel. As a constant, it takes the bounds checks and address sums out of loops. */
+    /** The leading dimension of every block. As a constant, it takes the bounds checks and address sums out of loops. */
     private static final int LD = Specialised.parameter(MethodHandles.lookup());
 
     @Override
-    public void weigh(Pivots pivots, Panel a, Panel b, Panel c) {
+    public void weigh(Pivots pivots, BlockCursor a, BlockCursor b, BlockCursor c) {
         Entries.weigh(pivots, a, b, c);
     }
 
     @Override
-    public boolean factor(Panel a, Pivots pivots) {
+    public boolean factor(BlockCursor a, Pivots pivots) {
         return factor(a, pivots, false);
     }
 
     @Override
-    public void factorWithExchanges(Panel a, Pivots pivots) {
+    public void factorWithExchanges(BlockCursor a, Pivots pivots) {
         factor(a, pivots, true);
     }
 
-    private static boolean factor(Panel a, Pivots pivots, boolean exchanging) {
+    private static boolean factor(BlockCursor a, Pivots pivots, boolean exchanging) {
         boolean small = true;
         int width = Math.max(Value.lanes(), 8);
-        Panel group = a.spare();
-        Panel under = group.spare();
-        Panel multipliers = under.spare();
+        BlockCursor group = a.spare();
+        BlockCursor under = group.spare();
+        BlockCursor multipliers = under.spare();
         for (int first = 0; first < a.size; first += width) {
             group.at = a.at + first * LD;
             group.columns = Math.min(width, a.size - first);
@@ -62,7 +62,7 @@ final class TiledTemplate implements DenseKernel {
     }
 
     /** Makes the multipliers of column p, and updates the columns after it up to {@code end}. Says if they are small. */
-    private static boolean eliminate(Panel a, int p, int end, Pivots pivots) {
+    private static boolean eliminate(BlockCursor a, int p, int end, Pivots pivots) {
         int column = p * LD;
         Value pivot = Entries.broadcast(a.memory, a.at + column, p);
         Value reciprocal = pivot.reciprocal();
@@ -88,7 +88,7 @@ final class TiledTemplate implements DenseKernel {
     }
 
     /** Subtracts a multiple of row p from a pack of rows, between columns p and {@code end}. Says if it is small. */
-    private static boolean update(Panel a, int rows, int p, int end, Value multiplier) {
+    private static boolean update(BlockCursor a, int rows, int p, int end, Value multiplier) {
         Memory memory = a.memory;
         int top = a.at;
         for (int j = (p + 1) * LD; j < end * LD; j += LD) {
@@ -101,13 +101,13 @@ final class TiledTemplate implements DenseKernel {
 
     /** Returns the pack that starts i scalars down a block and the one below it. */
     @Inline
-    private static int pack(Panel x, int i) {
+    private static int pack(BlockCursor x, int i) {
         return i < x.height ? x.at + i : x.below + i - x.height;
     }
 
-    private static void choosePivot(Panel a, int p, Pivots pivots) {
+    private static void choosePivot(BlockCursor a, int p, Pivots pivots) {
         int rows = a.below < 0 ? a.height : 2 * a.height;
-        Panel weights = pivots.weights;
+        BlockCursor weights = pivots.weights;
         Value own = Entries.broadcast(a.memory, a.at + p * LD, p);
         Real ownMerit = Entries.merit(own, Entries.broadcast(weights.memory, weights.at, p), pivots);
         Real merits = ownMerit;
@@ -150,7 +150,7 @@ final class TiledTemplate implements DenseKernel {
         }
     }
 
-    private static void swapRows(Panel x, int first, int second) {
+    private static void swapRows(BlockCursor x, int first, int second) {
         if (first != second) {
             int other = second < x.size ? Entries.realPart(x.at, second) : Entries.realPart(x.below, second - x.size);
             Entries.swapRows(x, Entries.realPart(x.at, first), other);
@@ -158,18 +158,18 @@ final class TiledTemplate implements DenseKernel {
     }
 
     @Override
-    public void exchange(Panel x, Pivots pivots) {
+    public void exchange(BlockCursor x, Pivots pivots) {
         for (int p = 0; p < x.size; p++) {
             swapRows(x, p, pivots.row(p, 0));
         }
     }
 
     @Override
-    public void solveLower(Panel lu, Panel x) {
+    public void solveLower(BlockCursor lu, BlockCursor x) {
         solveLower(lu, x, x.size);
     }
 
-    private static void solveLower(Panel lu, Panel x, int rows) {
+    private static void solveLower(BlockCursor lu, BlockCursor x, int rows) {
         int lanes = Value.lanes();
         for (int top = 0; top < rows; top += 2 * lanes) {
             int middle = top + lanes;
@@ -182,7 +182,7 @@ final class TiledTemplate implements DenseKernel {
         }
     }
 
-    private static void lowerTriangle(Panel lu, Panel x, int top) {
+    private static void lowerTriangle(BlockCursor lu, BlockCursor x, int top) {
         Memory memory = x.memory;
         int end = x.at + top + x.columns * LD;
         int rows = Math.min(Value.lanes(), x.size - top);
@@ -198,7 +198,7 @@ final class TiledTemplate implements DenseKernel {
     }
 
     @Override
-    public void solveUpper(Panel lu, Panel x) {
+    public void solveUpper(BlockCursor lu, BlockCursor x) {
         int lanes = Value.lanes();
         for (int bottom = x.height; bottom > 0; bottom -= 2 * lanes) {
             int middle = bottom - lanes;
@@ -211,7 +211,7 @@ final class TiledTemplate implements DenseKernel {
         }
     }
 
-    private static void upperTriangle(Panel lu, Panel x, int top) {
+    private static void upperTriangle(BlockCursor lu, BlockCursor x, int top) {
         Memory memory = x.memory;
         int end = x.at + top + x.columns * LD;
         for (int p = Math.min(Value.lanes(), x.size - top) - 1; p >= 0; p--) {
@@ -232,23 +232,24 @@ final class TiledTemplate implements DenseKernel {
     }
 
     @Override
-    public void subtractProduct(Panel c, Panel a, Panel b) {
+    public void subtractProduct(BlockCursor c, BlockCursor a, BlockCursor b) {
         forward(c, a, b, 0, c.height, 0, c.size);
     }
 
     /** c(top:bottom, :) -= a(top:bottom, from:to) b(from:to, :) */
-    private static void forward(Panel c, Panel a, Panel b, int top, int bottom, int from, int to) {
+    private static void forward(BlockCursor c, BlockCursor a, BlockCursor b, int top, int bottom, int from, int to) {
         product(FORWARD, c, a, b, top, bottom, from, to);
     }
 
     /** x(top:bottom, :) -= u(top:bottom, bottom:to) x(bottom:to, :), last term first. */
-    private static void backward(Panel x, Panel u, int top, int bottom, int to) {
+    private static void backward(BlockCursor x, BlockCursor u, int top, int bottom, int to) {
         product(BACKWARD, x, u, x, top, bottom, bottom, to);
     }
 
     /** A complex tile of two packs and four columns would not fit 16 registers. */
     @Inline
-    private static void product(int direction, Panel c, Panel a, Panel b, int top, int bottom, int from, int to) {
+    private static void product(
+            int direction, BlockCursor c, BlockCursor a, BlockCursor b, int top, int bottom, int from, int to) {
         int i = from < to ? top : bottom;
         while (i < bottom) {
             boolean fits = Value.parts() == 1 || c.columns < Tiles.WIDTH;
@@ -265,7 +266,8 @@ final class TiledTemplate implements DenseKernel {
 
     /** Each shape has a method of its own: HotSpot's first compiler gives up on one that holds several. */
     @Inline
-    private static void strip(int direction, int packs, Panel c, Panel a, Panel b, int top, int from, int to) {
+    private static void strip(
+            int direction, int packs, BlockCursor c, BlockCursor a, BlockCursor b, int top, int from, int to) {
         if (direction == FORWARD && packs == 2) {
             forwardTwo(c, a, b, top, from, to);
         } else if (direction == FORWARD) {
@@ -277,33 +279,34 @@ final class TiledTemplate implements DenseKernel {
         }
     }
 
-    private static void forwardTwo(Panel c, Panel a, Panel b, int top, int from, int to) {
+    private static void forwardTwo(BlockCursor c, BlockCursor a, BlockCursor b, int top, int from, int to) {
         Tiles.strip(FORWARD, 2, LD, c, a, b, top, from, to);
     }
 
-    private static void forwardOne(Panel c, Panel a, Panel b, int top, int from, int to) {
+    private static void forwardOne(BlockCursor c, BlockCursor a, BlockCursor b, int top, int from, int to) {
         Tiles.strip(FORWARD, 1, LD, c, a, b, top, from, to);
     }
 
-    private static void backwardTwo(Panel x, Panel u, int top, int from, int to) {
+    private static void backwardTwo(BlockCursor x, BlockCursor u, int top, int from, int to) {
         Tiles.strip(BACKWARD, 2, LD, x, u, x, top, from, to);
     }
 
-    private static void backwardOne(Panel x, Panel u, int top, int from, int to) {
+    private static void backwardOne(BlockCursor x, BlockCursor u, int top, int from, int to) {
         Tiles.strip(BACKWARD, 1, LD, x, u, x, top, from, to);
     }
 
-    private static void rest(int direction, int packs, Panel c, Panel a, Panel b, int top, int from, int to) {
+    private static void rest(
+            int direction, int packs, BlockCursor c, BlockCursor a, BlockCursor b, int top, int from, int to) {
         Tiles.rest(direction, packs, LD, c, a, b, top, from, to);
     }
 
     @Override
-    public void clear(Panel x) {
+    public void clear(BlockCursor x) {
         Entries.clear(x);
     }
 
     @Override
-    public long notFinite(Panel x) {
+    public long notFinite(BlockCursor x) {
         return Entries.notFinite(x) == 0 ? 0 : 1;
     }
 }

@@ -21,7 +21,8 @@ final class Tiles {
 
     /** Takes terms {@code from} to {@code to - 1} into the whole tiles that start {@code top} down c and a. */
     @Inline
-    static void strip(int direction, int packs, int ld, Panel c, Panel a, Panel b, int top, int from, int to) {
+    static void strip(
+            int direction, int packs, int ld, BlockCursor c, BlockCursor a, BlockCursor b, int top, int from, int to) {
         for (int j = 0; j < (c.columns & -WIDTH); j += WIDTH) {
             tile(direction, packs, WIDTH, ld, c, a, b, top, j, from, to);
         }
@@ -29,7 +30,8 @@ final class Tiles {
 
     /** The same for the columns that are left over. */
     @Inline
-    static void rest(int direction, int packs, int ld, Panel c, Panel a, Panel b, int top, int from, int to) {
+    static void rest(
+            int direction, int packs, int ld, BlockCursor c, BlockCursor a, BlockCursor b, int top, int from, int to) {
         for (int j = c.columns & -WIDTH; j < c.columns; j++) {
             tile(direction, packs, 1, ld, c, a, b, top, j, from, to);
         }
@@ -42,9 +44,9 @@ final class Tiles {
             int packs,
             int columns,
             int ld,
-            Panel c,
-            Panel a,
-            Panel b,
+            BlockCursor c,
+            BlockCursor a,
+            BlockCursor b,
             int top,
             int j,
             int from,

@@ -4,7 +4,7 @@ import dev.ladder.internal.memory.Memory;
 import org.jspecify.annotations.Nullable;
 
 /** A cursor over a sequence of packed blocks in work space. Positions count scalars. */
-final class Panel {
+final class BlockCursor {
     Memory memory;
 
     /** The rows of a block, and the scalars that they take in a column. */
@@ -23,13 +23,13 @@ final class Panel {
 
     private final Packing packing;
     private final int slotMask;
-    private @Nullable Panel spare;
+    private @Nullable BlockCursor spare;
 
     /** Block 0. */
     private int origin;
 
     /** Block k lies at {@code origin + (k & slotMask) * blockStep}. */
-    private Panel(Packing packing, Memory memory, int ld, int blockStep, int slotMask) {
+    private BlockCursor(Packing packing, Memory memory, int ld, int blockStep, int slotMask) {
         this.packing = packing;
         this.memory = memory;
         this.size = packing.size();
@@ -41,19 +41,21 @@ final class Panel {
     }
 
     /** Returns square blocks, one after another. They reuse slots in turn unless {@code slotMask} is -1. */
-    static Panel squares(Packing packing, Memory memory, int slotMask) {
-        return new Panel(packing, memory, (int) packing.leadingDimension(1), (int) packing.blockLength(), slotMask);
+    static BlockCursor squares(Packing packing, Memory memory, int slotMask) {
+        return new BlockCursor(
+                packing, memory, (int) packing.leadingDimension(1), (int) packing.blockLength(), slotMask);
     }
 
     /**
      * Returns the block rows of a matrix that is {@code blocks} blocks high. With a system per lane its columns are
      * whole, to be transposed in long runs. Otherwise each block row has the leading dimension of a square block.
      */
-    static Panel blockRows(Packing packing, Memory memory, int blocks, int columns) {
+    static BlockCursor blockRows(Packing packing, Memory memory, int blocks, int columns) {
         int ld = (int) packing.leadingDimension(packing.systemPerLane() ? blocks : 1);
-        Panel panel = new Panel(packing, memory, ld, packing.systemPerLane() ? packing.height() : columns * ld, -1);
-        panel.columns = columns;
-        return panel;
+        BlockCursor cursor =
+                new BlockCursor(packing, memory, ld, packing.systemPerLane() ? packing.height() : columns * ld, -1);
+        cursor.columns = columns;
+        return cursor;
     }
 
     /** Returns the scalars that {@link #blockRows} take. */
@@ -75,22 +77,22 @@ final class Panel {
         return origin + (block & slotMask) * blockStep;
     }
 
-    Panel moveTo(int block) {
+    BlockCursor moveTo(int block) {
         at = position(block);
         below = -1;
         return this;
     }
 
     /** Stacks the current block on one of {@code other}, which has the same memory and leading dimension. */
-    Panel over(Panel other, int block) {
+    BlockCursor over(BlockCursor other, int block) {
         below = other.position(block);
         return this;
     }
 
     /** Returns another cursor over the same blocks, which is the same one each time. */
-    Panel spare() {
+    BlockCursor spare() {
         if (spare == null) {
-            spare = new Panel(packing, memory, ld, blockStep, slotMask);
+            spare = new BlockCursor(packing, memory, ld, blockStep, slotMask);
             spare.origin = origin;
         }
         return spare;
