@@ -22,11 +22,11 @@ public final class BatchStatus implements AutoCloseable {
         OK,
         /** The member succeeded, after its old pivots proved unsound and new ones were chosen. */
         REPIVOTED,
-        /** A pivot was zero or, for Cholesky, not positive. With pivoting, zero means that the member is singular. */
+        /** The member is singular to working precision or, for Cholesky, not positive definite. Without pivoting, a pivot was zero. */
         BREAKDOWN,
         /** The member's input holds an infinity or NaN, or its computation overflowed. */
         NOT_FINITE,
-        /** No choice of pivots gave a sparse member a small backward error. It need not be singular. */
+        /** No choice of pivots gave the member a small backward error. It need not be singular. */
         INACCURATE;
 
         /** Returns whether the member's results can be used. */

@@ -16,6 +16,7 @@ class ArchitectureTest {
             List.of("dev.ladder.data", "dev.ladder.internal.memory"),
             List.of("dev.ladder.internal.backend..", "dev.ladder.internal.symbolic..", "dev.ladder.internal.schedule"),
             List.of("dev.ladder.internal.cpu..", "dev.ladder.cuda.."),
+            List.of("dev.ladder.internal.pivoting.."),
             List.of(
                     "dev.ladder",
                     "dev.ladder.banded",

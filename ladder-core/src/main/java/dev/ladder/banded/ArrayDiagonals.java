@@ -50,7 +50,7 @@ final class ArrayDiagonals<T extends Scalar> implements Diagonals<T> {
         }
     }
 
-    /** See {@link BandedSolver#solveQuickly}. */
+    /** Solves a short system from array b to array x, or declines and leaves b as it is. */
     @SuppressWarnings("ReferenceEquality")
     boolean solveQuickly(boolean pivoted, Object b, Object x) {
         for (Object array : arrays) {
@@ -72,6 +72,11 @@ final class ArrayDiagonals<T extends Scalar> implements Diagonals<T> {
     @Override
     public int order() {
         return order;
+    }
+
+    @Override
+    public int width() {
+        return arrays.length;
     }
 
     @Override

@@ -2,29 +2,26 @@ package dev.ladder.banded;
 
 import dev.ladder.BatchStatus;
 import dev.ladder.BreakdownException;
-import dev.ladder.data.Buffer;
-import dev.ladder.data.Int32;
-import dev.ladder.data.Operand;
+import dev.ladder.LinearSolver;
 import dev.ladder.data.Scalar;
-import dev.ladder.internal.backend.Arguments;
-import dev.ladder.internal.backend.Backend;
-import dev.ladder.internal.backend.BandedSystem;
-import dev.ladder.internal.front.Statuses;
-import java.util.List;
+import dev.ladder.data.Transpose;
+import dev.ladder.internal.front.MatrixSolver;
+import dev.ladder.internal.front.StoredMatrices;
 
 /**
  * A banded matrix, or a batch of them, described by its diagonals. The description is immutable and thread-safe. It
- * neither copies nor writes the diagonals, and each call reads the values that they have then.
+ * neither copies nor writes the diagonals, and each call reads the values that they have then. A bare right-hand side
+ * has the layout of the main diagonal; if that is shared or is a list of buffers, one member follows another.
  *
  * @param <T> the scalar type
  */
-public abstract sealed class BandedMatrix<T extends Scalar> extends BandedSolver<T> permits Tridiagonal, Pentadiagonal {
-    final Diagonals<T> diagonals;
-    final View view;
+public abstract sealed class BandedMatrix<T extends Scalar> extends MatrixSolver<T> implements LinearSolver<T>
+        permits Tridiagonal, Pentadiagonal {
+    final BandedMatrices<T> matrices;
 
-    BandedMatrix(Diagonals<T> diagonals, View view) {
-        this.diagonals = diagonals;
-        this.view = view;
+    BandedMatrix(BandedMatrices<T> matrices) {
+        super(matrices);
+        this.matrices = matrices;
     }
 
     /**
@@ -33,73 +30,69 @@ public abstract sealed class BandedMatrix<T extends Scalar> extends BandedSolver
      */
     public abstract BandedMatrix<T> withoutPivoting();
 
+    /**
+     * Returns this matrix to be solved even if it is singular to working precision, as inverse iteration and consistent
+     * Neumann problems need. The solution then holds an arbitrary, perhaps huge, multiple of the null vector.
+     */
+    public abstract BandedMatrix<T> allowingSingular();
+
     /** Returns the transpose, not conjugated, over the same diagonals. */
     public abstract BandedMatrix<T> transposed();
 
     /**
      * Factors each matrix, for many solves.
      *
-     * @throws BreakdownException for the first matrix that is singular, or whose pivots are not finite
+     * @throws BreakdownException for the first matrix that is singular or not finite
      */
     public final BandedFactors<T> factor() {
-        return Statuses.factorOrThrow(diagonals.backend(), count(), view.pivoted(), this::factor, BandedFactors::close);
+        return new BandedFactors<>(StoredMatrices.factor(matrices));
     }
 
-    /** Factors each matrix, and reports on it in the status. One that fails here fails in each solve too. */
+    /** Factors each matrix without waiting for a GPU, and reports on it in the status. */
     public final BandedFactors<T> factor(BatchStatus status) {
-        Backend backend = diagonals.backend();
-        Buffer<Int32> codes = Statuses.codes(backend, status, count());
-        requireReadable(backend, codes);
-        if (order() == 0 || count() == 0) {
-            Statuses.clear(codes);
-            return new BandedFactors<>(diagonals, view.pivoted(), null);
+        return new BandedFactors<>(StoredMatrices.factor(matrices, status));
+    }
+
+    @Override
+    public final double[] solve(double[] b, Transpose transpose) {
+        double[] x = new double[b.length];
+        if (!solveQuickly(b, x, transpose)) {
+            System.arraycopy(b, 0, x, 0, b.length);
+            super.solveInPlace(x, transpose);
         }
-        return new BandedFactors<>(
-                diagonals, view.pivoted(), backend.banded().factor(system(), view.transposed(), codes));
+        return x;
     }
 
     @Override
-    final Diagonals<T> diagonals() {
-        return diagonals;
-    }
-
-    @Override
-    final boolean isPivoted() {
-        return view.pivoted();
-    }
-
-    @Override
-    final void requireUsable(Backend backend, Operand<T> x, Buffer<Int32> codes) {
-        requireReadable(backend, codes);
-        List<Operand<T>> operands = diagonals.operands();
-        for (int k = 0; k < operands.size(); k++) {
-            Arguments.disjoint("x", x, Diagonals.name(k, operands.size()), operands.get(k));
+    public final float[] solve(float[] b, Transpose transpose) {
+        float[] x = new float[b.length];
+        if (!solveQuickly(b, x, transpose)) {
+            System.arraycopy(b, 0, x, 0, b.length);
+            super.solveInPlace(x, transpose);
         }
+        return x;
     }
 
     @Override
-    final void run(Backend backend, Operand<T> x, Buffer<Int32> codes) {
-        backend.banded().solve(system(), view.transposed(), x, codes);
-    }
-
-    @Override
-    final boolean solveQuickly(Object b, Object x) {
-        return !view.transposed()
-                && !view.periodic()
-                && diagonals instanceof ArrayDiagonals<T> arrays
-                && arrays.solveQuickly(view.pivoted(), b, x);
-    }
-
-    private void requireReadable(Backend backend, Buffer<Int32> codes) {
-        List<Operand<T>> operands = diagonals.operands();
-        for (int k = 0; k < operands.size(); k++) {
-            String name = Diagonals.name(k, operands.size());
-            Arguments.readable(backend, name, operands.get(k));
-            Statuses.requireApart(codes, name, operands.get(k));
+    public final void solveInPlace(double[] x, Transpose transpose) {
+        if (!solveQuickly(x, x, transpose)) {
+            super.solveInPlace(x, transpose);
         }
     }
 
-    private BandedSystem<T> system() {
-        return new BandedSystem<>(diagonals.operands(), view.pivoted(), view.periodic());
+    @Override
+    public final void solveInPlace(float[] x, Transpose transpose) {
+        if (!solveQuickly(x, x, transpose)) {
+            super.solveInPlace(x, transpose);
+        }
+    }
+
+    /** Tries a shortcut from array b to array x. It leaves b as it is if it declines, as it does for any doubt. */
+    private boolean solveQuickly(Object b, Object x, Transpose transpose) {
+        return transpose == Transpose.NONE
+                && !matrices.isTransposed()
+                && !matrices.periodic()
+                && matrices.diagonals() instanceof ArrayDiagonals<T> arrays
+                && arrays.solveQuickly(matrices.mode().isPivoted(), b, x);
     }
 }

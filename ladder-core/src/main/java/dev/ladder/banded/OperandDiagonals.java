@@ -13,7 +13,7 @@ import java.util.List;
 
 /** Diagonals in a context's memory. */
 record OperandDiagonals<T extends Scalar>(Backend owner, List<Operand<T>> operands) implements Diagonals<T> {
-    OperandDiagonals {
+    static <T extends Scalar> OperandDiagonals<T> checked(Backend owner, List<Operand<T>> operands) {
         Operand<T> main = operands.get(operands.size() / 2);
         for (int k = 0; k < operands.size(); k++) {
             String name = Diagonals.name(k, operands.size());
@@ -21,6 +21,7 @@ record OperandDiagonals<T extends Scalar>(Backend owner, List<Operand<T>> operan
             Arguments.shape(name, operands.get(k), main.layout().rows(), 1, main.count());
             Arguments.readable(owner, name, operands.get(k));
         }
+        return new OperandDiagonals<>(owner, operands);
     }
 
     static <T extends Scalar> OperandDiagonals<T> of(Context context, Layout layout, List<Buffer<T>> buffers) {
@@ -32,7 +33,7 @@ record OperandDiagonals<T extends Scalar>(Backend owner, List<Operand<T>> operan
             }
             operands.add(buffer.as(layout));
         }
-        return new OperandDiagonals<>(Backend.of(context), List.copyOf(operands));
+        return checked(Backend.of(context), List.copyOf(operands));
     }
 
     @Override
@@ -42,7 +43,12 @@ record OperandDiagonals<T extends Scalar>(Backend owner, List<Operand<T>> operan
 
     @Override
     public int order() {
-        return operands.getFirst().layout().rows();
+        return operands.get(width() / 2).layout().rows();
+    }
+
+    @Override
+    public int width() {
+        return operands.size();
     }
 
     @Override

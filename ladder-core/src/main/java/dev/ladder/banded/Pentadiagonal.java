@@ -9,18 +9,22 @@ import dev.ladder.data.Layout;
 import dev.ladder.data.Operand;
 import dev.ladder.data.Scalar;
 import dev.ladder.internal.backend.Backend;
+import dev.ladder.internal.front.PivotMode;
 import java.util.List;
 
 /**
  * A pentadiagonal matrix, or a batch of them, whose row i is {@code secondLower[i] x[i-2] + lower[i] x[i-1] +
- * diagonal[i] x[i] + upper[i] x[i+1] + secondUpper[i] x[i+2]}. Entries outside the matrix are ignored. Solves use
- * partial pivoting. Immutable and thread-safe.
+ * diagonal[i] x[i] + upper[i] x[i+1] + secondUpper[i] x[i+2]}. Entries outside the matrix are ignored. Immutable and thread-safe.
  *
  * @param <T> the scalar type
  */
 public final class Pentadiagonal<T extends Scalar> extends BandedMatrix<T> {
-    private Pentadiagonal(Diagonals<T> diagonals, View view) {
-        super(diagonals, view);
+    private Pentadiagonal(BandedMatrices<T> matrices) {
+        super(matrices);
+    }
+
+    private Pentadiagonal(Diagonals<T> diagonals) {
+        this(new BandedMatrices<>(diagonals));
     }
 
     /**
@@ -30,16 +34,14 @@ public final class Pentadiagonal<T extends Scalar> extends BandedMatrix<T> {
     public static Pentadiagonal<Float64> of(
             double[] secondLower, double[] lower, double[] diagonal, double[] upper, double[] secondUpper) {
         return new Pentadiagonal<>(
-                new ArrayDiagonals<>(ElementType.FLOAT64, secondLower, lower, diagonal, upper, secondUpper),
-                View.PLAIN);
+                new ArrayDiagonals<>(ElementType.FLOAT64, secondLower, lower, diagonal, upper, secondUpper));
     }
 
     /** As {@link #of(double[], double[], double[], double[], double[])}, in single precision. */
     public static Pentadiagonal<Float32> of(
             float[] secondLower, float[] lower, float[] diagonal, float[] upper, float[] secondUpper) {
         return new Pentadiagonal<>(
-                new ArrayDiagonals<>(ElementType.FLOAT32, secondLower, lower, diagonal, upper, secondUpper),
-                View.PLAIN);
+                new ArrayDiagonals<>(ElementType.FLOAT32, secondLower, lower, diagonal, upper, secondUpper));
     }
 
     /** Returns a matrix for each member of the operands, which are vectors of one length and count, in any layouts. */
@@ -51,7 +53,7 @@ public final class Pentadiagonal<T extends Scalar> extends BandedMatrix<T> {
             Operand<T> upper,
             Operand<T> secondUpper) {
         List<Operand<T>> operands = List.of(secondLower, lower, diagonal, upper, secondUpper);
-        return new Pentadiagonal<>(new OperandDiagonals<>(Backend.of(context), operands), View.PLAIN);
+        return new Pentadiagonal<>(OperandDiagonals.checked(Backend.of(context), operands));
     }
 
     /** Returns a matrix for each member of a layout that all diagonals have. */
@@ -64,16 +66,21 @@ public final class Pentadiagonal<T extends Scalar> extends BandedMatrix<T> {
             Buffer<T> upper,
             Buffer<T> secondUpper) {
         List<Buffer<T>> buffers = List.of(secondLower, lower, diagonal, upper, secondUpper);
-        return new Pentadiagonal<>(OperandDiagonals.of(context, layout, buffers), View.PLAIN);
+        return new Pentadiagonal<>(OperandDiagonals.of(context, layout, buffers));
     }
 
     @Override
     public Pentadiagonal<T> withoutPivoting() {
-        return new Pentadiagonal<>(diagonals, view.withoutPivoting());
+        return new Pentadiagonal<>(matrices.with(PivotMode.UNPIVOTED));
+    }
+
+    @Override
+    public Pentadiagonal<T> allowingSingular() {
+        return new Pentadiagonal<>(matrices.with(matrices.mode().allowingSingular()));
     }
 
     @Override
     public Pentadiagonal<T> transposed() {
-        return new Pentadiagonal<>(diagonals, view.transpose());
+        return new Pentadiagonal<>(matrices.transpose());
     }
 }

@@ -9,12 +9,13 @@ import dev.ladder.data.Layout;
 import dev.ladder.data.Operand;
 import dev.ladder.data.Scalar;
 import dev.ladder.internal.backend.Backend;
+import dev.ladder.internal.front.PivotMode;
 import java.util.List;
 
 /**
  * A tridiagonal matrix, or a batch of them, whose row i is {@code lower[i] x[i-1] + diagonal[i] x[i] + upper[i]
  * x[i+1]}. The first entry of {@code lower} and the last of {@code upper} are ignored unless it is {@link #periodic}.
- * Solves use partial pivoting. Immutable and thread-safe.
+ * Immutable and thread-safe.
  *
  * {@snippet :
  * double[] x = Tridiagonal.of(lower, diagonal, upper).solve(b);
@@ -23,8 +24,12 @@ import java.util.List;
  * @param <T> the scalar type
  */
 public final class Tridiagonal<T extends Scalar> extends BandedMatrix<T> {
-    private Tridiagonal(Diagonals<T> diagonals, View view) {
-        super(diagonals, view);
+    private Tridiagonal(BandedMatrices<T> matrices) {
+        super(matrices);
+    }
+
+    private Tridiagonal(Diagonals<T> diagonals) {
+        this(new BandedMatrices<>(diagonals));
     }
 
     /**
@@ -32,35 +37,39 @@ public final class Tridiagonal<T extends Scalar> extends BandedMatrix<T> {
      * diagonal or, as in LAPACK, leaves out the entry that lies outside the matrix.
      */
     public static Tridiagonal<Float64> of(double[] lower, double[] diagonal, double[] upper) {
-        return new Tridiagonal<>(new ArrayDiagonals<>(ElementType.FLOAT64, lower, diagonal, upper), View.PLAIN);
+        return new Tridiagonal<>(new ArrayDiagonals<>(ElementType.FLOAT64, lower, diagonal, upper));
     }
 
     /** As {@link #of(double[], double[], double[])}, in single precision. */
     public static Tridiagonal<Float32> of(float[] lower, float[] diagonal, float[] upper) {
-        return new Tridiagonal<>(new ArrayDiagonals<>(ElementType.FLOAT32, lower, diagonal, upper), View.PLAIN);
+        return new Tridiagonal<>(new ArrayDiagonals<>(ElementType.FLOAT32, lower, diagonal, upper));
     }
 
     /** Returns a matrix for each member of the operands, which are vectors of one length and count, in any layouts. */
     public static <T extends Scalar> Tridiagonal<T> of(
             Context context, Operand<T> lower, Operand<T> diagonal, Operand<T> upper) {
-        return new Tridiagonal<>(
-                new OperandDiagonals<>(Backend.of(context), List.of(lower, diagonal, upper)), View.PLAIN);
+        return new Tridiagonal<>(OperandDiagonals.checked(Backend.of(context), List.of(lower, diagonal, upper)));
     }
 
     /** Returns a matrix for each member of a layout that all diagonals have. */
     public static <T extends Scalar> Tridiagonal<T> batch(
             Context context, Layout layout, Buffer<T> lower, Buffer<T> diagonal, Buffer<T> upper) {
-        return new Tridiagonal<>(OperandDiagonals.of(context, layout, List.of(lower, diagonal, upper)), View.PLAIN);
+        return new Tridiagonal<>(OperandDiagonals.of(context, layout, List.of(lower, diagonal, upper)));
     }
 
     @Override
     public Tridiagonal<T> withoutPivoting() {
-        return new Tridiagonal<>(diagonals, view.withoutPivoting());
+        return new Tridiagonal<>(matrices.with(PivotMode.UNPIVOTED));
+    }
+
+    @Override
+    public Tridiagonal<T> allowingSingular() {
+        return new Tridiagonal<>(matrices.with(matrices.mode().allowingSingular()));
     }
 
     @Override
     public Tridiagonal<T> transposed() {
-        return new Tridiagonal<>(diagonals, view.transpose());
+        return new Tridiagonal<>(matrices.transpose());
     }
 
     /**
@@ -68,9 +77,9 @@ public final class Tridiagonal<T extends Scalar> extends BandedMatrix<T> {
      * {@code upper} multiplies the first. At orders 1 and 2, entries that coincide add up.
      */
     public Tridiagonal<T> periodic() {
-        if (diagonals instanceof ArrayDiagonals<T> arrays) {
+        if (matrices.diagonals() instanceof ArrayDiagonals<T> arrays) {
             arrays.requireCorners();
         }
-        return new Tridiagonal<>(diagonals, view.wrapAround());
+        return new Tridiagonal<>(matrices.wrapAround());
     }
 }

@@ -1,51 +1,26 @@
 package dev.ladder.block;
 
-import dev.ladder.Context;
-import dev.ladder.data.Buffer;
-import dev.ladder.data.Int32;
-import dev.ladder.data.Operand;
+import dev.ladder.Factorization;
 import dev.ladder.data.Scalar;
-import dev.ladder.internal.backend.Backend;
-import dev.ladder.internal.backend.BlockKernels;
-import dev.ladder.internal.backend.BlockSystem;
-import java.util.Objects;
-import org.jspecify.annotations.Nullable;
+import dev.ladder.internal.front.FactoredSolver;
+import dev.ladder.internal.front.StoredMatrices;
 
 /**
- * The factors of a {@link BlockTridiagonal}, in memory of their own: the blocks may change or go. A member that failed
- * to factor fails in the same way in each solve. Any number of threads may solve at once, but not while one closes.
+ * The factors of a {@link BlockTridiagonal}. A member that failed to factor fails in the same way in each solve. The
+ * first transposed solve factors the transposes.
  *
  * @param <T> the scalar type
  */
-public final class BlockFactors<T extends Scalar> extends BlockSolver<T> implements AutoCloseable {
-    /** Null if the matrices are empty. */
-    private final BlockKernels.@Nullable Factors<T> factors;
+public final class BlockFactors<T extends Scalar> extends FactoredSolver<T> implements Factorization<T> {
+    private final int blockSize;
 
-    private volatile boolean closed;
-
-    BlockFactors(Context context, BlockSystem<T> system, boolean pivoted, BlockKernels.@Nullable Factors<T> factors) {
-        super(context, system, pivoted);
-        this.factors = factors;
+    BlockFactors(StoredMatrices<T> stored, int blockSize) {
+        super(stored);
+        this.blockSize = blockSize;
     }
 
-    @Override
-    void requireUsable(Backend backend, Operand<T> x, Buffer<Int32> codes) {
-        if (closed) {
-            throw new IllegalStateException("the factors are closed");
-        }
-    }
-
-    @Override
-    void run(Backend backend, Operand<T> x, Buffer<Int32> codes) {
-        Objects.requireNonNull(factors).solve(x, codes);
-    }
-
-    /** Frees the factors' memory. Closing again does nothing. */
-    @Override
-    public void close() {
-        closed = true;
-        if (factors != null) {
-            factors.close();
-        }
+    /** Returns the number of rows of a block. */
+    public int blockSize() {
+        return blockSize;
     }
 }

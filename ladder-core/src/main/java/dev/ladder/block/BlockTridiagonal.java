@@ -3,17 +3,18 @@ package dev.ladder.block;
 import dev.ladder.BatchStatus;
 import dev.ladder.BreakdownException;
 import dev.ladder.Context;
+import dev.ladder.LinearSolver;
 import dev.ladder.data.Buffer;
 import dev.ladder.data.Float32;
 import dev.ladder.data.Float64;
-import dev.ladder.data.Int32;
 import dev.ladder.data.Layout;
 import dev.ladder.data.Operand;
 import dev.ladder.data.Scalar;
 import dev.ladder.internal.backend.Arguments;
 import dev.ladder.internal.backend.Backend;
-import dev.ladder.internal.backend.BlockSystem;
-import dev.ladder.internal.front.Statuses;
+import dev.ladder.internal.front.MatrixSolver;
+import dev.ladder.internal.front.PivotMode;
+import dev.ladder.internal.front.StoredMatrices;
 
 /**
  * A block tridiagonal matrix, or a batch of them. With N square blocks of size nb on the diagonal, {@code diagonal} is
@@ -21,16 +22,17 @@ import dev.ladder.internal.front.Statuses;
  * blocks k are blocks (k + 1, k) and (k, k + 1) of the matrix.
  *
  * <p>Solving pivots across block rows, so it needs no diagonal block to be regular. This object is an immutable view,
- * safe to share between threads: it reads the blocks at each call and never writes them.
+ * safe to share between threads: it reads the blocks at each call and never writes them. A bare right-hand
+ * side has one member after another. A transposed solve works on a copy of the blocks.
  *
  * @param <T> the scalar type
  */
-public final class BlockTridiagonal<T extends Scalar> extends BlockSolver<T> {
-    private final BlockSystem<T> system;
+public final class BlockTridiagonal<T extends Scalar> extends MatrixSolver<T> implements LinearSolver<T> {
+    private final BlockMatrices<T> matrices;
 
-    private BlockTridiagonal(Context context, BlockSystem<T> system, boolean pivoted) {
-        super(context, system, pivoted);
-        this.system = system;
+    private BlockTridiagonal(BlockMatrices<T> matrices) {
+        super(matrices);
+        this.matrices = matrices;
     }
 
     /** Returns one matrix, solved on the calling thread. Each array holds column-major blocks, one after another. */
@@ -46,7 +48,9 @@ public final class BlockTridiagonal<T extends Scalar> extends BlockSolver<T> {
     /** Returns a matrix for each member of the operands, each of which has a layout of its own. */
     public static <T extends Scalar> BlockTridiagonal<T> of(
             Context context, Operand<T> lower, Operand<T> diagonal, Operand<T> upper) {
-        return new BlockTridiagonal<>(context, Blocks.checked(Backend.of(context), lower, diagonal, upper), true);
+        Backend backend = Backend.of(context);
+        return new BlockTridiagonal<>(
+                new BlockMatrices<>(backend, Blocks.checked(backend, lower, diagonal, upper), PivotMode.PIVOTED));
     }
 
     private static <T extends Scalar> BlockTridiagonal<T> onHost(
@@ -80,7 +84,20 @@ public final class BlockTridiagonal<T extends Scalar> extends BlockSolver<T> {
      * positive definite matrices. For others, a tiny pivot can spoil the solution without notice.
      */
     public BlockTridiagonal<T> withoutPivoting() {
-        return new BlockTridiagonal<>(context, system, false);
+        return new BlockTridiagonal<>(matrices.with(PivotMode.UNPIVOTED));
+    }
+
+    /**
+     * Returns the same matrices, solved even if they are singular to working precision, as inverse iteration and
+     * consistent Neumann problems need. A solution then holds an arbitrary, perhaps huge, multiple of the null vector.
+     */
+    public BlockTridiagonal<T> allowingSingular() {
+        return new BlockTridiagonal<>(matrices.with(matrices.mode().allowingSingular()));
+    }
+
+    /** Returns the number of rows of a block. */
+    public int blockSize() {
+        return matrices.system().blockSize();
     }
 
     /**
@@ -89,31 +106,11 @@ public final class BlockTridiagonal<T extends Scalar> extends BlockSolver<T> {
      * @throws BreakdownException for the first member that fails
      */
     public BlockFactors<T> factor() {
-        return Statuses.factorOrThrow(Backend.of(context), count(), pivoted, this::factor, BlockFactors::close);
+        return new BlockFactors<>(StoredMatrices.factor(matrices), blockSize());
     }
 
     /** Returns factors for many solves, without waiting for a GPU. {@code status} gets each matrix's outcome. */
     public BlockFactors<T> factor(BatchStatus status) {
-        Backend backend = Backend.of(context);
-        Blocks.requireReadable(backend, system);
-        Buffer<Int32> codes = Statuses.codes(backend, status, count());
-        Blocks.requireApart(codes, system);
-        if (system.diagonal().isEmpty()) {
-            Statuses.clear(codes);
-            return new BlockFactors<>(context, system, pivoted, null);
-        }
-        return new BlockFactors<>(context, system, pivoted, backend.blocks().factor(system, pivoted, codes));
-    }
-
-    @Override
-    void requireUsable(Backend backend, Operand<T> x, Buffer<Int32> codes) {
-        Blocks.requireReadable(backend, system);
-        Blocks.requireApart(x, system);
-        Blocks.requireApart(codes, system);
-    }
-
-    @Override
-    void run(Backend backend, Operand<T> x, Buffer<Int32> codes) {
-        backend.blocks().solve(system, pivoted, x, codes);
+        return new BlockFactors<>(StoredMatrices.factor(matrices, status), blockSize());
     }
 }

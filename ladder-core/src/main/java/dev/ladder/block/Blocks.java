@@ -28,7 +28,7 @@ final class Blocks {
         return system;
     }
 
-    static void requireReadable(Backend backend, BlockSystem<?> system) {
+    private static void requireReadable(Backend backend, BlockSystem<?> system) {
         backend.requireOpen();
         Arguments.readable(backend, "lower", system.lower());
         Arguments.readable(backend, "diagonal", system.diagonal());

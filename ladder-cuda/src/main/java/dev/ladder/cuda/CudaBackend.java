@@ -9,6 +9,7 @@ import dev.ladder.cuda.sparse.CudaCsr;
 import dev.ladder.cuda.sparse.CudaSparse;
 import dev.ladder.data.Buffer;
 import dev.ladder.data.ElementType;
+import dev.ladder.data.Operand;
 import dev.ladder.internal.backend.BandedKernels;
 import dev.ladder.internal.backend.BlockKernels;
 import dev.ladder.internal.backend.CsrKernels;
@@ -62,6 +63,11 @@ final class CudaBackend extends GpuBackend {
     @Override
     public <T> Buffer<T> allocatePinned(ElementType<T> type, long length) {
         return Buffer.wrap(type, gpu.allocatePinned(length * type.bytes()));
+    }
+
+    @Override
+    public <T> void copy(Operand<T> from, Operand<T> to, boolean conjugate) {
+        throw new UnsupportedOperationException("the GPU cannot copy between layouts yet");
     }
 
     @Override

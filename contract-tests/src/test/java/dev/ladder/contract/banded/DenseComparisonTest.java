@@ -2,9 +2,9 @@ package dev.ladder.contract.banded;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.ladder.LinearSolver;
 import dev.ladder.banded.BandedFactors;
 import dev.ladder.banded.BandedMatrix;
-import dev.ladder.banded.BandedSolver;
 import dev.ladder.contract.support.Numbers;
 import dev.ladder.contract.support.Placed;
 import dev.ladder.contract.support.Target;
@@ -76,7 +76,7 @@ class DenseComparisonTest {
             double[] b = Numbers.random(random, type, order * shape[1] * count);
             double[] expected = (matrix == plain ? problem : problem.transposed()).denseSolve(b);
             try (BandedFactors<T> factors = matrix.factor()) {
-                for (BandedSolver<T> solver : List.of(matrix, factors)) {
+                for (LinearSolver<T> solver : List.of(matrix, factors)) {
                     Placed<T> x = rig.place(type, arrangements[0], order, shape[1], count, b);
                     assertThat(Numbers.relativeError(
                                     rig.solve(staged, solver, x).solution(), expected))
@@ -104,7 +104,7 @@ class DenseComparisonTest {
                                 ? rig.stage(one, Arrangement.PADDED)
                                 : withStrideZero(rig, one, count, shared);
                         try (BandedFactors<T> factors = staged.matrix().factor()) {
-                            for (BandedSolver<T> solver : List.of(staged.matrix(), factors)) {
+                            for (LinearSolver<T> solver : List.of(staged.matrix(), factors)) {
                                 Placed<T> x = rig.place(type, arrangement, order, columns, count, b);
                                 assertThat(Numbers.relativeError(
                                                 rig.solve(staged, solver, x).solution(), expected))

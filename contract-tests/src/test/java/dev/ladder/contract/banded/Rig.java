@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.ladder.BatchStatus;
 import dev.ladder.Context;
+import dev.ladder.LinearSolver;
 import dev.ladder.banded.BandedMatrix;
-import dev.ladder.banded.BandedSolver;
 import dev.ladder.banded.Pentadiagonal;
 import dev.ladder.banded.Tridiagonal;
 import dev.ladder.contract.support.Placed;
@@ -88,7 +88,7 @@ final class Rig implements AutoCloseable {
         return new Staged<>(problem, matrix, placed);
     }
 
-    <T extends Scalar> Result solve(Staged<T> staged, BandedSolver<T> solver, Placed<T> x) {
+    <T extends Scalar> Result solve(Staged<T> staged, LinearSolver<T> solver, Placed<T> x) {
         int[] stale = new int[solver.count()];
         Arrays.fill(stale, 99);
         try (BatchStatus status = BatchStatus.wrap(context.copyOf(stale))) {

@@ -5,9 +5,9 @@ import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import dev.ladder.BatchStatus;
 import dev.ladder.BreakdownException;
+import dev.ladder.LinearSolver;
 import dev.ladder.banded.BandedFactors;
 import dev.ladder.banded.BandedMatrix;
-import dev.ladder.banded.BandedSolver;
 import dev.ladder.banded.Tridiagonal;
 import dev.ladder.contract.support.Numbers;
 import dev.ladder.contract.support.Placed;
@@ -84,7 +84,7 @@ class StatusTest {
                             List.of(staged.matrix(), staged.matrix().withoutPivoting())) {
                         try (BandedFactors<T> factors = matrix.factor(status)) {
                             assertThat(status.codes().toIntArray()).isEqualTo(ofFactors);
-                            for (BandedSolver<T> solver : List.of(matrix, factors)) {
+                            for (LinearSolver<T> solver : List.of(matrix, factors)) {
                                 Rig.Result result =
                                         rig.solve(staged, solver, rig.place(type, arrangement, order, 1, count, b));
                                 assertThat(result.codes())
@@ -163,7 +163,7 @@ class StatusTest {
                     Rig.Staged<Float64> staged =
                             rig.stage(Problem.dominant(type, form, shape[0], shape[2], random), Arrangement.PADDED);
                     try (BandedFactors<Float64> factors = staged.matrix().factor()) {
-                        for (BandedSolver<Float64> solver : List.of(staged.matrix(), factors)) {
+                        for (LinearSolver<Float64> solver : List.of(staged.matrix(), factors)) {
                             Placed<Float64> x =
                                     rig.place(type, Arrangement.PADDED.layout(shape[0], shape[1], shape[2]));
                             assertThat(rig.solve(staged, solver, x).codes()).isEqualTo(new int[shape[2]]);

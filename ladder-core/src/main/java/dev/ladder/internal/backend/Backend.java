@@ -2,6 +2,7 @@ package dev.ladder.internal.backend;
 
 import dev.ladder.data.Buffer;
 import dev.ladder.data.ElementType;
+import dev.ladder.data.Operand;
 import dev.ladder.internal.memory.Region;
 
 /** Memory and kernels on one kind of hardware. Kernels trust their arguments, and are given no empty problem. */
@@ -44,6 +45,9 @@ public abstract class Backend implements AutoCloseable {
         copy.copyFrom(source);
         return copy;
     }
+
+    /** Copies the scalars of an operand to another of its shape and count, or to itself, conjugated or not. */
+    public abstract <T> void copy(Operand<T> from, Operand<T> to, boolean conjugate);
 
     /** Returns whether kernels can reach this memory. */
     public abstract boolean canUse(Region region);

@@ -9,19 +9,18 @@ import dev.ladder.data.Operand;
  * Solves tridiagonal and pentadiagonal batches in place.
  *
  * <p>x has the system's order as rows and any number of columns. It has as many members as the system, or the system
- * has one member, which serves them all. {@code codes} gets one of the {@link Codes} per member of the system: the
- * first exactly zero pivot that sequential elimination meets; else NOT_FINITE if a pivot or a solution entry is not
- * finite; else OK. A failed member's x is unspecified, and the other members are unaffected.
+ * has one member, which serves them all. A line, which is one column of one member, is either solved or filled with NaN.
+ * {@code codes} gets one of the {@link Codes} per member of the system, the worst of its lines'.
  *
- * <p>With pivoting, each lower row in turn replaces the best so far if its entry is larger by |re| + |im|, and is also
- * a larger share of its row's largest current entry or would replace a zero.
+ * <p>With pivoting, a kernel writes only the lines that it can vouch for, and leaves the others to the {@link Referee}.
+ * Without, the code is that of the first exactly zero pivot; else NOT_FINITE if a pivot or a solution is not finite.
  */
 public interface BandedKernels {
     /** Overwrites x with A^-1 x, or with A^-T x, which is found by eliminating A^T. */
-    <T> void solve(BandedSystem<T> system, boolean transposed, Operand<T> x, Buffer<Int32> codes);
+    <T> void solve(BandedSystem<T> system, boolean transposed, Operand<T> x, Buffer<Int32> codes, Referee<T> referee);
 
-    /** Factors A, or A^T, into memory of the factors' own, so that the diagonals may change afterwards. */
-    <T> Factors<T> factor(BandedSystem<T> system, boolean transposed, Buffer<Int32> codes);
+    /** Factors A, or A^T. The diagonals stay as they are until the factors are closed. */
+    <T> Factors<T> factor(BandedSystem<T> system, boolean transposed, Buffer<Int32> codes, Referee<T> referee);
 
     /** Returns a bound on the work space that {@link #solve} takes for any layouts of this shape. */
     long workspaceBytes(Shape shape);
@@ -33,11 +32,5 @@ public interface BandedKernels {
     record Shape(ElementType<?> type, int width, int order, int count, int columns, boolean pivoted) {}
 
     /** Factors in a format of the back end's choosing. Solves may run concurrently. */
-    interface Factors<T> extends AutoCloseable {
-        /** A member that failed to factor reports that code again. */
-        void solve(Operand<T> x, Buffer<Int32> codes);
-
-        @Override
-        void close();
-    }
+    interface Factors<T> extends KernelFactors<T> {}
 }

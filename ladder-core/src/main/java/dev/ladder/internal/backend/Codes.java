@@ -12,6 +12,21 @@ public final class Codes {
 
     private Codes() {}
 
+    /** Returns the code of a member whose lines have these two: a breakdown, else NOT_FINITE, else INACCURATE. */
+    public static int worse(int first, int second) {
+        return severity(second) > severity(first) ? second : first;
+    }
+
+    private static int severity(int code) {
+        return switch (code) {
+            case OK -> 0;
+            case REPIVOTED -> 1;
+            case INACCURATE -> 2;
+            case NOT_FINITE -> 3;
+            default -> 4;
+        };
+    }
+
     public static int breakdownAt(int pivot) {
         return pivot + 1;
     }

@@ -2,6 +2,7 @@ package dev.ladder.internal.cpu;
 
 import dev.ladder.data.Buffer;
 import dev.ladder.data.ElementType;
+import dev.ladder.data.Operand;
 import dev.ladder.internal.backend.Backend;
 import dev.ladder.internal.backend.BandedKernels;
 import dev.ladder.internal.backend.BlockKernels;
@@ -13,6 +14,7 @@ import dev.ladder.internal.cpu.block.CpuBlocks;
 import dev.ladder.internal.cpu.csr.CpuCsr;
 import dev.ladder.internal.cpu.rotation.CpuRotations;
 import dev.ladder.internal.cpu.runtime.Cpu;
+import dev.ladder.internal.cpu.runtime.OperandCopy;
 import dev.ladder.internal.cpu.sparse.CpuSparse;
 import dev.ladder.internal.memory.Memory;
 import dev.ladder.internal.memory.Region;
@@ -46,6 +48,11 @@ public final class CpuBackend extends Backend {
                         : MemorySegment.ofArray(new int[entries]);
         };
         return Buffer.wrap(type, array);
+    }
+
+    @Override
+    public <T> void copy(Operand<T> from, Operand<T> to, boolean conjugate) {
+        OperandCopy.copy(from, to, conjugate);
     }
 
     @Override

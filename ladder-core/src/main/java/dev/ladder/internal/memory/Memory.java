@@ -1,6 +1,7 @@
 package dev.ladder.internal.memory;
 
 import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,6 +24,8 @@ public class Memory extends Region {
     public final float[] floats;
     public final int start;
 
+    private final boolean singlePrecision;
+
     public Memory(MemorySegment segment, int partBytes, @Nullable Region parent) {
         Object base = segment.isNative() ? NATIVE : segment.heapBase().orElseThrow(Memory::hiddenArray);
         super(base, segment.address(), segment.byteSize(), parent);
@@ -30,6 +33,7 @@ public class Memory extends Region {
             throw new IllegalArgumentException("the segment is not aligned to " + partBytes + " bytes: " + segment);
         }
         this.segment = segment;
+        this.singlePrecision = partBytes == Float.BYTES;
         this.doubles = base instanceof double[] array && partBytes == Double.BYTES ? array : NO_DOUBLES;
         this.floats = base instanceof float[] array && partBytes == Float.BYTES ? array : NO_FLOATS;
         this.inArray = doubles.length + floats.length > 0;
@@ -44,6 +48,27 @@ public class Memory extends Region {
     /** Returns whether the elements start at index 0 of their array, which is all that the plain kernels handle. */
     public final boolean isPlain() {
         return (inArray && start == 0) || byteSize() == 0;
+    }
+
+    /** Reads a real number, or a part of a complex one, in either precision. Not for kernels. */
+    public final double real(long index) {
+        if (singlePrecision) {
+            return inArray ? floats[start + (int) index] : segment.getAtIndex(ValueLayout.JAVA_FLOAT, index);
+        }
+        return inArray ? doubles[start + (int) index] : segment.getAtIndex(ValueLayout.JAVA_DOUBLE, index);
+    }
+
+    /** Writes what {@link #real} reads. */
+    public final void setReal(long index, double value) {
+        if (inArray && singlePrecision) {
+            floats[start + (int) index] = (float) value;
+        } else if (inArray) {
+            doubles[start + (int) index] = value;
+        } else if (singlePrecision) {
+            segment.setAtIndex(ValueLayout.JAVA_FLOAT, index, (float) value);
+        } else {
+            segment.setAtIndex(ValueLayout.JAVA_DOUBLE, index, value);
+        }
     }
 
     /** Returns whether other threads may use this memory. */

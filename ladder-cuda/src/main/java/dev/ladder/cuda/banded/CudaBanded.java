@@ -6,6 +6,7 @@ import dev.ladder.data.Int32;
 import dev.ladder.data.Operand;
 import dev.ladder.internal.backend.BandedKernels;
 import dev.ladder.internal.backend.BandedSystem;
+import dev.ladder.internal.backend.Referee;
 
 /**
  * Offers each matrix to the {@link Methods} that suit the shape, fastest first. A method writes nothing for a matrix
@@ -21,15 +22,16 @@ public final class CudaBanded implements BandedKernels {
     }
 
     @Override
-    public <T> void solve(BandedSystem<T> system, boolean transposed, Operand<T> x, Buffer<Int32> codes) {
+    public <T> void solve(
+            BandedSystem<T> system, boolean transposed, Operand<T> x, Buffer<Int32> codes, Referee<T> referee) {
         run(new BandedProblem(system, transposed, x, codes.deviceAddress()));
     }
 
     @Override
-    public <T> Factors<T> factor(BandedSystem<T> system, boolean transposed, Buffer<Int32> codes) {
+    public <T> Factors<T> factor(BandedSystem<T> system, boolean transposed, Buffer<Int32> codes, Referee<T> referee) {
         // Finding the codes first leaves nothing to free if it fails.
         run(new BandedProblem(system, transposed, null, codes.deviceAddress()));
-        return new StoredDiagonals<>(gpu, this, system, transposed);
+        return new StoredDiagonals<>(gpu, this, system, transposed, referee);
     }
 
     private void run(BandedProblem problem) {

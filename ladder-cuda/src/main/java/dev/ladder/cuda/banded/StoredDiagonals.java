@@ -8,6 +8,7 @@ import dev.ladder.data.Layout;
 import dev.ladder.data.Operand;
 import dev.ladder.internal.backend.BandedKernels;
 import dev.ladder.internal.backend.BandedSystem;
+import dev.ladder.internal.backend.Referee;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -22,8 +23,10 @@ final class StoredDiagonals<T> implements BandedKernels.Factors<T> {
     private final Buffer<T> storage;
     private final BandedSystem<T> system;
     private final boolean transposed;
+    private final Referee<T> referee;
 
-    StoredDiagonals(Gpu gpu, BandedKernels kernels, BandedSystem<T> source, boolean transposed) {
+    StoredDiagonals(Gpu gpu, BandedKernels kernels, BandedSystem<T> source, boolean transposed, Referee<T> referee) {
+        this.referee = referee;
         int width = source.diagonals().size();
         int order = source.order();
         int count = source.count();
@@ -56,7 +59,7 @@ final class StoredDiagonals<T> implements BandedKernels.Factors<T> {
 
     @Override
     public void solve(Operand<T> x, Buffer<Int32> codes) {
-        kernels.solve(system, transposed, x, codes);
+        kernels.solve(system, transposed, x, codes, referee);
     }
 
     @Override

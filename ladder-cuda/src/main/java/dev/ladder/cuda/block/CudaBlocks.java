@@ -9,6 +9,7 @@ import dev.ladder.data.Int8;
 import dev.ladder.data.Operand;
 import dev.ladder.internal.backend.BlockKernels;
 import dev.ladder.internal.backend.BlockSystem;
+import dev.ladder.internal.backend.Referee;
 
 /** Launches the kernels of {@code block.cu}. */
 public final class CudaBlocks implements BlockKernels {
@@ -22,7 +23,8 @@ public final class CudaBlocks implements BlockKernels {
     }
 
     @Override
-    public <T> void solve(BlockSystem<T> system, boolean pivoted, Operand<T> x, Buffer<Int32> codes) {
+    public <T> void solve(
+            BlockSystem<T> system, boolean pivoted, Operand<T> x, Buffer<Int32> codes, Referee<T> referee) {
         Plan plan = Plan.of(gpu.device(), system, pivoted);
         long bytes = Storage.bytes(plan);
         synchronized (gpu) {
@@ -41,7 +43,7 @@ public final class CudaBlocks implements BlockKernels {
     }
 
     @Override
-    public <T> Factors<T> factor(BlockSystem<T> system, boolean pivoted, Buffer<Int32> codes) {
+    public <T> Factors<T> factor(BlockSystem<T> system, boolean pivoted, Buffer<Int32> codes, Referee<T> referee) {
         Plan plan = Plan.of(gpu.device(), system, pivoted);
         long bytes = Storage.bytes(plan);
         Buffer<Int8> memory = gpu.allocate(ElementType.INT8, bytes + (long) plan.count() * Integer.BYTES);

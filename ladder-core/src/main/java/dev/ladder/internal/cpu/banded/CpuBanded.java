@@ -6,6 +6,7 @@ import dev.ladder.data.Layout;
 import dev.ladder.data.Operand;
 import dev.ladder.internal.backend.BandedKernels;
 import dev.ladder.internal.backend.BandedSystem;
+import dev.ladder.internal.backend.Referee;
 import dev.ladder.internal.cpu.runtime.Cpu;
 import dev.ladder.internal.cpu.runtime.Operands;
 import dev.ladder.internal.cpu.runtime.Scratch;
@@ -24,7 +25,8 @@ public final class CpuBanded implements BandedKernels {
     }
 
     @Override
-    public <T> void solve(BandedSystem<T> system, boolean transposed, Operand<T> x, Buffer<Int32> codes) {
+    public <T> void solve(
+            BandedSystem<T> system, boolean transposed, Operand<T> x, Buffer<Int32> codes, Referee<T> referee) {
         Banding banding = new Banding(system, transposed);
         Outcomes outcomes = new Outcomes(codes);
         boolean shareable = isShareable(system) && Operands.isShareable(x);
@@ -51,7 +53,7 @@ public final class CpuBanded implements BandedKernels {
     }
 
     @Override
-    public <T> Factors<T> factor(BandedSystem<T> system, boolean transposed, Buffer<Int32> codes) {
+    public <T> Factors<T> factor(BandedSystem<T> system, boolean transposed, Buffer<Int32> codes, Referee<T> referee) {
         Banding banding = new Banding(system, transposed);
         Outcomes outcomes = new Outcomes(codes);
         int matrices = isOneMatrix(system) ? 1 : system.count();

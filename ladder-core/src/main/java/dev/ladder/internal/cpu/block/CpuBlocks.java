@@ -5,6 +5,7 @@ import dev.ladder.data.Int32;
 import dev.ladder.data.Operand;
 import dev.ladder.internal.backend.BlockKernels;
 import dev.ladder.internal.backend.BlockSystem;
+import dev.ladder.internal.backend.Referee;
 import dev.ladder.internal.cpu.block.Elimination.Kept;
 import dev.ladder.internal.cpu.runtime.Cpu;
 import dev.ladder.internal.cpu.runtime.Operands;
@@ -21,7 +22,8 @@ public final class CpuBlocks implements BlockKernels {
     }
 
     @Override
-    public <T> void solve(BlockSystem<T> system, boolean pivoted, Operand<T> x, Buffer<Int32> codes) {
+    public <T> void solve(
+            BlockSystem<T> system, boolean pivoted, Operand<T> x, Buffer<Int32> codes, Referee<T> referee) {
         Plan plan = Plan.of(cpu, system);
         Sides.Source columns = Sides.Source.ordinary(x, system.blockSize());
         if (system.count() == 1 && (x.count() > 1 || columns.chunks() > 1)) {
@@ -72,7 +74,7 @@ public final class CpuBlocks implements BlockKernels {
     }
 
     @Override
-    public <T> Factors<T> factor(BlockSystem<T> system, boolean pivoted, Buffer<Int32> codes) {
+    public <T> Factors<T> factor(BlockSystem<T> system, boolean pivoted, Buffer<Int32> codes, Referee<T> referee) {
         Plan plan = Plan.of(cpu, system);
         List<Storage> storages = IntStream.range(0, plan.pieces())
                 .mapToObj(piece -> Storage.allocate(plan.packing(), pivoted, plan.blocks(), plan.groups(piece)))

@@ -1,0 +1,102 @@
+package dev.ladder.banded;
+
+import dev.ladder.data.Buffer;
+import dev.ladder.data.ElementType;
+import dev.ladder.data.Int32;
+import dev.ladder.data.Layout;
+import dev.ladder.data.Operand;
+import dev.ladder.data.Scalar;
+import dev.ladder.internal.backend.Backend;
+import dev.ladder.internal.backend.BandedSystem;
+import dev.ladder.internal.backend.KernelFactors;
+import dev.ladder.internal.front.Copies;
+import dev.ladder.internal.front.Matrices;
+import dev.ladder.internal.front.PivotMode;
+import dev.ladder.internal.pivoting.band.HostBand;
+import java.util.List;
+
+/** Diagonals, how they are read as matrices, and how those are eliminated. */
+record BandedMatrices<T extends Scalar>(Diagonals<T> diagonals, PivotMode mode, boolean isTransposed, boolean periodic)
+        implements Matrices<T> {
+    BandedMatrices(Diagonals<T> diagonals) {
+        this(diagonals, PivotMode.PIVOTED, false, false);
+    }
+
+    BandedMatrices<T> with(PivotMode other) {
+        return new BandedMatrices<>(diagonals, other, isTransposed, periodic);
+    }
+
+    BandedMatrices<T> transpose() {
+        return new BandedMatrices<>(diagonals, mode, !isTransposed, periodic);
+    }
+
+    BandedMatrices<T> wrapAround() {
+        return new BandedMatrices<>(diagonals, mode, isTransposed, true);
+    }
+
+    @Override
+    public Backend backend() {
+        return diagonals.backend();
+    }
+
+    @Override
+    public ElementType<T> type() {
+        return diagonals.type();
+    }
+
+    @Override
+    public int order() {
+        return diagonals.order();
+    }
+
+    @Override
+    public int count() {
+        return diagonals.count();
+    }
+
+    @Override
+    public Layout vectorsLayout() {
+        List<Operand<T>> operands = operands();
+        Operand<T> main = operands.get(operands.size() / 2);
+        return main.buffers().size() == 1 && !main.overlapsItself() ? main.layout() : Layout.strided(order(), count());
+    }
+
+    @Override
+    public List<Operand<T>> operands() {
+        return diagonals.operands();
+    }
+
+    @Override
+    public String name(int operand) {
+        return Diagonals.name(operand, diagonals.width());
+    }
+
+    @Override
+    public Matrices<T> over(Backend backend, List<Operand<T>> operands) {
+        return new BandedMatrices<>(new OperandDiagonals<>(backend, operands), mode, isTransposed, periodic);
+    }
+
+    @Override
+    public Matrices<T> transposed(Copies copies) {
+        return transpose();
+    }
+
+    @Override
+    public HostBand read(int member) {
+        return HostBand.of(system(), isTransposed, member);
+    }
+
+    @Override
+    public void solve(Backend backend, Operand<T> x, Buffer<Int32> codes) {
+        backend.banded().solve(system(), isTransposed, x, codes, referee());
+    }
+
+    @Override
+    public KernelFactors<T> factor(Backend backend, Buffer<Int32> codes) {
+        return backend.banded().factor(system(), isTransposed, codes, referee());
+    }
+
+    private BandedSystem<T> system() {
+        return new BandedSystem<>(operands(), mode.isPivoted(), periodic);
+    }
+}

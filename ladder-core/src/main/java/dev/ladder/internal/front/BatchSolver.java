@@ -1,0 +1,98 @@
+package dev.ladder.internal.front;
+
+import dev.ladder.BatchStatus;
+import dev.ladder.LinearSolver;
+import dev.ladder.data.Buffer;
+import dev.ladder.data.ElementType;
+import dev.ladder.data.Int32;
+import dev.ladder.data.Layout;
+import dev.ladder.data.Operand;
+import dev.ladder.data.Scalar;
+import dev.ladder.data.Transpose;
+import dev.ladder.internal.backend.Backend;
+import java.util.Objects;
+
+/**
+ * The solves of banded and block matrices and of their factors: checks, statuses and conjugation.
+ *
+ * @param <T> the scalar type
+ */
+public abstract sealed class BatchSolver<T extends Scalar> implements LinearSolver<T>
+        permits MatrixSolver, FactoredSolver {
+    final Matrices<T> matrices;
+
+    BatchSolver(Matrices<T> matrices) {
+        this.matrices = matrices;
+    }
+
+    /** Requires that what the solver reads is still there, and apart from what it writes. */
+    abstract void requireUsable(Backend backend, Operand<T> x, Buffer<Int32> codes);
+
+    /** Solves a checked problem that is not empty. */
+    abstract void run(Backend backend, boolean transposed, Operand<T> x, Buffer<Int32> codes);
+
+    @Override
+    public final int order() {
+        return matrices.order();
+    }
+
+    @Override
+    public final int count() {
+        return matrices.count();
+    }
+
+    @Override
+    public final ElementType<T> type() {
+        return matrices.type();
+    }
+
+    @Override
+    public Layout vectorsLayout() {
+        return matrices.vectorsLayout();
+    }
+
+    @Override
+    public void solveInPlace(double[] x, Transpose transpose) {
+        RightHandSides.solveFromHost(matrices.backend(), Buffer.wrap(type(), x), b -> solveInPlace(b, transpose));
+    }
+
+    @Override
+    public void solveInPlace(float[] x, Transpose transpose) {
+        RightHandSides.solveFromHost(matrices.backend(), Buffer.wrap(type(), x), b -> solveInPlace(b, transpose));
+    }
+
+    @Override
+    public final void solveInPlace(Operand<T> x, Transpose transpose) {
+        Backend backend = matrices.backend();
+        try (BatchStatus status = Statuses.allocate(backend, count())) {
+            solveOn(backend, x, transpose, status);
+            if (!status.allSucceeded()) {
+                throw BatchFailures.ofSolve(backend, status, matrices.mode(), x);
+            }
+        }
+    }
+
+    @Override
+    public final void solveInPlace(Operand<T> x, Transpose transpose, BatchStatus status) {
+        solveOn(matrices.backend(), x, transpose, status);
+    }
+
+    private void solveOn(Backend backend, Operand<T> x, Transpose transpose, BatchStatus status) {
+        Objects.requireNonNull(transpose, "transpose");
+        Buffer<Int32> codes = RightHandSides.check(backend, type(), order(), count(), x, status);
+        requireUsable(backend, x, codes);
+        if (x.isEmpty()) {
+            Statuses.clear(codes);
+        } else if (transpose == Transpose.CONJUGATE_TRANSPOSE && type().isComplex()) {
+            // Aᴴ x = b is Aᵀ conj(x) = conj(b).
+            backend.copy(x, x, true);
+            try {
+                run(backend, true, x, codes);
+            } finally {
+                backend.copy(x, x, true);
+            }
+        } else {
+            run(backend, transpose != Transpose.NONE, x, codes);
+        }
+    }
+}

@@ -1,0 +1,120 @@
+package dev.ladder.internal.front;
+
+import dev.ladder.data.Buffer;
+import dev.ladder.data.ElementType;
+import dev.ladder.data.Layout;
+import dev.ladder.data.Operand;
+import dev.ladder.internal.backend.Backend;
+import dev.ladder.internal.memory.Memory;
+import java.lang.foreign.Arena;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Packed copies of operands in a back end's memory, which are freed together. */
+public final class Copies implements AutoCloseable {
+    private final Backend backend;
+    private final List<Buffer<?>> buffers = new ArrayList<>();
+
+    Copies(Backend backend) {
+        this.backend = backend;
+    }
+
+    /** Returns a copy without padding. Members that lie side by side still do, and those that are one stay one. */
+    public <T> Operand<T> of(Operand<T> source) {
+        Layout layout = source.layout();
+        int count = source.count();
+        if (count > 1 && isShared(source)) {
+            return of(member(source, 0)).buffer(0).as(packed(layout).batched(count, 0));
+        }
+        if (count > 1 && layout.batchAxes() > 0 && layout.batchStride(0) == 1) {
+            long leadingDimension = (long) layout.rows() * count;
+            return of(
+                    source,
+                    packed(layout)
+                            .withIncrement(count)
+                            .withLeadingDimension(leadingDimension)
+                            .batched(count, 1));
+        }
+        return oneAfterAnother(source);
+    }
+
+    /** Returns a copy whose members are column-major, one after another. */
+    public <T> Operand<T> oneAfterAnother(Operand<T> source) {
+        Layout member = packed(source.layout());
+        return of(source, member.batched(source.count(), member.requiredLength()));
+    }
+
+    private <T> Operand<T> of(Operand<T> source, Layout layout) {
+        ElementType<T> type = source.type();
+        long length = layout.requiredLength();
+        Buffer<T> buffer = length <= Memory.MAX_ARRAY_LENGTH / type.parts()
+                        || source.buffer(0).isOnDevice()
+                ? backend.allocate(type, length)
+                : Buffer.wrap(type, Arena.ofAuto().allocate(length * type.bytes(), type.bytes()));
+        buffers.add(buffer);
+        Operand<T> copy = buffer.as(layout);
+        if (!source.isEmpty()) {
+            backend.copy(source, copy, false);
+        }
+        return copy;
+    }
+
+    /** Returns the entries in host memory. */
+    <T> Operand<T> onHost(Operand<T> source) {
+        if (!source.buffer(0).isOnDevice()) {
+            return source;
+        }
+        Operand<T> packed = oneAfterAnother(source);
+        Buffer<T> buffer = packed.buffer(0);
+        ElementType<T> type = source.type();
+        return (type.isSinglePrecision()
+                        ? Buffer.wrap(type, buffer.toFloatArray())
+                        : Buffer.wrap(type, buffer.toDoubleArray()))
+                .as(packed.layout());
+    }
+
+    /** Returns a view of one member. */
+    static <T> Operand<T> member(Operand<T> operand, int member) {
+        return operand.buffer(member)
+                .as(firstRows(operand.layout(), operand.layout().rows()).withOffset(operand.offset(member)));
+    }
+
+    /** Returns a view of row 0 of every member. */
+    static <T> Operand<T> firstRow(Operand<T> operand) {
+        Layout whole = operand.layout();
+        Layout row = firstRows(whole, 1);
+        for (int axis = 0; axis < whole.batchAxes(); axis++) {
+            row = row.batched(whole.batchExtent(axis), whole.batchStride(axis));
+        }
+        return operand.buffers().size() == 1
+                ? operand.buffer(0).as(row)
+                : Operand.of(operand.type(), operand.buffers(), row);
+    }
+
+    private static Layout firstRows(Layout layout, int rows) {
+        return Layout.matrix(rows, layout.columns())
+                .withIncrement(layout.increment())
+                .withLeadingDimension(layout.leadingDimension())
+                .withOffset(layout.offset());
+    }
+
+    private static Layout packed(Layout layout) {
+        return Layout.matrix(layout.rows(), layout.columns());
+    }
+
+    private static boolean isShared(Operand<?> operand) {
+        Layout layout = operand.layout();
+        for (int axis = 0; axis < layout.batchAxes(); axis++) {
+            if (layout.batchExtent(axis) > 1 && layout.batchStride(axis) != 0) {
+                return false;
+            }
+        }
+        return operand.buffers().size() == 1;
+    }
+
+    @Override
+    public void close() {
+        buffers.forEach(Buffer::close);
+        buffers.clear();
+    }
+}

@@ -1,0 +1,68 @@
+package dev.ladder.internal.front;
+
+import dev.ladder.Factorization;
+import dev.ladder.data.Buffer;
+import dev.ladder.data.Int32;
+import dev.ladder.data.Layout;
+import dev.ladder.data.Operand;
+import dev.ladder.data.Scalar;
+import dev.ladder.internal.backend.Backend;
+import dev.ladder.internal.pivoting.Inverse;
+import dev.ladder.internal.pivoting.NormCondition;
+import dev.ladder.internal.pivoting.Singularity;
+import java.util.Objects;
+import java.util.function.ToDoubleFunction;
+
+/**
+ * Solves with stored banded or block factors.
+ *
+ * @param <T> the scalar type
+ */
+public abstract non-sealed class FactoredSolver<T extends Scalar> extends BatchSolver<T> implements Factorization<T> {
+    private final StoredMatrices<T> stored;
+
+    protected FactoredSolver(StoredMatrices<T> stored) {
+        super(stored.matrices);
+        this.stored = stored;
+    }
+
+    @Override
+    final void requireUsable(Backend backend, Operand<T> x, Buffer<Int32> codes) {
+        stored.requireOpen();
+    }
+
+    @Override
+    final void run(Backend backend, boolean transposed, Operand<T> x, Buffer<Int32> codes) {
+        stored.solve(transposed, x, codes);
+    }
+
+    @Override
+    public final Layout vectorsLayout() {
+        return stored.vectorsLayout;
+    }
+
+    @Override
+    public final double conditionEstimate(int member) {
+        return estimate(member, NormCondition::estimate);
+    }
+
+    @Override
+    public final double scaledConditionEstimate(int member) {
+        return estimate(member, inverse -> Singularity.of(inverse).radius());
+    }
+
+    private double estimate(int member, ToDoubleFunction<Inverse> estimator) {
+        stored.requireOpen();
+        Objects.checkIndex(member, count());
+        if (order() == 0) {
+            return 1;
+        }
+        Inverse inverse = stored.examine(member);
+        return inverse == null ? Double.POSITIVE_INFINITY : estimator.applyAsDouble(inverse);
+    }
+
+    @Override
+    public final void close() {
+        stored.close();
+    }
+}

@@ -1,0 +1,110 @@
+package dev.ladder.internal.pivoting.band;
+
+import dev.ladder.internal.pivoting.Scalars;
+
+/** Gaussian elimination, with partial pivoting or with exchanges for zero pivots only. Its errors are ε |L| |U|. */
+final class BandLu extends Triangularization {
+    private final boolean partialPivoting;
+    /** The row that was exchanged with row k, in step k. */
+    private final int[] exchanges;
+
+    BandLu(ScaledBand matrix, boolean partialPivoting) {
+        super(matrix);
+        this.partialPivoting = partialPivoting;
+        this.exchanges = new int[shape.order];
+    }
+
+    @Override
+    void reduce() {
+        for (int k = 0; k < shape.order; k++) {
+            exchange(k, partialPivoting || entries.isZero(at(k, k)) ? largestBelow(k) : k);
+            mendPivot(k);
+            for (int i = k + 1; i < shape.end(k); i++) {
+                int multiplier = at(i, k);
+                if (!entries.isZero(multiplier)) {
+                    entries.divide(multiplier, entries, at(k, k), false);
+                    for (int j = k + 1; j < ends[k]; j++) {
+                        entries.subtractProduct(at(i, j), entries, multiplier, false, entries, at(k, j));
+                    }
+                    ends[i] = Math.max(ends[i], ends[k]);
+                }
+            }
+        }
+    }
+
+    private int largestBelow(int k) {
+        int best = k;
+        for (int i = k + 1; i < shape.end(k); i++) {
+            best = entries.abs(at(i, k)) > entries.abs(at(best, k)) ? i : best;
+        }
+        return best;
+    }
+
+    private void exchange(int k, int row) {
+        exchanges[k] = row;
+        int end = ends[row];
+        for (int j = k; row != k && j < Math.max(end, ends[k]); j++) {
+            entries.swap(at(k, j), at(row, j));
+        }
+        ends[row] = ends[k];
+        ends[k] = Math.max(end, k + 1);
+    }
+
+    @Override
+    void applyOperations(Scalars x, boolean adjoint) {
+        if (adjoint) {
+            for (int k = shape.order - 1; k >= 0; k--) {
+                for (int i = k + 1; i < shape.end(k); i++) {
+                    x.subtractProduct(k, entries, at(i, k), true, x, i);
+                }
+                x.swap(k, exchanges[k]);
+            }
+        } else {
+            for (int k = 0; k < shape.order; k++) {
+                x.swap(k, exchanges[k]);
+                for (int i = k + 1; i < shape.end(k); i++) {
+                    x.subtractProduct(i, entries, at(i, k), false, x, k);
+                }
+            }
+        }
+    }
+
+    @Override
+    double[] timesErrors(double[] v, boolean transposed) {
+        double[] product = v.clone();
+        if (transposed) {
+            for (int k = 0; k < shape.order; k++) {
+                swap(product, k, exchanges[k]);
+                for (int i = k + 1; i < shape.end(k); i++) {
+                    product[k] += entries.abs(at(i, k)) * product[i];
+                }
+            }
+            for (int k = shape.order - 1; k >= 0; k--) {
+                double size = EPSILON * product[k];
+                product[k] = 0;
+                for (int j = k; j < ends[k]; j++) {
+                    product[j] += entries.abs(at(k, j)) * size;
+                }
+            }
+        } else {
+            for (int k = shape.order - 1; k >= 0; k--) {
+                double sum = 0;
+                for (int j = k; j < ends[k]; j++) {
+                    sum += entries.abs(at(k, j)) * v[j];
+                }
+                product[k] = EPSILON * sum;
+                for (int i = k + 1; i < shape.end(k); i++) {
+                    product[i] += entries.abs(at(i, k)) * product[k];
+                }
+                swap(product, k, exchanges[k]);
+            }
+        }
+        return product;
+    }
+
+    private static void swap(double[] v, int i, int j) {
+        double held = v[i];
+        v[i] = v[j];
+        v[j] = held;
+    }
+}

@@ -1,0 +1,164 @@
+package dev.ladder.internal.pivoting.band;
+
+import dev.ladder.data.Operand;
+import dev.ladder.internal.backend.Codes;
+import dev.ladder.internal.backend.Referee;
+import dev.ladder.internal.pivoting.Inverse;
+import dev.ladder.internal.pivoting.Scalars;
+import dev.ladder.internal.pivoting.Singularity;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The verdict on one band. A factorization shows the matrix to be regular if its {@link Singularity} radius is under 1,
+ * for a rounding of each entry or the factorization's own errors, whichever is more. Methods are tried in turn until one
+ * shows that clearly, and the best is kept. If none does, the matrix is singular to working precision.
+ */
+public final class BandRuling<T> implements Referee.Ruling<T> {
+    /** With this radius, each correction gains three digits. */
+    private static final double CLEARLY_REGULAR = 0x1p-10;
+
+    private static final int MOST_CORRECTIONS = 30;
+
+    /** Where the largest entry of a scaled right-hand side is put: there is room above it, and much more below. */
+    private static final int SIDE_EXPONENT = 256;
+
+    private final HostBand matrix;
+    private final int code;
+    private final @Nullable Triangularization factors;
+
+    private enum Method {
+        /** Gives the same bits under any scaling of rows. */
+        PIVOTS_BY_ROW_SCALE,
+        /** For a matrix that needs no exchanges, whose columns' units mislead the first. */
+        NO_EXCHANGES,
+        PIVOTS_BY_COLUMN_SCALE,
+        /** For a matrix whose elimination grows. */
+        ROTATIONS;
+
+        Triangularization apply(HostBand matrix) {
+            ScaledBand scaled = new ScaledBand(matrix, this == PIVOTS_BY_ROW_SCALE || this == ROTATIONS);
+            Triangularization factors =
+                    this == ROTATIONS ? new BandQr(scaled) : new BandLu(scaled, this != NO_EXCHANGES);
+            factors.reduce();
+            return factors;
+        }
+    }
+
+    private BandRuling(HostBand matrix, int code, @Nullable Triangularization factors) {
+        this.matrix = matrix;
+        this.code = code;
+        this.factors = factors;
+    }
+
+    public static <T> BandRuling<T> on(HostBand matrix, boolean allowSingular) {
+        if (!matrix.entries.isFinite()) {
+            return new BandRuling<>(matrix, Codes.NOT_FINITE, null);
+        }
+        Triangularization best = null;
+        double least = 1;
+        int dependent = -1;
+        for (Method method : Method.values()) {
+            Triangularization factors = method.apply(matrix);
+            Singularity singularity = singularity(factors);
+            dependent = dependent < 0 ? singularity.column() : dependent;
+            if (singularity.radius() < least) {
+                best = factors;
+                least = singularity.radius();
+            }
+            if (least < CLEARLY_REGULAR) {
+                break;
+            }
+        }
+        if (best == null && allowSingular) {
+            best = Method.PIVOTS_BY_ROW_SCALE.apply(matrix);
+        }
+        return new BandRuling<>(
+                matrix, best == null ? Codes.breakdownAt(matrix.callersColumn(dependent)) : Codes.OK, best);
+    }
+
+    private static Singularity singularity(Triangularization factors) {
+        if (factors.zeroPivot() >= 0) {
+            return new Singularity(Double.POSITIVE_INFINITY, factors.zeroPivot());
+        }
+        double epsilon = factors.shape.type.epsilon();
+        Singularity.Weights uncertainty = (v, transposed) -> {
+            double[] errors = factors.timesErrors(v, transposed);
+            double[] entries = factors.timesModuli(v, transposed);
+            for (int i = 0; i < errors.length; i++) {
+                errors[i] = Math.max(errors[i], epsilon * entries[i]);
+            }
+            return errors;
+        };
+        return Singularity.of(factors, uncertainty, 1);
+    }
+
+    @Override
+    public int code() {
+        return code;
+    }
+
+    /** Returns the factors, for estimates, or null if the matrix failed. */
+    public @Nullable Inverse inverse() {
+        return factors;
+    }
+
+    @Override
+    public int solve(Operand<T> x, int member, int column) {
+        Scalars line = matrix.read(x, member, column);
+        int outcome = factors == null ? code : solve(factors, line);
+        if (outcome != Codes.OK) {
+            line.fill(Double.NaN);
+        }
+        matrix.write(line, x, member, column);
+        return outcome;
+    }
+
+    private int solve(Triangularization factors, Scalars line) {
+        if (!line.isFinite()) {
+            return Codes.NOT_FINITE;
+        }
+        int exponent = line.rescale(factors::rowExponent, SIDE_EXPONENT);
+        Scalars x = line.copy();
+        factors.solve(x, false);
+        double error = refine(factors, line, x);
+        double largest = matrix.type.isSinglePrecision() ? Float.MAX_VALUE : Double.MAX_VALUE;
+        for (int j = 0; j < matrix.order; j++) {
+            line.setScaled(j, x, j, factors.columnExponent(j) + exponent);
+            if (!(Math.abs(line.re(j)) <= largest && Math.abs(line.im(j)) <= largest)) {
+                return Codes.NOT_FINITE;
+            }
+        }
+        double acceptable = Math.max(16, Math.sqrt(2 * matrix.halfBandwidth + 1)) * matrix.type.epsilon();
+        return error <= acceptable ? Codes.OK : Codes.INACCURATE;
+    }
+
+    /**
+     * Corrects x while that halves the componentwise backward error or the correction (Skeel, Math. Comp. 35, 1980),
+     * and returns the row-wise error. The componentwise one need not get small where the true solution has zeros.
+     */
+    private static double refine(Triangularization factors, Scalars b, Scalars x) {
+        ScaledBand matrix = factors.matrix;
+        double target = Math.max(matrix.shape.type.epsilon() / 64, Triangularization.EPSILON);
+        double lastError = Double.POSITIVE_INFINITY;
+        double lastCorrection = Double.POSITIVE_INFINITY;
+        for (int step = 0; ; step++) {
+            Scalars residual = matrix.residual(b, x);
+            double error = matrix.backwardError(residual, b, x, false);
+            if (!(error > target)) {
+                return error;
+            }
+            Scalars correction = residual.copy();
+            factors.solve(correction, false);
+            double size = correction.largest();
+            boolean converging = size < lastCorrection / 2 && size > target * x.largest();
+            if (step == MOST_CORRECTIONS || !(error < lastError / 2 || converging)) {
+                return matrix.backwardError(residual, b, x, true);
+            }
+            for (int j = 0; j < x.length(); j++) {
+                x.set(j, x.re(j) + correction.re(j), x.im(j) + correction.im(j));
+            }
+            lastError = error;
+            lastCorrection = size;
+        }
+    }
+}
