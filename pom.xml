@@ -18,6 +18,7 @@
 
   <modules>
     <module>ladder-core</module>
+    <module>expander</module>
     <module>ladder-cuda</module>
     <module>ladder-rocm</module>
     <module>ladder-cli</module>
@@ -110,6 +111,11 @@
         <plugin>
           <artifactId>maven-jar-plugin</artifactId>
           <version>3.4.2</version>
+        </plugin>
+        <plugin>
+          <groupId>org.codehaus.mojo</groupId>
+          <artifactId>exec-maven-plugin</artifactId>
+          <version>3.6.2</version>
         </plugin>
         <plugin>
           <artifactId>maven-install-plugin</artifactId>

@@ -1,5 +1,6 @@
 package dev.ladder.contract;
 
+import static com.tngtech.archunit.core.domain.properties.CanBeAnnotated.Predicates.annotatedWith;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 
@@ -68,6 +69,8 @@ class ArchitectureTest {
         noClasses()
                 .that()
                 .resideOutsideOfPackages("dev.ladder.internal.cpu.arithmetic", "dev.ladder.internal.cpu.runtime")
+                .and()
+                .areNotAssignableTo(annotatedWith("dev.ladder.internal.cpu.arithmetic.Template"))
                 .should()
                 .dependOnClassesThat()
                 .resideInAPackage("jdk.incubator..")

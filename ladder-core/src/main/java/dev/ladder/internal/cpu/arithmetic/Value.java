@@ -5,8 +5,8 @@ import dev.ladder.internal.memory.Memory;
 /**
  * One scalar of the kernel's type per lane. Indices count scalars.
  *
- * <p>No instance ever exists. The specialiser replaces each value by one or two primitives or vectors, and each native
- * method by the body of its namesake in {@link RealArithmetic} or {@link ComplexArithmetic}. So values live in local
+ * <p>No instance ever exists. The expander replaces each value by one or two primitives or vectors, and each native
+ * method by the body of its namesake in {@code RealArithmetic} or {@code ComplexArithmetic}. So values live in local
  * variables, arguments and results of static methods only: never in a field, an array or a lambda. One lane rounds
  * exactly as many do, so a one-lane kernel can finish a vector kernel's tail.
  */

@@ -1,4 +1,4 @@
-/** The vocabulary that CPU kernels are written in, and its meaning for each scalar type. */
+/** The vocabulary that CPU kernels are written in, whose meaning for each scalar type the expander supplies. */
 @NullMarked
 package dev.ladder.internal.cpu.arithmetic;
 

@@ -1,10 +1,10 @@
 package dev.ladder.internal.cpu.banded;
 
-import dev.ladder.internal.cpu.specialiser.Specialised;
+import dev.ladder.internal.cpu.runtime.Variants;
 
 /** The Thomas algorithm straight on real arrays. It rounds as {@link EliminationKernel} does. */
 interface ArrayKernel {
-    Specialised<ArrayKernel> VARIANTS = new Specialised<>(ArrayKernel.class, ArrayTemplate.class);
+    Variants<ArrayKernel> VARIANTS = Variants.of(ArrayTemplate.class);
 
     /**
      * Writes the solution to x and the pivots to an array of the same length, which is the order and not 0. Returns

@@ -1,10 +1,12 @@
 package dev.ladder.internal.cpu.banded;
 
 import dev.ladder.internal.cpu.arithmetic.Real;
+import dev.ladder.internal.cpu.arithmetic.Template;
 import dev.ladder.internal.cpu.arithmetic.Value;
 import java.lang.reflect.Array;
 
 /** The loops of {@link ArrayKernel}. */
+@Template(widest = Template.Width.SCALAR)
 final class ArrayTemplate implements ArrayKernel {
     @Override
     public boolean solve(Object[] diagonals, boolean pivoted, Object b, Object x, Object pivots) {

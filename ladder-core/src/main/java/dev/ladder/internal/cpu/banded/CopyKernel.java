@@ -1,11 +1,11 @@
 package dev.ladder.internal.cpu.banded;
 
-import dev.ladder.internal.cpu.specialiser.Specialised;
+import dev.ladder.internal.cpu.runtime.Variants;
 import dev.ladder.internal.memory.Memory;
 
 /** Copies between the caller's memory and packed planes. No other kernel knows of layouts. */
 interface CopyKernel {
-    Specialised<CopyKernel> VARIANTS = new Specialised<>(CopyKernel.class, CopyTemplate.class);
+    Variants<CopyKernel> VARIANTS = Variants.of(CopyTemplate.class);
 
     void load(Memory memory, Tile tile, Memory planes);
 

@@ -1,12 +1,14 @@
 package dev.ladder.internal.cpu.banded;
 
 import dev.ladder.internal.cpu.arithmetic.Inline;
+import dev.ladder.internal.cpu.arithmetic.Template;
 import dev.ladder.internal.cpu.arithmetic.Value;
 import dev.ladder.internal.cpu.runtime.Squares;
 import dev.ladder.internal.cpu.runtime.Transposition;
 import dev.ladder.internal.memory.Memory;
 
 /** Copies whole packs where the tile has adjacent lines or adjacent rows, and the rest entry by entry. */
+@Template(anyMemory = true)
 final class CopyTemplate implements CopyKernel {
     @Override
     public void load(Memory memory, Tile tile, Memory planes) {

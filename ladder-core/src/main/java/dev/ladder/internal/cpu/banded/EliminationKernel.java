@@ -1,17 +1,14 @@
 package dev.ladder.internal.cpu.banded;
 
 import dev.ladder.data.ElementType;
-import dev.ladder.internal.cpu.specialiser.Specialised;
+import dev.ladder.internal.cpu.runtime.Variants;
 
 /** The steps of Gaussian elimination on a {@link Band}. Each covers the positions from {@code from} up to {@code to}. */
 interface EliminationKernel {
-    Specialised<EliminationKernel> TRIDIAGONAL =
-            new Specialised<>(EliminationKernel.class, EliminationTemplate.class, 1);
-    Specialised<EliminationKernel> PENTADIAGONAL =
-            new Specialised<>(EliminationKernel.class, EliminationTemplate.class, 2);
+    Variants<EliminationKernel> VARIANTS = Variants.of(EliminationTemplate.class);
 
     static EliminationKernel of(int half, int lanes, ElementType<?> type) {
-        return (half == 1 ? TRIDIAGONAL : PENTADIAGONAL).withLanes(lanes, type, true);
+        return VARIANTS.withParameter(half, lanes, type, true);
     }
 
     /** Stops where a pivoted band may first need an exchange, and returns that position, or else {@code to}. */

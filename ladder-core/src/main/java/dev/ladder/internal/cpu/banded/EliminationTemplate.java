@@ -1,11 +1,12 @@
 package dev.ladder.internal.cpu.banded;
 
-import dev.ladder.internal.cpu.specialiser.Specialised;
-import java.lang.invoke.MethodHandles;
+import dev.ladder.internal.cpu.arithmetic.Template;
+import dev.ladder.internal.cpu.runtime.Variants;
 
 /** The loops of {@link EliminationKernel}, for one number of subdiagonals. */
+@Template(parameters = {1, 2})
 final class EliminationTemplate implements EliminationKernel {
-    private static final int HALF = Specialised.parameter(MethodHandles.lookup());
+    private static final int HALF = Variants.parameter();
 
     @Override
     public int factorInOrder(Band band, int from, int to) {

@@ -1,10 +1,10 @@
 package dev.ladder.internal.cpu.banded;
 
-import dev.ladder.internal.cpu.specialiser.Specialised;
+import dev.ladder.internal.cpu.runtime.Variants;
 
 /** The arithmetic of a {@link Partition}. {@code tiny} is near the square root of the smallest normal number. */
 interface PartitionKernel {
-    Specialised<PartitionKernel> VARIANTS = new Specialised<>(PartitionKernel.class, PartitionTemplate.class);
+    Variants<PartitionKernel> VARIANTS = Variants.of(PartitionTemplate.class);
 
     /**
      * Returns whether each of some rows of a tridiagonal band is dominant, strictly so unless it has both neighbours,

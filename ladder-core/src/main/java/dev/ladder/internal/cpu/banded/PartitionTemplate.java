@@ -2,10 +2,12 @@ package dev.ladder.internal.cpu.banded;
 
 import dev.ladder.internal.cpu.arithmetic.Mask;
 import dev.ladder.internal.cpu.arithmetic.Real;
+import dev.ladder.internal.cpu.arithmetic.Template;
 import dev.ladder.internal.cpu.arithmetic.Value;
 import dev.ladder.internal.memory.Memory;
 
 /** The loops of {@link PartitionKernel}. */
+@Template
 final class PartitionTemplate implements PartitionKernel {
     /** A row is strictly dominant by a margin that rounding cannot take away. */
     private static final double STRICT = 1 - 0x1p-16;

@@ -1,6 +1,6 @@
 package dev.ladder.internal.cpu.banded;
 
-import dev.ladder.internal.cpu.specialiser.Specialised;
+import dev.ladder.internal.cpu.runtime.Variants;
 import dev.ladder.internal.memory.Memory;
 
 /**
@@ -8,7 +8,7 @@ import dev.ladder.internal.memory.Memory;
  * backward sweep of another. It rounds as {@link EliminationKernel} does.
  */
 interface PipelineKernel {
-    Specialised<PipelineKernel> VARIANTS = new Specialised<>(PipelineKernel.class, PipelineTemplate.class);
+    Variants<PipelineKernel> VARIANTS = Variants.of(PipelineTemplate.class);
 
     /** Copies a tile of a pack of lines into the ring. Its rows are a multiple of the lanes. Every four vectors take a step. */
     void loadAndAdvance(Memory memory, Tile tile, Ring ring);

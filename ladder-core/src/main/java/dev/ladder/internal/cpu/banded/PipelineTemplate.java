@@ -1,11 +1,13 @@
 package dev.ladder.internal.cpu.banded;
 
 import dev.ladder.internal.cpu.arithmetic.Inline;
+import dev.ladder.internal.cpu.arithmetic.Template;
 import dev.ladder.internal.cpu.arithmetic.Value;
 import dev.ladder.internal.cpu.runtime.Transposition;
 import dev.ladder.internal.memory.Memory;
 
 /** The loops of {@link PipelineKernel}. */
+@Template(anyMemory = true)
 final class PipelineTemplate implements PipelineKernel {
     @Override
     public void loadAndAdvance(Memory memory, Tile tile, Ring ring) {

@@ -1,12 +1,12 @@
 package dev.ladder.internal.cpu.banded;
 
 import dev.ladder.internal.backend.Codes;
-import dev.ladder.internal.cpu.specialiser.Specialised;
+import dev.ladder.internal.cpu.runtime.Variants;
 import dev.ladder.internal.memory.Memory;
 
 /** Fills and inspects the positions from {@code from} up to {@code to} of packed scratch space. */
 interface PlaneKernel {
-    Specialised<PlaneKernel> VARIANTS = new Specialised<>(PlaneKernel.class, PlaneTemplate.class);
+    Variants<PlaneKernel> VARIANTS = Variants.of(PlaneTemplate.class);
 
     void fill(Memory memory, int from, int to, double value);
 

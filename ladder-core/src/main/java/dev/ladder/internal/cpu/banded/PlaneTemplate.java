@@ -1,9 +1,11 @@
 package dev.ladder.internal.cpu.banded;
 
+import dev.ladder.internal.cpu.arithmetic.Template;
 import dev.ladder.internal.cpu.arithmetic.Value;
 import dev.ladder.internal.memory.Memory;
 
 /** The loops of {@link PlaneKernel}. */
+@Template
 final class PlaneTemplate implements PlaneKernel {
     @Override
     public void fill(Memory memory, int from, int to, double value) {

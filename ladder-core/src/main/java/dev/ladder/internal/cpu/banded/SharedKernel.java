@@ -1,6 +1,6 @@
 package dev.ladder.internal.cpu.banded;
 
-import dev.ladder.internal.cpu.specialiser.Specialised;
+import dev.ladder.internal.cpu.runtime.Variants;
 import dev.ladder.internal.memory.Memory;
 
 /**
@@ -8,7 +8,7 @@ import dev.ladder.internal.memory.Memory;
  * packs. It rounds as {@link EliminationKernel} does, but loads each coefficient once and keeps a row in registers.
  */
 interface SharedKernel {
-    Specialised<SharedKernel> VARIANTS = new Specialised<>(SharedKernel.class, SharedTemplate.class);
+    Variants<SharedKernel> VARIANTS = Variants.of(SharedTemplate.class);
 
     int PACKS = 4;
 

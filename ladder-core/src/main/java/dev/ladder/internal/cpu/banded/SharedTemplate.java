@@ -2,11 +2,13 @@ package dev.ladder.internal.cpu.banded;
 
 import dev.ladder.internal.cpu.arithmetic.Inline;
 import dev.ladder.internal.cpu.arithmetic.Plain;
+import dev.ladder.internal.cpu.arithmetic.Template;
 import dev.ladder.internal.cpu.arithmetic.Value;
 import dev.ladder.internal.cpu.runtime.Transposition;
 import dev.ladder.internal.memory.Memory;
 
 /** The loops of {@link SharedKernel}. */
+@Template(anyMemory = true)
 final class SharedTemplate implements SharedKernel {
     @Override
     public void forward(Band band, Sides sides, int fromRow, int toRow) {

@@ -1,6 +1,6 @@
 package dev.ladder.internal.cpu.banded;
 
-import dev.ladder.internal.cpu.specialiser.Specialised;
+import dev.ladder.internal.cpu.runtime.Variants;
 import dev.ladder.internal.memory.Memory;
 
 /**
@@ -8,7 +8,7 @@ import dev.ladder.internal.memory.Memory;
  * the streams from memory. It rounds as {@link EliminationKernel} does, but keeps only the pivots in the band.
  */
 interface StreamKernel {
-    Specialised<StreamKernel> VARIANTS = new Specialised<>(StreamKernel.class, StreamTemplate.class);
+    Variants<StreamKernel> VARIANTS = Variants.of(StreamTemplate.class);
 
     /** Eliminates a row with the one above. Stops with false at the first pack of a pivoted band that may need an exchange. */
     boolean forward(Streams streams, Band band, int row);

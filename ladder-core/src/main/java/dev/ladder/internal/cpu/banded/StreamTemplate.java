@@ -1,10 +1,12 @@
 package dev.ladder.internal.cpu.banded;
 
 import dev.ladder.internal.cpu.arithmetic.Real;
+import dev.ladder.internal.cpu.arithmetic.Template;
 import dev.ladder.internal.cpu.arithmetic.Value;
 import dev.ladder.internal.memory.Memory;
 
 /** The loops of {@link StreamKernel}. */
+@Template(anyMemory = true)
 final class StreamTemplate implements StreamKernel {
     @Override
     public boolean forward(Streams streams, Band band, int row) {

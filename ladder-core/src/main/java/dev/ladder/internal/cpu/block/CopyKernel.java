@@ -1,6 +1,6 @@
 package dev.ladder.internal.cpu.block;
 
-import dev.ladder.internal.cpu.specialiser.Specialised;
+import dev.ladder.internal.cpu.runtime.Variants;
 import dev.ladder.internal.memory.Memory;
 
 /**
@@ -8,7 +8,7 @@ import dev.ladder.internal.memory.Memory;
  * {@code offset} scalars into each member.
  */
 interface CopyKernel {
-    Specialised<CopyKernel> VARIANTS = new Specialised<>(CopyKernel.class, CopyTemplate.class);
+    Variants<CopyKernel> VARIANTS = Variants.of(CopyTemplate.class);
 
     /** Gives each member a lane. */
     void spread(Members from, long offset, int length, Memory packs, int at);

@@ -1,6 +1,7 @@
 package dev.ladder.internal.cpu.block;
 
 import dev.ladder.internal.cpu.arithmetic.Inline;
+import dev.ladder.internal.cpu.arithmetic.Template;
 import dev.ladder.internal.cpu.arithmetic.Value;
 import dev.ladder.internal.cpu.runtime.Quarters;
 import dev.ladder.internal.cpu.runtime.Runs;
@@ -11,6 +12,7 @@ import dev.ladder.internal.memory.Memory;
  * Copies whole vectors where the layout has them, and single scalars otherwise. Each loop has a method of its own,
  * because HotSpot's first compiler gives up on one with many accesses to segments.
  */
+@Template(anyMemory = true)
 final class CopyTemplate implements CopyKernel {
     @Override
     public void spread(Members from, long offset, int length, Memory packs, int at) {

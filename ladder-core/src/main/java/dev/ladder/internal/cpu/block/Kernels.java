@@ -1,23 +1,17 @@
 package dev.ladder.internal.cpu.block;
 
-import dev.ladder.internal.cpu.specialiser.Specialised;
-import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
+import dev.ladder.internal.cpu.runtime.Variants;
 
-/** The dense kernels, made on first use: per lane for each block size, and tiled for each leading dimension. */
+/** The dense kernels: per lane for each block size, and tiled for the common leading dimensions and for any. */
 final class Kernels {
-    private static final Map<Integer, Specialised<DenseKernel>> PER_LANE = new ConcurrentHashMap<>();
-    private static final Map<Integer, Specialised<DenseKernel>> TILED = new ConcurrentHashMap<>();
+    private static final Variants<DenseKernel> PER_LANE = Variants.of(PerLaneTemplate.class);
+    private static final Variants<DenseKernel> TILED = Variants.of(TiledTemplate.class);
 
     private Kernels() {}
 
     static DenseKernel of(Packing packing) {
-        Specialised<DenseKernel> variants = packing.systemPerLane()
-                ? PER_LANE.computeIfAbsent(
-                        packing.size(), size -> new Specialised<>(DenseKernel.class, PerLaneTemplate.class, size))
-                : TILED.computeIfAbsent(
-                        (int) packing.leadingDimension(1),
-                        ld -> new Specialised<>(DenseKernel.class, TiledTemplate.class, ld));
-        return variants.withLanes(packing.lanes(), packing.type(), true);
+        return packing.systemPerLane()
+                ? PER_LANE.withParameter(packing.size(), packing.lanes(), packing.type(), true)
+                : TILED.withParameter((int) packing.leadingDimension(1), packing.lanes(), packing.type(), true);
     }
 }

@@ -5,18 +5,19 @@ import static dev.ladder.internal.cpu.block.MicroKernels.SIDE;
 import dev.ladder.internal.cpu.arithmetic.Inline;
 import dev.ladder.internal.cpu.arithmetic.Mask;
 import dev.ladder.internal.cpu.arithmetic.Real;
+import dev.ladder.internal.cpu.arithmetic.Template;
 import dev.ladder.internal.cpu.arithmetic.Value;
-import dev.ladder.internal.cpu.specialiser.Specialised;
+import dev.ladder.internal.cpu.runtime.Variants;
 import dev.ladder.internal.memory.Memory;
-import java.lang.invoke.MethodHandles;
 
 /**
  * Dense kernels with a system in each lane. Entering a loop costs more than a small block's column does, so they work
  * on squares of up to 4 x 4 entries in straight-line code, and loop only over the columns of the other operand.
  */
+@Template(parameters = {1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15})
 final class PerLaneTemplate implements DenseKernel {
     /** Each block size has variants of its own, so these are constants to the JIT compiler. */
-    private static final int SIZE = Specialised.parameter(MethodHandles.lookup());
+    private static final int SIZE = Variants.parameter();
 
     private static final int LD = MicroKernels.leadingDimension(SIZE);
 

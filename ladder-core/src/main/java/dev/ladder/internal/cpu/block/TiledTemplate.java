@@ -6,18 +6,22 @@ import static dev.ladder.internal.cpu.block.Tiles.FORWARD;
 import dev.ladder.internal.cpu.arithmetic.Inline;
 import dev.ladder.internal.cpu.arithmetic.Mask;
 import dev.ladder.internal.cpu.arithmetic.Real;
+import dev.ladder.internal.cpu.arithmetic.Template;
 import dev.ladder.internal.cpu.arithmetic.Value;
-import dev.ladder.internal.cpu.specialiser.Specialised;
+import dev.ladder.internal.cpu.runtime.Variants;
 import dev.ladder.internal.memory.Memory;
-import java.lang.invoke.MethodHandles;
 
 /**
  * Dense kernels with adjacent rows of one system in the lanes. They are left-looking, so all but the triangles that
  * fit one pack is a tiled product. Rows of padding are computed too, but never read into other rows.
  */
+@Template(parameters = {0, 16, 24, 32, 40, 48, 64, 68, 72})
 final class TiledTemplate implements DenseKernel {
     /** The leading dimension of every block. As a constant, it takes the bounds checks and address sums out of loops. */
-    private static final int LD = Specialised.parameter(MethodHandles.lookup());
+    @Inline
+    private static int ld(BlockCursor any) {
+        return Variants.parameter() > 0 ? Variants.parameter() : any.ld;
+    }
 
     @Override
     public void weigh(Pivots pivots, BlockCursor a, BlockCursor b, BlockCursor c) {
@@ -41,13 +45,13 @@ final class TiledTemplate implements DenseKernel {
         BlockCursor under = group.spare();
         BlockCursor multipliers = under.spare();
         for (int first = 0; first < a.size; first += width) {
-            group.at = a.at + first * LD;
+            group.at = a.at + first * ld(a);
             group.columns = Math.min(width, a.size - first);
             solveLower(a, group, first);
             forward(group, a, group, first, a.height, 0, first);
             if (a.below >= 0) {
                 multipliers.at = a.below;
-                under.at = a.below + first * LD;
+                under.at = a.below + first * ld(a);
                 under.columns = group.columns;
                 forward(under, multipliers, group, 0, a.height, 0, first);
             }
@@ -63,7 +67,7 @@ final class TiledTemplate implements DenseKernel {
 
     /** Makes the multipliers of column p, and updates the columns after it up to {@code end}. Says if they are small. */
     private static boolean eliminate(BlockCursor a, int p, int end, Pivots pivots) {
-        int column = p * LD;
+        int column = p * ld(a);
         Value pivot = Entries.broadcast(a.memory, a.at + column, p);
         Value reciprocal = pivot.reciprocal();
         Entries.checkPivot(pivot, reciprocal, pivots, p);
@@ -91,7 +95,7 @@ final class TiledTemplate implements DenseKernel {
     private static boolean update(BlockCursor a, int rows, int p, int end, Value multiplier) {
         Memory memory = a.memory;
         int top = a.at;
-        for (int j = (p + 1) * LD; j < end * LD; j += LD) {
+        for (int j = (p + 1) * ld(a); j < end * ld(a); j += ld(a)) {
             Value.loadPack(memory, rows + j)
                     .minusProduct(multiplier, Entries.broadcast(memory, top + j, p))
                     .storePack(memory, rows + j);
@@ -108,7 +112,7 @@ final class TiledTemplate implements DenseKernel {
     private static void choosePivot(BlockCursor a, int p, Pivots pivots) {
         int rows = a.below < 0 ? a.height : 2 * a.height;
         BlockCursor weights = pivots.weights;
-        Value own = Entries.broadcast(a.memory, a.at + p * LD, p);
+        Value own = Entries.broadcast(a.memory, a.at + p * ld(a), p);
         Real ownMerit = Entries.merit(own, Entries.broadcast(weights.memory, weights.at, p), pivots);
         Real merits = ownMerit;
         Real chosen = Real.of(p);
@@ -116,7 +120,7 @@ final class TiledTemplate implements DenseKernel {
         int top = (p + 1) & -Value.lanes();
         for (int i = top; i < rows; i += Value.lanes()) {
             Real row = Real.laneNumbers().plus(Real.of(i < a.height ? i : i - a.height + a.size));
-            Value entry = Value.loadPack(a.memory, pack(a, i) + p * LD);
+            Value entry = Value.loadPack(a.memory, pack(a, i) + p * ld(a));
             Real candidate = Entries.merit(entry, Value.loadPack(weights.memory, pack(weights, i)), pivots);
             Mask inRange = Real.of(p).lessThan(row).and(row.lessThan(Real.of(i < a.height ? a.size : 2 * a.size)));
             if (ownMerit.lessThan(candidate).and(inRange).any()) {
@@ -146,7 +150,7 @@ final class TiledTemplate implements DenseKernel {
             swapRows(weights, p, row);
         }
         for (int i = top; i < rows; i += Value.lanes()) {
-            Entries.reweigh(Value.loadPack(a.memory, pack(a, i) + p * LD), pack(weights, i), Real.of(best), pivots);
+            Entries.reweigh(Value.loadPack(a.memory, pack(a, i) + p * ld(a)), pack(weights, i), Real.of(best), pivots);
         }
     }
 
@@ -184,12 +188,12 @@ final class TiledTemplate implements DenseKernel {
 
     private static void lowerTriangle(BlockCursor lu, BlockCursor x, int top) {
         Memory memory = x.memory;
-        int end = x.at + top + x.columns * LD;
+        int end = x.at + top + x.columns * ld(lu);
         int rows = Math.min(Value.lanes(), x.size - top);
         for (int p = 0; p < rows - 1; p++) {
-            Value multiplier = Value.loadPack(lu.memory, lu.at + top + (top + p) * LD)
+            Value multiplier = Value.loadPack(lu.memory, lu.at + top + (top + p) * ld(lu))
                     .blend(Value.constant(0), Real.laneNumbers().lessThan(Real.of(p + 1)));
-            for (int at = x.at + top; at < end; at += LD) {
+            for (int at = x.at + top; at < end; at += ld(lu)) {
                 Value.loadPack(memory, at)
                         .minusProduct(multiplier, Entries.broadcast(memory, at, p))
                         .storePack(memory, at);
@@ -213,15 +217,15 @@ final class TiledTemplate implements DenseKernel {
 
     private static void upperTriangle(BlockCursor lu, BlockCursor x, int top) {
         Memory memory = x.memory;
-        int end = x.at + top + x.columns * LD;
+        int end = x.at + top + x.columns * ld(lu);
         for (int p = Math.min(Value.lanes(), x.size - top) - 1; p >= 0; p--) {
-            int column = lu.at + top + (top + p) * LD;
+            int column = lu.at + top + (top + p) * ld(lu);
             Value pivot = Entries.broadcast(lu.memory, column, p);
             Value reciprocal = pivot.reciprocal();
             Mask own = Real.laneNumbers().equalTo(Real.of(p));
             Value above = Value.constant(0)
                     .blend(Value.loadPack(lu.memory, column), Real.laneNumbers().lessThan(Real.of(p)));
-            for (int at = x.at + top; at < end; at += LD) {
+            for (int at = x.at + top; at < end; at += ld(lu)) {
                 Value solved = Entries.quotient(Entries.broadcast(memory, at, p), pivot, reciprocal);
                 Value.loadPack(memory, at)
                         .minusProduct(above, solved)
@@ -280,24 +284,24 @@ final class TiledTemplate implements DenseKernel {
     }
 
     private static void forwardTwo(BlockCursor c, BlockCursor a, BlockCursor b, int top, int from, int to) {
-        Tiles.strip(FORWARD, 2, LD, c, a, b, top, from, to);
+        Tiles.strip(FORWARD, 2, ld(c), c, a, b, top, from, to);
     }
 
     private static void forwardOne(BlockCursor c, BlockCursor a, BlockCursor b, int top, int from, int to) {
-        Tiles.strip(FORWARD, 1, LD, c, a, b, top, from, to);
+        Tiles.strip(FORWARD, 1, ld(c), c, a, b, top, from, to);
     }
 
     private static void backwardTwo(BlockCursor x, BlockCursor u, int top, int from, int to) {
-        Tiles.strip(BACKWARD, 2, LD, x, u, x, top, from, to);
+        Tiles.strip(BACKWARD, 2, ld(x), x, u, x, top, from, to);
     }
 
     private static void backwardOne(BlockCursor x, BlockCursor u, int top, int from, int to) {
-        Tiles.strip(BACKWARD, 1, LD, x, u, x, top, from, to);
+        Tiles.strip(BACKWARD, 1, ld(x), x, u, x, top, from, to);
     }
 
     private static void rest(
             int direction, int packs, BlockCursor c, BlockCursor a, BlockCursor b, int top, int from, int to) {
-        Tiles.rest(direction, packs, LD, c, a, b, top, from, to);
+        Tiles.rest(direction, packs, ld(c), c, a, b, top, from, to);
     }
 
     @Override

@@ -1,13 +1,13 @@
 package dev.ladder.internal.cpu.csr;
 
 import dev.ladder.data.Layout;
-import dev.ladder.internal.cpu.specialiser.Specialised;
+import dev.ladder.internal.cpu.runtime.Variants;
 import dev.ladder.internal.memory.Memory;
 import dev.ladder.internal.schedule.FactorPattern;
 
 /** Elimination and substitution by rows. Only the last three methods use more than one lane. */
 interface CsrKernel {
-    Specialised<CsrKernel> VARIANTS = new Specialised<>(CsrKernel.class, CsrTemplate.class);
+    Variants<CsrKernel> VARIANTS = Variants.of(CsrTemplate.class);
 
     void setOne(Memory values, long position);
 

@@ -4,6 +4,7 @@ import dev.ladder.data.Layout;
 import dev.ladder.internal.backend.Codes;
 import dev.ladder.internal.backend.CsrKernels;
 import dev.ladder.internal.cpu.arithmetic.Real;
+import dev.ladder.internal.cpu.arithmetic.Template;
 import dev.ladder.internal.cpu.arithmetic.Value;
 import dev.ladder.internal.memory.Memory;
 import dev.ladder.internal.schedule.FactorPattern;
@@ -12,6 +13,7 @@ import dev.ladder.internal.schedule.FactorPattern;
  * Gaussian elimination in IKJ order within a fixed pattern (Saad, Iterative Methods for Sparse Linear Systems, 2003,
  * algorithm 10.3). With U = L^H and a square root on the diagonal, it is Cholesky's method by rows.
  */
+@Template(anyMemory = true)
 final class CsrTemplate implements CsrKernel {
     @Override
     public void setOne(Memory values, long position) {

@@ -1,10 +1,12 @@
 package dev.ladder.internal.cpu.rotation;
 
 import dev.ladder.internal.cpu.arithmetic.Real;
+import dev.ladder.internal.cpu.arithmetic.Template;
 import dev.ladder.internal.cpu.arithmetic.Value;
 import dev.ladder.internal.memory.Memory;
 
 /** x' = h11 x + h12 y, y' = h21 x + h22 y. */
+@Template(anyMemory = true)
 final class PairTemplate implements PairKernel {
     @Override
     public void transform(Pairs pairs, int from, int to) {

@@ -1,11 +1,11 @@
 package dev.ladder.internal.cpu.sparse;
 
-import dev.ladder.internal.cpu.specialiser.Specialised;
+import dev.ladder.internal.cpu.runtime.Variants;
 import dev.ladder.internal.memory.Memory;
 
 /** Left-looking refactorization of the columns {@code from} to {@code to - 1}. The work vector is zero between columns. */
 interface ColumnKernel {
-    Specialised<ColumnKernel> VARIANTS = new Specialised<>(ColumnKernel.class, ColumnTemplate.class);
+    Variants<ColumnKernel> VARIANTS = Variants.of(ColumnTemplate.class);
 
     void lu(ColumnFactors factors, Memory values, Memory work, int from, int to);
 

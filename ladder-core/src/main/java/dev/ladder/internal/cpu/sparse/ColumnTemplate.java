@@ -4,10 +4,12 @@ import static dev.ladder.internal.cpu.sparse.Packs.at;
 import static dev.ladder.internal.cpu.sparse.Packs.put;
 
 import dev.ladder.internal.cpu.arithmetic.Real;
+import dev.ladder.internal.cpu.arithmetic.Template;
 import dev.ladder.internal.cpu.arithmetic.Value;
 import dev.ladder.internal.memory.Memory;
 
 /** Column j is x = G(:, j), less L(:, k) x(k) for each entry k of U(:, j) in turn. */
+@Template(widest = Template.Width.TWO_VECTORS)
 final class ColumnTemplate implements ColumnKernel {
     @Override
     public void lu(ColumnFactors factors, Memory values, Memory x, int from, int to) {

@@ -1,12 +1,12 @@
 package dev.ladder.internal.cpu.sparse;
 
 import dev.ladder.internal.backend.EntryMap;
-import dev.ladder.internal.cpu.specialiser.Specialised;
+import dev.ladder.internal.cpu.runtime.Variants;
 import dev.ladder.internal.memory.Memory;
 
 /** Work on the values of a matrix, or of one matrix in each lane. */
 interface MatrixKernel {
-    Specialised<MatrixKernel> VARIANTS = new Specialised<>(MatrixKernel.class, MatrixTemplate.class);
+    Variants<MatrixKernel> VARIANTS = Variants.of(MatrixTemplate.class);
 
     /** Adds each of the caller's entries to its slot. */
     void accumulate(EntryMap entries, Memory given, Memory values);

@@ -5,10 +5,12 @@ import static dev.ladder.internal.cpu.sparse.Packs.put;
 
 import dev.ladder.internal.backend.EntryMap;
 import dev.ladder.internal.cpu.arithmetic.Real;
+import dev.ladder.internal.cpu.arithmetic.Template;
 import dev.ladder.internal.cpu.arithmetic.Value;
 import dev.ladder.internal.memory.Memory;
 
 /** Sums repeats, and completes or checks symmetry. */
+@Template(widest = Template.Width.TWO_VECTORS)
 final class MatrixTemplate implements MatrixKernel {
     @Override
     public void accumulate(EntryMap entries, Memory given, Memory values) {

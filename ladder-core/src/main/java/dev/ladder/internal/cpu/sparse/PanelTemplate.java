@@ -4,6 +4,7 @@ import static dev.ladder.internal.cpu.sparse.Packs.at;
 import static dev.ladder.internal.cpu.sparse.Packs.eliminate;
 import static dev.ladder.internal.cpu.sparse.Packs.put;
 
+import dev.ladder.internal.cpu.arithmetic.Template;
 import dev.ladder.internal.cpu.arithmetic.Value;
 import dev.ladder.internal.memory.Memory;
 
@@ -11,6 +12,7 @@ import dev.ladder.internal.memory.Memory;
  * Two targets that take the same columns go together, and share each entry of L. A target without a partner is paired
  * with itself, so both halves of a pair read before either writes.
  */
+@Template(widest = Template.Width.TWO_VECTORS)
 final class PanelTemplate implements PanelKernel {
     /** Gathering rows for vectors pays from this many columns. */
     private static final int LEAST_VECTOR_WIDTH = 8;

@@ -1,10 +1,10 @@
 package dev.ladder.internal.cpu.sparse;
 
-import dev.ladder.internal.cpu.specialiser.Specialised;
+import dev.ladder.internal.cpu.runtime.Variants;
 
 /** The arithmetic of {@link ThresholdPivoting} for one column, on one lane. */
 interface PivotKernel {
-    Specialised<PivotKernel> VARIANTS = new Specialised<>(PivotKernel.class, PivotTemplate.class);
+    Variants<PivotKernel> VARIANTS = Variants.of(PivotTemplate.class);
 
     /** Leaves the candidates' values in the work vector. */
     void update(ThresholdPivoting state, int column, int blockStart);

@@ -4,10 +4,12 @@ import static dev.ladder.internal.cpu.sparse.Packs.at;
 import static dev.ladder.internal.cpu.sparse.Packs.put;
 
 import dev.ladder.internal.cpu.arithmetic.Real;
+import dev.ladder.internal.cpu.arithmetic.Template;
 import dev.ladder.internal.cpu.arithmetic.Value;
 import dev.ladder.internal.memory.Memory;
 
 /** x = L⁻¹ G(:, j); L(:, j) = x / pivot. */
+@Template(widest = Template.Width.SCALAR)
 final class PivotTemplate implements PivotKernel {
     @Override
     public void update(ThresholdPivoting state, int column, int blockStart) {

@@ -1,6 +1,6 @@
 package dev.ladder.internal.cpu.sparse;
 
-import dev.ladder.internal.cpu.specialiser.Specialised;
+import dev.ladder.internal.cpu.runtime.Variants;
 import dev.ladder.internal.memory.Memory;
 
 /**
@@ -8,7 +8,7 @@ import dev.ladder.internal.memory.Memory;
  * as zeros.
  */
 interface ResidualKernel {
-    Specialised<ResidualKernel> VARIANTS = new Specialised<>(ResidualKernel.class, ResidualTemplate.class);
+    Variants<ResidualKernel> VARIANTS = Variants.of(ResidualTemplate.class);
 
     /** r -= A x, and {@code norms} += the magnitudes in each row of A. Each long row needs one more pack after r. */
     void subtract(MatrixValues matrix, Memory x, Memory r, Memory norms);

@@ -6,6 +6,7 @@ import static dev.ladder.internal.cpu.sparse.Packs.put;
 
 import dev.ladder.internal.backend.EntryMap;
 import dev.ladder.internal.cpu.arithmetic.Real;
+import dev.ladder.internal.cpu.arithmetic.Template;
 import dev.ladder.internal.cpu.arithmetic.Value;
 import dev.ladder.internal.memory.Memory;
 
@@ -13,6 +14,7 @@ import dev.ladder.internal.memory.Memory;
  * Rounding errors in a long sum can add up to more than refinement is to remove. So a long line is summed in short
  * pieces, and those by Kahan's compensated summation (Comm. ACM 8, 1965).
  */
+@Template(widest = Template.Width.TWO_VECTORS)
 final class ResidualTemplate implements ResidualKernel {
     private static final int PIECE = 32;
 

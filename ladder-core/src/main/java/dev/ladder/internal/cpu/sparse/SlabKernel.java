@@ -1,10 +1,10 @@
 package dev.ladder.internal.cpu.sparse;
 
-import dev.ladder.internal.cpu.specialiser.Specialised;
+import dev.ladder.internal.cpu.runtime.Variants;
 
 /** The steps of a {@link Slab}'s solve. */
 interface SlabKernel {
-    Specialised<SlabKernel> VARIANTS = new Specialised<>(SlabKernel.class, SlabTemplate.class);
+    Variants<SlabKernel> VARIANTS = Variants.of(SlabTemplate.class);
 
     /** Scales and permutes the caller's columns into the slab. */
     void load(ColumnSchedule schedule, Slab slab);

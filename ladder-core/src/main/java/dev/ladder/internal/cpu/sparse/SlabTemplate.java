@@ -7,12 +7,14 @@ import static dev.ladder.internal.cpu.sparse.Packs.put;
 
 import dev.ladder.internal.cpu.arithmetic.Inline;
 import dev.ladder.internal.cpu.arithmetic.Real;
+import dev.ladder.internal.cpu.arithmetic.Template;
 import dev.ladder.internal.cpu.arithmetic.Value;
 import dev.ladder.internal.cpu.runtime.Runs;
 import dev.ladder.internal.memory.Memory;
 import java.lang.foreign.MemorySegment;
 
 /** Each right-hand side is rounded as {@link SweepTemplate} rounds it. Each width has sweeps of its own, to be unrolled. */
+@Template(anyMemory = true)
 final class SlabTemplate implements SlabKernel {
     @Override
     public void load(ColumnSchedule schedule, Slab slab) {

@@ -1,11 +1,11 @@
 package dev.ladder.internal.cpu.sparse;
 
-import dev.ladder.internal.cpu.specialiser.Specialised;
+import dev.ladder.internal.cpu.runtime.Variants;
 import dev.ladder.internal.memory.Memory;
 
 /** Applies the strips of a {@link Tape}. */
 interface StripKernel {
-    Specialised<StripKernel> VARIANTS = new Specialised<>(StripKernel.class, StripTemplate.class);
+    Variants<StripKernel> VARIANTS = Variants.of(StripTemplate.class);
 
     /** Applies strips of columns before the run, which are among the factors' entries. */
     void applyEarlier(char[] lists, int from, int to, Memory entries, Memory work);

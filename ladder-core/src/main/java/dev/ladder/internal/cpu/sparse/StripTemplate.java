@@ -3,6 +3,7 @@ package dev.ladder.internal.cpu.sparse;
 import static dev.ladder.internal.cpu.sparse.Packs.at;
 import static dev.ladder.internal.cpu.sparse.Packs.put;
 
+import dev.ladder.internal.cpu.arithmetic.Template;
 import dev.ladder.internal.cpu.arithmetic.Value;
 import dev.ladder.internal.memory.Memory;
 
@@ -10,6 +11,7 @@ import dev.ladder.internal.memory.Memory;
  * A strip's multipliers stay in registers. The strides are no constants to the compiler, which would otherwise unroll
  * loops of very few turns. Reading each array before the loop lets it take their fields and checks out.
  */
+@Template(widest = Template.Width.TWO_VECTORS)
 final class StripTemplate implements StripKernel {
     @Override
     public void applyEarlier(char[] lists, int from, int to, Memory entries, Memory work) {

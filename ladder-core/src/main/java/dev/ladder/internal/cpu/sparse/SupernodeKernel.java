@@ -1,11 +1,11 @@
 package dev.ladder.internal.cpu.sparse;
 
-import dev.ladder.internal.cpu.specialiser.Specialised;
+import dev.ladder.internal.cpu.runtime.Variants;
 import dev.ladder.internal.memory.Memory;
 
 /** A wide panel of a {@link Tape} for one matrix, with the lanes along the rows. */
 interface SupernodeKernel {
-    Specialised<SupernodeKernel> VARIANTS = new Specialised<>(SupernodeKernel.class, SupernodeTemplate.class);
+    Variants<SupernodeKernel> VARIANTS = Variants.of(SupernodeTemplate.class);
 
     /**
      * Updates one target by {@code width} columns whose entries start at q, with U's from {@code place} on, and whose

@@ -2,10 +2,12 @@ package dev.ladder.internal.cpu.sparse;
 
 import dev.ladder.internal.cpu.arithmetic.Inline;
 import dev.ladder.internal.cpu.arithmetic.Real;
+import dev.ladder.internal.cpu.arithmetic.Template;
 import dev.ladder.internal.cpu.arithmetic.Value;
 import dev.ladder.internal.memory.Memory;
 
 /** Gathers the rows that a supernode touches, updates them as one dense vector, and scatters them back. */
+@Template
 final class SupernodeTemplate implements SupernodeKernel {
     @Override
     public void update(

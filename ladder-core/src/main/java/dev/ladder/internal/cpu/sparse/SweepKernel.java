@@ -1,11 +1,11 @@
 package dev.ladder.internal.cpu.sparse;
 
-import dev.ladder.internal.cpu.specialiser.Specialised;
+import dev.ladder.internal.cpu.runtime.Variants;
 import dev.ladder.internal.memory.Memory;
 
 /** Triangular solves in place with the columns {@code from} to {@code to - 1}, for one right-hand side in each lane. */
 interface SweepKernel {
-    Specialised<SweepKernel> VARIANTS = new Specialised<>(SweepKernel.class, SweepTemplate.class);
+    Variants<SweepKernel> VARIANTS = Variants.of(SweepTemplate.class);
 
     void lower(ColumnFactors factors, Memory x, int from, int to);
 

@@ -7,6 +7,7 @@ import static dev.ladder.internal.cpu.sparse.Packs.at;
 import static dev.ladder.internal.cpu.sparse.Packs.coefficient;
 import static dev.ladder.internal.cpu.sparse.Packs.put;
 
+import dev.ladder.internal.cpu.arithmetic.Template;
 import dev.ladder.internal.cpu.arithmetic.Value;
 import dev.ladder.internal.memory.Memory;
 
@@ -14,6 +15,7 @@ import dev.ladder.internal.memory.Memory;
  * A plain sweep is one loop over entries, so the lengths of columns cost no mispredicted branches. Descending loops test
  * with {@code >}: HotSpot stops optimising one that tests with {@code >=} once it has found it empty.
  */
+@Template(widest = Template.Width.TWO_VECTORS)
 final class SweepTemplate implements SweepKernel {
     /** From this many entries in a column, a sum kept in a register is worth a loop of its own. */
     private static final int LONG_COLUMN = 4;

@@ -1,11 +1,11 @@
 package dev.ladder.internal.cpu.sparse;
 
-import dev.ladder.internal.cpu.specialiser.Specialised;
+import dev.ladder.internal.cpu.runtime.Variants;
 import dev.ladder.internal.memory.Memory;
 
 /** What a {@link Tape} does before and after its strips and panels. */
 interface TapeKernel {
-    Specialised<TapeKernel> VARIANTS = new Specialised<>(TapeKernel.class, TapeTemplate.class);
+    Variants<TapeKernel> VARIANTS = Variants.of(TapeTemplate.class);
 
     /** Writes the run's entries of G into a work array of zeros. */
     void load(Tape.Loads loads, Memory values, Memory work);

@@ -4,6 +4,7 @@ import static dev.ladder.internal.cpu.sparse.Packs.at;
 import static dev.ladder.internal.cpu.sparse.Packs.put;
 
 import dev.ladder.internal.cpu.arithmetic.Real;
+import dev.ladder.internal.cpu.arithmetic.Template;
 import dev.ladder.internal.cpu.arithmetic.Value;
 import dev.ladder.internal.memory.Memory;
 
@@ -13,6 +14,7 @@ import dev.ladder.internal.memory.Memory;
  * <p>The guard judges a run by its largest entries. Sums of magnitudes bound those and are cheaper, so the largest are
  * sought only when a sum is over the limit.
  */
+@Template(widest = Template.Width.TWO_VECTORS)
 final class TapeTemplate implements TapeKernel {
     /** One entry of G in so many is looked at for its size, unless growth is suspected. */
     private static final int SAMPLING = 31;

@@ -1,11 +1,11 @@
 package dev.ladder.internal.cpu.sparse;
 
-import dev.ladder.internal.cpu.specialiser.Specialised;
+import dev.ladder.internal.cpu.runtime.Variants;
 import dev.ladder.internal.memory.Memory;
 
 /** Copies the first {@code length} elements of a view's vectors to packs, and back. */
 interface TransferKernel {
-    Specialised<TransferKernel> VARIANTS = new Specialised<>(TransferKernel.class, TransferTemplate.class);
+    Variants<TransferKernel> VARIANTS = Variants.of(TransferTemplate.class);
 
     void load(LaneView view, int length, Memory packs);
 

@@ -3,11 +3,13 @@ package dev.ladder.internal.cpu.sparse;
 import static dev.ladder.internal.cpu.sparse.Packs.at;
 import static dev.ladder.internal.cpu.sparse.Packs.put;
 
+import dev.ladder.internal.cpu.arithmetic.Template;
 import dev.ladder.internal.cpu.arithmetic.Value;
 import dev.ladder.internal.cpu.runtime.Quarters;
 import dev.ladder.internal.memory.Memory;
 
 /** Scattered lanes move one at a time, in tiles whose packs stay in the first-level cache. */
+@Template(widest = Template.Width.TWO_VECTORS, anyMemory = true)
 final class TransferTemplate implements TransferKernel {
     private static final int TILE = 256;
 

@@ -1,11 +1,11 @@
 package dev.ladder.internal.cpu.sparse;
 
-import dev.ladder.internal.cpu.specialiser.Specialised;
+import dev.ladder.internal.cpu.runtime.Variants;
 import dev.ladder.internal.memory.Memory;
 
 /** The steps of a solve around its sweeps, for one right-hand side in each lane. */
 interface VectorKernel {
-    Specialised<VectorKernel> VARIANTS = new Specialised<>(VectorKernel.class, VectorTemplate.class);
+    Variants<VectorKernel> VARIANTS = Variants.of(VectorTemplate.class);
 
     /** to(k) = from(order[k]). */
     void gather(Memory from, int[] order, Memory to);

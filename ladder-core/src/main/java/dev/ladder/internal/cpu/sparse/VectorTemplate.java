@@ -4,9 +4,11 @@ import static dev.ladder.internal.cpu.sparse.Packs.at;
 import static dev.ladder.internal.cpu.sparse.Packs.put;
 
 import dev.ladder.internal.cpu.arithmetic.Real;
+import dev.ladder.internal.cpu.arithmetic.Template;
 import dev.ladder.internal.memory.Memory;
 
 /** Permutations and corrections. */
+@Template(widest = Template.Width.TWO_VECTORS)
 final class VectorTemplate implements VectorKernel {
     @Override
     public void gather(Memory from, int[] order, Memory to) {

@@ -1,11 +1,11 @@
 package dev.ladder.internal.cpu.supernodal;
 
-import dev.ladder.internal.cpu.specialiser.Specialised;
+import dev.ladder.internal.cpu.runtime.Variants;
 import dev.ladder.internal.memory.Memory;
 
 /** The steps of a factorization that go entry by entry, on one lane: they feed the {@link TileKernel}. */
 interface EntryKernel {
-    Specialised<EntryKernel> VARIANTS = new Specialised<>(EntryKernel.class, EntryTemplate.class);
+    Variants<EntryKernel> VARIANTS = Variants.of(EntryTemplate.class);
 
     /** Copies one group of the matrix's entries, scaled, into the store, and returns the largest magnitude or NaN. */
     double place(PanelStore store, int group, Memory matrix, double[] rowScales);

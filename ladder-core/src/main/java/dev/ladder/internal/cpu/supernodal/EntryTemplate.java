@@ -1,10 +1,12 @@
 package dev.ladder.internal.cpu.supernodal;
 
 import dev.ladder.internal.cpu.arithmetic.Real;
+import dev.ladder.internal.cpu.arithmetic.Template;
 import dev.ladder.internal.cpu.arithmetic.Value;
 import dev.ladder.internal.memory.Memory;
 
 /** The one source of every {@link EntryKernel}. */
+@Template(widest = Template.Width.SCALAR)
 final class EntryTemplate implements EntryKernel {
     @Override
     public double place(PanelStore store, int group, Memory matrix, double[] rowScales) {

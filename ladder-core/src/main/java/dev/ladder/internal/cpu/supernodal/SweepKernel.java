@@ -1,6 +1,6 @@
 package dev.ladder.internal.cpu.supernodal;
 
-import dev.ladder.internal.cpu.specialiser.Specialised;
+import dev.ladder.internal.cpu.runtime.Variants;
 import dev.ladder.internal.memory.Memory;
 
 /**
@@ -8,7 +8,7 @@ import dev.ladder.internal.memory.Memory;
  * lanes, with one right-hand side in each lane. Nothing but {@code x} is written.
  */
 interface SweepKernel {
-    Specialised<SweepKernel> VARIANTS = new Specialised<>(SweepKernel.class, SweepTemplate.class);
+    Variants<SweepKernel> VARIANTS = Variants.of(SweepTemplate.class);
 
     /** Which factor a sweep reads. */
     enum Factor {

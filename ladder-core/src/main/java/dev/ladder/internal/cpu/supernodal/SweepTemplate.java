@@ -1,9 +1,11 @@
 package dev.ladder.internal.cpu.supernodal;
 
+import dev.ladder.internal.cpu.arithmetic.Template;
 import dev.ladder.internal.cpu.arithmetic.Value;
 import dev.ladder.internal.memory.Memory;
 
 /** The one source of every {@link SweepKernel}. Rows below a block go four at a time, to hide the FMA's latency. */
+@Template
 final class SweepTemplate implements SweepKernel {
     @Override
     public void forward(PanelStore store, Factor factor, int from, int to, Memory x) {

@@ -1,11 +1,11 @@
 package dev.ladder.internal.cpu.supernodal;
 
-import dev.ladder.internal.cpu.specialiser.Specialised;
+import dev.ladder.internal.cpu.runtime.Variants;
 import dev.ladder.internal.memory.Memory;
 
 /** The register-tiled dense kernels, in which nearly all the arithmetic of a factorization is done. */
 interface TileKernel {
-    Specialised<TileKernel> VARIANTS = new Specialised<>(TileKernel.class, TileTemplate.class);
+    Variants<TileKernel> VARIANTS = Variants.of(TileTemplate.class);
 
     /** The vectors across a tile of a product. Its four rows make eight accumulators, which hide an FMA's latency. */
     int STRIP_VECTORS = 2;

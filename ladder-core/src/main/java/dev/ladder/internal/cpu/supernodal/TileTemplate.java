@@ -1,10 +1,12 @@
 package dev.ladder.internal.cpu.supernodal;
 
 import dev.ladder.internal.cpu.arithmetic.Real;
+import dev.ladder.internal.cpu.arithmetic.Template;
 import dev.ladder.internal.cpu.arithmetic.Value;
 import dev.ladder.internal.memory.Memory;
 
 /** The one source of every {@link TileKernel}. */
+@Template
 final class TileTemplate implements TileKernel {
     private static final int TILE_ROWS = 4;
 

@@ -1,34 +1,30 @@
 package dev.ladder.internal.cpu.arithmetic;
 
+import static dev.ladder.internal.cpu.arithmetic.DoubleConstants.BIT_2;
+import static dev.ladder.internal.cpu.arithmetic.DoubleConstants.BIT_4;
+import static dev.ladder.internal.cpu.arithmetic.DoubleConstants.BIT_8;
+import static dev.ladder.internal.cpu.arithmetic.DoubleConstants.EVENS;
+import static dev.ladder.internal.cpu.arithmetic.DoubleConstants.HIGH_TWICE;
+import static dev.ladder.internal.cpu.arithmetic.DoubleConstants.LANES;
+import static dev.ladder.internal.cpu.arithmetic.DoubleConstants.LANE_NUMBERS;
+import static dev.ladder.internal.cpu.arithmetic.DoubleConstants.LOW_TWICE;
+import static dev.ladder.internal.cpu.arithmetic.DoubleConstants.ODDS;
+import static dev.ladder.internal.cpu.arithmetic.DoubleConstants.ODD_LANES;
+import static dev.ladder.internal.cpu.arithmetic.DoubleConstants.ORDER;
+import static dev.ladder.internal.cpu.arithmetic.DoubleConstants.SPECIES;
+import static dev.ladder.internal.cpu.arithmetic.DoubleConstants.SWAP_1;
+import static dev.ladder.internal.cpu.arithmetic.DoubleConstants.SWAP_2;
+import static dev.ladder.internal.cpu.arithmetic.DoubleConstants.SWAP_4;
+import static dev.ladder.internal.cpu.arithmetic.DoubleConstants.SWAP_8;
+import static dev.ladder.internal.cpu.arithmetic.DoubleConstants.UPPER_HALF;
+
 import dev.ladder.internal.memory.Memory;
 import java.lang.foreign.MemorySegment;
-import java.nio.ByteOrder;
 import jdk.incubator.vector.DoubleVector;
 import jdk.incubator.vector.VectorMask;
-import jdk.incubator.vector.VectorShuffle;
-import jdk.incubator.vector.VectorSpecies;
 
-/** {@link Real} for a vector of doubles. The constants are public because kernels in other packages read them. */
-public final class DoubleLanes {
-    public static final VectorSpecies<Double> SPECIES = DoubleVector.SPECIES_PREFERRED;
-    public static final int LANES = SPECIES.length();
-    public static final DoubleVector LANE_NUMBERS = DoubleVector.zero(SPECIES).addIndex(1);
-    public static final ByteOrder ORDER = ByteOrder.nativeOrder();
-    public static final VectorMask<Double> UPPER_HALF =
-            SPECIES.indexInRange(0, LANES / 2).not();
-    public static final VectorMask<Double> ODD_LANES = VectorMask.fromLong(SPECIES, 0xAAAA_AAAA_AAAA_AAAAL);
-    public static final VectorShuffle<Double> EVENS = SPECIES.shuffleFromOp(lane -> 2 * lane % LANES);
-    public static final VectorShuffle<Double> ODDS = SPECIES.shuffleFromOp(lane -> (2 * lane + 1) % LANES);
-    public static final VectorShuffle<Double> LOW_TWICE = SPECIES.shuffleFromOp(lane -> lane / 2);
-    public static final VectorShuffle<Double> HIGH_TWICE = SPECIES.shuffleFromOp(lane -> (LANES + lane) / 2);
-    public static final VectorMask<Double> BIT_2 = VectorMask.fromLong(SPECIES, 0xCCCC_CCCC_CCCC_CCCCL);
-    public static final VectorMask<Double> BIT_4 = VectorMask.fromLong(SPECIES, 0xF0F0_F0F0_F0F0_F0F0L);
-    public static final VectorMask<Double> BIT_8 = VectorMask.fromLong(SPECIES, 0xFF00_FF00_FF00_FF00L);
-    public static final VectorShuffle<Double> SWAP_1 = SPECIES.shuffleFromOp(lane -> (lane ^ 1) % LANES);
-    public static final VectorShuffle<Double> SWAP_2 = SPECIES.shuffleFromOp(lane -> (lane ^ 2) % LANES);
-    public static final VectorShuffle<Double> SWAP_4 = SPECIES.shuffleFromOp(lane -> (lane ^ 4) % LANES);
-    public static final VectorShuffle<Double> SWAP_8 = SPECIES.shuffleFromOp(lane -> (lane ^ 8) % LANES);
-
+/** {@link Real} for a vector of doubles. */
+final class DoubleLanes {
     private DoubleLanes() {}
 
     static int lanes() {

@@ -3,7 +3,7 @@ package dev.ladder.internal.cpu.arithmetic;
 import dev.ladder.internal.memory.Memory;
 
 /** {@link Value} for the complex types: a value arrives as two {@link Real}s, and leaves through {@link #pair}. */
-public final class ComplexArithmetic {
+final class ComplexArithmetic {
     /** Expands to nothing: two reals side by side are a complex value. */
     private static native Value pair(Real re, Real im);
 

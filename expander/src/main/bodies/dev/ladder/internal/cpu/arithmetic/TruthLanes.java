@@ -3,7 +3,7 @@ package dev.ladder.internal.cpu.arithmetic;
 import jdk.incubator.vector.VectorMask;
 
 /** {@link Mask} for vectors. */
-public final class TruthLanes {
+final class TruthLanes {
     private TruthLanes() {}
 
     static <E> VectorMask<E> and(VectorMask<E> a, VectorMask<E> b) {

@@ -5,7 +5,7 @@ import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 
 /** {@link Real} for one lane of float. Names that end in Plain or Anywhere serve that kind of memory. */
-public final class OneFloat {
+final class OneFloat {
     private OneFloat() {}
 
     static int lanes() {

@@ -5,7 +5,7 @@ import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 
 /** {@link Real} for one lane of double. Names that end in Plain or Anywhere serve that kind of memory. */
-public final class OneDouble {
+final class OneDouble {
     private OneDouble() {}
 
     static int lanes() {

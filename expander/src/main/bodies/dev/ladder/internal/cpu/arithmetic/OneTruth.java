@@ -1,7 +1,7 @@
 package dev.ladder.internal.cpu.arithmetic;
 
 /** {@link Mask} for one lane. */
-public final class OneTruth {
+final class OneTruth {
     private OneTruth() {}
 
     static boolean and(boolean a, boolean b) {

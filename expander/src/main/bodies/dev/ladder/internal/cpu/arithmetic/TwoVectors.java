@@ -6,7 +6,7 @@ import dev.ladder.internal.memory.Memory;
  * {@link Real} and {@link Mask} for twice the machine's lanes, as far as sparse batches need them. Within this class
  * they mean one vector: a number arrives as its low and high halves, and leaves through {@code join}.
  */
-public final class TwoVectors {
+final class TwoVectors {
     /** Expands to nothing: two halves side by side are the whole. */
     private static native Real join(Real low, Real high);
 

@@ -3,7 +3,7 @@ package dev.ladder.internal.cpu.arithmetic;
 import dev.ladder.internal.memory.Memory;
 
 /** {@link Value} for the real types: a value is one {@link Real}. */
-public final class RealArithmetic {
+final class RealArithmetic {
     private RealArithmetic() {}
 
     static int parts() {

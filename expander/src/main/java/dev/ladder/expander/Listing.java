@@ -1,4 +1,4 @@
-package dev.ladder.internal.cpu.specialiser;
+package dev.ladder.expander;
 
 import java.lang.classfile.CodeBuilder;
 import java.lang.classfile.Label;
@@ -23,6 +23,7 @@ final class Listing {
     private final List<Local> pending = new ArrayList<>();
 
     private int slots;
+    private int line;
 
     /** A variable, which gets its slot when the listing is written. */
     static final class Local {
@@ -45,7 +46,7 @@ final class Listing {
     }
 
     private record Step(
-            Action action, @Nullable Local local, @Nullable Label label, Consumer<CodeBuilder> writer) {}
+            Action action, @Nullable Local local, @Nullable Label label, int line, Consumer<CodeBuilder> writer) {}
 
     Listing(CodeBuilder builder) {
         this.builder = builder;
@@ -56,6 +57,15 @@ final class Listing {
         local.slot = slots;
         slots += kind.slotSize();
         return local;
+    }
+
+    /** Returns the source line that new steps belong to. */
+    int line() {
+        return line;
+    }
+
+    void moveToLine(int newLine) {
+        line = newLine;
     }
 
     Label newLabel() {
@@ -86,27 +96,27 @@ final class Listing {
     }
 
     void increment(Local local, int amount) {
-        append(new Step(Action.OTHER, local, null, code -> code.iinc(local.slot, amount)));
+        append(new Step(Action.OTHER, local, null, line, code -> code.iinc(local.slot, amount)));
     }
 
     void bind(Label label) {
-        append(new Step(Action.BIND, null, label, code -> code.labelBinding(label)));
+        append(new Step(Action.BIND, null, label, line, code -> code.labelBinding(label)));
     }
 
     void jump(Label target, Consumer<CodeBuilder> writer) {
-        append(new Step(Action.OTHER, null, target, writer));
+        append(new Step(Action.OTHER, null, target, line, writer));
     }
 
     void add(Consumer<CodeBuilder> writer) {
-        append(new Step(Action.OTHER, null, null, writer));
+        append(new Step(Action.OTHER, null, null, line, writer));
     }
 
-    private static Step loadStep(Local local) {
-        return new Step(Action.LOAD, local, null, code -> code.loadLocal(local.kind, local.slot));
+    private Step loadStep(Local local) {
+        return new Step(Action.LOAD, local, null, line, code -> code.loadLocal(local.kind, local.slot));
     }
 
-    private static Step storeStep(Local local) {
-        return new Step(Action.STORE, local, null, code -> code.storeLocal(local.kind, local.slot));
+    private Step storeStep(Local local) {
+        return new Step(Action.STORE, local, null, line, code -> code.storeLocal(local.kind, local.slot));
     }
 
     private void append(Step step) {
@@ -118,7 +128,14 @@ final class Listing {
     void write() {
         List<Step> kept = withoutRoundTrips();
         assignSlots(lifetimes(kept));
-        kept.forEach(step -> step.writer.accept(builder));
+        int written = 0;
+        for (Step step : kept) {
+            if (step.line != written && step.action != Action.BIND) {
+                written = step.line;
+                builder.lineNumber(written);
+            }
+            step.writer.accept(builder);
+        }
     }
 
     private List<Step> withoutRoundTrips() {

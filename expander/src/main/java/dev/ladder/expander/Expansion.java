@@ -1,6 +1,6 @@
-package dev.ladder.internal.cpu.specialiser;
+package dev.ladder.expander;
 
-import dev.ladder.internal.cpu.specialiser.Listing.Local;
+import dev.ladder.expander.Listing.Local;
 import java.lang.classfile.CodeBuilder;
 import java.lang.classfile.CodeElement;
 import java.lang.classfile.Instruction;
@@ -9,9 +9,11 @@ import java.lang.classfile.MethodModel;
 import java.lang.classfile.TypeKind;
 import java.lang.classfile.instruction.BranchInstruction;
 import java.lang.classfile.instruction.ExceptionCatch;
+import java.lang.classfile.instruction.FieldInstruction;
 import java.lang.classfile.instruction.IncrementInstruction;
 import java.lang.classfile.instruction.InvokeInstruction;
 import java.lang.classfile.instruction.LabelTarget;
+import java.lang.classfile.instruction.LineNumber;
 import java.lang.classfile.instruction.LoadInstruction;
 import java.lang.classfile.instruction.LookupSwitchInstruction;
 import java.lang.classfile.instruction.ReturnInstruction;
@@ -55,10 +57,10 @@ final class Expansion {
         this.bodies = bodies;
         this.listing = listing;
         this.method = method;
-        this.code = method.code().orElseThrow().elementList();
+        this.code = bodies.code(method);
     }
 
-    /** Writes the specialised body of one of a template's own methods. */
+    /** Writes the expanded body of one of a template's own methods. */
     static void write(Variant variant, Bodies bodies, MethodModel method, CodeBuilder builder) {
         Listing listing = new Listing(builder);
         Expansion expansion = new Expansion(variant, bodies, listing, method);
@@ -80,7 +82,6 @@ final class Expansion {
         return types;
     }
 
-    /** Plain loops on purpose: with streams inlined here, the JIT compiler spends seconds that the kernels wait for. */
     private void expandInPlace() {
         popArguments();
         int last = code.size() - 1;
@@ -139,6 +140,17 @@ final class Expansion {
                 listing.bind(relabel(target.label()));
                 pushed = previous;
             }
+            case LineNumber number -> {
+                // A class has one source file, so code from another keeps the line of its call.
+                if (Classes.owner(method).equals(variant.template())) {
+                    listing.moveToLine(number.line());
+                }
+                pushed = previous;
+            }
+            case FieldInstruction field
+            when field.owner().matches(variant.template()) ->
+                listing.add(builder -> builder.fieldAccess(
+                        field.opcode(), variant.name(), field.name().stringValue(), field.typeSymbol()));
             case LoadInstruction load -> {
                 Variable variable = variable(load.slot());
                 variable.parts.forEach(listing::load);
@@ -174,12 +186,27 @@ final class Expansion {
     private void invoke(InvokeInstruction call) {
         MethodModel callee = bodies.expansionOf(call, variant);
         if (callee == null) {
-            listing.add(builder -> builder.with(call));
+            listing.add(builder -> keep(call, builder));
         } else if (callee.code().isPresent()) {
+            int line = listing.line();
             new Expansion(variant.within(callee), bodies, listing, callee).expandInPlace();
+            listing.moveToLine(line);
+        } else if (call.owner().matches(Bodies.VARIANTS)) {
+            listing.add(builder -> builder.loadConstant(variant.parameter()));
         }
         ClassDesc result = call.typeSymbol().returnType();
         pushed = Variant.isAbstract(result) ? result : null;
+    }
+
+    /** Turns a call of the template's static or private method into one of the variant's copy. */
+    private void keep(InvokeInstruction call, CodeBuilder builder) {
+        MethodModel callee = call.owner().matches(variant.template()) ? bodies.callee(call) : null;
+        if (callee != null
+                && (callee.flags().has(AccessFlag.STATIC) || callee.flags().has(AccessFlag.PRIVATE))) {
+            builder.invoke(call.opcode(), variant.name(), call.name().stringValue(), call.typeSymbol(), false);
+        } else {
+            builder.with(call);
+        }
     }
 
     private void select(Label otherwise, List<SwitchCase> cases) {
@@ -198,7 +225,7 @@ final class Expansion {
         return labels.computeIfAbsent(original, _ -> listing.newLabel());
     }
 
-    private IllegalStateException unsupported(String construct) {
-        return new IllegalStateException(method.methodName() + " uses " + construct + ", which a kernel cannot");
+    private Refusal unsupported(String construct) {
+        return new Refusal(Classes.describe(method) + " uses " + construct + ", which a kernel cannot");
     }
 }
