@@ -11,6 +11,7 @@ final class BlockCursor {
     final int size;
 
     final int height;
+    final boolean systemPerLane;
     final int ld;
     final int blockStep;
     int columns;
@@ -34,6 +35,7 @@ final class BlockCursor {
         this.memory = memory;
         this.size = packing.size();
         this.height = packing.height();
+        this.systemPerLane = packing.systemPerLane();
         this.columns = size;
         this.ld = ld;
         this.blockStep = blockStep;

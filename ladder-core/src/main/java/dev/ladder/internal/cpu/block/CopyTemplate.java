@@ -84,7 +84,10 @@ final class CopyTemplate implements CopyKernel {
     private static void copyLanes(boolean in, Members members, long offset, int length, Memory packs, int at) {
         int lanes = Value.lanes();
         long increment = members.increment;
-        for (int lane = 0; lane < (in ? lanes : members.present); lane++) {
+        for (int lane = 0; lane < lanes; lane++) {
+            if (!in && (members.chosen >> lane & 1) == 0) {
+                continue;
+            }
             Memory memory = members.memories[lane];
             long start = members.origins[lane] + offset;
             if (increment == 1) {

@@ -6,12 +6,11 @@ import dev.ladder.data.Operand;
 import dev.ladder.internal.backend.BlockKernels;
 import dev.ladder.internal.backend.BlockSystem;
 import dev.ladder.internal.backend.Referee;
-import dev.ladder.internal.cpu.block.Elimination.Kept;
+import dev.ladder.internal.cpu.block.BlockRows.Kept;
 import dev.ladder.internal.cpu.runtime.Cpu;
 import dev.ladder.internal.cpu.runtime.Operands;
 import dev.ladder.internal.cpu.runtime.Scratch;
-import java.util.List;
-import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** Shares a batch among the threads. Each packs one group of systems at a time into its own scratch space. */
 public final class CpuBlocks implements BlockKernels {
@@ -25,35 +24,20 @@ public final class CpuBlocks implements BlockKernels {
     public <T> void solve(
             BlockSystem<T> system, boolean pivoted, Operand<T> x, Buffer<Int32> codes, Referee<T> referee) {
         Plan plan = Plan.of(cpu, system);
-        Sides.Source columns = Sides.Source.ordinary(x, system.blockSize());
+        BlockSides.Source<T> columns = BlockSides.Source.ordinary(x, system.blockSize());
         if (system.count() == 1 && (x.count() > 1 || columns.chunks() > 1)) {
-            solveWithOneMatrix(plan, system, pivoted, x, codes);
+            solveWithOneMatrix(system, pivoted, x, codes, referee);
             return;
         }
-        Matrices.Source source = new Matrices.Source(system);
-        Outcomes outcomes = new Outcomes(codes);
-        boolean parallel = source.shareable() && outcomes.isShareable() && Operands.isShareable(x);
-        Kept kept = columns.chunks() == 1 ? Kept.FOR_BACK_SUBSTITUTION : Kept.ALL;
-        Pieces.share(cpu, "blockFactorAndSolve", plan.pieces(), parallel, scratch -> {
-            Storage storage = Storage.in(scratch, plan.packing(), pivoted, plan.blocks());
-            Elimination elimination = Elimination.of(plan, storage, pivoted, kept);
-            Matrices matrices = new Matrices(plan, source, elimination);
-            Sides sides = new Sides(plan, columns, scratch);
+        Kept kept = columns.chunks() == 1 ? Kept.UPPER : Kept.ALL;
+        GroupSolver.Call call = call(system, kept, columns.columnsAtOnce(), codes);
+        Pieces.share(cpu, "blockFactorAndSolve", plan.pieces(), isShareable(call, x), scratch -> {
+            Group group = new Group(plan, Storage.in(scratch, plan, pivoted), 0);
+            GroupSolver<T> solver = new GroupSolver<>(call, rulings(pivoted, referee), group.storage, scratch);
+            BlockSides<T> sides = new BlockSides<>(plan, columns);
             return piece -> {
-                for (int group = 0; group < plan.groups(piece); group++) {
-                    int first = plan.firstMember(piece, group);
-                    do {
-                        matrices.moveTo(first, storage, 0);
-                        sides.load(first, 0);
-                    } while (!matrices.factor(sides.panel));
-                    outcomes.set(first, elimination.pivots.codes);
-                    sides.substituteBack(elimination);
-                    outcomes.markNotFinite(first, sides.store());
-                    for (int chunk = 1; chunk < columns.chunks(); chunk++) {
-                        sides.load(first, chunk);
-                        sides.solve(elimination);
-                        outcomes.markNotFinite(first, sides.store());
-                    }
+                for (int index = 0; index < plan.groups(piece); index++) {
+                    solver.factorAndSolve(group.moveTo(plan, piece, index), sides);
                 }
             };
         });
@@ -61,12 +45,12 @@ public final class CpuBlocks implements BlockKernels {
 
     /** Factors first, so that the threads can share the right-hand sides. */
     private <T> void solveWithOneMatrix(
-            Plan plan, BlockSystem<T> system, boolean pivoted, Operand<T> x, Buffer<Int32> codes) {
+            BlockSystem<T> system, boolean pivoted, Operand<T> x, Buffer<Int32> codes, Referee<T> referee) {
         Scratch scratch = cpu.borrow();
         try {
-            Storage storage = Storage.in(scratch, plan.packing(), pivoted, plan.blocks());
-            PackedFactors<T> factors = new PackedFactors<>(cpu, plan, pivoted, List.of(storage));
-            factors.factor(system, codes);
+            Storage storage = Storage.in(scratch, Plan.of(cpu, system), pivoted);
+            PackedFactors<T> factors = new PackedFactors<>(cpu, system, rulings(pivoted, referee), _ -> storage);
+            factors.factor(codes);
             factors.solve(x, codes);
         } finally {
             cpu.giveBack(scratch);
@@ -76,29 +60,22 @@ public final class CpuBlocks implements BlockKernels {
     @Override
     public <T> Factors<T> factor(BlockSystem<T> system, boolean pivoted, Buffer<Int32> codes, Referee<T> referee) {
         Plan plan = Plan.of(cpu, system);
-        List<Storage> storages = IntStream.range(0, plan.pieces())
-                .mapToObj(piece -> Storage.allocate(plan.packing(), pivoted, plan.blocks(), plan.groups(piece)))
-                .toList();
-        PackedFactors<T> factors = new PackedFactors<>(cpu, plan, pivoted, storages);
-        factors.factor(system, codes);
+        PackedFactors<T> factors = new PackedFactors<>(
+                cpu, system, rulings(pivoted, referee), groups -> Storage.allocate(plan, pivoted, groups));
+        factors.factor(codes);
         return factors;
     }
 
     @Override
     public <T> void factorInPlace(BlockSystem<T> system, Buffer<Int32> codes) {
-        Plan plan = Plan.of(cpu, system);
-        Matrices.Source source = new Matrices.Source(system);
-        Outcomes outcomes = new Outcomes(codes);
-        boolean parallel = source.shareable() && outcomes.isShareable();
-        Pieces.share(cpu, "blockFactor", plan.pieces(), parallel, scratch -> {
-            Storage storage = passing(plan, scratch);
-            Elimination elimination = new ThomasElimination(plan, storage, Kept.NONE);
-            Matrices matrices = new Matrices(plan, source, elimination);
+        GroupSolver.Call call = call(system, Kept.NONE, 0, codes);
+        Plan plan = call.plan();
+        Pieces.share(cpu, "blockFactor", plan.pieces(), isShareable(call, system.diagonal()), scratch -> {
+            Group group = new Group(plan, Storage.passing(scratch, plan), 0);
+            GroupSolver<T> solver = new GroupSolver<>(call, null, group.storage, scratch);
             return piece -> {
-                for (int group = 0; group < plan.groups(piece); group++) {
-                    matrices.moveTo(plan.firstMember(piece, group), storage, 0);
-                    matrices.factorInPlace();
-                    outcomes.set(plan.firstMember(piece, group), elimination.pivots.codes);
+                for (int index = 0; index < plan.groups(piece); index++) {
+                    solver.factorInPlace(group.moveTo(plan, piece, index));
                 }
             };
         });
@@ -106,33 +83,33 @@ public final class CpuBlocks implements BlockKernels {
 
     @Override
     public <T> void solveFactored(BlockSystem<T> factors, Operand<T> x, Buffer<Int32> codes) {
-        Plan plan = Plan.of(cpu, factors);
-        Matrices.Source source = new Matrices.Source(factors);
-        Sides.Source columns = Sides.Source.sideBySide(x, plan.blocks());
-        Outcomes outcomes = new Outcomes(codes);
-        outcomes.clear();
-        boolean parallel = source.shareable() && outcomes.isShareable() && Operands.isShareable(x);
+        BlockSides.Source<T> columns = BlockSides.Source.sideBySide(x, factors.blocks());
+        GroupSolver.Call call = call(factors, Kept.NONE, columns.columnsAtOnce(), codes);
+        Plan plan = call.plan();
         int chunks = columns.chunks();
-        Pieces.share(cpu, "blockSolve", Math.multiplyExact(plan.pieces(), chunks), parallel, scratch -> {
-            Storage storage = passing(plan, scratch);
-            Matrices matrices = new Matrices(plan, source, new ThomasElimination(plan, storage, Kept.NONE));
-            Sides sides = new Sides(plan, columns, scratch);
+        Pieces.share(cpu, "blockSolve", Math.multiplyExact(plan.pieces(), chunks), isShareable(call, x), scratch -> {
+            Group group = new Group(plan, Storage.passing(scratch, plan), 0);
+            GroupSolver<T> solver = new GroupSolver<>(call, null, group.storage, scratch);
+            BlockSides<T> sides = new BlockSides<>(plan, columns);
             return task -> {
-                int piece = task / chunks;
-                for (int group = 0; group < plan.groups(piece); group++) {
-                    int first = plan.firstMember(piece, group);
-                    matrices.moveTo(first, storage, 0);
-                    sides.load(first, task % chunks);
-                    matrices.solveFactored(sides.panel);
-                    outcomes.markNotFinite(first, sides.store());
+                for (int index = 0; index < plan.groups(task / chunks); index++) {
+                    solver.solveFactored(group.moveTo(plan, task / chunks, index), sides, task % chunks);
                 }
             };
         });
     }
 
-    /** Returns room for factors that live in the caller's memory. */
-    private static Storage passing(Plan plan, Scratch scratch) {
-        return Storage.in(scratch, plan.packing(), false, plan.passingSlots());
+    private GroupSolver.Call call(BlockSystem<?> system, Kept kept, int columns, Buffer<Int32> codes) {
+        return new GroupSolver.Call(
+                Plan.of(cpu, system), new Matrices.Source(system), kept, columns, BlockCodes.cleared(codes));
+    }
+
+    private static boolean isShareable(GroupSolver.Call call, Operand<?> written) {
+        return call.source().shareable() && call.codes().isShareable() && Operands.isShareable(written);
+    }
+
+    private static <T> @Nullable Rulings<T> rulings(boolean pivoted, Referee<T> referee) {
+        return pivoted ? new Rulings<>(referee) : null;
     }
 
     @Override
@@ -141,8 +118,9 @@ public final class CpuBlocks implements BlockKernels {
             return 0;
         }
         Plan plan = Plan.of(cpu, shape.type(), shape.blockSize(), shape.blocks(), shape.count());
+        int columns = Math.min(shape.columns(), Plan.COLUMNS_AT_ONCE);
         long scalars =
-                Storage.groupLength(plan.packing(), false, plan.passingSlots()) + Sides.length(plan, shape.columns());
+                Storage.passingLength(plan) + BlockCursor.blockRowsLength(plan.packing(), plan.blocks(), columns);
         long tasks = (long) plan.pieces() * Math.max(1, Math.ceilDiv(shape.columns(), Plan.COLUMNS_AT_ONCE));
         return Math.min(cpu.threads(), tasks) * scalars * shape.type().bytes();
     }

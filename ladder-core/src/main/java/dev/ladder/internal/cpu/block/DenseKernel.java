@@ -1,9 +1,12 @@
 package dev.ladder.internal.cpu.block;
 
-/** Dense linear algebra on the current blocks of cursors. x and c have any number of columns. */
+/** Dense linear algebra on the blocks that cursors point at. x and c have any number of columns. */
 interface DenseKernel {
-    /** Sets the current weights to the reciprocal of each row's largest entry in three blocks, which may coincide. */
-    void weigh(Pivots pivots, BlockCursor a, BlockCursor b, BlockCursor c);
+    /**
+     * Takes the diagonal entries of block row k into the extremes of the rows before it. One counts as zero unless the
+     * rest of its row weighs less than a share of it. Returns a bit for each lane whose least is not zero.
+     */
+    long weigh(BlockRows rows, int k, double share, Extremes diagonal);
 
     /**
      * Overwrites a block, and the one below it if there is one, with the factors of a = L U. Returns true only if no
@@ -11,7 +14,7 @@ interface DenseKernel {
      */
     boolean factor(BlockCursor a, Pivots pivots);
 
-    /** The same for P a = L U, given the rows' weights. */
+    /** The same for P a = L U, where each pivot is the first of the largest entries. */
     void factorWithExchanges(BlockCursor a, Pivots pivots);
 
     /** x = P x, where x has a block below it if the factored block had. */
@@ -27,7 +30,4 @@ interface DenseKernel {
     void subtractProduct(BlockCursor c, BlockCursor a, BlockCursor b);
 
     void clear(BlockCursor x);
-
-    /** Returns a bit for each member with an entry that is not finite. */
-    long notFinite(BlockCursor x);
 }

@@ -45,34 +45,65 @@ final class Entries {
         return multiplier.magnitude().lessThan(Real.of(Value.parts() == 1 ? 1 : 0.7));
     }
 
+    /** Returns the lanes that are not padding in the pack that starts i scalars down a block. */
+    static Mask isRow(boolean systemPerLane, int size, int i) {
+        return Real.laneNumbers().lessThan(Real.of(systemPerLane ? Real.lanes() : size - i));
+    }
+
+    /** See {@link DenseKernel#weigh}. Sizes overrate complex entries, so the diagonal one is taken by its modulus. */
     @Inline
-    static void weigh(Pivots pivots, BlockCursor a, BlockCursor b, BlockCursor c) {
-        for (int i = 0; i < a.height; i += Value.lanes()) {
-            Real largest = Real.of(pivots.smallest);
-            for (int j = 0; j < a.size; j++) {
-                int at = j * a.ld + i;
-                Real candidate = Value.loadPack(a.memory, a.at + at).magnitude();
-                candidate = candidate.larger(Value.loadPack(a.memory, b.at + at).magnitude());
-                candidate = candidate.larger(Value.loadPack(a.memory, c.at + at).magnitude());
-                largest = largest.larger(candidate);
-            }
-            Value.of(Real.of(1).dividedBy(largest), Real.of(0)).storePack(pivots.weights.memory, pivots.weights.at + i);
+    static long weigh(boolean systemPerLane, int size, int ld, BlockRows rows, int k, double share, Extremes extremes) {
+        Memory memory = rows.diagonal.memory;
+        int left = rows.left(k);
+        int middle = rows.diagonal.position(k);
+        int right = rows.right(k);
+        Real hasLeft = Real.of(left == middle ? 0 : 1);
+        Real hasRight = Real.of(right == middle ? 0 : 1);
+        if (k == 0) {
+            Real.of(Double.POSITIVE_INFINITY).store(extremes.memory, 0);
+            Real.of(0).store(extremes.memory, Real.lanes());
         }
+        Real least = Real.load(extremes.memory, 0);
+        Real greatest = Real.load(extremes.memory, Real.lanes());
+        int height = systemPerLane ? ld : rows.diagonal.height;
+        for (int i = 0; i != height; i += Value.lanes()) {
+            Real sum = Real.of(0);
+            for (int j = 0; j < size; j++) {
+                int at = i + j * ld;
+                Real three = Value.loadPack(memory, middle + at).magnitude();
+                three = Value.loadPack(memory, left + at).magnitude().fma(hasLeft, three);
+                sum = sum.plus(Value.loadPack(memory, right + at).magnitude().fma(hasRight, three));
+            }
+            Value entry = Value.loadPack(memory, middle + i + (systemPerLane ? i / Value.lanes() : i) * ld);
+            for (int lane = 1; !systemPerLane && lane < Math.min(Value.lanes(), size - i); lane++) {
+                Value next = Value.loadPack(memory, middle + i + (i + lane) * ld);
+                entry = entry.blend(next, Real.laneNumbers().equalTo(Real.of(lane)));
+            }
+            Real own = entry.magnitude();
+            // Times 16, a row whose growth could overflow fails.
+            Real rest = sum.fma(Real.of(16), own.times(Real.of(-16)));
+            Real counted = Real.of(0)
+                    .blend(
+                            own,
+                            rest.lessThan(modulus(entry).times(Real.of(16 * share)))
+                                    .and(rest.isFinite()));
+            least = least.blend(counted, counted.lessThan(least).and(isRow(systemPerLane, size, i)));
+            greatest = greatest.larger(counted);
+        }
+        least.store(extremes.memory, 0);
+        greatest.store(extremes.memory, Real.lanes());
+        return Real.of(0).lessThan(least).bits();
     }
 
-    /** Returns an entry's size relative to its row. The addend keeps it from underflowing to zero. */
-    static Real merit(Value entry, Value weight, Pivots pivots) {
-        Real size = entry.magnitude();
-        Real smallest = Real.of(pivots.smallest);
-        return size.fma(weight.re(), smallest.blend(size, size.lessThan(smallest)));
-    }
-
-    /** Lowers the weight of a row that is about to take an update larger than itself. */
-    static void reweigh(Value entry, int weightAt, Real pivotMerit, Pivots pivots) {
-        Value weight = Value.loadPack(pivots.weights.memory, weightAt);
-        Value lowered = Value.of(pivotMerit.dividedBy(entry.magnitude()), Real.of(0));
-        weight.blend(lowered, pivotMerit.lessThan(merit(entry, weight, pivots)))
-                .storePack(pivots.weights.memory, weightAt);
+    /** Returns the modulus, or NaN for a complex zero. */
+    static Real modulus(Value a) {
+        Real size = a.magnitude();
+        if (Value.parts() == 1) {
+            return size;
+        }
+        Real re = a.re().abs().dividedBy(size);
+        Real im = Real.of(1).minus(re);
+        return size.times(re.fma(re, im.times(im)).sqrt());
     }
 
     /** Returns where the real part of scalar {@code index} of a run of packs lies, counting reals. */
@@ -112,20 +143,5 @@ final class Entries {
         for (int i = 0; i < x.columns * x.ld; i += Value.lanes()) {
             Value.constant(0).storePack(x.memory, x.at + i);
         }
-    }
-
-    /** Returns a bit for each lane with an entry that is not finite. */
-    @Inline
-    static long notFinite(BlockCursor x) {
-        long lanes = 0;
-        for (int j = 0; j < x.columns; j++) {
-            for (int i = 0; i < x.height; i += Value.lanes()) {
-                lanes |= Value.loadPack(x.memory, x.at + j * x.ld + i)
-                        .isFinite()
-                        .not()
-                        .bits();
-            }
-        }
-        return lanes;
     }
 }

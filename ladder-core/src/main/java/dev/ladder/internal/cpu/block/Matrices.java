@@ -7,12 +7,11 @@ import dev.ladder.internal.backend.BlockSystem;
 import dev.ladder.internal.cpu.runtime.Operands;
 import org.jspecify.annotations.Nullable;
 
-/** Passes a group of the caller's matrices through an elimination, a window of block rows at a time. */
+/** Passes a group of the caller's matrices through work space, a window of block rows at a time. */
 final class Matrices {
     private final Members lower;
     private final Members diagonal;
     private final Members upper;
-    private final Elimination elimination;
     private final int blocks;
     private final int window;
 
@@ -29,30 +28,28 @@ final class Matrices {
         }
     }
 
-    Matrices(Plan plan, Source source, Elimination elimination) {
+    Matrices(Plan plan, Source source) {
         this.lower = new Members(plan.packing(), source.lower());
         this.diagonal = new Members(plan.packing(), source.diagonal());
         this.upper = new Members(plan.packing(), source.upper());
-        this.elimination = elimination;
         this.blocks = plan.blocks();
         this.window = plan.window();
     }
 
-    /** Turns to the members from {@code first} on, and to a group of a storage. */
-    void moveTo(int first, Storage storage, int group) {
+    /** Turns to the members from {@code first} on. */
+    void moveTo(int first) {
         lower.moveTo(first);
         diagonal.moveTo(first);
         upper.moveTo(first);
-        elimination.select(storage, group);
     }
 
     /**
      * Leaves the factors in the elimination's storage, and substitutes forward in x while they are in cache. Returns
-     * false if all that has to be done again.
+     * false if the elimination gave up.
      */
-    boolean factor(@Nullable BlockCursor x) {
+    boolean factor(BlockElimination elimination, @Nullable BlockCursor x) {
         for (int from = 0; from < blocks; from += window) {
-            load(from);
+            load(from, elimination);
             for (int k = from; k < end(from); k++) {
                 if (!elimination.factorRow(k)) {
                     return false;
@@ -65,54 +62,55 @@ final class Matrices {
         return true;
     }
 
-    void factorInPlace() {
+    void factorInPlace(BlockElimination elimination) {
         for (int from = 0; from < blocks; from += window) {
-            load(from);
+            load(from, elimination);
             for (int k = from; k < end(from); k++) {
                 elimination.factorRow(k);
             }
-            copyDiagonal(OUT, from);
-            copyUpper(OUT, from);
+            copyDiagonal(OUT, from, elimination);
+            copyUpper(OUT, from, elimination);
         }
     }
 
-    private void load(int from) {
-        loadLower(from);
-        copyDiagonal(IN, from);
-        copyUpper(IN, from);
+    /** Loads the window that starts with block row {@code from}. */
+    void load(int from, BlockRows rows) {
+        loadLower(from, rows);
+        copyDiagonal(IN, from, rows);
+        copyUpper(IN, from, rows);
     }
 
     /** Solves for x, where the caller's matrices hold factors. */
-    void solveFactored(BlockCursor x) {
+    void solveFactored(BlockElimination elimination, BlockCursor x) {
         for (int from = 0; from < blocks; from += window) {
-            loadLower(from);
-            copyDiagonal(IN, from);
+            loadLower(from, elimination);
+            copyDiagonal(IN, from, elimination);
             for (int k = from; k < end(from); k++) {
                 elimination.forward(k, x);
             }
         }
         for (int from = (blocks - 1) / window * window; from >= 0; from -= window) {
-            copyUpper(IN, from);
+            copyUpper(IN, from, elimination);
             for (int k = end(from) - 1; k >= from; k--) {
                 elimination.backward(k, x);
             }
         }
     }
 
-    private int end(int from) {
+    int end(int from) {
         return Math.min(from + window, blocks);
     }
 
-    private void loadLower(int from) {
+    private void loadLower(int from, BlockRows rows) {
         int slot = Math.max(from, 1);
-        lower.copyBlocks(IN, slot - 1, end(from) - 1, elimination.lower, slot);
+        lower.copyBlocks(IN, slot - 1, end(from) - 1, rows.lower, slot);
     }
 
-    private void copyDiagonal(Members.Direction direction, int from) {
-        diagonal.copyBlocks(direction, from, end(from), elimination.diagonal, from);
+    private void copyDiagonal(Members.Direction direction, int from, BlockRows rows) {
+        diagonal.copyBlocks(direction, from, end(from), rows.diagonal, from);
     }
 
-    private void copyUpper(Members.Direction direction, int from) {
-        upper.copyBlocks(direction, from, Math.min(end(from), blocks - 1), elimination.upper, from);
+    private void copyUpper(Members.Direction direction, int from, BlockRows rows) {
+        upper.copyBlocks(direction, from, Math.min(end(from), blocks - 1), rows.upper, from);
     }
 }

@@ -11,11 +11,14 @@ final class Members {
 
     final long[] origins;
     final long increment;
-    int present;
+
+    /** The lanes that are copied out. */
+    long chosen;
 
     /** The distance between the members of adjacent lanes if it is always the same, in one buffer; else 0. */
     long spacing;
 
+    private long present;
     private final Operand<?> operand;
     private final Packing packing;
     private final CopyKernel kernel;
@@ -39,10 +42,12 @@ final class Members {
     }
 
     void moveTo(int first) {
-        present = Math.min(memories.length, operand.count() - first);
-        spacing = present > 1 && operand.buffers().size() == 1 ? operand.offset(first + 1) - operand.offset(first) : 0;
+        int count = Math.min(memories.length, operand.count() - first);
+        present = (1L << count) - 1;
+        chosen = present;
+        spacing = count > 1 && operand.buffers().size() == 1 ? operand.offset(first + 1) - operand.offset(first) : 0;
         for (int lane = 0; lane < memories.length; lane++) {
-            int member = first + Math.min(lane, present - 1);
+            int member = first + Math.min(lane, count - 1);
             memories[lane] = Operands.memory(operand, member);
             origins[lane] = operand.offset(member);
             spacing = origins[lane] == origins[0] + lane * spacing ? spacing : 0;
@@ -56,11 +61,19 @@ final class Members {
                 direction, from * ld * size, ld, (to - from) * size, cursor.memory, cursor.position(slot), cursor.ld);
     }
 
-    /** Copies the cursor's number of columns from {@code first} on. Their block rows lie {@code blockStep} apart. */
-    void copyColumns(Direction direction, int first, long blockStep, int blocks, BlockCursor cursor) {
-        for (int j = 0; j < cursor.columns; j++) {
-            copyPieces(direction, (first + j) * ld, blockStep, blocks, cursor.memory, j * cursor.ld, cursor.blockStep);
-        }
+    /** Copies a column, whose block rows lie {@code blockStep} apart, to column j of x. */
+    void loadColumn(int column, long blockStep, int blocks, BlockCursor x, int j) {
+        copyPieces(Direction.IN, column * ld, blockStep, blocks, x.memory, x.position(0) + j * x.ld, x.blockStep);
+    }
+
+    /** Copies it back for some lanes. Whole vectors move only if these are all. */
+    void storeColumn(int column, long blockStep, int blocks, BlockCursor x, int j, long lanes) {
+        long even = spacing;
+        spacing = lanes == present ? even : 0;
+        chosen = lanes;
+        copyPieces(Direction.OUT, column * ld, blockStep, blocks, x.memory, x.position(0) + j * x.ld, x.blockStep);
+        spacing = even;
+        chosen = present;
     }
 
     /** Copies pieces of one block's height, as a single run if they follow each other on both sides. */

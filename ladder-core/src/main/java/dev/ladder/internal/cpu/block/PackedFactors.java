@@ -5,91 +5,99 @@ import dev.ladder.data.Int32;
 import dev.ladder.data.Operand;
 import dev.ladder.internal.backend.BlockKernels;
 import dev.ladder.internal.backend.BlockSystem;
+import dev.ladder.internal.cpu.block.BlockRows.Kept;
 import dev.ladder.internal.cpu.runtime.Cpu;
 import dev.ladder.internal.cpu.runtime.Operands;
+import dev.ladder.internal.cpu.runtime.Scratch;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.function.IntFunction;
+import org.jspecify.annotations.Nullable;
 
-/** Factors kept as the kernels pack them, in one storage for each piece of the batch. */
+/** Factors kept as the kernels pack them, and the referee's rulings on the members that have needed one. */
 final class PackedFactors<T> implements BlockKernels.Factors<T> {
     /** Entries of one matrix that a piece reads, over all the right-hand sides that it solves. */
     private static final long ENTRIES_PER_PIECE = 1 << 16;
 
     private final Cpu cpu;
     private final Plan plan;
-    private final boolean pivoted;
-    private final int[] factorCodes;
-    private List<Storage> storages;
+    private final Matrices.Source source;
+    private final @Nullable Rulings<T> rulings;
+    private final Buffer<Int32> factorCodes;
+    private List<Group> groups = new ArrayList<>();
 
-    PackedFactors(Cpu cpu, Plan plan, boolean pivoted, List<Storage> storages) {
+    /** {@code storages} gives room for so many groups. Without rulings, there is no pivoting. */
+    PackedFactors(Cpu cpu, BlockSystem<T> system, @Nullable Rulings<T> rulings, IntFunction<Storage> storages) {
         this.cpu = cpu;
-        this.plan = plan;
-        this.pivoted = pivoted;
-        this.factorCodes = new int[plan.count()];
-        this.storages = storages;
+        this.plan = Plan.of(cpu, system);
+        this.source = new Matrices.Source(system);
+        this.rulings = rulings;
+        this.factorCodes = Buffer.wrap(new int[plan.count()]);
+        for (int piece = 0; piece < plan.pieces(); piece++) {
+            Storage storage = storages.apply(plan.groups(piece));
+            for (int group = 0; group < plan.groups(piece); group++) {
+                groups.add(new Group(plan, storage, group).moveTo(plan, piece, group));
+            }
+        }
     }
 
-    void factor(BlockSystem<T> system, Buffer<Int32> codes) {
-        Matrices.Source source = new Matrices.Source(system);
-        Outcomes outcomes = new Outcomes(Buffer.wrap(factorCodes));
-        Pieces.share(cpu, "blockFactor", plan.pieces(), source.shareable(), _ -> {
-            Elimination elimination = newElimination();
-            Matrices matrices = new Matrices(plan, source, elimination);
+    void factor(Buffer<Int32> codes) {
+        BlockCodes reports = new BlockCodes(factorCodes);
+        Pieces.share(cpu, "blockFactor", plan.pieces(), source.shareable(), scratch -> {
+            GroupSolver<T> solver = newSolver(0, reports, scratch);
             return piece -> {
                 for (int group = 0; group < plan.groups(piece); group++) {
-                    do {
-                        matrices.moveTo(plan.firstMember(piece, group), storages.get(piece), group);
-                    } while (!matrices.factor(null));
-                    outcomes.set(plan.firstMember(piece, group), elimination.pivots.codes);
+                    solver.factor(group(piece, group));
                 }
             };
         });
-        codes.copyFrom(Buffer.wrap(factorCodes));
+        codes.copyFrom(factorCodes);
     }
 
-    private Elimination newElimination() {
-        return Elimination.of(plan, storages.getFirst(), pivoted, Elimination.Kept.ALL);
+    private GroupSolver<T> newSolver(int columns, BlockCodes reports, Scratch scratch) {
+        GroupSolver.Call call = new GroupSolver.Call(plan, source, Kept.ALL, columns, reports);
+        return new GroupSolver<>(call, rulings, groups.getFirst().storage, scratch);
+    }
+
+    private Group group(int piece, int group) {
+        return groups.get(piece * plan.groupsPerPiece() + group);
     }
 
     @Override
     public void solve(Operand<T> x, Buffer<Int32> codes) {
-        codes.copyFrom(Buffer.wrap(factorCodes));
-        Outcomes outcomes = new Outcomes(codes);
-        Sides.Source source = Sides.Source.ordinary(x, plan.packing().size());
-        boolean parallel = outcomes.isShareable() && Operands.isShareable(x);
+        codes.copyFrom(factorCodes);
+        BlockCodes reports = new BlockCodes(codes);
+        BlockSides.Source<T> columns =
+                BlockSides.Source.ordinary(x, plan.packing().size());
+        boolean parallel = reports.isShareable() && Operands.isShareable(x) && (rulings == null || source.shareable());
         if (plan.count() == 1) {
-            solveAllWithOne(source, x.count(), parallel, outcomes);
+            solveAllWithOne(columns, parallel, reports);
             return;
         }
-        int chunks = source.chunks();
+        int chunks = columns.chunks();
         Pieces.share(cpu, "blockSolve", Math.multiplyExact(plan.pieces(), chunks), parallel, scratch -> {
-            Elimination elimination = newElimination();
-            Sides sides = new Sides(plan, source, scratch);
+            GroupSolver<T> solver = newSolver(columns.columnsAtOnce(), reports, scratch);
+            BlockSides<T> sides = new BlockSides<>(plan, columns);
             return task -> {
-                int piece = task / chunks;
-                for (int group = 0; group < plan.groups(piece); group++) {
-                    elimination.select(storages.get(piece), group);
-                    sides.load(plan.firstMember(piece, group), task % chunks);
-                    sides.solve(elimination);
-                    outcomes.markNotFinite(plan.firstMember(piece, group), sides.store());
+                for (int index = 0; index < plan.groups(task / chunks); index++) {
+                    Group group = group(task / chunks, index);
+                    solver.solve(group, sides, group.first, task % chunks);
                 }
             };
         });
     }
 
-    private void solveAllWithOne(Sides.Source source, int members, boolean parallel, Outcomes outcomes) {
-        int chunks = source.chunks();
-        long loads = (long) members * chunks;
-        long entries = Sides.length(plan, source.columns()) * plan.packing().size();
+    private void solveAllWithOne(BlockSides.Source<T> columns, boolean parallel, BlockCodes reports) {
+        int chunks = columns.chunks();
+        long loads = (long) columns.x().count() * chunks;
+        long entries = plan.blocks() * plan.packing().blockLength() * columns.columnsAtOnce();
         long loadsPerPiece = Math.max(1, ENTRIES_PER_PIECE / entries);
         Pieces.share(cpu, "blockSolve", Math.toIntExact(Math.ceilDiv(loads, loadsPerPiece)), parallel, scratch -> {
-            Elimination elimination = newElimination();
-            elimination.select(storages.getFirst(), 0);
-            Sides sides = new Sides(plan, source, scratch);
+            GroupSolver<T> solver = newSolver(columns.columnsAtOnce(), reports, scratch);
+            BlockSides<T> sides = new BlockSides<>(plan, columns);
             return piece -> {
                 for (long load = piece * loadsPerPiece; load < Math.min(loads, (piece + 1) * loadsPerPiece); load++) {
-                    sides.load((int) (load / chunks), (int) (load % chunks));
-                    sides.solve(elimination);
-                    outcomes.markNotFinite(0, sides.store());
+                    solver.solve(groups.getFirst(), sides, (int) (load / chunks), (int) (load % chunks));
                 }
             };
         });
@@ -97,6 +105,9 @@ final class PackedFactors<T> implements BlockKernels.Factors<T> {
 
     @Override
     public void close() {
-        storages = List.of();
+        groups = List.of();
+        if (rulings != null) {
+            rulings.forget();
+        }
     }
 }

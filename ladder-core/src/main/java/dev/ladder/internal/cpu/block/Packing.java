@@ -46,6 +46,21 @@ record Packing(ElementType<?> type, int size, int lanes, boolean systemPerLane) 
         return size * leadingDimension(1);
     }
 
+    /** Returns the members all of whose lanes are in a set. */
+    long membersOf(long laneSet) {
+        long all = (1L << lanes) - 1;
+        return systemPerLane ? laneSet & all : (laneSet & all) == all ? 1 : 0;
+    }
+
+    /** Returns the smallest normal number. */
+    double smallest() {
+        return type.isSinglePrecision() ? Float.MIN_NORMAL : Double.MIN_NORMAL;
+    }
+
+    CheckKernel checks() {
+        return CheckKernel.VARIANTS.withLanes(lanes, type, true);
+    }
+
     DenseKernel kernel() {
         return Kernels.of(this);
     }

@@ -22,8 +22,8 @@ final class PerLaneTemplate implements DenseKernel {
     private static final int LD = MicroKernels.leadingDimension(SIZE);
 
     @Override
-    public void weigh(Pivots pivots, BlockCursor a, BlockCursor b, BlockCursor c) {
-        Entries.weigh(pivots, a, b, c);
+    public long weigh(BlockRows rows, int k, double share, Extremes diagonal) {
+        return Entries.weigh(true, SIZE, LD, rows, k, share, diagonal);
     }
 
     @Override
@@ -132,44 +132,24 @@ final class PerLaneTemplate implements DenseKernel {
 
     private static void choosePivots(BlockCursor a, int p, Pivots pivots) {
         int rows = a.below < 0 ? SIZE : 2 * SIZE;
-        Real ownSize = entry(a, p, p).magnitude();
-        Real ownMerit = merit(a, p, p, pivots);
-        Real best = ownMerit;
+        Real best = entry(a, p, p).magnitude();
         Real chosen = Real.of(p);
-        boolean contested = false;
         for (int i = p + 1; i < rows; i++) {
-            Real candidate = merit(a, i, p, pivots);
-            if (ownMerit.lessThan(candidate).any()) {
-                Mask better = best.lessThan(candidate)
-                        .and(ownSize.lessThan(entry(a, i, p).magnitude()));
-                best = best.blend(candidate, better);
-                chosen = chosen.blend(Real.of(i), better);
-                contested = true;
-            }
+            Real candidate = entry(a, i, p).magnitude();
+            Mask better = best.lessThan(candidate);
+            best = best.blend(candidate, better);
+            chosen = chosen.blend(Real.of(i), better);
         }
-        if (!contested) {
-            return;
-        }
-        for (int lane = 0; lane < Value.lanes(); lane++) {
+        for (long rest = Real.of(p).lessThan(chosen).bits(); rest != 0; rest &= rest - 1) {
+            int lane = Long.numberOfTrailingZeros(rest);
             int row = (int) chosen.lane(lane);
-            if (row != p) {
-                pivots.choose(p, lane, row);
-                swapRows(a, lane, p, row);
-                swapRows(pivots.weights, lane, p, row);
-            }
-        }
-        for (int i = p + 1; i < rows; i++) {
-            Entries.reweigh(entry(a, i, p), row(pivots.weights, i), best, pivots);
+            pivots.choose(p, lane, row);
+            swapRows(a, lane, p, row);
         }
     }
 
     private static Value entry(BlockCursor a, int i, int j) {
         return Value.loadPack(a.memory, row(a, i) + j * LD);
-    }
-
-    private static Real merit(BlockCursor a, int i, int p, Pivots pivots) {
-        Value weight = Value.loadPack(pivots.weights.memory, row(pivots.weights, i));
-        return Entries.merit(entry(a, i, p), weight, pivots);
     }
 
     private static void swapRows(BlockCursor x, int lane, int first, int second) {
@@ -231,10 +211,5 @@ final class PerLaneTemplate implements DenseKernel {
     @Override
     public void clear(BlockCursor x) {
         Entries.clear(x);
-    }
-
-    @Override
-    public long notFinite(BlockCursor x) {
-        return Entries.notFinite(x);
     }
 }

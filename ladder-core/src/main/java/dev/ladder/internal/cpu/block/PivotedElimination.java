@@ -1,45 +1,49 @@
 package dev.ladder.internal.cpu.block;
 
 /**
- * LU with row exchanges. Block column k has entries in block rows k and k + 1 only, so pivots are
- * sought there. If one comes from the row below, U gains a block (k, k + 2), kept in {@code fill}.
+ * LU with partial pivoting, after each row is scaled by a power of two to a largest entry near 1. Block column k has
+ * entries in block rows k and k + 1 only, so pivots are sought there. If one comes from the row below, U gains a block
+ * (k, k + 2), kept in {@code fill}.
  *
- * <p>A row takes a pivot only if its entry is the larger. So until a multiplier suggests that one is, pivots are not
- * sought and rows not weighed. Then the group starts again; the result is the same either way.
+ * <p>Pivots are not sought until a multiplier suggests the need. Then {@link #factorRow} returns false, and the group
+ * has to start again; the result is the same either way.
  */
-final class PivotedElimination extends Elimination {
+final class PivotedElimination extends BlockElimination {
+    /** What each row was multiplied by, as right-hand sides must be before they are solved. */
+    final BlockCursor scales;
+
     private final BlockCursor fill;
+    private final CheckKernel checks;
 
     /** Stays set for later groups, since the members of a batch tend to be alike. */
     private boolean seeking;
 
-    PivotedElimination(Plan plan, Storage storage, Kept kept) {
-        super(plan, storage, true, kept);
+    PivotedElimination(Plan plan, Storage storage) {
+        super(plan, storage, Kept.ALL);
         this.fill = BlockCursor.squares(plan.packing(), storage.scalars(), -1);
+        this.scales = BlockCursor.blockRows(plan.packing(), storage.scalars(), blocks, 1);
+        this.checks = plan.packing().checks();
     }
 
     @Override
     void select(Storage storage, int group) {
         super.select(storage, group);
-        fill.select(storage.scalars(), start(group, 3));
+        fill.select(storage.scalars(), storage.start(group, 3));
+        scales.select(storage.scalars(), storage.start(group, 4));
     }
 
     @Override
     boolean factorRow(int k) {
-        if (seeking) {
-            pivots.weights.moveTo(k % 2);
-            diagonal.moveTo(k);
-            BlockCursor left = k > 0 ? lower.moveTo(k) : diagonal;
-            dense.weigh(pivots, left, diagonal, k < blocks - 1 ? upper.moveTo(k) : diagonal);
-        }
+        checks.findScales(this, k, scales);
+        checks.scale(lower, scales, Math.max(k, 1), k + 1);
+        checks.scale(diagonal, scales, k, k + 1);
+        checks.scale(upper, scales, k, Math.min(k + 1, blocks - 1));
         if (k > 0) {
-            pivots.weights.moveTo((k - 1) % 2).over(pivots.weights, k % 2);
             if (!factor(k - 1, diagonal.moveTo(k - 1).over(lower, k))) {
                 return false;
             }
             updateAfter(k - 1);
         }
-        pivots.weights.moveTo(k % 2);
         return k < blocks - 1 || factor(k, diagonal.moveTo(k));
     }
 

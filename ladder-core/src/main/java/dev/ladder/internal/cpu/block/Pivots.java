@@ -1,7 +1,6 @@
 package dev.ladder.internal.cpu.block;
 
 import dev.ladder.internal.backend.Codes;
-import dev.ladder.internal.cpu.runtime.Scratch;
 import java.util.Arrays;
 
 /**
@@ -17,12 +16,6 @@ final class Pivots {
 
     final int[] codes;
 
-    /** A column of two blocks: the weights of the rows in which pivots are sought. They move with their rows. */
-    final BlockCursor weights;
-
-    /** The smallest normal number. */
-    final double smallest;
-
     private final int size;
     private final int members;
     private int[] rows = {};
@@ -33,16 +26,10 @@ final class Pivots {
     private int block;
     private int at;
 
-    Pivots(Packing packing, boolean enabled) {
+    Pivots(Packing packing) {
         this.size = packing.size();
         this.members = packing.members();
         this.codes = new int[members];
-        this.weights = BlockCursor.blockRows(
-                packing,
-                Scratch.newMemory(packing.type(), enabled ? BlockCursor.blockRowsLength(packing, 2, 1) : 0),
-                2,
-                1);
-        this.smallest = packing.type().isSinglePrecision() ? Float.MIN_NORMAL : Double.MIN_NORMAL;
     }
 
     static long length(Packing packing, int blocks) {

@@ -9,6 +9,13 @@ record Plan(Packing packing, int blocks, int count) {
     /** Right-hand sides that are solved together. */
     static final int COLUMNS_AT_ONCE = 16;
 
+    /** The slots of a thread's scratch space. */
+    static final int FACTORS_SLOT = 0;
+
+    static final int SIDES_SLOT = 1;
+    static final int RESIDUALS_SLOT = 2;
+    static final int PASSING_SLOT = 3;
+
     private static final long ENTRIES_PER_PIECE = 1 << 15;
 
     /** Each member's share of a window is a run of some pages, which the processor needs to fetch ahead. */

@@ -1,14 +1,23 @@
 package dev.ladder.internal.cpu.block;
 
+import org.jspecify.annotations.Nullable;
+
 /** Block LU without exchanges (Golub and Van Loan, Matrix Computations, 4.5), with identity blocks on U's diagonal. */
-final class ThomasElimination extends Elimination {
-    ThomasElimination(Plan plan, Storage storage, Kept kept) {
-        super(plan, storage, false, kept);
+final class ThomasElimination extends BlockElimination {
+    private final @Nullable Dominance dominance;
+
+    /** Given a certificate, it gives up once no member can earn it. */
+    ThomasElimination(Plan plan, Storage storage, Kept kept, @Nullable Dominance dominance) {
+        super(plan, storage, kept);
+        this.dominance = dominance;
     }
 
     /** E(k) = B(k) - A(k - 1) F(k - 1), then F(k) = E(k)^-1 C(k). */
     @Override
     boolean factorRow(int k) {
+        if (dominance != null && !dominance.admits(this, k)) {
+            return false;
+        }
         diagonal.moveTo(k);
         if (k > 0) {
             dense.subtractProduct(diagonal, lower.moveTo(k), upper.moveTo(k - 1));

@@ -24,8 +24,8 @@ final class TiledTemplate implements DenseKernel {
     }
 
     @Override
-    public void weigh(Pivots pivots, BlockCursor a, BlockCursor b, BlockCursor c) {
-        Entries.weigh(pivots, a, b, c);
+    public long weigh(BlockRows rows, int k, double share, Extremes diagonal) {
+        return Entries.weigh(false, rows.diagonal.size, ld(rows.diagonal), rows, k, share, diagonal);
     }
 
     @Override
@@ -111,46 +111,30 @@ final class TiledTemplate implements DenseKernel {
 
     private static void choosePivot(BlockCursor a, int p, Pivots pivots) {
         int rows = a.below < 0 ? a.height : 2 * a.height;
-        BlockCursor weights = pivots.weights;
-        Value own = Entries.broadcast(a.memory, a.at + p * ld(a), p);
-        Real ownMerit = Entries.merit(own, Entries.broadcast(weights.memory, weights.at, p), pivots);
-        Real merits = ownMerit;
+        Real sizes = Entries.broadcast(a.memory, a.at + p * ld(a), p).magnitude();
         Real chosen = Real.of(p);
-        boolean contested = false;
-        int top = (p + 1) & -Value.lanes();
-        for (int i = top; i < rows; i += Value.lanes()) {
+        for (int i = (p + 1) & -Value.lanes(); i < rows; i += Value.lanes()) {
             Real row = Real.laneNumbers().plus(Real.of(i < a.height ? i : i - a.height + a.size));
-            Value entry = Value.loadPack(a.memory, pack(a, i) + p * ld(a));
-            Real candidate = Entries.merit(entry, Value.loadPack(weights.memory, pack(weights, i)), pivots);
+            Real candidate = Value.loadPack(a.memory, pack(a, i) + p * ld(a)).magnitude();
             Mask inRange = Real.of(p).lessThan(row).and(row.lessThan(Real.of(i < a.height ? a.size : 2 * a.size)));
-            if (ownMerit.lessThan(candidate).and(inRange).any()) {
-                Mask larger = own.magnitude().lessThan(entry.magnitude());
-                Mask better = merits.lessThan(candidate).and(larger).and(inRange);
-                merits = merits.blend(candidate, better);
-                chosen = chosen.blend(row, better);
-                contested = true;
-            }
-        }
-        if (!contested) {
-            return;
+            Mask better = sizes.lessThan(candidate).and(inRange);
+            sizes = sizes.blend(candidate, better);
+            chosen = chosen.blend(row, better);
         }
         int row = p;
         double best = -1;
-        for (int lane = 0; lane < Value.lanes(); lane++) {
-            double merit = merits.lane(lane);
+        for (long rest = Real.of(p).lessThan(chosen).bits(); rest != 0; rest &= rest - 1) {
+            int lane = Long.numberOfTrailingZeros(rest);
+            double size = sizes.lane(lane);
             int candidate = (int) chosen.lane(lane);
-            if (merit > best || (merit == best && candidate < row)) {
-                best = merit;
+            if (size > best || (size == best && candidate < row)) {
+                best = size;
                 row = candidate;
             }
         }
         if (row != p) {
             pivots.choose(p, 0, row);
             swapRows(a, p, row);
-            swapRows(weights, p, row);
-        }
-        for (int i = top; i < rows; i += Value.lanes()) {
-            Entries.reweigh(Value.loadPack(a.memory, pack(a, i) + p * ld(a)), pack(weights, i), Real.of(best), pivots);
         }
     }
 
@@ -307,10 +291,5 @@ final class TiledTemplate implements DenseKernel {
     @Override
     public void clear(BlockCursor x) {
         Entries.clear(x);
-    }
-
-    @Override
-    public long notFinite(BlockCursor x) {
-        return Entries.notFinite(x) == 0 ? 0 : 1;
     }
 }

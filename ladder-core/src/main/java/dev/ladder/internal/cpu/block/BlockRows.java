@@ -1,0 +1,46 @@
+package dev.ladder.internal.cpu.block;
+
+/** The three diagonals of blocks of a group. Slot k of each holds a block of block row k, so {@code lower} starts at 1. */
+class BlockRows {
+    final BlockCursor lower;
+    final BlockCursor diagonal;
+    final BlockCursor upper;
+    final int blocks;
+
+    /** Which blocks stay in storage. The others pass through a few slots, which stay in cache. */
+    enum Kept {
+        ALL,
+        UPPER,
+        NONE
+    }
+
+    BlockRows(Plan plan, Storage storage, Kept kept) {
+        Packing packing = plan.packing();
+        int window = plan.window();
+        this.lower = BlockCursor.squares(packing, storage.scalars(), kept == Kept.ALL ? -1 : window - 1);
+        this.diagonal = BlockCursor.squares(packing, storage.scalars(), kept == Kept.ALL ? -1 : window - 1);
+        this.upper = BlockCursor.squares(packing, storage.scalars(), kept == Kept.NONE ? 2 * window - 1 : -1);
+        this.blocks = plan.blocks();
+        point(storage, 0);
+    }
+
+    /** Turns to a group of a storage. */
+    void select(Storage storage, int group) {
+        point(storage, group);
+    }
+
+    private void point(Storage storage, int group) {
+        lower.select(storage.scalars(), storage.start(group, 0));
+        diagonal.select(storage.scalars(), storage.start(group, 1));
+        upper.select(storage.scalars(), storage.start(group, 2));
+    }
+
+    /** Returns where the block left of diagonal block k lies, or that block itself in the first row. */
+    final int left(int k) {
+        return k > 0 ? lower.position(k) : diagonal.position(k);
+    }
+
+    final int right(int k) {
+        return k < blocks - 1 ? upper.position(k) : diagonal.position(k);
+    }
+}

@@ -1,0 +1,178 @@
+package dev.ladder.internal.cpu.block;
+
+import dev.ladder.internal.cpu.arithmetic.Real;
+import dev.ladder.internal.cpu.arithmetic.Template;
+import dev.ladder.internal.cpu.arithmetic.Value;
+import dev.ladder.internal.memory.Memory;
+
+/** Serves both packings. Rows of padding hold zeros, which pass every check. */
+@Template
+final class CheckTemplate implements CheckKernel {
+    @Override
+    public void findScales(BlockRows rows, int k, BlockCursor scales) {
+        BlockCursor blocks = rows.diagonal;
+        Memory memory = blocks.memory;
+        int left = rows.left(k);
+        int middle = blocks.position(k);
+        int right = rows.right(k);
+        int width = blocks.size * blocks.ld;
+        for (int i = 0; i != blocks.height; i += Value.lanes()) {
+            Real largest = Real.of(Real.bytes() == Float.BYTES ? Float.MIN_NORMAL : Double.MIN_NORMAL);
+            for (int at = i; at != i + width; at += blocks.ld) {
+                Real size = Value.loadPack(memory, left + at).magnitude();
+                size = size.larger(Value.loadPack(memory, middle + at).magnitude());
+                size = size.larger(Value.loadPack(memory, right + at).magnitude());
+                largest = largest.larger(size);
+            }
+            Value.of(Real.of(1).dividedBy(leadingBit(largest)), Real.of(0))
+                    .storePack(scales.memory, scales.position(k) + i);
+        }
+    }
+
+    /**
+     * Returns the unit in the first place (Rump, Ultimately fast accurate summation, 2009). Near overflow it is NaN,
+     * which fails every check.
+     */
+    private static Real leadingBit(Real size) {
+        double epsilon = Real.bytes() == Float.BYTES ? 0x1p-23 : 0x1p-52;
+        Real shifted = size.times(Real.of(1 / epsilon + 1));
+        return shifted.minus(shifted.times(Real.of(1 - epsilon / 2)));
+    }
+
+    @Override
+    public void scale(BlockCursor x, BlockCursor scales, int from, int to) {
+        Memory memory = x.memory;
+        int width = x.columns * x.ld;
+        for (int k = from; k < to; k++) {
+            for (int i = 0; i != x.height; i += Value.lanes()) {
+                Real scale =
+                        Value.loadPack(scales.memory, scales.position(k) + i).re();
+                int first = x.position(k) + i;
+                for (int at = first; at != first + width; at += x.ld) {
+                    Value.loadPack(memory, at).scaledBy(scale).storePack(memory, at);
+                }
+            }
+        }
+    }
+
+    @Override
+    public void takeSizes(BlockCursor target, BlockCursor source, double factor, int from, int to) {
+        Memory memory = source.memory;
+        Real multiple = Real.of(factor);
+        for (int k = from; k < to; k++) {
+            int toTarget = target.position(k) - source.position(k);
+            for (int j = 0; j != source.columns; j++) {
+                int first = source.position(k) + j * source.ld;
+                for (int at = first; at != first + source.height; at += Value.lanes()) {
+                    Value.of(Value.loadPack(memory, at).magnitude().times(multiple), Real.of(0))
+                            .storePack(memory, at + toTarget);
+                }
+            }
+        }
+    }
+
+    @Override
+    public void add(BlockCursor x, BlockCursor step, int to) {
+        Memory memory = x.memory;
+        int toStep = step.position(0) - x.position(0);
+        for (int k = 0; k < to; k++) {
+            for (int j = 0; j != x.columns; j++) {
+                int first = x.position(k) + j * x.ld;
+                for (int at = first; at != first + x.height; at += Value.lanes()) {
+                    Value.loadPack(memory, at)
+                            .plus(Value.loadPack(memory, at + toStep))
+                            .storePack(memory, at);
+                }
+            }
+        }
+    }
+
+    @Override
+    public void randomise(BlockCursor x, int column, int seed, int to) {
+        for (int k = 0; k < to; k++) {
+            int first = x.position(k) + column * x.ld;
+            for (int i = 0; i != x.height; i += Value.lanes()) {
+                double shared = x.systemPerLane ? random(seed, k * x.size + i / Value.lanes()) : 0;
+                Value.constant(shared).storePack(x.memory, first + i);
+            }
+            for (int i = 0; !x.systemPerLane && i < x.size; i++) {
+                Real.write(x.memory, Entries.realPart(first, i), random(seed, k * x.size + i));
+            }
+        }
+    }
+
+    /** Mixes by multiplying and folding, as in Steele, Lea and Flood, Fast splittable pseudorandom generators (2014). */
+    private static double random(int seed, int row) {
+        long bits = (((long) seed << 32) + row + 1) * 0x9E37_79B9_7F4A_7C15L;
+        bits = (bits ^ (bits >>> 30)) * 0xBF58_476D_1CE4_E5B9L;
+        bits = (bits ^ (bits >>> 27)) * 0x94D0_49BB_1331_11EBL;
+        return bits * 0x1p-63;
+    }
+
+    @Override
+    public void spoil(BlockCursor x, int to) {
+        for (int k = 0; k < to; k++) {
+            for (int j = 0; j < x.columns; j++) {
+                for (int i = 0; i < x.height; i += Value.lanes()) {
+                    Value.of(Real.of(Double.NaN), Real.of(Double.NaN))
+                            .storePack(x.memory, x.position(k) + j * x.ld + i);
+                }
+            }
+        }
+    }
+
+    @Override
+    public long within(BlockCursor r, BlockCursor s, int column, int to, double a, double b, double limit) {
+        Memory memory = r.memory;
+        int toS = s.position(0) - r.position(0);
+        Real worst = Real.of(0);
+        Real poison = Real.of(0);
+        for (int k = 0; k < to; k++) {
+            int first = r.position(k) + column * r.ld;
+            for (int at = first; at != first + r.height; at += Value.lanes()) {
+                Real allowed = Value.loadPack(memory, at + toS).re().times(Real.of(b));
+                Real excess = Value.loadPack(memory, at).magnitude().fma(Real.of(a), allowed);
+                worst = worst.larger(excess);
+                poison = poisoned(poison, excess);
+            }
+        }
+        return worst.plus(poison).lessThan(Real.of(limit)).bits();
+    }
+
+    /** Returns a zero that becomes NaN once it has met a number that is not finite. */
+    private static Real poisoned(Real zero, Real number) {
+        return number.fma(Real.of(0), zero);
+    }
+
+    @Override
+    public void measure(BlockCursor x, int column, int to, Extremes sizes) {
+        Memory memory = x.memory;
+        Real least = Real.of(Double.POSITIVE_INFINITY);
+        Real greatest = Real.of(0);
+        Real poison = Real.of(0);
+        for (int k = 0; k < to; k++) {
+            int first = x.position(k) + column * x.ld;
+            for (int i = 0; i != x.height; i += Value.lanes()) {
+                Real size = Value.loadPack(memory, first + i).magnitude();
+                least = least.blend(size, size.lessThan(least).and(Entries.isRow(x.systemPerLane, x.size, i)));
+                greatest = greatest.larger(size);
+                poison = poisoned(poison, size);
+            }
+        }
+        least.store(sizes.memory, 0);
+        greatest.plus(poison).store(sizes.memory, Real.lanes());
+    }
+
+    @Override
+    public long finite(BlockCursor x, int column, int to) {
+        long lanes = -1;
+        for (int k = 0; k < to; k++) {
+            for (int i = 0; i < x.height; i += Value.lanes()) {
+                lanes &= Value.loadPack(x.memory, x.position(k) + column * x.ld + i)
+                        .isFinite()
+                        .bits();
+            }
+        }
+        return lanes;
+    }
+}

@@ -1,0 +1,42 @@
+package dev.ladder.internal.cpu.block;
+
+/** The systems that share vectors: where their factors lie, and how each is solved. Bit m of a set is member m. */
+final class Group {
+    int first;
+    long present;
+
+    /** The members that {@link #storage} has factors without exchanges for. The others are doubted, or have failed. */
+    long inOrder;
+
+    /** The doubted members that are regular, so that their factors with exchanges are worth a try. */
+    long regular;
+
+    final Storage storage;
+    final int index;
+
+    /** Where the factors with exchanges lie: in the same place, unless those without have to be kept too. */
+    Storage pivotedStorage;
+
+    int pivotedIndex;
+
+    /** For each member, the gain by which {@link Underflow} judges its solutions. */
+    final double[] gains;
+
+    Group(Plan plan, Storage storage, int index) {
+        this.storage = storage;
+        this.index = index;
+        this.pivotedStorage = storage;
+        this.pivotedIndex = index;
+        this.gains = new double[plan.packing().members()];
+    }
+
+    Group moveTo(Plan plan, int piece, int group) {
+        first = plan.firstMember(piece, group);
+        present = (1L << Math.min(gains.length, plan.count() - first)) - 1;
+        return this;
+    }
+
+    long doubted() {
+        return present & ~inOrder;
+    }
+}

@@ -1,0 +1,48 @@
+package dev.ladder.internal.cpu.block;
+
+/**
+ * Tells whether underflow can have cost a solution digits. It changes x by about eps times
+ * {@code smallest normal number * gain * max(1, |x|)}, where the gain is the matrix's. That is harmless if it is
+ * within the rounding of every entry. A solution that decays or holds zeros cannot meet that, so it also passes if only
+ * entries are touched that are negligible beside the largest and lie in the last quarter of the exponents' range.
+ */
+final class Underflow {
+    private final Packing packing;
+    private final CheckKernel checks;
+    private final Extremes sizes;
+    private final int blocks;
+    private final double negligible;
+
+    Underflow(Plan plan) {
+        this.packing = plan.packing();
+        this.checks = packing.checks();
+        this.sizes = new Extremes(packing);
+        this.blocks = plan.blocks();
+        this.negligible = Math.pow(packing.smallest(), 0.75);
+    }
+
+    /** Returns the members whose column of x is finite and unharmed. */
+    long spares(BlockCursor x, int column, double[] gains) {
+        checks.measure(x, column, blocks, sizes);
+        long spared = 0;
+        for (int member = 0; member < gains.length; member++) {
+            double greatest = sizes.greatest(member);
+            double touched = packing.smallest() * gains[member] * Math.max(1, greatest);
+            boolean harmless = touched <= sizes.least(member)
+                    || (touched <= negligible
+                            && (greatest == 0 || touched <= packing.type().epsilon() * greatest));
+            spared |= harmless && Double.isFinite(touched) ? 1L << member : 0;
+        }
+        return spared;
+    }
+
+    /** Raises the gains of some members to the largest entry in their solution of a probe. */
+    void raiseGains(BlockCursor x, int column, long members, double[] gains) {
+        checks.measure(x, column, blocks, sizes);
+        for (int member = 0; member < gains.length; member++) {
+            if ((members >> member & 1) != 0) {
+                gains[member] = Math.max(gains[member], sizes.greatest(member));
+            }
+        }
+    }
+}
