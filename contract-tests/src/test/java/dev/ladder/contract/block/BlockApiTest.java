@@ -98,7 +98,7 @@ class BlockApiTest {
         assertRefused("diagonal has 8", () -> BlockTridiagonal.of(3, IDENTITY, DIAGONAL, IDENTITY));
         assertRefused("upper has 8", () -> BlockTridiagonal.of(2, IDENTITY, DIAGONAL, DIAGONAL));
         assertRefused(
-                "b has 8",
+                "x has 8",
                 () -> BlockTridiagonal.of(2, IDENTITY, DIAGONAL, IDENTITY).solve(DIAGONAL));
         assertRefused(
                 "overlaps lower",

@@ -16,6 +16,9 @@ public record Singularity(double radius, int column) {
     /** A later step seldom finds a radius this many times larger. */
     private static final double CLEAR = 1024;
 
+    /** Without it, signs can line up so that W |z| is G times a vector, which hides the null vector for good. */
+    private static final double JITTER = 1.0 / 32;
+
     private static final double LARGE_SHARE = 0x1p-10;
 
     /** Multiplies a nonnegative vector by W, or by Wᵀ, into a new one. */
@@ -50,14 +53,14 @@ public record Singularity(double radius, int column) {
         double[] sizes = right.moduli();
         double radius = 0;
         for (int step = 0; step < MOST_STEPS; step++) {
-            left = solved(matrix, right, shares, true);
+            left = solved(matrix, right, shares, true, random);
             left.rescale(_ -> 0, 0);
             shares = normalized(weights.times(left.moduli(), true));
             double before = dot(shares, sizes);
 
             double[] load = weights.times(sizes, false);
             int exponent = largestExponent(load);
-            right = solved(matrix, left, load, false);
+            right = solved(matrix, left, load, false, random);
             exponent += right.rescale(_ -> 0, 0);
             sizes = right.moduli();
 
@@ -74,11 +77,12 @@ public record Singularity(double radius, int column) {
     }
 
     /** Solves for the right-hand side that has the given phases, and the moduli over a power of two. */
-    private static Scalars solved(Inverse matrix, Scalars phases, double[] moduli, boolean adjoint) {
+    private static Scalars solved(
+            Inverse matrix, Scalars phases, double[] moduli, boolean adjoint, SplittableRandom random) {
         Scalars x = phases.copy();
         double[] sizes = normalized(moduli);
         for (int i = 0; i < sizes.length; i++) {
-            x.resize(i, sizes[i]);
+            x.resize(i, sizes[i] * random.nextDouble(1 - JITTER, 1 + JITTER));
         }
         matrix.solve(x, adjoint);
         return x;

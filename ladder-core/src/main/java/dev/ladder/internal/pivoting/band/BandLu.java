@@ -15,10 +15,10 @@ final class BandLu extends Triangularization {
     }
 
     @Override
-    void reduce() {
+    void reduce(double floor) {
         for (int k = 0; k < shape.order; k++) {
             exchange(k, partialPivoting || entries.isZero(at(k, k)) ? largestBelow(k) : k);
-            mendPivot(k);
+            mendPivot(k, floor);
             for (int i = k + 1; i < shape.end(k); i++) {
                 int multiplier = at(i, k);
                 if (!entries.isZero(multiplier)) {

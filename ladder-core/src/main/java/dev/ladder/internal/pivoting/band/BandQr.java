@@ -18,12 +18,12 @@ final class BandQr extends Triangularization {
     }
 
     @Override
-    void reduce() {
+    void reduce(double floor) {
         for (int k = 0; k < shape.order; k++) {
             for (int i = k + 1; i < shape.end(k); i++) {
                 cosines[cosineAt(i, k)] = entries.isZero(at(i, k)) ? 1 : clear(i, k);
             }
-            mendPivot(k);
+            mendPivot(k, floor);
         }
     }
 

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * The verdict on one band. A factorization shows the matrix to be regular if its {@link Singularity} radius is under 1,
  * for a rounding of each entry or the factorization's own errors, whichever is more. Methods are tried in turn until one
- * shows that clearly, and the best is kept. If none does, the matrix is singular to working precision.
+ * shows that clearly and without growth, and the best is kept. If none does, the matrix is singular to working precision.
  */
 public final class BandRuling<T> implements Referee.Ruling<T> {
     /** With this radius, each correction gains three digits. */
@@ -35,11 +35,11 @@ public final class BandRuling<T> implements Referee.Ruling<T> {
         /** For a matrix whose elimination grows. */
         ROTATIONS;
 
-        Triangularization apply(HostBand matrix) {
+        Triangularization apply(HostBand matrix, double floor) {
             ScaledBand scaled = new ScaledBand(matrix, this == PIVOTS_BY_ROW_SCALE || this == ROTATIONS);
             Triangularization factors =
                     this == ROTATIONS ? new BandQr(scaled) : new BandLu(scaled, this != NO_EXCHANGES);
-            factors.reduce();
+            factors.reduce(floor);
             return factors;
         }
     }
@@ -55,30 +55,32 @@ public final class BandRuling<T> implements Referee.Ruling<T> {
             return new BandRuling<>(matrix, Codes.NOT_FINITE, null);
         }
         Triangularization best = null;
-        double least = 1;
+        double least = Double.POSITIVE_INFINITY;
         int dependent = -1;
         for (Method method : Method.values()) {
-            Triangularization factors = method.apply(matrix);
+            Triangularization factors = method.apply(matrix, 0);
             Singularity singularity = singularity(factors);
             dependent = dependent < 0 ? singularity.column() : dependent;
-            if (singularity.radius() < least) {
+            double doubt = singularity.radius() + (factors.isStable() ? 0 : 1);
+            if (singularity.radius() < 1 && doubt < least) {
                 best = factors;
-                least = singularity.radius();
+                least = doubt;
             }
             if (least < CLEARLY_REGULAR) {
                 break;
             }
         }
         if (best == null && allowSingular) {
-            best = Method.PIVOTS_BY_ROW_SCALE.apply(matrix);
+            best = Method.PIVOTS_BY_ROW_SCALE.apply(matrix, matrix.type.epsilon());
         }
         return new BandRuling<>(
                 matrix, best == null ? Codes.breakdownAt(matrix.callersColumn(dependent)) : Codes.OK, best);
     }
 
     private static Singularity singularity(Triangularization factors) {
-        if (factors.zeroPivot() >= 0) {
-            return new Singularity(Double.POSITIVE_INFINITY, factors.zeroPivot());
+        int dependent = factors.dependentColumn();
+        if (dependent >= 0) {
+            return new Singularity(Double.POSITIVE_INFINITY, dependent);
         }
         double epsilon = factors.shape.type.epsilon();
         Singularity.Weights uncertainty = (v, transposed) -> {

@@ -2,6 +2,7 @@ package dev.ladder.internal.pivoting.band;
 
 import dev.ladder.internal.pivoting.Inverse;
 import dev.ladder.internal.pivoting.Scalars;
+import java.util.Arrays;
 
 /**
  * A scaled band G of half-bandwidth h, reduced by operations on its rows to an upper triangle U of bandwidth 2 h. The
@@ -17,7 +18,7 @@ abstract sealed class Triangularization implements Inverse permits BandLu, BandQ
     final int[] ends;
 
     private final int width;
-    private int zeroPivot = -1;
+    private int firstMended = -1;
 
     Triangularization(ScaledBand matrix) {
         this.matrix = matrix;
@@ -34,8 +35,8 @@ abstract sealed class Triangularization implements Inverse permits BandLu, BandQ
         }
     }
 
-    /** Clears the columns below the diagonal, one by one. */
-    abstract void reduce();
+    /** Clears the columns below the diagonal, one by one, and mends pivots up to a floor. */
+    abstract void reduce(double floor);
 
     /** Applies the row operations to x, or their adjoint. */
     abstract void applyOperations(Scalars x, boolean adjoint);
@@ -47,17 +48,38 @@ abstract sealed class Triangularization implements Inverse permits BandLu, BandQ
         return i * width + (j - i + shape.halfBandwidth);
     }
 
-    /** Notes a pivot that is zero, and puts a rounding error in its place. */
-    final void mendPivot(int k) {
-        if (entries.isZero(at(k, k))) {
+    /** Notes a pivot that is no larger than the floor, and puts a rounding error in its place. */
+    final void mendPivot(int k, double floor) {
+        if (entries.abs(at(k, k)) <= floor) {
             entries.set(at(k, k), shape.type.epsilon(), 0);
-            zeroPivot = zeroPivot < 0 ? k : zeroPivot;
+            firstMended = firstMended < 0 ? k : firstMended;
         }
     }
 
-    /** Returns the first column whose pivot was zero, or -1. */
-    final int zeroPivot() {
-        return zeroPivot;
+    /**
+     * Returns a column that depends on earlier ones, if a pivot was mended, or else -1. It is that pivot's own, unless
+     * the null vector shows that an earlier pivot was mere noise.
+     */
+    final int dependentColumn() {
+        if (firstMended < 0) {
+            return -1;
+        }
+        Scalars nullVector = new Scalars(shape.order, isComplex());
+        nullVector.set(firstMended, 1, 0);
+        substituteBack(nullVector);
+        double noise = Math.sqrt(EPSILON) * nullVector.largest();
+        int column = firstMended;
+        while (nullVector.abs(column) < noise) {
+            column--;
+        }
+        return column;
+    }
+
+    /** Returns whether the errors are so small in norm that one correction of a solution removes them. */
+    final boolean isStable() {
+        double[] ones = new double[shape.order];
+        Arrays.fill(ones, 1);
+        return Arrays.stream(timesErrors(ones, false)).allMatch(error -> error < Math.sqrt(EPSILON));
     }
 
     @Override
@@ -72,12 +94,16 @@ abstract sealed class Triangularization implements Inverse permits BandLu, BandQ
             applyOperations(x, true);
         } else {
             applyOperations(x, false);
-            for (int k = shape.order - 1; k >= 0; k--) {
-                for (int j = ends[k] - 1; j > k; j--) {
-                    x.subtractProduct(k, entries, at(k, j), false, x, j);
-                }
-                x.divide(k, entries, at(k, k), false);
+            substituteBack(x);
+        }
+    }
+
+    private void substituteBack(Scalars x) {
+        for (int k = shape.order - 1; k >= 0; k--) {
+            for (int j = ends[k] - 1; j > k; j--) {
+                x.subtractProduct(k, entries, at(k, j), false, x, j);
             }
+            x.divide(k, entries, at(k, k), false);
         }
     }
 
