@@ -17,6 +17,9 @@ import java.util.Arrays;
 
 /** Turns the lines after a file's preamble into a matrix. */
 final class MatrixReader<T extends Scalar> {
+    /** The imaginary part that rounding may leave on a Hermitian diagonal, as a fraction of the real one. */
+    private static final double DIAGONAL_ROUNDING = 0x1p-50;
+
     private final Tokens tokens;
     private final ElementType<T> type;
     private final Preamble preamble;
@@ -128,7 +131,11 @@ final class MatrixReader<T extends Scalar> {
     }
 
     private void readValue(Entries entries, int row, int column) throws MatrixMarketException {
-        double re = header.field() == Field.PATTERN ? 1 : Numerals.real(tokens, "value", type);
+        double re = switch (header.field()) {
+            case PATTERN -> 1;
+            case INTEGER -> integer();
+            case REAL, COMPLEX -> Numerals.real(tokens, "value", type);
+        };
         double im = header.field() == Field.COMPLEX ? Numerals.real(tokens, "imaginary part", type) : 0;
         if (tokens.hasData()) {
             tokens.take();
@@ -138,7 +145,32 @@ final class MatrixReader<T extends Scalar> {
         if (header.symmetry() == Symmetry.SKEW_SYMMETRIC && row == column && (re != 0 || im != 0)) {
             throw tokens.error("the entry is on the diagonal, which is zero in a skew-symmetric matrix");
         }
+        if (header.symmetry() == Symmetry.HERMITIAN && row == column && im != 0 && !Double.isNaN(re)) {
+            if (!(Math.abs(im) <= DIAGONAL_ROUNDING * Math.abs(re))) {
+                throw tokens.error(
+                        "the entry is on the diagonal, which is real in a Hermitian matrix, but its imaginary part is "
+                                + tokens.quoted() + "; write 'symmetric' if the other triangle is not conjugated");
+            }
+            im = 0;
+        }
         entries.add(row, column, re, im);
+    }
+
+    /** Takes any spelling of a whole number, such as 3.0e+00. It is judged in double, where a float would round it. */
+    private double integer() throws MatrixMarketException {
+        double value = Numerals.real(tokens, "value", ElementType.FLOAT64);
+        if (value != Math.rint(value) || Double.isInfinite(value)) {
+            throw tokens.error(
+                    "the value is " + tokens.quoted() + ", but the banner's field is integer; write 'real' there");
+        }
+        if (preamble.unsigned() && (value < 0 || (value > 0 && header.symmetry() == Symmetry.SKEW_SYMMETRIC))) {
+            throw tokens.error("the value is " + tokens.quoted()
+                    + ", so it or its mirror image is negative, but the banner's field is unsigned");
+        }
+        if (type.isSinglePrecision() && Float.isInfinite((float) value)) {
+            throw Numerals.beyondRange(tokens, "value", type);
+        }
+        return type.isSinglePrecision() ? (float) value : value;
     }
 
     // With both A(i, j) and A(j, i) listed, nothing says whether they repeat each other or add up.

@@ -52,9 +52,13 @@ final class Numerals {
                     + (tokens.text().contains(",") ? "; write a decimal point, not a decimal comma" : ""));
         }
         if (Double.isInfinite(value) && !INFINITY.matcher(lowerCase(tokens)).matches()) {
-            throw tokens.error("the " + name + " is " + tokens.quoted() + ", beyond the range of " + type.realType());
+            throw beyondRange(tokens, name, type);
         }
         return value;
+    }
+
+    static MatrixMarketException beyondRange(Tokens tokens, String name, ElementType<?> type) {
+        return tokens.error("the " + name + " is " + tokens.quoted() + ", beyond the range of " + type.realType());
     }
 
     private static void requireData(Tokens tokens, String name) throws MatrixMarketException {

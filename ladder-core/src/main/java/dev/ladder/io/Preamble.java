@@ -7,8 +7,8 @@ import dev.ladder.io.MatrixMarket.Symmetry;
 import java.io.IOException;
 import java.util.Locale;
 
-/** A file's banner and size line, with their line numbers. */
-record Preamble(Header header, long bannerLine, long sizeLine) {
+/** A file's banner and size line, with their line numbers. An {@code unsigned} field has no negative values. */
+record Preamble(Header header, boolean unsigned, long bannerLine, long sizeLine) {
     /** The longest array that every JVM allocates. */
     static final int MAX_COUNT = Integer.MAX_VALUE - 8;
 
@@ -26,7 +26,8 @@ record Preamble(Header header, long bannerLine, long sizeLine) {
             case "array" -> Format.ARRAY;
             default -> throw unknown(tokens, "format", "coordinate or array");
         };
-        Field field = switch (word(tokens, "field")) {
+        String fieldName = word(tokens, "field");
+        Field field = switch (fieldName) {
             case "real", "double" -> Field.REAL;
             case "integer", "unsigned-integer" -> Field.INTEGER;
             case "complex" -> Field.COMPLEX;
@@ -47,7 +48,8 @@ record Preamble(Header header, long bannerLine, long sizeLine) {
         if (format == Format.ARRAY && field == Field.PATTERN) {
             throw tokens.error("a pattern must be in coordinate format, not array");
         }
-        return new Preamble(readSize(tokens, format, field, symmetry), bannerLine, tokens.line());
+        Header header = readSize(tokens, format, field, symmetry);
+        return new Preamble(header, fieldName.equals("unsigned-integer"), bannerLine, tokens.line());
     }
 
     private static void requireBanner(Tokens tokens) throws IOException {

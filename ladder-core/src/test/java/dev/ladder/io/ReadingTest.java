@@ -65,6 +65,17 @@ class ReadingTest {
     }
 
     @Test
+    void whatOnlySeemsToContradictTheBannerIsRead() throws IOException {
+        Path integers = file("%%MatrixMarket matrix array integer general\n4 1\n3.\n-2.000000e+00\n1.5D+01\n-0\n");
+        assertThat(MatrixMarket.readDense(integers).buffer(0).toDoubleArray()).containsExactly(3, -2, 15, -0.0);
+        Path rounded = file("%%MatrixMarket matrix array complex hermitian\n2 2\n4 -1.1e-16\n1 2\n5 0\n");
+        assertThat(MatrixMarket.readDense(rounded, ElementType.COMPLEX128)
+                        .buffer(0)
+                        .toDoubleArray())
+                .containsExactly(4, 0, 1, 2, 1, -2, 5, 0);
+    }
+
+    @Test
     void theLocaleDoesNotMatter() throws IOException {
         Locale before = Locale.getDefault();
         try {

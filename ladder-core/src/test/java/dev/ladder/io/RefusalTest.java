@@ -13,6 +13,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.zip.GZIPOutputStream;
+import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -79,6 +80,35 @@ class RefusalTest {
         for (String end : List.of("\n", "\r\n", "\r")) {
             String text = "%%MatrixMarket matrix " + form + end + lines.replace("/", end) + end;
             MatrixMarketException refusal = refusal(file("a.mtx", text));
+            assertThat(refusal.problem()).contains(cause);
+            assertThat(refusal.line()).isEqualTo(line);
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
+            coordinate complex hermitian | 2 2 2/2 1 1 5/2 2 1 5 | 4 | imaginary part is '5'
+            coordinate complex hermitian | 1 1 1/1 1 0 1e-20     | 3 | real in a Hermitian matrix
+            coordinate complex hermitian | 1 1 1/1 1 1 nan       | 3 | real in a Hermitian matrix
+            array complex hermitian      | 2 2/1 0/1 5/1 1e-9    | 5 | real in a Hermitian matrix
+            coordinate complex skew-symmetric | 1 1 1/1 1 0 1    | 3 | zero in a skew-symmetric matrix
+            coordinate pattern skew-symmetric | 1 1 1/1 1        | 3 | zero in a skew-symmetric matrix
+            coordinate pattern general   | 1 1 1/1 1 2           | 3 | extra field '2'
+            coordinate integer general   | 2 2 2/1 1 1/2 2 1.5   | 4 | '1.5', but the banner's field is integer
+            array integer symmetric      | 1 1/16777216.5        | 3 | field is integer
+            array integer general        | 1 1/1e-3              | 3 | field is integer
+            array integer general        | 1 1/nan               | 3 | field is integer
+            array integer general        | 1 1/-inf              | 3 | field is integer
+            array integer general        | 1 1/1e999             | 3 | beyond the range
+            array unsigned-integer general | 2 1/0/-1            | 4 | field is unsigned
+            array unsigned-integer skew-symmetric | 2 2/255      | 3 | field is unsigned
+            """)
+    void aLineThatContradictsTheBannerIsNamed(String form, String lines, int line, String cause) throws IOException {
+        Path file = file("a.mtx", "%%MatrixMarket matrix " + form + "\n" + lines.replace('/', '\n'));
+        for (ThrowingCallable read : List.<ThrowingCallable>of(
+                () -> MatrixMarket.readSparse(file, ElementType.COMPLEX128),
+                () -> MatrixMarket.readDense(file, ElementType.COMPLEX64))) {
+            MatrixMarketException refusal = catchThrowableOfType(MatrixMarketException.class, read);
             assertThat(refusal.problem()).contains(cause);
             assertThat(refusal.line()).isEqualTo(line);
         }
