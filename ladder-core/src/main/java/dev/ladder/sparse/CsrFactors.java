@@ -17,14 +17,16 @@ import dev.ladder.internal.front.Statuses;
 import dev.ladder.internal.schedule.FactorPattern;
 import dev.ladder.internal.symbolic.Permutations;
 import java.util.Arrays;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Triangular factors that were first computed elsewhere and stay in the caller's {@link CsrMatrix}. They are those of
  * G(i, j) = A(rowOrder[i], columnOrder[j]); a null order is the identity.
  *
- * <p>Refactoring keeps the orders and the pattern. It does not pivot or watch growth. The factors' values are read by
- * each solve, so they may also come from the caller.
+ * <p>Refactoring keeps the orders and the pattern. It fails if those pivots are unstable for the new values or
+ * the matrix is singular to working precision, and then leaves NaN in all the factors' values. These are read by each
+ * solve, so they may also come from the caller.
  *
  * <p>Any number of threads may solve at once, but not during any other call.
  *
@@ -36,6 +38,7 @@ public final class CsrFactors<T extends Scalar> implements AutoCloseable {
     private final CsrIndices indices;
     private final FactorPattern pattern;
     private final CsrKernels.@Nullable Analysis<T> analysis;
+    private final AtomicBoolean refactoring = new AtomicBoolean();
     private CsrMatrix<T> factors;
     private int[] rowOrder;
     private int[] columnOrder;
@@ -113,11 +116,16 @@ public final class CsrFactors<T extends Scalar> implements AutoCloseable {
      * entries on and below the matrix's own diagonal.
      *
      * @throws IllegalArgumentException if an entry or fill has no place in the pattern; nothing is written then
-     * @throws BreakdownException if a pivot is zero, missing from the pattern or, for Cholesky, not positive, with its
-     *     column in the matrix; or if the factors are not finite. Solves are refused until one succeeds.
+     * @throws BreakdownException if a pivot is zero to working precision, missing from the pattern or, for Cholesky,
+     *     not positive, with its column in the matrix; if the pivots are unstable; or if the factors are not finite.
+     *     Solves are refused until one succeeds.
+     * @throws IllegalStateException if another thread is refactoring
      */
     public void refactor(CsrMatrix<T> matrix) {
-        requireOpen();
+        alone(() -> refactorOrThrow(matrix));
+    }
+
+    private void refactorOrThrow(CsrMatrix<T> matrix) {
         if (ownStatus == null) {
             ownStatus = Statuses.allocate(backend, 1);
         }
@@ -127,13 +135,20 @@ public final class CsrFactors<T extends Scalar> implements AutoCloseable {
             throw new IllegalArgumentException("the factors' pattern has no place for " + droppedEntries()
                     + " entries of matrix and " + droppedFill() + " of fill");
         }
-        refactorIncomplete(matrix, status);
+        eliminate(matrix, status);
         brokenDown = !status.allSucceeded();
         int pivot = status.pivot(0);
         if (pivot >= 0) {
             Reason reason = pattern.cholesky ? Reason.NOT_POSITIVE_DEFINITE : Reason.ZERO_PIVOT;
             String fault = pattern.cholesky ? " is not positive" : " is zero";
-            throw new BreakdownException(reason, pivot, "the pivot in column " + pivot + fault);
+            throw new BreakdownException(
+                    reason, pivot, "the pivot in column " + pivot + fault + " to working precision");
+        }
+        if (status.outcome(0) == BatchStatus.Outcome.INACCURATE) {
+            throw new BreakdownException(
+                    Reason.INACCURATE,
+                    -1,
+                    "the given pivots are unstable for these values; choose new ones, or let SparseLu do so");
         }
         if (brokenDown) {
             throw new BreakdownException(Reason.NOT_FINITE, -1, "the factors hold an infinity or NaN");
@@ -142,12 +157,29 @@ public final class CsrFactors<T extends Scalar> implements AutoCloseable {
 
     /**
      * Like {@link #refactor}, but drops whatever has no place in the pattern, which leaves the factors incomplete: see
-     * {@link #droppedEntries} and {@link #droppedFill}. It reports to a status of one member instead of throwing. With
-     * a view that has been used before, it does not wait for a GPU.
+     * {@link #droppedEntries} and {@link #droppedFill}. It reports to a status of one member instead of throwing, and
+     * solves after a failure give NaN. With a view that has been used before, it does not wait for a GPU.
      */
     public void refactorIncomplete(CsrMatrix<T> matrix, BatchStatus status) {
+        alone(() -> {
+            place(matrix);
+            eliminate(matrix, status);
+        });
+    }
+
+    private void alone(Runnable refactorization) {
         requireOpen();
-        place(matrix);
+        if (!refactoring.compareAndSet(false, true)) {
+            throw new IllegalStateException("another thread is refactoring these factors");
+        }
+        try {
+            refactorization.run();
+        } finally {
+            refactoring.set(false);
+        }
+    }
+
+    private void eliminate(CsrMatrix<T> matrix, BatchStatus status) {
         Buffer<Int32> code = Statuses.codes(backend, status, 1);
         matrix.requireApartFrom("matrix", "status", code);
         factors.requireApartFrom("factors", "status", code);
@@ -188,7 +220,7 @@ public final class CsrFactors<T extends Scalar> implements AutoCloseable {
         return droppedFill;
     }
 
-    /** Overwrites each column of {@code x}, one member, with its solution. Pivots are not checked. */
+    /** Overwrites each column of {@code x}, one member, with its solution. Values that the caller wrote are not checked. */
     public void solveInPlace(Operand<T> x) {
         requireOpen();
         if (brokenDown) {

@@ -43,8 +43,8 @@ public interface CsrKernels {
         void setSources(int[] sources);
 
         /**
-         * Overwrites the factors and writes one of {@link Codes}, for the first row that is not finite or whose pivot
-         * is zero. A Cholesky pivot that is not positive is stored as zero. A pivot goes by its column in A.
+         * Overwrites the factors and writes one of {@link Codes}, for the first row that is not finite or fails a test
+         * of {@link CsrAudit}. A pivot goes by its column in A. After a failure every value of the factors is NaN.
          */
         void refactor(Buffer<T> matrix, Buffer<T> factors, Buffer<Int32> code);
 

@@ -8,18 +8,16 @@ import dev.ladder.data.ElementType;
 import dev.ladder.data.Int32;
 import dev.ladder.data.Layout;
 import dev.ladder.data.Operand;
+import dev.ladder.internal.backend.CsrAudit;
 import dev.ladder.internal.backend.CsrKernels;
 import dev.ladder.internal.schedule.Elimination;
 import dev.ladder.internal.schedule.FactorPattern;
 import dev.ladder.internal.schedule.Substitution;
 import dev.ladder.internal.symbolic.Permutations;
 import java.util.Arrays;
-import java.util.stream.IntStream;
 
 /** Refactors in storage of its own and copies the result out; solves straight from the caller's values. */
 public final class CudaCsr implements CsrKernels {
-    private static final int NO_FAULT = ~0;
-
     private final Gpu gpu;
 
     public CudaCsr(Gpu gpu) {
@@ -37,19 +35,15 @@ public final class CudaCsr implements CsrKernels {
     }
 
     private <T> Launch move(Triangles<T> triangles, Buffer<T> sum) {
-        return launchOnRows("moveTriangles", sum.type(), triangles.order())
+        return gpu.launch(Kernel.of("csr.cu", "moveTriangles", sum.type()))
+                .grid(Math.ceilDiv(triangles.order(), Packs.THREADS / Packs.TEAM))
+                .block(Packs.THREADS)
+                .integer(triangles.order())
                 .pointer(triangles.lowerPointers())
                 .pointer(triangles.lower())
                 .pointer(triangles.upperPointers())
                 .pointer(triangles.upper())
                 .pointer(sum);
-    }
-
-    private Launch launchOnRows(String kernel, ElementType<?> type, int order) {
-        return gpu.launch(Kernel.of("csr.cu", kernel, type))
-                .grid(Math.ceilDiv(order, Packs.THREADS / Packs.TEAM))
-                .block(Packs.THREADS)
-                .integer(order);
     }
 
     @Override
@@ -59,36 +53,28 @@ public final class CudaCsr implements CsrKernels {
 
     @Override
     public long workspaceBytes(ElementType<?> type, int order, int columns) {
-        return Sweep.Room.PLAIN.bytes(type, order, 1, columns);
+        return Sweep.Room.PLAIN.bytes(type, order, 1, Math.max(columns, CsrAudit.PROBES));
     }
 
     private final class DeviceAnalysis<T> implements Analysis<T> {
         private final DeviceArrays arrays;
-        private final int order;
         private final FactorStorage<T> storage;
         private final DeviceSchedule substitution;
-        private final long pointers;
-        private final long rowEnds;
-        private final long diagonal;
-        private final long fault;
+        private final CsrAuditor<T> auditor;
         private final Buffer<Int32> rowOrder;
         private final Buffer<Int32> columnOrder;
         private final Buffer<Int32> sources;
 
         DeviceAnalysis(DeviceArrays arrays, ElementType<T> type, FactorPattern pattern) {
             this.arrays = arrays;
-            this.order = pattern.order;
+            int order = pattern.order;
             double[] ones = new double[order];
             Arrays.fill(ones, 1);
             // The matrix has a slot for each entry of the factors, so the schedule serves any matrix and orders.
             int[] slots = Permutations.identity(pattern.entries());
             this.storage = new FactorStorage<>(arrays, type, new Elimination(pattern, slots, ones, slots.length), 1);
             this.substitution = new DeviceSchedule(arrays, Substitution.schedule(pattern));
-            this.pointers = arrays.upload(pattern.pointers);
-            this.rowEnds =
-                    arrays.upload(IntStream.range(0, order).map(pattern::rowEnd).toArray());
-            this.diagonal = arrays.upload(pattern.diagonal);
-            this.fault = arrays.upload(NO_FAULT);
+            this.auditor = new CsrAuditor<>(arrays, type, pattern, storage.packs, substitution);
             this.rowOrder = arrays.allocate(ElementType.INT32, order);
             this.columnOrder = arrays.allocate(ElementType.INT32, order);
             this.sources = arrays.allocate(ElementType.INT32, pattern.entries());
@@ -108,19 +94,7 @@ public final class CudaCsr implements CsrKernels {
         @Override
         public void refactor(Buffer<T> matrix, Buffer<T> factors, Buffer<Int32> code) {
             storage.refactor(matrix.as(Layout.vector((int) matrix.length())), new Summands(0, sources.deviceAddress()));
-            launchOnRows("publishFactors", factors.type(), order)
-                    .integer(pointers)
-                    .integer(rowEnds)
-                    .integer(diagonal)
-                    .integer(storage.packs.address())
-                    .pointer(factors)
-                    .integer(fault)
-                    .run();
-            gpu.launch(Kernel.of("csr.cu", "reportFault"))
-                    .integer(fault)
-                    .pointer(columnOrder)
-                    .pointer(code)
-                    .run();
+            auditor.publish(columnOrder, factors, code);
         }
 
         @Override

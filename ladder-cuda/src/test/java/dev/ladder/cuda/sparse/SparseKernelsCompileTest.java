@@ -45,9 +45,17 @@ class SparseKernelsCompileTest {
 
     @Test
     void givenFactors() throws Exception {
-        List<Kernel> kernels = forEveryType("csr.cu", "moveTriangles", "publishFactors");
-        kernels.add(Kernel.of("csr.cu", "reportFault"));
-        Nvcc.assertCompiles(folder, kernels);
+        Nvcc.assertCompiles(folder, forEveryType("csr.cu", "moveTriangles"));
+        Nvcc.assertCompiles(
+                folder,
+                forEveryType(
+                        "csr_audit.cu",
+                        "multiplyUpper",
+                        "judgeRows",
+                        "loadProbes",
+                        "measureProbes",
+                        "judgeProbes",
+                        "publishFactors"));
     }
 
     private static List<Kernel> forEveryType(String file, String... names) {

@@ -86,6 +86,7 @@ public final class CpuCsr implements CsrKernels {
     private final class RowAnalysis<T> implements Analysis<T> {
         private final ElementType<T> type;
         private final FactorPattern pattern;
+        private final Auditor auditor;
         private int[] rowOrder = {};
         private int[] columnOrder = {};
         private int[] sources = {};
@@ -93,6 +94,7 @@ public final class CpuCsr implements CsrKernels {
         RowAnalysis(ElementType<T> type, FactorPattern pattern) {
             this.type = type;
             this.pattern = pattern;
+            this.auditor = new Auditor(type, pattern);
         }
 
         @Override
@@ -112,7 +114,12 @@ public final class CpuCsr implements CsrKernels {
             CsrKernel kernel = CsrKernel.VARIANTS.scalar(type, memory(matrix).isPlain() && values.isPlain());
             cpu.run("refactorRows", 1, false, (piece, scratch) -> {
                 kernel.place(memory(matrix), sources, values);
-                int found = kernel.eliminate(pattern, values, scratch.scalars(0, type, pattern.order));
+                auditor.measure(kernel, values);
+                kernel.eliminate(pattern, values, scratch.scalars(0, type, pattern.order));
+                int found = auditor.judge(kernel, values);
+                if (found != Codes.OK) {
+                    kernel.fillWithNaN(values, pattern.entries());
+                }
                 code.segment().setAtIndex(JAVA_INT, 0, found > 0 ? Codes.breakdownAt(columnOrder[found - 1]) : found);
             });
         }

@@ -1,7 +1,6 @@
 package dev.ladder.internal.cpu.csr;
 
 import dev.ladder.data.Layout;
-import dev.ladder.internal.backend.Codes;
 import dev.ladder.internal.backend.CsrKernels;
 import dev.ladder.internal.cpu.arithmetic.Real;
 import dev.ladder.internal.cpu.arithmetic.Template;
@@ -35,14 +34,11 @@ final class CsrTemplate implements CsrKernel {
     }
 
     @Override
-    public int eliminate(FactorPattern pattern, Memory factors, Memory row) {
-        int code = Codes.OK;
+    public void eliminate(FactorPattern pattern, Memory factors, Memory row) {
         for (int i = 0; i < pattern.order; i++) {
             eliminateRow(pattern, i, factors, row);
-            int rowCode = storeRow(pattern, i, factors, row);
-            code = code == Codes.OK ? rowCode : code;
+            storeRow(pattern, i, factors, row);
         }
-        return code;
     }
 
     /** Products outside the pattern fall on scalars of {@code row} that are overwritten before they are read. */
@@ -70,23 +66,52 @@ final class CsrTemplate implements CsrKernel {
         }
     }
 
-    private int storeRow(FactorPattern pattern, int i, Memory factors, Memory row) {
+    private void storeRow(FactorPattern pattern, int i, Memory factors, Memory row) {
         int rowEnd = pattern.rowEnd(i);
         for (int p = pattern.lowerEnds[i]; p < rowEnd; p++) {
             Value.copy(row, pattern.columns[p], factors, p);
         }
-        boolean finite = true;
-        for (int p = pattern.pointers[i]; p < rowEnd; p++) {
-            finite &= Value.load(factors, p).isFinite().all();
-        }
         if (pattern.cholesky && pattern.diagonal[i] != FactorPattern.ABSENT) {
-            Real square = Value.load(row, i).re().max(Real.of(0));
-            Value.of(square.sqrt(), Real.of(0)).store(factors, pattern.diagonal[i]);
+            Real square = Value.load(row, i).re();
+            Real root = square.blend(square.max(Real.of(0)).sqrt(), square.isFinite());
+            Value.of(root, Real.of(0)).store(factors, pattern.diagonal[i]);
         }
-        if (!finite) {
-            return Codes.NOT_FINITE;
+    }
+
+    @Override
+    public void fillWithNaN(Memory values, int length) {
+        for (int p = 0; p < length; p++) {
+            Value.of(Real.of(Double.NaN), Real.of(Double.NaN)).store(values, p);
         }
-        return pivot(pattern, factors, i).isZero().any() ? Codes.breakdownAt(i) : Codes.OK;
+    }
+
+    @Override
+    public void magnitudes(Memory values, double[] sizes) {
+        for (int p = 0; p < sizes.length; p++) {
+            sizes[p] = Value.load(values, p).magnitude().lane(0);
+        }
+    }
+
+    @Override
+    public void copyDiagonal(FactorPattern pattern, Memory values, Memory diagonal) {
+        for (int i = 0; i < pattern.order; i++) {
+            pivot(pattern, values, i).store(diagonal, i);
+        }
+    }
+
+    @Override
+    public void loadProbe(double[] sizes, boolean aligned, Memory diagonal, Memory z) {
+        for (int i = 0; i < sizes.length; i++) {
+            Value entry = Value.constant(sizes[i]);
+            if (aligned) {
+                entry = entry.times(direction(Value.load(z, i))).times(direction(Value.load(diagonal, i)));
+            }
+            entry.store(z, i);
+        }
+    }
+
+    private static Value direction(Value a) {
+        return a.dividedBy(Value.of(a.magnitude(), Real.of(0))).blend(Value.constant(1), a.isZero());
     }
 
     @Override
