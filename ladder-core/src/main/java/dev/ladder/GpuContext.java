@@ -24,14 +24,18 @@ public sealed interface GpuContext extends Context permits DeviceContext {
 
     /**
      * Returns a context whose calls are ordered on the caller's {@code CUstream}; 0 is the default stream. The two
-     * contexts accept each other's buffers, and ordering between their streams is the caller's job. Closing this
-     * context closes the new one; the stream itself is never destroyed.
+     * contexts accept each other's buffers, whose copies and release are ordered with the calls of both. Ordering a
+     * call on one stream against a call on the other is the caller's job. Closing this context closes the new one; the
+     * stream must outlive that, and is never destroyed.
      */
     GpuContext onStream(long stream);
 
     /** Returns a view of device memory that the caller allocated, keeps alive and frees. */
     <T> Buffer<T> wrap(ElementType<T> type, long deviceAddress, long length);
 
-    /** Returns page-locked host memory, zeroed, which copies to and from the GPU fastest. It lives until this closes. */
+    /**
+     * Returns page-locked host memory, zeroed, which copies to and from the GPU fastest. Closing it, or this context,
+     * frees it.
+     */
     <T> Buffer<T> allocatePinned(ElementType<T> type, long length);
 }

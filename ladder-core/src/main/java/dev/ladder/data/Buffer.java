@@ -78,8 +78,8 @@ public interface Buffer<T> extends AutoCloseable {
     long deviceAddress();
 
     /**
-     * Overwrites this buffer with one of the same length. A copy between host and GPU is ordered on the GPU context's
-     * stream, and the host's side of it is done on return.
+     * Overwrites this buffer with one of the same length. A copy between host and GPU is ordered with the calls of every
+     * context that was given the GPU buffer, and the host's side of it is done on return.
      */
     void copyFrom(Buffer<T> source);
 

@@ -49,6 +49,11 @@ final class CudaBackend extends GpuBackend {
     }
 
     @Override
+    public void follow(GpuBackend earlier) {
+        gpu.follow(((CudaBackend) earlier).gpu);
+    }
+
+    @Override
     public <T> Buffer<T> allocate(ElementType<T> type, long length) {
         Buffer<T> buffer = gpu.allocate(type, length);
         gpu.clear(buffer);
@@ -62,7 +67,7 @@ final class CudaBackend extends GpuBackend {
 
     @Override
     public <T> Buffer<T> allocatePinned(ElementType<T> type, long length) {
-        return Buffer.wrap(type, gpu.allocatePinned(length * type.bytes()));
+        return gpu.allocatePinned(type, length);
     }
 
     @Override
@@ -112,11 +117,7 @@ final class CudaBackend extends GpuBackend {
 
     @Override
     protected void release() {
-        // Work on other streams may still be using this one's buffers.
-        for (CudaBackend child : children) {
-            child.synchronize();
-            child.close();
-        }
+        children.forEach(CudaBackend::close);
         siblings.remove(this);
         gpu.close();
     }

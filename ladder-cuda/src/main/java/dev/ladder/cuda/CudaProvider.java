@@ -20,6 +20,6 @@ public final class CudaProvider implements GpuProvider {
 
     @Override
     public GpuBackend open(int device) {
-        return new CudaBackend(Device.open(device));
+        return new CudaBackend(Device.open(device).adoptThread());
     }
 }

@@ -49,7 +49,7 @@ public abstract class Backend implements AutoCloseable {
     /** Copies the scalars of an operand to another of its shape and count, or to itself, conjugated or not. */
     public abstract <T> void copy(Operand<T> from, Operand<T> to, boolean conjugate);
 
-    /** Returns whether kernels can reach this memory. */
+    /** Returns whether kernels can reach this memory. If so, its copies and its release wait for them from now on. */
     public abstract boolean canUse(Region region);
 
     /** Waits for all work issued so far. */

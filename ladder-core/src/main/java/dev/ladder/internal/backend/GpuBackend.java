@@ -10,6 +10,9 @@ public abstract class GpuBackend extends Backend {
     /** Returns a back end that shares this one's buffers, on a stream that the caller owns. */
     public abstract GpuBackend onStream(long stream);
 
+    /** Makes later work wait for the work so far of another back end. The host does not wait. */
+    public abstract void follow(GpuBackend earlier);
+
     public abstract <T> Buffer<T> wrap(ElementType<T> type, long deviceAddress, long length);
 
     public abstract <T> Buffer<T> allocatePinned(ElementType<T> type, long length);

@@ -12,6 +12,7 @@ public abstract class Region {
     private final long address;
     private final long byteSize;
     private final @Nullable Region parent;
+    private @Nullable Runnable release;
     private volatile boolean closed;
 
     /** Regions can share bytes only within one {@code space}. A region closes with its {@code parent}. */
@@ -57,8 +58,16 @@ public abstract class Region {
     /** Copies every byte to host memory, and returns when they have arrived. */
     public abstract void copyTo(MemorySegment target);
 
+    /** Gives what frees the bytes. Each {@link #close} runs it. */
+    public final void whenClosed(Runnable action) {
+        release = action;
+    }
+
     public void close() {
         closed = true;
+        if (release != null) {
+            release.run();
+        }
     }
 
     public final void requireOpen(String name) {

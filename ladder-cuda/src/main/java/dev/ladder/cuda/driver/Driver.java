@@ -8,12 +8,14 @@ import org.jspecify.annotations.Nullable;
 /** The CUDA driver calls that Ladder uses. Handles and device pointers are longs, and every failure throws. */
 public final class Driver {
     private static final int OUT_OF_MEMORY = 2;
+    private static final int NOT_READY = 600;
+    private static final int EVENT_DISABLE_TIMING = 2;
     private static final int STREAM_NON_BLOCKING = 1;
     private static final int MAX_DYNAMIC_SHARED_SIZE = 8;
     private static final int NAME_BYTES = 256;
     private static @Nullable Driver loaded;
 
-    private final NativeLibrary library = new NativeLibrary("libcuda.so.1", "the NVIDIA driver");
+    private final Functions library;
 
     /** A CUdevice_attribute. */
     public enum Attribute {
@@ -29,17 +31,19 @@ public final class Driver {
         }
     }
 
-    private Driver() {
-        int result = library.call("cuInit", 0);
-        if (result != 0) {
-            throw new UnsupportedOperationException("the NVIDIA driver reports " + describe(result));
-        }
+    public Driver(Functions library) {
+        this.library = library;
     }
 
     /** Returns the driver, or throws {@link UnsupportedOperationException} with the reason why it cannot be used. */
     public static synchronized Driver load() {
         if (loaded == null) {
-            loaded = new Driver();
+            Driver driver = new Driver(new NativeLibrary("libcuda.so.1", "the NVIDIA driver"));
+            int result = driver.library.call("cuInit", 0);
+            if (result != 0) {
+                throw new UnsupportedOperationException("the NVIDIA driver reports " + driver.describe(result));
+            }
+            loaded = driver;
         }
         return loaded;
     }
@@ -72,8 +76,22 @@ public final class Driver {
         return query("cuDevicePrimaryCtxRetain", device);
     }
 
-    public void makeCurrent(long context) {
-        call("cuCtxSetCurrent", context);
+    public void makeCurrentIfNoneIs(long context) {
+        if (query("cuCtxGetCurrent") == 0) {
+            call("cuCtxSetCurrent", context);
+        }
+    }
+
+    /** Returns a driver whose calls run in a context, and leave the thread's own context current. */
+    public Driver in(long context) {
+        return new Driver((function, arguments) -> {
+            call("cuCtxPushCurrent_v2", context);
+            try {
+                return library.call(function, arguments);
+            } finally {
+                library.call("cuCtxPopCurrent_v2", 0);
+            }
+        });
     }
 
     public long createStream() {
@@ -86,6 +104,37 @@ public final class Driver {
 
     public void synchronize(long stream) {
         call("cuStreamSynchronize", stream);
+    }
+
+    public long createEvent() {
+        return query("cuEventCreate", EVENT_DISABLE_TIMING);
+    }
+
+    public void record(long event, long stream) {
+        call("cuEventRecord", event, stream);
+    }
+
+    /** Returns whether the work before the event's latest record is done, or it has no record. */
+    public boolean hasHappened(long event) {
+        int result = library.call("cuEventQuery", event);
+        if (result != NOT_READY) {
+            check("cuEventQuery", result);
+        }
+        return result == 0;
+    }
+
+    /** Makes later work on {@code stream} wait for the work so far on {@code earlier}. The host does not wait. */
+    public void follow(long stream, long earlier) {
+        if (stream == earlier) {
+            return;
+        }
+        long event = createEvent();
+        try {
+            record(event, earlier);
+            call("cuStreamWaitEvent", stream, event, 0);
+        } finally {
+            library.call("cuEventDestroy_v2", event);
+        }
     }
 
     public long allocate(long bytes, long stream) {
@@ -169,7 +218,10 @@ public final class Driver {
     }
 
     private void call(String function, long... arguments) {
-        int result = library.call(function, arguments);
+        check(function, library.call(function, arguments));
+    }
+
+    private void check(String function, int result) {
         if (result == OUT_OF_MEMORY) {
             throw new OutOfMemoryError(function + " failed: " + describe(result));
         }

@@ -12,8 +12,8 @@ import java.util.Collections;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 
-/** A C library whose functions return an int and take only integers and pointers, each passed in a 64-bit word. */
-final class NativeLibrary {
+/** The functions of a shared library. */
+final class NativeLibrary implements Functions {
     private final SymbolLookup symbols;
     private final Map<String, MethodHandle> functions = new ConcurrentHashMap<>();
 
@@ -25,7 +25,8 @@ final class NativeLibrary {
         }
     }
 
-    int call(String function, long... arguments) {
+    @Override
+    public int call(String function, long... arguments) {
         MethodHandle handle = functions.get(function);
         if (handle == null) {
             handle = link(function, arguments.length);

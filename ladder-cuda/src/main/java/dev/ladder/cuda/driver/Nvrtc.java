@@ -47,9 +47,9 @@ public final class Nvrtc {
     private Binary build(Arena arena, long program, Source source) {
         long kernel = arena.allocateFrom(source.kernel()).address();
         call("nvrtcAddNameExpression", program, kernel);
-        List<String> options = List.of("--gpu-architecture=" + source.architecture(), "--std=c++17");
+        List<String> options = source.options();
         if (library.call("nvrtcCompileProgram", program, options.size(), strings(arena, options)) != 0) {
-            throw new IllegalStateException("cannot compile " + source.kernel() + " for " + source.architecture() + ": "
+            throw new IllegalStateException("cannot compile " + source.kernel() + " with " + options + ": "
                     + fetch(arena, program, "nvrtcGetProgramLog").getString(0));
         }
         MemorySegment symbol = arena.allocate(JAVA_LONG);

@@ -1,5 +1,6 @@
 package dev.ladder.cuda.runtime;
 
+import dev.ladder.cuda.driver.Binary;
 import dev.ladder.cuda.driver.Driver;
 import dev.ladder.cuda.driver.Driver.Attribute;
 import dev.ladder.cuda.driver.Nvrtc;
@@ -14,15 +15,19 @@ import java.util.concurrent.ConcurrentHashMap;
 public final class Device {
     private static final Map<Integer, Device> OPENED = new ConcurrentHashMap<>();
 
-    private final Driver driver = Driver.load();
-    private final Nvrtc compiler = new Nvrtc();
-    private final KernelCache cache = KernelCache.ofUser();
+    private final Driver driver;
+    private final Compiler compiler;
+    private final Staging staging;
     private final Map<Kernel, Function> functions = new ConcurrentHashMap<>();
     private final int ordinal;
     private final int handle;
     private final long context;
     private final int multiprocessors;
     private final int sharedBytesPerBlock;
+
+    interface Compiler {
+        Binary compile(Source source);
+    }
 
     /** A loaded kernel, and the most dynamic shared memory that it has been allowed. */
     private static final class Function {
@@ -34,10 +39,13 @@ public final class Device {
         }
     }
 
-    private Device(int ordinal) {
+    Device(Driver loaded, int ordinal, Compiler compiler) {
         this.ordinal = ordinal;
-        this.handle = driver.device(ordinal);
-        this.context = driver.retainPrimaryContext(handle);
+        this.compiler = compiler;
+        this.handle = loaded.device(ordinal);
+        this.context = loaded.retainPrimaryContext(handle);
+        this.driver = loaded.in(context);
+        this.staging = new Staging(driver);
         this.multiprocessors = driver.attribute(handle, Attribute.MULTIPROCESSORS);
         this.sharedBytesPerBlock = driver.attribute(handle, Attribute.SHARED_BYTES_PER_BLOCK);
     }
@@ -47,7 +55,13 @@ public final class Device {
         if (ordinal < 0 || ordinal >= count) {
             throw new UnsupportedOperationException("device " + ordinal + " was asked for, and there are " + count);
         }
-        return OPENED.computeIfAbsent(ordinal, Device::new);
+        return OPENED.computeIfAbsent(ordinal, _ -> new Device(Driver.load(), ordinal, cachingCompiler()));
+    }
+
+    private static Compiler cachingCompiler() {
+        Nvrtc nvrtc = new Nvrtc();
+        KernelCache cache = KernelCache.ofUser();
+        return source -> cache.get(nvrtc.version(), source, () -> nvrtc.compile(source));
     }
 
     public static String describe(int ordinal) {
@@ -62,6 +76,12 @@ public final class Device {
                 + driver.attribute(handle, Attribute.MINOR_VERSION);
     }
 
+    /** Gives a thread without a CUDA context this device's, as the CUDA runtime does when it starts. */
+    public Device adoptThread() {
+        Driver.load().makeCurrentIfNoneIs(context);
+        return this;
+    }
+
     public int multiprocessors() {
         return multiprocessors;
     }
@@ -71,10 +91,13 @@ public final class Device {
         return sharedBytesPerBlock;
     }
 
-    /** Returns the driver, with this device current on the calling thread. */
+    /** Returns the driver, whose calls go to this device. */
     Driver driver() {
-        driver.makeCurrent(context);
         return driver;
+    }
+
+    Staging staging() {
+        return staging;
     }
 
     /** Returns a kernel's CUfunction, compiled if need be, and allowed that much dynamic shared memory. */
@@ -83,7 +106,7 @@ public final class Device {
         if (sharedBytes > function.sharedBytes) {
             synchronized (function) {
                 int most = Math.max(sharedBytes, function.sharedBytes);
-                driver().allowSharedBytes(function.handle, most);
+                driver.allowSharedBytes(function.handle, most);
                 function.sharedBytes = most;
             }
         }
@@ -92,8 +115,7 @@ public final class Device {
 
     private Function load(Kernel kernel) {
         Source source = KernelSources.of(kernel, architecture(driver, handle));
-        var binary = cache.get(compiler.version() + source, () -> compiler.compile(source));
-        return new Function(driver().loadFunction(binary));
+        return new Function(driver.loadFunction(compiler.compile(source)));
     }
 
     @Override

@@ -4,21 +4,30 @@ import dev.ladder.data.Buffer;
 import dev.ladder.data.ElementType;
 import dev.ladder.internal.memory.Region;
 import java.lang.foreign.MemorySegment;
+import java.util.HashSet;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** A buffer in a GPU's memory. Its copies are ordered on the stream of the context that made it. */
+/** A buffer in a GPU's memory. Its copies run on the stream that made it, in order with those that borrow it. */
 final class DeviceBuffer<T> extends Region implements Buffer<T> {
     private final Gpu gpu;
     private final ElementType<T> type;
+    private final Set<Gpu> borrowers;
 
-    DeviceBuffer(Gpu gpu, ElementType<T> type, long address, long length, @Nullable Region parent) {
+    DeviceBuffer(Gpu gpu, ElementType<T> type, long address, long length, @Nullable DeviceBuffer<T> parent) {
         super(gpu.device(), address, length * type.bytes(), parent);
         this.gpu = gpu;
         this.type = type;
+        this.borrowers = parent == null ? new HashSet<>() : parent.borrowers;
     }
 
     Gpu gpu() {
         return gpu;
+    }
+
+    /** Returns the other streams that were given this buffer or any slice of it. Only {@link Loans} touches them. */
+    Set<Gpu> borrowers() {
+        return borrowers;
     }
 
     @Override
@@ -57,17 +66,22 @@ final class DeviceBuffer<T> extends Region implements Buffer<T> {
     public void copyFrom(Buffer<T> source) {
         Region region = Region.of("source", source);
         requireCopy(type, source.type(), region);
+        gpu.loans().ownerFollows(this);
         if (!(source instanceof DeviceBuffer<T> other)) {
             gpu.upload(address(), source.segment());
         } else if (intersects(other)) {
             throw new IllegalArgumentException("the source overlaps the target, which a copy on a GPU cannot");
         } else {
+            other.gpu.loans().ownerFollows(other);
             gpu.copy(address(), other.address(), byteSize(), other.gpu);
+            other.gpu.loans().borrowersFollow(other);
         }
+        gpu.loans().borrowersFollow(this);
     }
 
     @Override
     public void copyTo(MemorySegment target) {
+        gpu.loans().ownerFollows(this);
         gpu.download(target, address());
     }
 

@@ -1,13 +1,11 @@
 package dev.ladder.cuda.runtime;
 
-import dev.ladder.cuda.driver.Driver;
 import dev.ladder.data.Buffer;
 import dev.ladder.data.ElementType;
 import dev.ladder.internal.backend.KernelEvents;
 import dev.ladder.internal.memory.Region;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
-import java.lang.foreign.ValueLayout;
 import java.lang.ref.Reference;
 import java.util.HashSet;
 import java.util.List;
@@ -19,7 +17,8 @@ import org.jspecify.annotations.Nullable;
  * result waits. Thread-safe; hold its monitor across launches that share the {@link #workspace}.
  */
 public final class Gpu implements AutoCloseable {
-    private static final int STAGING_BYTES = 1 << 20;
+    private static final int DOWNLOAD_BYTES = 1 << 20;
+    private static final System.Logger LOG = System.getLogger("dev.ladder.cuda");
 
     private final Device device;
     private final long stream;
@@ -27,7 +26,8 @@ public final class Gpu implements AutoCloseable {
     private final KernelEvents events;
     private final Set<DeviceBuffer<?>> allocations = new HashSet<>();
     private final PointerTables tables = new PointerTables(this);
-    private @Nullable Arena pinned;
+    private final Set<Arena> pinned = new HashSet<>();
+    private final Loans loans;
     private @Nullable Buffer<?> workspace;
     private volatile boolean closed;
 
@@ -36,6 +36,7 @@ public final class Gpu implements AutoCloseable {
         this.device = device;
         this.stream = device.driver().createStream();
         this.parent = null;
+        this.loans = new Loans(device.driver());
         this.events = events;
     }
 
@@ -44,6 +45,7 @@ public final class Gpu implements AutoCloseable {
         this.device = parent.device;
         this.stream = stream;
         this.parent = parent;
+        this.loans = parent.loans;
         this.events = events;
     }
 
@@ -63,6 +65,10 @@ public final class Gpu implements AutoCloseable {
         return tables;
     }
 
+    Loans loans() {
+        return loans;
+    }
+
     boolean isOpen() {
         return !closed;
     }
@@ -71,8 +77,20 @@ public final class Gpu implements AutoCloseable {
         return parent == null ? this : parent.root();
     }
 
+    /** Returns whether kernels can reach a buffer. One that another stream made is borrowed from then on. */
     public boolean canUse(Region region) {
-        return region instanceof DeviceBuffer<?> buffer && buffer.gpu().root().equals(root());
+        if (!(region instanceof DeviceBuffer<?> buffer && buffer.gpu().root().equals(root()))) {
+            return false;
+        }
+        if (!buffer.gpu().equals(this) && buffer.isOpen()) {
+            loans.lend(buffer, this);
+        }
+        return true;
+    }
+
+    /** Makes later work wait for the work so far on another stream. The host does not wait. */
+    public void follow(Gpu earlier) {
+        device.driver().follow(stream, earlier.stream);
     }
 
     public Launch launch(Kernel kernel) {
@@ -97,17 +115,40 @@ public final class Gpu implements AutoCloseable {
         return new DeviceBuffer<>(this, type, address, length, null);
     }
 
-    @SuppressWarnings("MustBeClosedChecker") // Closed with this stream.
-    public synchronized MemorySegment allocatePinned(long bytes) {
-        if (pinned == null) {
-            pinned = Arena.ofShared();
+    /** Returns zeros in page-locked host memory, which lives until it or this closes. */
+    @SuppressWarnings("MustBeClosedChecker")
+    public synchronized <T> Buffer<T> allocatePinned(ElementType<T> type, long length) {
+        Arena arena = Arena.ofShared();
+        MemorySegment memory = device.driver().allocatePinned(length * type.bytes(), arena);
+        pinned.add(arena);
+        Buffer<T> buffer = Buffer.wrap(type, memory.fill((byte) 0));
+        Region.of("buffer", buffer).whenClosed(() -> freePinned(arena));
+        return buffer;
+    }
+
+    /** Copies of native memory end before they return, so no stream can be using it. */
+    private synchronized void freePinned(Arena arena) {
+        if (pinned.remove(arena)) {
+            release(arena::close);
         }
-        return device.driver().allocatePinned(bytes, pinned).fill((byte) 0);
     }
 
     synchronized void free(DeviceBuffer<?> buffer) {
         if (allocations.remove(buffer)) {
-            device.driver().free(buffer.address(), stream);
+            release(() -> loans.ownerFollows(buffer));
+            release(() -> device.driver().free(buffer.address(), stream));
+        }
+    }
+
+    /**
+     * After a kernel's fault the driver fails every call. The next wait reports that; a release does not, so that its
+     * caller goes on to release the rest.
+     */
+    private static void release(Runnable step) {
+        try {
+            step.run();
+        } catch (IllegalStateException failure) {
+            LOG.log(System.Logger.Level.DEBUG, "cannot release a GPU resource", failure);
         }
     }
 
@@ -158,11 +199,7 @@ public final class Gpu implements AutoCloseable {
             awaitTransfer(source);
             return;
         }
-        // From pageable memory, the driver has taken the bytes by the time it returns.
-        inChunks(
-                source,
-                (chunk, staging, offset) ->
-                        device.driver().copyToDevice(target + offset, staging.copyFrom(chunk), stream));
+        device.staging().upload(target, source, stream);
     }
 
     void download(MemorySegment target, long source) {
@@ -171,10 +208,15 @@ public final class Gpu implements AutoCloseable {
             awaitTransfer(target);
             return;
         }
-        inChunks(target, (chunk, staging, offset) -> {
-            download(staging, source + offset);
-            chunk.copyFrom(staging);
-        });
+        // The collector may move an array, so the driver sees it through native memory.
+        try (Arena arena = Arena.ofConfined()) {
+            MemorySegment staged = arena.allocate(Math.min(target.byteSize(), DOWNLOAD_BYTES));
+            for (long offset = 0; offset < target.byteSize(); offset += DOWNLOAD_BYTES) {
+                MemorySegment chunk = staged.asSlice(0, Math.min(DOWNLOAD_BYTES, target.byteSize() - offset));
+                download(chunk, source + offset);
+                target.asSlice(offset).copyFrom(chunk);
+            }
+        }
     }
 
     private void awaitTransfer(MemorySegment host) {
@@ -185,37 +227,29 @@ public final class Gpu implements AutoCloseable {
         }
     }
 
-    private interface ChunkAction {
-        void run(MemorySegment chunk, MemorySegment staging, long offset);
-    }
-
-    /** The collector may move an array, so the driver sees it through native memory. */
-    private static void inChunks(MemorySegment heap, ChunkAction action) {
-        try (Arena arena = Arena.ofConfined()) {
-            MemorySegment staging = arena.allocate(ValueLayout.JAVA_BYTE, Math.min(heap.byteSize(), STAGING_BYTES));
-            for (long offset = 0; offset < heap.byteSize(); offset += STAGING_BYTES) {
-                long bytes = Math.min(STAGING_BYTES, heap.byteSize() - offset);
-                action.run(heap.asSlice(offset, bytes), staging.asSlice(0, bytes), offset);
-            }
-        }
-    }
-
     public void synchronize() {
         device.driver().synchronize(stream);
     }
 
+    /** Close those that were made from this one first. With a stream of its own, it waits and reports any fault. */
     @Override
     public synchronized void close() {
-        closed = true;
-        Driver driver = device.driver();
         List.copyOf(allocations).forEach(this::free);
-        if (pinned != null) {
-            pinned.close();
+        List.copyOf(pinned).forEach(this::freePinned);
+        if (parent != null) {
+            synchronized (loans) {
+                closed = true;
+                release(() -> loans.retire(stream));
+            }
+            return;
         }
-        if (parent == null) {
+        closed = true;
+        release(() -> loans.end(stream));
+        try {
             // The memory pool returns freed memory to the system when a stream is synchronised.
-            driver.synchronize(stream);
-            driver.destroyStream(stream);
+            synchronize();
+        } finally {
+            release(() -> device.driver().destroyStream(stream));
         }
     }
 }

@@ -1,6 +1,7 @@
 package dev.ladder.cuda.runtime;
 
 import dev.ladder.cuda.driver.Binary;
+import dev.ladder.cuda.driver.Source;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
@@ -28,7 +29,8 @@ record KernelCache(Path folder) {
                 chosen != null ? Path.of(chosen) : Path.of(System.getProperty("user.home"), ".cache", "ladder"));
     }
 
-    Binary get(String key, Supplier<Binary> compiler) {
+    Binary get(String compilerVersion, Source source, Supplier<Binary> compiler) {
+        String key = compilerVersion + source;
         Path file = folder.resolve(HexFormat.of().formatHex(hash(key.getBytes(StandardCharsets.UTF_8))) + ".kernel");
         return read(file).orElseGet(() -> {
             Binary binary = compiler.get();

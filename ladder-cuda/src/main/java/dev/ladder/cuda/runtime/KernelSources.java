@@ -5,6 +5,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
@@ -19,7 +20,8 @@ final class KernelSources {
     static Source of(Kernel kernel, String architecture) {
         Map<String, String> texts = new TreeMap<>();
         read(kernel.file(), texts);
-        return new Source(kernel.file(), texts, kernel.expression(), architecture);
+        List<String> options = List.of("--gpu-architecture=" + architecture, "--std=c++17");
+        return new Source(kernel.file(), texts, kernel.expression(), options);
     }
 
     private static void read(String file, Map<String, String> texts) {

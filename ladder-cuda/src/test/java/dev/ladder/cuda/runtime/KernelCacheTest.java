@@ -3,11 +3,13 @@ package dev.ladder.cuda.runtime;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.ladder.cuda.driver.Binary;
+import dev.ladder.cuda.driver.Source;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
@@ -17,6 +19,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 class KernelCacheTest {
     private static final Binary BINARY = new Binary("_Z4rotm", new byte[] {1, 2, 3, 4, 5});
+    private static final Source SOURCE = KernelSources.of(Kernel.of("rotation.cu", "rotm"), "sm_90");
 
     @TempDir
     Path folder;
@@ -24,7 +27,7 @@ class KernelCacheTest {
     private final AtomicInteger compilations = new AtomicInteger();
 
     private void fetch(Path from, String key) {
-        Binary binary = new KernelCache(from).get(key, () -> {
+        Binary binary = new KernelCache(from).get(key, SOURCE, () -> {
             compilations.incrementAndGet();
             return BINARY;
         });
@@ -41,6 +44,27 @@ class KernelCacheTest {
     void compilesEachKeyOnce() {
         List.of("a", "b", "a", "b").forEach(key -> fetch(folder, key));
         assertThat(compilations).hasValue(2);
+    }
+
+    @Test
+    void everyInputOfTheCompilerIsPartOfTheKey() {
+        List<Source> sources = List.of(
+                SOURCE,
+                new Source(
+                        SOURCE.file(),
+                        SOURCE.texts(),
+                        SOURCE.kernel(),
+                        List.of(SOURCE.options().getFirst())),
+                new Source(SOURCE.file(), SOURCE.texts(), "rot", SOURCE.options()),
+                new Source(SOURCE.file(), Map.of(SOURCE.file(), ""), SOURCE.kernel(), SOURCE.options()),
+                KernelSources.of(Kernel.of("rotation.cu", "rotm"), "sm_80"));
+        for (Source source : sources) {
+            new KernelCache(folder).get("13.0", source, () -> {
+                compilations.incrementAndGet();
+                return BINARY;
+            });
+        }
+        assertThat(compilations).hasValue(sources.size());
     }
 
     @Test

@@ -1,0 +1,72 @@
+package dev.ladder.cuda.runtime;
+
+import dev.ladder.cuda.driver.Driver;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+
+/**
+ * Page-locked blocks through which Java arrays, which the collector may move, reach a card. The driver reads a block
+ * only when the stream comes to its copy, so an event tells when the block may be filled again. Thread-safe.
+ */
+final class Staging {
+    static final int BLOCK_BYTES = 1 << 18;
+    private static final int BLOCKS = 32;
+    private static final int NONE = -1;
+
+    private final Driver driver;
+    private final MemorySegment memory;
+    private final long[] copied = new long[BLOCKS];
+    private final boolean[] filling = new boolean[BLOCKS];
+
+    Staging(Driver driver) {
+        this.driver = driver;
+        this.memory = driver.allocatePinned((long) BLOCKS * BLOCK_BYTES, Arena.global());
+        for (int block = 0; block < BLOCKS; block++) {
+            copied[block] = driver.createEvent();
+        }
+    }
+
+    /** Takes the bytes before it returns. It waits for the stream only when every block is in use. */
+    void upload(long target, MemorySegment heap, long stream) {
+        for (long offset = 0; offset < heap.byteSize(); offset += BLOCK_BYTES) {
+            MemorySegment chunk = heap.asSlice(offset, Math.min(BLOCK_BYTES, heap.byteSize() - offset));
+            int block = take();
+            if (block == NONE) {
+                uploadAndWait(target + offset, chunk, stream);
+            } else {
+                uploadThrough(block, target + offset, chunk, stream);
+            }
+        }
+    }
+
+    private void uploadThrough(int block, long target, MemorySegment chunk, long stream) {
+        try {
+            MemorySegment staged = memory.asSlice((long) block * BLOCK_BYTES, chunk.byteSize());
+            driver.copyToDevice(target, staged.copyFrom(chunk), stream);
+            driver.record(copied[block], stream);
+        } finally {
+            giveBack(block);
+        }
+    }
+
+    private void uploadAndWait(long target, MemorySegment chunk, long stream) {
+        try (Arena arena = Arena.ofConfined()) {
+            driver.copyToDevice(target, arena.allocate(chunk.byteSize()).copyFrom(chunk), stream);
+            driver.synchronize(stream);
+        }
+    }
+
+    private synchronized int take() {
+        for (int block = 0; block < BLOCKS; block++) {
+            if (!filling[block] && driver.hasHappened(copied[block])) {
+                filling[block] = true;
+                return block;
+            }
+        }
+        return NONE;
+    }
+
+    private synchronized void giveBack(int block) {
+        filling[block] = false;
+    }
+}
