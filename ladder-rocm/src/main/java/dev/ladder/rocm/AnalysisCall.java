@@ -66,9 +66,9 @@ final class AnalysisCall<T extends Scalar> extends FactorsCall<T> {
     }
 
     @Override
-    void run(Handle handle, ElementType<T> type) {
-        Context context = rfinfo().queue().context();
-        CsrMatrix<T> t = view(rfinfo().queue(), factors.t(), type, factors.nnzT());
+    void run(Queue queue, ElementType<T> type) {
+        Context context = queue.context();
+        CsrMatrix<T> t = view(queue, factors.t(), type, factors.nnzT());
         if (mode() == RfInfo.Mode.LU) {
             step("CsrFactors.lu", () -> keep(type, CsrFactors.lu(context, t, null, null)));
         } else {

@@ -16,7 +16,7 @@ final class BandedBatchCall<T extends Scalar> extends BandedCall<T> {
 
     enum Routine {
         GTSV_STRIDED("gtsv2_strided_batch", 0),
-        GTSV_INTERLEAVED("gtsv_interleaved_batch", 2),
+        GTSV_INTERLEAVED("gtsv_interleaved_batch", 3),
         GPSV_INTERLEAVED("gpsv_interleaved_batch", 1);
 
         private final String function;
@@ -100,7 +100,7 @@ final class BandedBatchCall<T extends Scalar> extends BandedCall<T> {
 
     @Override
     boolean isPivoted() {
-        return routine == Routine.GPSV_INTERLEAVED || algo > 0;
+        return routine != Routine.GTSV_STRIDED;
     }
 
     @Override

@@ -46,6 +46,20 @@ abstract class FactorsCall<T extends Scalar> extends CsrrfCall<T> {
         return factors.rfinfo == null ? handle.queue() : factors.rfinfo.queue();
     }
 
+    /** The analysis lives on the rfinfo's stream, so the work is spliced into the handle's. */
+    @Override
+    final void run(Handle handle, ElementType<T> type) {
+        Queue queue = rfinfo().queue();
+        queue.follow(handle.queue());
+        try {
+            run(queue, type);
+        } finally {
+            handle.queue().follow(queue);
+        }
+    }
+
+    abstract void run(Queue queue, ElementType<T> type);
+
     final void describeMode(Description description) {
         description.flag("rfinfo_mode", mode() == RfInfo.Mode.LU ? 1 : 2);
     }

@@ -50,8 +50,8 @@ public final class Handle implements AutoCloseable {
 
     /**
      * Orders later calls on a {@code CUstream}, which must live until it is replaced or the handle is closed. 0 is the
-     * default stream, and the only one on a CPU. Copies between buffers stay on the context's stream, so order them
-     * against this one yourself.
+     * default stream, and the only one on a CPU. A buffer's copies and its release are ordered with the calls that
+     * were given it, on whichever stream.
      */
     public static Status setStream(@Nullable Handle handle, long stream) {
         if (handle == null || !handle.isOpen()) {

@@ -19,8 +19,9 @@ import org.jspecify.annotations.Nullable;
  * its arrays may be null.
  *
  * <p>The work buffer may have any element type, and needs the bytes that the routine's {@code _bufferSizeExt} gives,
- * whose own arrays may always be null. A singular system does not change the returned status. Instead, the buffer
- * afterwards starts with one int for each system, as in {@link BatchStatus#codes}, which is 0 if it was solved.
+ * whose own arrays may always be null. A system that fails does not change the returned status, for which a GPU would
+ * have to wait. Its solution is all NaN, and the buffer afterwards starts with one int for each system, as in {@link
+ * BatchStatus#codes}, which is 0 if it was solved.
  *
  * <p>The methods are thread-safe on separate handles.
  */
@@ -113,7 +114,10 @@ public final class HipSparse {
                 .bufferSize(handle, bufferSizeInBytes);
     }
 
-    /** Solves a batch whose entry i of system j is at {@code i * batchCount + j}. algo 0 does not pivot; 1 and 2 are both LU with partial pivoting. */
+    /**
+     * Solves a batch whose entry i of system j is at {@code i * batchCount + j}. algo is from 0 to 3, and each is LU
+     * that pivots where the matrix needs it.
+     */
     public static <T extends Scalar> Status gtsvInterleavedBatch(
             @Nullable Handle handle,
             int algo,

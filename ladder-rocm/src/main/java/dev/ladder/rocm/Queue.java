@@ -7,6 +7,7 @@ import dev.ladder.data.ElementType;
 import dev.ladder.data.Layout;
 import dev.ladder.data.Operand;
 import dev.ladder.internal.backend.Backend;
+import dev.ladder.internal.backend.GpuBackend;
 import java.lang.ref.WeakReference;
 import java.util.HashMap;
 import java.util.List;
@@ -30,9 +31,16 @@ final class Queue implements AutoCloseable {
         return context instanceof GpuContext gpu ? gpu.stream() : 0;
     }
 
-    /** Returns a queue on the same stream with a life of its own. */
+    /** Returns a queue with a life of its own, on the context's own stream, which no {@code setStream} can end. */
     Queue fork() {
-        return new Queue(parent, streamOf(context));
+        return new Queue(parent, streamOf(parent));
+    }
+
+    /** Makes later work wait for the work so far on another queue. The host does not wait. */
+    void follow(Queue earlier) {
+        if (Backend.of(context) instanceof GpuBackend gpu && Backend.of(earlier.context) instanceof GpuBackend other) {
+            gpu.follow(other);
+        }
     }
 
     Context context() {

@@ -53,9 +53,9 @@ final class RefactCall<T extends Scalar> extends FactorsCall<T> {
     }
 
     @Override
-    void run(Handle handle, ElementType<T> type) {
+    void run(Queue queue, ElementType<T> type) {
         CsrFactors<T> bound = bind(type);
-        CsrMatrix<T> matrix = view(rfinfo().queue(), a, type, nnzA);
+        CsrMatrix<T> matrix = view(queue, a, type, nnzA);
         step("CsrFactors.refactor", () -> rfinfo().refactor(bound, matrix));
     }
 }

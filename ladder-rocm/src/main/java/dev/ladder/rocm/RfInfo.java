@@ -9,16 +9,17 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The state that {@link RocSolver}'s sparse refactorization keeps between calls: a mode, an analysis, and how the
- * latest refactorization went. Its calls run on the stream that the handle had when it was created.
+ * latest refactorization went. Each call is ordered on the stream of the handle that it is given.
  *
- * <p>As upstream, a refactorization returns {@link Status#SUCCESS} whatever pivots it meets, so ask {@link #isExact}
- * before trusting the factors. An instance is not thread-safe.
+ * <p>As upstream, a refactorization returns {@link Status#SUCCESS} whatever pivots it meets. Unless it {@link
+ * #isExact}, {@code csrrf_solve} is refused until the next refactorization or analysis. An instance is not thread-safe.
  */
 public final class RfInfo implements AutoCloseable {
     private final Queue queue;
     private Mode mode = Mode.LU;
     private @Nullable Analysis<?> analysis;
     private @Nullable BatchStatus latest;
+    private int droppedEntries;
     private boolean closed;
 
     /** Which factorization T holds. */
@@ -56,14 +57,17 @@ public final class RfInfo implements AutoCloseable {
         return latest == null ? BatchStatus.Outcome.OK : latest.outcome(0);
     }
 
-    /** Returns the column of A whose pivot was zero, or for Cholesky not positive, or -1. It waits for a GPU. */
+    /**
+     * Returns the column of A whose pivot was zero to working precision, or for Cholesky not positive, or -1. It waits
+     * for a GPU.
+     */
     public int failedPivot() {
         return latest == null ? -1 : latest.pivot(0);
     }
 
     /** Returns how many entries of the latest A had no place in T's pattern. */
     public int droppedEntries() {
-        return analysis == null ? 0 : analysis.factors.droppedEntries();
+        return droppedEntries;
     }
 
     /** Returns at how many places elimination makes fill that T's pattern lacks. */
@@ -101,6 +105,7 @@ public final class RfInfo implements AutoCloseable {
         }
         analysis = newAnalysis;
         latest = null;
+        droppedEntries = 0;
     }
 
     /** Returns the analysis, if one has run in the present mode. */
@@ -119,5 +124,21 @@ public final class RfInfo implements AutoCloseable {
         BatchStatus status = BatchStatus.wrap(queue.reserve("code", ElementType.INT32, 1));
         factors.refactorIncomplete(matrix, status);
         latest = status;
+        droppedEntries = factors.droppedEntries();
+    }
+
+    /** Refuses factors that the latest refactorization left unusable. It waits for a GPU. */
+    void requireSolvable() {
+        if (latest == null || isExact()) {
+            return;
+        }
+        String cause = switch (outcome()) {
+            case BREAKDOWN -> "broke down in column " + failedPivot();
+            case NOT_FINITE -> "met an infinity or NaN";
+            case INACCURATE -> "had unstable pivots; choose new ones for these values";
+            case OK, REPIVOTED ->
+                "found no place in T for " + droppedEntries + " entries of A and " + droppedFill() + " of fill";
+        };
+        throw new Refusal(Status.INVALID_VALUE, "the latest refactorization " + cause);
     }
 }

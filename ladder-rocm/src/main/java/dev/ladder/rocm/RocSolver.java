@@ -350,7 +350,10 @@ public final class RocSolver {
         return new RefactCall<>(RfInfo.Mode.CHOLESKY, n, nnzA, Csr.of("A", ptrA, indA, valA), factors).on(handle);
     }
 
-    /** Overwrites B with the solution of A X = B, from the factors in T. In Cholesky mode pivP is not used. */
+    /**
+     * Overwrites B with the solution of A X = B, from the factors in T. In Cholesky mode pivP is not used. After a
+     * refactorization that was not {@linkplain RfInfo#isExact exact}, it returns {@link Status#INVALID_VALUE}.
+     */
     public static <T extends Scalar> Status csrrf_solve(
             @Nullable Handle handle,
             int n,
@@ -368,7 +371,7 @@ public final class RocSolver {
         return new SolveCall<>(n, nrhs, factors, Array.of("B", b), ldb).on(handle);
     }
 
-    /** Sets {@code rfinfo[0]} to a new rfinfo in LU mode, on the handle's present stream. */
+    /** Sets {@code rfinfo[0]} to a new rfinfo in LU mode, on the handle's context. */
     public static Status create_rfinfo(RfInfo @Nullable [] rfinfo, @Nullable Handle handle) {
         if (handle == null || !handle.isOpen()) {
             return Status.INVALID_HANDLE;

@@ -64,10 +64,10 @@ final class SolveCall<T extends Scalar> extends FactorsCall<T> {
     }
 
     @Override
-    void run(Handle handle, ElementType<T> type) {
+    void run(Queue queue, ElementType<T> type) {
         CsrFactors<T> bound = bind(type);
-        Operand<T> sides =
-                operand(rfinfo().queue(), b, type, Layout.matrix(n, nrhs).withLeadingDimension(ldb), 1);
+        rfinfo().requireSolvable();
+        Operand<T> sides = operand(queue, b, type, Layout.matrix(n, nrhs).withLeadingDimension(ldb), 1);
         step("CsrFactors.solveInPlace", () -> bound.solveInPlace(sides));
     }
 }

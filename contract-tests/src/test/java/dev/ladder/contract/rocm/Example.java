@@ -182,6 +182,10 @@ final class Example<T extends Scalar> {
 
     void assertSolves() {
         assertThat(run()).as(handle::lastError).isEqualTo(Status.SUCCESS);
+        assertResults();
+    }
+
+    void assertResults() {
         checks.forEach(Runnable::run);
     }
 

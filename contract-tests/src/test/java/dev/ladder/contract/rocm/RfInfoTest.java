@@ -131,6 +131,50 @@ class RfInfoTest {
 
     @ParameterizedTest
     @MethodSource(Target.ALL)
+    void aSolveIsRefusedUntilAFailedRefactorizationIsMadeGood(Target target) {
+        int[] columns = SparseExamples.A.ind();
+        Map<String, SparseExamples.Matrix> failures = Map.of(
+                "broke down in column 2", matrix(columns, 1, 3.5, 1, 0, 4.5, 2, 1),
+                "broke down in column 1", matrix(columns, 0.3, 0.7, 1, 3, 0.3 + 1.0 / 3, 0.7, 1),
+                "unstable", matrix(columns, 1, 3.5, 1, 0x1p-30, 4.5, 2, 1),
+                "NaN", matrix(columns, 1, Double.NaN, 1, 2, 4.5, 2, 1),
+                "no place in T for 1 entries", matrix(new int[] {0, 1, 1, 2, 0, 1, 2}, 1, 3.5, 1, 2, 4.5, 2, 1));
+        failures.forEach((cause, a) -> Routine.named("csrrf_solve").test(target, example -> {
+            Buffer<Float64> valT = example.get("valT");
+            Buffer<Float64> sound = example.context.copyOf(valT);
+            refactor(example, a);
+            example.assertWritesNothing(Status.INVALID_VALUE, Map.of());
+            assertThat(example.handle.lastError()).contains(cause);
+            refactor(example, SparseExamples.A);
+            assertThat(valT.toDoubleArray()).containsExactly(sound.toDoubleArray());
+            example.assertSolves();
+        }));
+    }
+
+    private static SparseExamples.Matrix matrix(int[] columns, double... values) {
+        return new SparseExamples.Matrix(SparseExamples.A.ptr(), columns, values);
+    }
+
+    private static void refactor(Example<?> solve, SparseExamples.Matrix a) {
+        assertThat(RocSolver.csrrf_refactlu(
+                        solve.handle,
+                        3,
+                        a.ind().length,
+                        solve.context.copyOf(a.ptr()),
+                        solve.context.copyOf(a.ind()),
+                        solve.context.copyOf(a.val()),
+                        solve.<Integer>get("nnzT"),
+                        solve.get("ptrT"),
+                        solve.get("indT"),
+                        solve.get("valT"),
+                        solve.get("pivP"),
+                        solve.get("pivQ"),
+                        solve.get("rfinfo")))
+                .isEqualTo(Status.SUCCESS);
+    }
+
+    @ParameterizedTest
+    @MethodSource(Target.ALL)
     void anEmptySumIsNeitherReadNorNeeded(Target target) {
         try (Context context = target.open();
                 Handle handle = Handle.create(context)) {

@@ -15,6 +15,7 @@ import dev.ladder.rocm.Status;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
@@ -65,16 +66,13 @@ class WorkBufferTest {
 
     @ParameterizedTest
     @MethodSource(Target.ALL)
-    void onlyGtsvsAlgorithmZeroDoesNotPivot(Target target) {
-        Routine gtsv = Routine.named("gtsvInterleavedBatch");
-        Routine gpsv = Routine.named("gpsvInterleavedBatch");
-        gtsv.test(target, example -> example.with("algo", 2).assertSolves());
-        gpsv.test(target, example -> example.with("algo", 0).assertSolves());
-        gpsv.test(target, example -> example.assertWritesNothing(Status.INVALID_VALUE, "algo", 2));
-        gtsv.test(target, example -> {
-            example.assertWritesNothing(Status.INVALID_VALUE, "algo", 3);
-            assertThat(example.run(Map.of("algo", 0))).isEqualTo(Status.SUCCESS);
-            assertThat(example.<Buffer<Int32>>get("buffer").toIntArray()).startsWith(1, 1, 1, 1, -5);
+    void everyAlgorithmPivots(Target target) {
+        Map.of("gtsvInterleavedBatch", 4, "gpsvInterleavedBatch", 2).forEach((name, algorithms) -> {
+            Routine routine = Routine.named(name);
+            for (int algo : IntStream.range(0, algorithms).toArray()) {
+                routine.test(target, example -> example.with("algo", algo).assertSolves());
+            }
+            routine.test(target, example -> example.assertWritesNothing(Status.INVALID_VALUE, "algo", algorithms));
         });
     }
 

@@ -138,7 +138,7 @@ class OutputTest {
             csrrf_refactlu -n 20 --nnzA -1 --nnzT 10 | Invalid size arguments
             gtsv2_strided_batch --batch_count -1 | Invalid size arguments
             csrrf_solve -n 5 --nnzT 5 --rfinfo_mode 3 | Invalid value in arguments
-            gtsv_interleaved_batch --gtsv_alg 3 | Invalid value in arguments
+            gtsv_interleaved_batch --gtsv_alg 4 | Invalid value in arguments
             rot --mem_query 1 | 0 bytes of device memory are required
             csrrf_solve -r d -n 64 --nnzT 99 --mem_query 1 | [1-9]\\d{4,} bytes of device memory are required
             """)

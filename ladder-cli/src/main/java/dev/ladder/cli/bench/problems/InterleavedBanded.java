@@ -37,7 +37,7 @@ public final class InterleavedBanded<T extends Scalar> extends Banded<T> {
 
     @Override
     public boolean hasInvalidValue() {
-        return algo < 0 || algo > (isTridiagonal() ? 2 : 1);
+        return algo < 0 || algo > (isTridiagonal() ? 3 : 1);
     }
 
     @Override
