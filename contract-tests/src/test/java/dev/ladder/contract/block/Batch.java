@@ -5,6 +5,7 @@ import dev.ladder.data.ElementType;
 import dev.ladder.data.Scalar;
 import java.util.Arrays;
 import java.util.Random;
+import java.util.function.IntUnaryOperator;
 
 /** The entries of block tridiagonal matrices, packed, and exact in their type. */
 final class Batch<T extends Scalar> {
@@ -60,6 +61,78 @@ final class Batch<T extends Scalar> {
             }
         }
         return this;
+    }
+
+    /** Makes the five-point Laplacian of a grid with a line in each block, which is only weakly dominant. */
+    Batch<T> poisson() {
+        for (int member = 0; member < count; member++) {
+            for (int i = 0; i < order; i++) {
+                for (int j = 0; j < order; j++) {
+                    boolean beside = Math.abs(i / size - j / size) + Math.abs(i % size - j % size) == 1;
+                    set(member, i, j, i == j ? 4 : beside ? -1 : 0, 0);
+                }
+            }
+        }
+        return this;
+    }
+
+    /** Makes the normal equations of x(k + 1) = F x(k) + noise, weakly observed. They are definite but not dominant. */
+    Batch<T> smoother(Random random) {
+        for (int member = 0; member < count; member++) {
+            double[][] f = new double[size][size];
+            for (int i = 0; i < size; i++) {
+                Arrays.setAll(f[i], _ -> random.nextInt(-4, 5) / 16.0);
+                f[i][i] = 1;
+            }
+            for (int row = 0; row < order; row++) {
+                int i = row % size;
+                for (int j = 0; j < size; j++) {
+                    double entry = i == j ? 1.125 : 0;
+                    for (int p = 0; p < size; p++) {
+                        entry += f[p][i] * f[p][j];
+                    }
+                    set(member, row, row - i + j, entry, 0);
+                    if (row >= size) {
+                        set(member, row, row - i - size + j, -f[i][j], 0);
+                        set(member, row - i - size + j, row, -f[i][j], 0);
+                    }
+                }
+            }
+        }
+        return this;
+    }
+
+    /** Makes each row of a member sum to zero, but for the first, which sums to {@code ground}. */
+    void laplacian(int member, int ground, Random random) {
+        for (int i = 0; i < order; i++) {
+            int sum = i == 0 ? ground : 0;
+            for (int j = 0; j < order; j++) {
+                int weight = j != i && Math.abs(j / size - i / size) <= 1 ? 1 + random.nextInt(3) : 0;
+                set(member, i, j, -weight, 0);
+                sum += weight;
+            }
+            set(member, i, i, sum, 0);
+        }
+    }
+
+    /** Multiplies the rows and columns of a member by two to these powers. */
+    void scale(int member, IntUnaryOperator rows, IntUnaryOperator columns) {
+        Dense matrix = dense(member);
+        for (int i = 0; i < order; i++) {
+            for (int j = 0; j < order; j++) {
+                int power = rows.applyAsInt(i) + columns.applyAsInt(j);
+                set(member, i, j, Math.scalb(matrix.re[i][j], power), Math.scalb(matrix.im[i][j], power));
+            }
+        }
+    }
+
+    /** Returns a copy of one member. */
+    Batch<T> member(int member) {
+        Batch<T> one = new Batch<>(type, size, blocks, 1);
+        System.arraycopy(lower, member * one.lower.length, one.lower, 0, one.lower.length);
+        System.arraycopy(diagonal, member * one.diagonal.length, one.diagonal, 0, one.diagonal.length);
+        System.arraycopy(upper, member * one.upper.length, one.upper, 0, one.upper.length);
+        return one;
     }
 
     /** Sets entry (i, j) of a matrix, if it lies in one of the blocks. */

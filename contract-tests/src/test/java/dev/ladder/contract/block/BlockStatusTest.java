@@ -214,39 +214,29 @@ class BlockStatusTest {
         }
     }
 
-    /** Whether these pivots cancel to exactly zero depends on the order of rounding. */
+    /** Whether their pivots cancel to exactly zero depends on the order of rounding, and only unpivoted calls ask that. */
     @ParameterizedTest
     @MethodSource(Target.WITH_TYPES)
-    <T extends Scalar> void nearlySingularMembersFareAsOnTheScalarBackEnd(Target target, ElementType<T> type) {
+    <T extends Scalar> void laplaciansAreRefusedOrFareAsOnTheScalarBackEnd(Target target, ElementType<T> type) {
         Random random = new Random(2);
         try (Rig rig = new Rig(target);
                 Rig scalar = new Rig(Target.SCALAR)) {
             for (int[] shape : new int[][] {{2, 3}, {3, 17}, {8, 3}, {17, 2}, {33, 2}}) {
-                Batch<T> batch = laplacians(new Batch<>(type, shape[0], shape[1], shape[0] < 17 ? 24 : 6), random);
+                Batch<T> batch = new Batch<>(type, shape[0], shape[1], shape[0] < 17 ? 24 : 6);
+                for (int member = 0; member < batch.count; member++) {
+                    batch.laplacian(member, 0, random);
+                }
                 double[] b = new double[batch.order * batch.count * type.parts()];
-                for (Route route : new Route[] {Route.PIVOTED, Route.UNPIVOTED, Route.THOMAS}) {
+                assertThat(Arrays.stream(rig.solve(Route.PIVOTED, batch, 1, b).codes()))
+                        .as("%s", batch)
+                        .allMatch(code -> code > 0);
+                for (Route route : new Route[] {Route.UNPIVOTED, Route.THOMAS}) {
                     assertThat(rig.solve(route, batch, 1, b).codes())
                             .as("%s, %s", route, batch)
                             .isEqualTo(scalar.solve(route, batch, 1, b).codes());
                 }
             }
         }
-    }
-
-    /** Makes each row sum to zero. */
-    private static <T extends Scalar> Batch<T> laplacians(Batch<T> batch, Random random) {
-        for (int member = 0; member < batch.count; member++) {
-            for (int i = 0; i < batch.order; i++) {
-                int sum = 0;
-                for (int j = 0; j < batch.order; j++) {
-                    int weight = j != i && Math.abs(j / batch.size - i / batch.size) <= 1 ? 1 + random.nextInt(3) : 0;
-                    batch.set(member, i, j, -weight, 0);
-                    sum += weight;
-                }
-                batch.set(member, i, i, sum, 0);
-            }
-        }
-        return batch;
     }
 
     @ParameterizedTest

@@ -132,7 +132,7 @@ final class Dense {
     }
 
     private double modulus(int i, int j) {
-        return Math.sqrt(re[i][j] * re[i][j] + im[i][j] * im[i][j]);
+        return im[i][j] == 0 ? Math.abs(re[i][j]) : Math.hypot(re[i][j], im[i][j]);
     }
 
     /** Returns the largest sum of moduli in a row, or NaN if there is one. */
@@ -146,6 +146,21 @@ final class Dense {
             norm = Math.max(norm, sum);
         }
         return norm;
+    }
+
+    /** Returns the largest |b - A x| / (|A| |x| + |b|) in any row, for one column, or infinity if that is NaN. */
+    double rowwiseError(Dense x, Dense b) {
+        Dense residual = times(x);
+        double error = 0;
+        for (int i = 0; i < rows; i++) {
+            residual.addToRow(i, -1, 0, b, i);
+            double bound = b.modulus(i, 0);
+            for (int j = 0; j < columns; j++) {
+                bound += modulus(i, j) * x.modulus(j, 0);
+            }
+            error = Math.max(error, residual.modulus(i, 0) / bound);
+        }
+        return Double.isNaN(error) ? Double.POSITIVE_INFINITY : error;
     }
 
     /** Returns |b - A x| / (|A| |x| + |b|), or infinity if that is NaN. */

@@ -79,6 +79,11 @@ final class BlockCursor {
         return origin + (block & slotMask) * blockStep;
     }
 
+    /** Returns the scalars from the start of a block to the end of so many, with any gaps between their columns. */
+    int span(int blocks) {
+        return (blocks - 1) * blockStep + (columns - 1) * ld + height;
+    }
+
     BlockCursor moveTo(int block) {
         at = position(block);
         below = -1;

@@ -1,5 +1,6 @@
 package dev.ladder.internal.cpu.block;
 
+import dev.ladder.data.Layout;
 import dev.ladder.data.Operand;
 
 /** A cursor over the caller's right-hand sides: some columns of a group's members. */
@@ -15,29 +16,41 @@ final class BlockSides<T> {
     private final Members members;
     private final int blocks;
 
-    /** Right-hand sides whose block rows start {@code blockStep} apart. */
-    record Source<T>(Operand<T> x, Members.Source members, int columns, long blockStep) {
+    /** Right-hand sides whose block rows start {@code blockStep} apart. A chunk has {@code columnsAtOnce} or the rest. */
+    record Source<T>(Operand<T> x, Members.Source members, int columns, int columnsAtOnce, long blockStep) {
+        private Source(Operand<T> x, int columns, int most, long blockStep) {
+            this(x, new Members.Source(x), columns, Math.min(most, Plan.COLUMNS_AT_ONCE), blockStep);
+        }
+
         static <T> Source<T> ordinary(Operand<T> x, int blockSize) {
+            int columns = x.layout().columns();
+            return new Source<>(x, columns, columns, blockSize * x.layout().increment());
+        }
+
+        /** Takes evenly spaced vectors as columns, so that one pass over their matrix serves a thread's share. */
+        static <T> Source<T> ofOneMatrix(Operand<T> x, int blockSize, int threads) {
+            Layout layout = x.layout();
+            if (layout.columns() > 1 || layout.batchAxes() != 1 || x.count() == 1) {
+                return ordinary(x, blockSize);
+            }
+            Layout columns = Layout.matrix(layout.rows(), x.count())
+                    .withOffset(layout.offset())
+                    .withIncrement(layout.increment())
+                    .withLeadingDimension(layout.batchStride(0));
             return new Source<>(
-                    x,
-                    new Members.Source(x),
-                    x.layout().columns(),
-                    blockSize * x.layout().increment());
+                    x.buffer(0).as(columns),
+                    x.count(),
+                    Math.ceilDiv(x.count(), threads),
+                    blockSize * layout.increment());
         }
 
         static <T> Source<T> sideBySide(Operand<T> x, int blocks) {
             int columns = x.layout().columns() / blocks;
-            return new Source<>(
-                    x, new Members.Source(x), columns, columns * x.layout().leadingDimension());
+            return new Source<>(x, columns, columns, columns * x.layout().leadingDimension());
         }
 
-        /** Returns how many loads cover the columns. */
         int chunks() {
-            return Math.ceilDiv(columns, Plan.COLUMNS_AT_ONCE);
-        }
-
-        int columnsAtOnce() {
-            return Math.min(columns, Plan.COLUMNS_AT_ONCE);
+            return Math.ceilDiv(columns, columnsAtOnce);
         }
     }
 
@@ -50,8 +63,8 @@ final class BlockSides<T> {
     /** Turns to a chunk of the columns of a group, in which the lines of the wanted members are pending. */
     void moveTo(int first, int chunk, long wanted) {
         firstMember = first;
-        firstColumn = chunk * Plan.COLUMNS_AT_ONCE;
-        columns = Math.min(Plan.COLUMNS_AT_ONCE, source.columns() - firstColumn);
+        firstColumn = chunk * source.columnsAtOnce();
+        columns = Math.min(source.columnsAtOnce(), source.columns() - firstColumn);
         members.moveTo(first);
         for (int j = 0; j < columns; j++) {
             pending[j] = wanted;

@@ -29,6 +29,9 @@ interface CheckKernel {
     /** Finds the extreme sizes in a column. The greatest is NaN unless all are finite. */
     void measure(BlockCursor x, int column, int to, Extremes sizes);
 
+    /** Returns a bit for each lane in which the sizes in a column add up to a number between two limits. */
+    long sumBetween(BlockCursor x, int column, int to, double low, double high);
+
     /** Returns a bit for each lane in which a column is finite. */
     long finite(BlockCursor x, int column, int to);
 }

@@ -59,31 +59,25 @@ final class CheckTemplate implements CheckKernel {
     public void takeSizes(BlockCursor target, BlockCursor source, double factor, int from, int to) {
         Memory memory = source.memory;
         Real multiple = Real.of(factor);
-        for (int k = from; k < to; k++) {
-            int toTarget = target.position(k) - source.position(k);
-            for (int j = 0; j != source.columns; j++) {
-                int first = source.position(k) + j * source.ld;
-                for (int at = first; at != first + source.height; at += Value.lanes()) {
-                    Value.of(Value.loadPack(memory, at).magnitude().times(multiple), Real.of(0))
-                            .storePack(memory, at + toTarget);
-                }
-            }
+        int sourceAt = source.position(from);
+        int targetAt = target.position(from);
+        int span = source.span(to - from);
+        for (int i = 0; i < span; i += Value.lanes()) {
+            Value.of(Value.loadPack(memory, sourceAt + i).magnitude().times(multiple), Real.of(0))
+                    .storePack(memory, targetAt + i);
         }
     }
 
     @Override
     public void add(BlockCursor x, BlockCursor step, int to) {
         Memory memory = x.memory;
-        int toStep = step.position(0) - x.position(0);
-        for (int k = 0; k < to; k++) {
-            for (int j = 0; j != x.columns; j++) {
-                int first = x.position(k) + j * x.ld;
-                for (int at = first; at != first + x.height; at += Value.lanes()) {
-                    Value.loadPack(memory, at)
-                            .plus(Value.loadPack(memory, at + toStep))
-                            .storePack(memory, at);
-                }
-            }
+        int xAt = x.position(0);
+        int stepAt = step.position(0);
+        int span = x.span(to);
+        for (int i = 0; i < span; i += Value.lanes()) {
+            Value.loadPack(memory, xAt + i)
+                    .plus(Value.loadPack(memory, stepAt + i))
+                    .storePack(memory, xAt + i);
         }
     }
 
@@ -111,13 +105,8 @@ final class CheckTemplate implements CheckKernel {
 
     @Override
     public void spoil(BlockCursor x, int to) {
-        for (int k = 0; k < to; k++) {
-            for (int j = 0; j < x.columns; j++) {
-                for (int i = 0; i < x.height; i += Value.lanes()) {
-                    Value.of(Real.of(Double.NaN), Real.of(Double.NaN))
-                            .storePack(x.memory, x.position(k) + j * x.ld + i);
-                }
-            }
+        for (int i = 0; i < x.span(to); i += Value.lanes()) {
+            Value.of(Real.of(Double.NaN), Real.of(Double.NaN)).storePack(x.memory, x.position(0) + i);
         }
     }
 
@@ -161,6 +150,20 @@ final class CheckTemplate implements CheckKernel {
         }
         least.store(sizes.memory, 0);
         greatest.plus(poison).store(sizes.memory, Real.lanes());
+    }
+
+    @Override
+    public long sumBetween(BlockCursor x, int column, int to, double low, double high) {
+        Memory memory = x.memory;
+        Real sum = Real.of(0);
+        int run = x.systemPerLane ? to * x.height : x.height;
+        for (int k = 0; k < (x.systemPerLane ? 1 : to); k++) {
+            int first = x.position(k) + column * x.ld;
+            for (int i = 0; i < run; i += Value.lanes()) {
+                sum = sum.plus(Value.loadPack(memory, first + i).magnitude());
+            }
+        }
+        return Real.of(low).lessThan(sum).and(sum.lessThan(Real.of(high))).bits();
     }
 
     @Override

@@ -95,8 +95,8 @@ final class CheckedSolver {
 
     private void storeAccurate(Group group, BlockSides<?> sides) {
         for (int j = 0; j < sides.columns; j++) {
-            long spared = underflow.spares(residuals.x, j, group.gains);
-            sides.store(residuals.x, j, group.regular & spared & residuals.accurate(j));
+            long accurate = sides.pending[j] & group.regular & residuals.accurate(j);
+            sides.store(residuals.x, j, underflow.spares(residuals.x, j, accurate, group.gains));
         }
     }
 }

@@ -68,12 +68,15 @@ final class Entries {
         int height = systemPerLane ? ld : rows.diagonal.height;
         for (int i = 0; i != height; i += Value.lanes()) {
             Real sum = Real.of(0);
-            for (int j = 0; j < size; j++) {
+            int j = 0;
+            do {
                 int at = i + j * ld;
-                Real three = Value.loadPack(memory, middle + at).magnitude();
-                three = Value.loadPack(memory, left + at).magnitude().fma(hasLeft, three);
-                sum = sum.plus(Value.loadPack(memory, right + at).magnitude().fma(hasRight, three));
-            }
+                int columns = size % 4 == 0 ? 4 : size - j;
+                sum = plusSizes(sum, hasLeft, memory, left + at, ld, columns);
+                sum = plusSizes(sum, Real.of(1), memory, middle + at, ld, columns);
+                sum = plusSizes(sum, hasRight, memory, right + at, ld, columns);
+                j += 4;
+            } while (size > 4 && j != ((size + 3) & -4));
             Value entry = Value.loadPack(memory, middle + i + (systemPerLane ? i / Value.lanes() : i) * ld);
             for (int lane = 1; !systemPerLane && lane < Math.min(Value.lanes(), size - i); lane++) {
                 Value next = Value.loadPack(memory, middle + i + (i + lane) * ld);
@@ -93,6 +96,21 @@ final class Entries {
         least.store(extremes.memory, 0);
         greatest.store(extremes.memory, Real.lanes());
         return Real.of(0).lessThan(least).bits();
+    }
+
+    /** Adds a multiple of the sizes in up to four columns. Straight-line code has fewer bounds checks than a loop. */
+    static Real plusSizes(Real sum, Real factor, Memory memory, int at, int ld, int columns) {
+        Real sizes = Value.loadPack(memory, at).magnitude();
+        if (columns > 3) {
+            sizes = sizes.plus(Value.loadPack(memory, at + 3 * ld).magnitude());
+        }
+        if (columns > 2) {
+            sizes = sizes.plus(Value.loadPack(memory, at + 2 * ld).magnitude());
+        }
+        if (columns > 1) {
+            sizes = sizes.plus(Value.loadPack(memory, at + ld).magnitude());
+        }
+        return sizes.fma(factor, sum);
     }
 
     /** Returns the modulus, or NaN for a complex zero. */

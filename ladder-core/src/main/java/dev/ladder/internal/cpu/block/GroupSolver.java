@@ -163,7 +163,7 @@ final class GroupSolver<T> {
     private void deliver(Group group, BlockSides<T> sides) {
         if (rulings != null) {
             for (int j = 0; j < sides.columns; j++) {
-                sides.store(x, j, underflow.spares(x, j, group.gains));
+                sides.store(x, j, underflow.spares(x, j, group.inOrder, group.gains));
             }
             refer(group, sides, rulings);
             return;

@@ -67,13 +67,16 @@ final class PackedFactors<T> implements BlockKernels.Factors<T> {
     public void solve(Operand<T> x, Buffer<Int32> codes) {
         codes.copyFrom(factorCodes);
         BlockCodes reports = new BlockCodes(codes);
-        BlockSides.Source<T> columns =
-                BlockSides.Source.ordinary(x, plan.packing().size());
         boolean parallel = reports.isShareable() && Operands.isShareable(x) && (rulings == null || source.shareable());
         if (plan.count() == 1) {
-            solveAllWithOne(columns, parallel, reports);
+            solveAllWithOne(
+                    BlockSides.Source.ofOneMatrix(x, plan.packing().size(), parallel ? cpu.threads() : 1),
+                    parallel,
+                    reports);
             return;
         }
+        BlockSides.Source<T> columns =
+                BlockSides.Source.ordinary(x, plan.packing().size());
         int chunks = columns.chunks();
         Pieces.share(cpu, "blockSolve", Math.multiplyExact(plan.pieces(), chunks), parallel, scratch -> {
             GroupSolver<T> solver = newSolver(columns.columnsAtOnce(), reports, scratch);

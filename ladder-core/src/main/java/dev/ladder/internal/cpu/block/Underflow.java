@@ -21,8 +21,11 @@ final class Underflow {
         this.negligible = Math.pow(packing.smallest(), 0.75);
     }
 
-    /** Returns the members whose column of x is finite and unharmed. */
-    long spares(BlockCursor x, int column, double[] gains) {
+    /** Returns those of the wanted members whose column of x is finite and unharmed. */
+    long spares(BlockCursor x, int column, long wanted, double[] gains) {
+        if (isPlainlySpared(x, column, wanted, gains)) {
+            return wanted;
+        }
         checks.measure(x, column, blocks, sizes);
         long spared = 0;
         for (int member = 0; member < gains.length; member++) {
@@ -33,7 +36,18 @@ final class Underflow {
                             && (greatest == 0 || touched <= packing.type().epsilon() * greatest));
             spared |= harmless && Double.isFinite(touched) ? 1L << member : 0;
         }
-        return spared;
+        return spared & wanted;
+    }
+
+    /** A sum is quicker to find than the extremes, and settles solutions of ordinary size. */
+    private boolean isPlainlySpared(BlockCursor x, int column, long wanted, double[] gains) {
+        double gain = 1;
+        for (long rest = wanted; rest != 0; rest &= rest - 1) {
+            gain = Math.max(gain, gains[Long.numberOfTrailingZeros(rest)]);
+        }
+        double low = 2.0 * blocks * x.size * negligible / packing.type().epsilon();
+        double high = negligible / packing.smallest() / gain / 2;
+        return high > 1 && (wanted & ~packing.membersOf(checks.sumBetween(x, column, blocks, low, high))) == 0;
     }
 
     /** Raises the gains of some members to the largest entry in their solution of a probe. */
