@@ -50,13 +50,24 @@ class LongSystemTest {
         }
     }
 
-    /** In the second difference no influence decays, so a truncated scheme fails. */
+    /**
+     * In the second difference no influence decays, so a truncated scheme fails. In single precision, so long a one is
+     * singular to working precision.
+     */
     @ParameterizedTest
     @MethodSource(Target.WITH_TYPES)
     <T extends Scalar> void weaklyDominantSystem(Target target, ElementType<T> type) {
         Problem<T> problem =
                 Problem.of(type, TRIDIAGONAL, ORDER, 1, (_, _, offset, part) -> part == 1 ? 0 : offset == 0 ? 2 : -1);
-        assertThat(backwardError(target, problem)).isLessThan(32);
+        if (type.isSinglePrecision()) {
+            try (Rig rig = new Rig(target)) {
+                assertThat(rig.solve(problem, Numbers.random(random, type, ORDER))
+                                .codes()[0])
+                        .isPositive();
+            }
+        } else {
+            assertThat(backwardError(target, problem)).isLessThan(4);
+        }
     }
 
     @ParameterizedTest

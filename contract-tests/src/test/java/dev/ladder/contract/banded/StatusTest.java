@@ -49,7 +49,7 @@ class StatusTest {
             BandedMatrix<T> matrix = rig.stage(problem, Arrangement.STRIDED).matrix();
             BreakdownException thrown =
                     catchThrowableOfType(BreakdownException.class, () -> matrix.solveInPlace(rig.buffer(type, b)));
-            assertThat(thrown).hasMessage("matrix 1 is singular: pivot 2 is zero");
+            assertThat(thrown).hasMessageStartingWith("matrix 1 is singular");
             assertThat(thrown.reason()).isEqualTo(BreakdownException.Reason.SINGULAR);
             assertThat(thrown.index()).isEqualTo(2);
             assertThat(catchThrowableOfType(BreakdownException.class, matrix.withoutPivoting()::factor)

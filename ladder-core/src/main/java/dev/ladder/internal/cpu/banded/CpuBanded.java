@@ -7,9 +7,18 @@ import dev.ladder.data.Operand;
 import dev.ladder.internal.backend.BandedKernels;
 import dev.ladder.internal.backend.BandedSystem;
 import dev.ladder.internal.backend.Referee;
+import dev.ladder.internal.cpu.banded.elimination.BandSource;
+import dev.ladder.internal.cpu.banded.elimination.GroupFactors;
+import dev.ladder.internal.cpu.banded.elimination.GroupSolver;
+import dev.ladder.internal.cpu.banded.elimination.Grouping;
+import dev.ladder.internal.cpu.banded.elimination.Outcomes;
+import dev.ladder.internal.cpu.banded.partition.Partition;
+import dev.ladder.internal.cpu.banded.tridiagonal.Pipeline;
 import dev.ladder.internal.cpu.runtime.Cpu;
 import dev.ladder.internal.cpu.runtime.Operands;
 import dev.ladder.internal.cpu.runtime.Scratch;
+import dev.ladder.internal.cpu.transfer.Lines;
+import java.util.List;
 
 /** Chooses what the lanes take: members of a batch, right-hand sides of one matrix, or parts of one long system. */
 public final class CpuBanded implements BandedKernels {
@@ -27,25 +36,24 @@ public final class CpuBanded implements BandedKernels {
     @Override
     public <T> void solve(
             BandedSystem<T> system, boolean transposed, Operand<T> x, Buffer<Int32> codes, Referee<T> referee) {
-        Banding banding = new Banding(system, transposed);
-        Outcomes outcomes = new Outcomes(codes);
+        BandSource source = new BandSource(system, transposed);
         boolean shareable = isShareable(system) && Operands.isShareable(x);
-        Sweep sweep = new Sweep(cpu, banding, outcomes, shareable);
+        BatchRun<T> run = new BatchRun<>(cpu, source, referee, new Outcomes(codes), shareable);
         int columns = x.layout().columns();
         boolean byColumns =
-                columns > x.count() && (x.count() < MANY_MEMBERS || (long) columns * banding.order >= LARGE_MEMBER);
+                columns > x.count() && (x.count() < MANY_MEMBERS || (long) columns * source.order >= LARGE_MEMBER);
         Scratch scratch = cpu.borrow();
         try {
-            if (Partition.suits(banding.half, banding.order, (long) columns * x.count())) {
-                sweep.solveLong(x, system.count() == 1, scratch);
+            if (Partition.suits(source.halfBandwidth, source.order, (long) columns * x.count())) {
+                run.solveLong(x, system.count() == 1, scratch);
             } else if (isOneMatrix(system)) {
-                sweep.solveAll(sweep.factorAlone(0, scratch), x);
+                run.solveAll(run.factorAlone(0, scratch), x);
             } else if (byColumns) {
                 for (int member = 0; member < x.count(); member++) {
-                    sweep.solveLines(sweep.factorAlone(member, scratch), Lines.columns(x, member), columns);
+                    run.solveColumns(run.factorAlone(member, scratch), x, member);
                 }
             } else {
-                sweep.solveMembers(x);
+                run.solveMembers(x);
             }
         } finally {
             cpu.giveBack(scratch);
@@ -54,32 +62,35 @@ public final class CpuBanded implements BandedKernels {
 
     @Override
     public <T> Factors<T> factor(BandedSystem<T> system, boolean transposed, Buffer<Int32> codes, Referee<T> referee) {
-        Banding banding = new Banding(system, transposed);
+        BandSource source = new BandSource(system, transposed);
         Outcomes outcomes = new Outcomes(codes);
         int matrices = isOneMatrix(system) ? 1 : system.count();
-        Strips strips = Strips.ofSystems(cpu, banding, matrices, new Lines.Members(system.mainDiagonal(), 0));
-        Band[] bands = new Sweep(cpu, banding, outcomes, isShareable(system)).factor(strips);
+        Grouping grouping = Grouping.ofSystems(cpu, source, matrices, new Lines.Members(system.mainDiagonal(), 0));
+        BatchRun<T> run = new BatchRun<>(cpu, source, referee, outcomes, isShareable(system));
+        List<GroupFactors<T>> groups = run.factor(grouping);
         if (matrices == 1) {
             outcomes.repeatFirst();
         }
-        return new StoredFactors<>(cpu, banding, strips, bands);
+        return new StoredFactors<>(cpu, source, referee, grouping, groups);
     }
 
     @Override
     public long workspaceBytes(Shape shape) {
-        int half = shape.width() / 2;
+        int halfBandwidth = shape.width() / 2;
         int order = shape.order();
-        int lines = Math.max(shape.count(), shape.columns());
-        int width = Strips.width(cpu, shape.type(), order, lines, true);
-        long busyThreads = Math.min(cpu.threads(), (long) shape.count() * shape.columns());
-        long strip = Sides.length(order, width)
-                + (shape.count() == 1 ? 0 : Band.length(half, order, width, shape.pivoted()))
-                + (lines == 1 ? 0 : Pipeline.workspace(cpu, shape.type(), order));
-        long scalars = Band.length(half, order, 1, shape.pivoted());
-        if (Partition.suits(half, order, (long) shape.count() * shape.columns())) {
-            scalars += Partition.workspace(cpu, shape.type(), order) + Sides.length(order, 1);
+        boolean pivoted = shape.pivoted();
+        long sides = (long) shape.count() * shape.columns();
+        long scalars = GroupSolver.factorWorkspace(halfBandwidth, order, 1, pivoted);
+        if (Partition.suits(halfBandwidth, order, sides)) {
+            scalars += Partition.workspace(cpu, shape.type(), order) + GroupSolver.solveWorkspace(order, 1, pivoted);
         } else {
-            scalars += busyThreads * strip;
+            int width = Grouping.width(cpu, shape.type(), order, Math.max(shape.count(), shape.columns()), true);
+            long group = GroupSolver.solveWorkspace(order, width, pivoted);
+            if (shape.count() > 1) {
+                group += GroupSolver.factorWorkspace(halfBandwidth, order, width, pivoted)
+                        + Pipeline.workspace(cpu, shape.type(), order);
+            }
+            scalars += Math.min(cpu.threads(), sides) * group;
         }
         return scalars * shape.type().bytes();
     }

@@ -4,35 +4,43 @@ import dev.ladder.data.Buffer;
 import dev.ladder.data.Int32;
 import dev.ladder.data.Operand;
 import dev.ladder.internal.backend.BandedKernels;
+import dev.ladder.internal.backend.Referee;
+import dev.ladder.internal.cpu.banded.elimination.BandSource;
+import dev.ladder.internal.cpu.banded.elimination.GroupFactors;
+import dev.ladder.internal.cpu.banded.elimination.Grouping;
+import dev.ladder.internal.cpu.banded.elimination.Outcomes;
 import dev.ladder.internal.cpu.runtime.Cpu;
 import dev.ladder.internal.cpu.runtime.Operands;
+import java.util.List;
 
-/** The factored bands of a batch's strips, or of its one matrix. Solves only read them. */
+/** The factors of a batch's groups, or of its one matrix. */
 final class StoredFactors<T> implements BandedKernels.Factors<T> {
     private final Cpu cpu;
-    private final Banding banding;
-    private final Strips strips;
-    private volatile Band[] bands;
+    private final BandSource source;
+    private final Referee<T> referee;
+    private final Grouping grouping;
+    private volatile List<GroupFactors<T>> groups;
 
-    StoredFactors(Cpu cpu, Banding banding, Strips strips, Band[] bands) {
+    StoredFactors(Cpu cpu, BandSource source, Referee<T> referee, Grouping grouping, List<GroupFactors<T>> groups) {
         this.cpu = cpu;
-        this.banding = banding;
-        this.strips = strips;
-        this.bands = bands;
+        this.source = source;
+        this.referee = referee;
+        this.grouping = grouping;
+        this.groups = groups;
     }
 
     @Override
     public void solve(Operand<T> x, Buffer<Int32> codes) {
-        Sweep sweep = new Sweep(cpu, banding, new Outcomes(codes), Operands.isShareable(x));
-        if (strips.lines() == 1) {
-            sweep.solveAll(bands[0], x);
+        BatchRun<T> run = new BatchRun<>(cpu, source, referee, new Outcomes(codes), Operands.isShareable(x));
+        if (grouping.lines() == 1) {
+            run.solveAll(groups.getFirst(), x);
         } else {
-            sweep.solveMembers(strips, bands, x);
+            run.solveMembers(grouping, groups, x);
         }
     }
 
     @Override
     public void close() {
-        bands = new Band[0];
+        groups = List.of();
     }
 }

@@ -1,4 +1,4 @@
-/** Tridiagonal and pentadiagonal solvers on the CPU: a system per lane, eliminated in packed scratch space. */
+/** Tridiagonal and pentadiagonal solvers on the CPU: the choice of a method, and the sharing of work among threads. */
 @NullMarked
 package dev.ladder.internal.cpu.banded;
 

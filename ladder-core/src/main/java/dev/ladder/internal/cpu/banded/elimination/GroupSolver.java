@@ -1,0 +1,207 @@
+package dev.ladder.internal.cpu.banded.elimination;
+
+import dev.ladder.data.Operand;
+import dev.ladder.internal.backend.Codes;
+import dev.ladder.internal.backend.Referee;
+import dev.ladder.internal.cpu.runtime.Cpu;
+import dev.ladder.internal.cpu.runtime.Scratch;
+import dev.ladder.internal.cpu.transfer.LaneGroup;
+import dev.ladder.internal.cpu.transfer.Lines;
+import dev.ladder.internal.memory.Memory;
+import java.util.BitSet;
+
+/**
+ * Takes the systems under a {@link LaneGroup} through the stages: {@link InOrder}, then {@link Exchanging}, then the
+ * {@link Referee}. A line of x is written only by the stage that vouches for it, and which stage that is depends on the
+ * line and its matrix alone. One thread uses a solver.
+ */
+public final class GroupSolver<T> {
+    /** Matrices that are far from dominant show it within so many rows, and are spared the rest of the first stage. */
+    public static final int TRIAL_ROWS = 32;
+
+    /** Rows are copied and eliminated a few at a time, so that they stay in the cache. */
+    private static final int BYTES_PER_PASS = 1 << 16;
+
+    public final LaneGroup group;
+    public final InOrder inOrder;
+
+    private final BandSource source;
+    private final Referee<T> referee;
+    private final Outcomes outcomes;
+    private final Scratch scratch;
+    private final int rowsPerPass;
+
+    public GroupSolver(Cpu cpu, BandSource source, Referee<T> referee, Outcomes outcomes, int width, Scratch scratch) {
+        this.group = new LaneGroup(cpu, source.type, width);
+        this.inOrder = InOrder.of(source.halfBandwidth, group.lanes, source.type);
+        this.source = source;
+        this.referee = referee;
+        this.outcomes = outcomes;
+        this.scratch = scratch;
+        this.rowsPerPass = Math.max(4, BYTES_PER_PASS / (width * source.type.bytes()));
+    }
+
+    /** Returns the most scalars of scratch space that factoring a group takes. */
+    public static long factorWorkspace(int halfBandwidth, int order, int width, boolean pivoted) {
+        long band = Band.length(halfBandwidth, order, width);
+        return pivoted ? (width == 1 ? 1 : 2) * band + ExchangedFactors.length(halfBandwidth, order, width) : band;
+    }
+
+    /** Returns the same for solving. */
+    public static long solveWorkspace(int order, int width, boolean pivoted) {
+        return (pivoted ? ExchangedFactors.SIDE_PLANES : 1) * Sides.length(order, width);
+    }
+
+    /** Factors the group's matrices: into new memory, with a report on each, if {@code stored}; else into scratch space. */
+    public GroupFactors<T> factor(boolean stored) {
+        GroupFactors<T> factors = new GroupFactors<>(group.first(), group.width);
+        Band band = band(Slots.BAND, stored);
+        BitSet doubted = factorInOrder(band);
+        factors.inOrder = doubted.cardinality() < group.count() ? band : null;
+        if (!doubted.isEmpty() && source.pivoted) {
+            Band matrices = factors.inOrder == null ? band : band(Slots.SECOND_BAND, stored);
+            factorExchanging(factors, matrices, doubted, stored);
+        } else {
+            for (int k = doubted.nextSetBit(0); k >= 0; k = doubted.nextSetBit(k + 1)) {
+                // Pivots that are merely too small or too large to invert are no failure.
+                int code = source.unfold(inOrder.pivotCode(band, k));
+                factors.rulings.put(k, code == Codes.OK ? referee.examine(factors.first + k) : new Refusal<>(code));
+            }
+        }
+        if (stored) {
+            factors.rulings.forEach((k, ruling) -> outcomes.report(factors.first + k, ruling.code()));
+        }
+        return factors;
+    }
+
+    /** Returns the matrices that are not certified. */
+    private BitSet factorInOrder(Band band) {
+        BitSet doubted = new BitSet();
+        source.clear(group, band);
+        int row = 0;
+        while (row < band.order && doubted.cardinality() < group.count()) {
+            boolean trial = row == 0 && source.pivoted && band.order > 4 * TRIAL_ROWS;
+            int end = row + Math.min(trial ? TRIAL_ROWS : rowsPerPass, band.order - row);
+            source.load(group, band, row, end);
+            inOrder.factor(band, row, end);
+            if (source.pivoted || end == band.order) {
+                inOrder.addUncertified(band, source.pivoted, doubted);
+            }
+            row = end;
+        }
+        return doubted;
+    }
+
+    /** A matrix that the probe suspects goes on in its lane if the referee finds it regular. */
+    private void factorExchanging(GroupFactors<T> factors, Band matrices, BitSet doubted, boolean stored) {
+        source.clear(group, matrices);
+        source.load(group, matrices, 0, source.order);
+        long length = ExchangedFactors.length(source.halfBandwidth, source.order, group.width);
+        ExchangedFactors exchanged = new ExchangedFactors(matrices, memory(Slots.LARGE, length, stored));
+        BitSet suspected = new BitSet();
+        exchanging().factor(exchanged, suspected);
+        suspected.and(doubted);
+        for (int k = suspected.nextSetBit(0); k >= 0; k = suspected.nextSetBit(k + 1)) {
+            doubted.set(k, ruling(factors, k).code() == Codes.OK);
+        }
+        factors.exchanged = doubted.isEmpty() ? null : exchanged;
+        factors.notExchanged.set(0, group.width);
+        factors.notExchanged.andNot(doubted);
+    }
+
+    /** Solves for every column of the group's members. */
+    public void solveColumns(GroupFactors<T> factors, Operand<T> x) {
+        for (int column = 0; column < x.layout().columns(); column++) {
+            solve(factors, x, new Lines.Members(x, column));
+        }
+    }
+
+    /** Solves for the group's lines of x, given factors of the group's width or of one matrix. */
+    public void solve(GroupFactors<T> factors, Operand<T> x, Lines.OfOperand lines) {
+        BitSet doubted = new BitSet();
+        Band band = factors.inOrder;
+        if (band == null) {
+            doubted.set(0, group.count());
+        } else {
+            Sides sides = sides(1);
+            for (int row = 0; row < band.order; row += rowsPerPass) {
+                int end = row + Math.min(rowsPerPass, band.order - row);
+                load(lines, sides, row, end);
+                inOrder.forward(band, sides, row, end);
+            }
+            inOrder.addDoubted(band, sides, source.pivoted, doubted);
+            substituteBack(band, sides, x, lines, doubted);
+        }
+        ExchangedFactors exchanged = factors.exchanged;
+        if (exchanged != null) {
+            Sides sides = sides(ExchangedFactors.SIDE_PLANES);
+            BitSet spared = (BitSet) factors.notExchanged.clone();
+            load(lines, sides, 0, source.order);
+            store(lines, exchanging().solve(exchanged, sides, spared), 0, source.order, spared);
+            doubted.and(spared);
+        }
+        for (int k = doubted.nextSetBit(0); k >= 0 && k < group.count(); k = doubted.nextSetBit(k + 1)) {
+            settle(ruling(factors, factors.width == 1 ? 0 : k), x, lines, k);
+        }
+    }
+
+    /** Turns y into x, and stores the lines that are not doubted. Only a solution beyond the type's range can fail now. */
+    public void substituteBack(Band band, Sides y, Operand<T> x, Lines.OfOperand lines, BitSet doubted) {
+        for (int end = band.order; end > 0; end -= rowsPerPass) {
+            int row = Math.max(end - rowsPerPass, 0);
+            inOrder.backward(band, y, row, end);
+            store(lines, y, row, end, doubted);
+        }
+        BitSet overflowed = new BitSet();
+        inOrder.addNotFinite(y, overflowed);
+        overflowed.andNot(doubted);
+        for (int k = overflowed.nextSetBit(0); k >= 0 && k < group.count(); k = overflowed.nextSetBit(k + 1)) {
+            settle(new Refusal<>(Codes.NOT_FINITE), x, lines, k);
+        }
+    }
+
+    private Referee.Ruling<T> ruling(GroupFactors<T> factors, int matrix) {
+        return factors.rulings.computeIfAbsent(
+                matrix, k -> source.pivoted ? referee.examine(factors.first + k) : new Refusal<>(Codes.NOT_FINITE));
+    }
+
+    private void settle(Referee.Ruling<T> ruling, Operand<T> x, Lines.OfOperand lines, int k) {
+        int member = lines.member(group.first() + k);
+        outcomes.report(member, ruling.solve(x, member, lines.column(group.first() + k)));
+    }
+
+    /** Unused lanes are cleared with the first rows. */
+    private void load(Lines lines, Sides sides, int fromRow, int toRow) {
+        if (fromRow == 0 && group.count() < group.width) {
+            group.fill(sides.memory(), sides.start(), 0, source.order, 0);
+        }
+        group.limitRows(fromRow, toRow);
+        for (int i = 0; i < source.sides.size(); i++) {
+            group.load(lines, source.sides.get(i), sides.memory(), sides.start());
+        }
+    }
+
+    private void store(Lines lines, Sides sides, int fromRow, int toRow, BitSet spared) {
+        group.limitRows(fromRow, toRow);
+        for (int i = 0; i < source.sides.size(); i++) {
+            group.storeExcept(spared, lines, source.sides.get(i), sides.memory(), sides.start());
+        }
+    }
+
+    private Exchanging exchanging() {
+        return Exchanging.of(source.halfBandwidth, group.lanes, source.type);
+    }
+
+    private Sides sides(int planes) {
+        return Sides.in(scratch, source.type, planes, source.order, group.width);
+    }
+
+    private Band band(int slot, boolean stored) {
+        long length = Band.length(source.halfBandwidth, source.order, group.width);
+        return new Band(memory(slot, length, stored), source.halfBandwidth, source.order, group.width);
+    }
+
+    private Memory memory(int slot, long length, boolean stored) {
+        return stored ? Scratch.newMemory(source.type, length) : scratch.scalars(slot, source.type, length);
+    }
+}

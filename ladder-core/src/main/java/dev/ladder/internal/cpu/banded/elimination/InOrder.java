@@ -1,0 +1,255 @@
+package dev.ladder.internal.cpu.banded.elimination;
+
+import dev.ladder.data.ElementType;
+import dev.ladder.internal.backend.Codes;
+import dev.ladder.internal.cpu.arithmetic.Mask;
+import dev.ladder.internal.cpu.arithmetic.Real;
+import dev.ladder.internal.cpu.arithmetic.Template;
+import dev.ladder.internal.cpu.arithmetic.Value;
+import dev.ladder.internal.cpu.runtime.Variants;
+import dev.ladder.internal.memory.Memory;
+import java.util.BitSet;
+
+/**
+ * Band elimination without exchanges, in the form and with the certificate of {@link Crout}. A factored band holds L
+ * below the diagonal, 1 / p on it, and U, whose diagonal is 1, above it. Steps take rows in order, a few at a time.
+ */
+@Template(parameters = {1, 2})
+public final class InOrder {
+    private static final Variants<InOrder> VARIANTS = Variants.of(InOrder.class);
+
+    /** A pentadiagonal row must be dominant by this many epsilons, which keeps its matrix far from singular. */
+    private static final double MARGIN = 256;
+
+    public static InOrder of(int halfBandwidth, int lanes, ElementType<?> type) {
+        return VARIANTS.withParameter(halfBandwidth, lanes, type, true);
+    }
+
+    /** Factors a loaded band and solves. Returns whether it can vouch for every side. */
+    public boolean solve(Band band, Sides sides, boolean pivoted) {
+        BitSet doubted = new BitSet();
+        factor(band, 0, band.order);
+        forward(band, sides, 0, band.order);
+        addDoubted(band, sides, pivoted, doubted);
+        backward(band, sides, 0, band.order);
+        addNotFinite(sides, doubted);
+        return doubted.isEmpty();
+    }
+
+    /** Clears what the first rows read above them. */
+    public void start(Band band) {
+        clear(band.memory, band.bounds(), band.gains() + band.width);
+        for (int offset = 0; offset <= Variants.parameter(); offset++) {
+            clear(band.memory, band.diagonal(offset) - Variants.parameter() * band.width, band.diagonal(offset));
+        }
+    }
+
+    void factor(Band band, int fromRow, int toRow) {
+        if (fromRow == 0) {
+            start(band);
+        }
+        if (Variants.parameter() == 1) {
+            factorTridiagonal(band, fromRow * band.width, toRow * band.width);
+        } else {
+            factorPentadiagonal(band, fromRow * band.width, toRow * band.width);
+        }
+    }
+
+    private static void factorTridiagonal(Band band, int from, int to) {
+        Memory a = band.memory;
+        int width = band.width;
+        int lowers = band.diagonal(-1);
+        int diagonals = band.diagonal(0);
+        int uppers = band.diagonal(1);
+        int bounds = band.bounds();
+        int gains = band.gains();
+        Value c = Value.loadPack(a, uppers + from - width);
+        for (int at = from; at < to; at += Value.lanes()) {
+            int lane = at & (width - 1);
+            Value lower = Value.loadPack(a, lowers + at);
+            Value diagonal = Value.loadPack(a, diagonals + at);
+            Value upper = Value.loadPack(a, uppers + at);
+            Value above = Planes.recall(c, a, uppers + at - width, width);
+            Value pivot = diagonal.minusProduct(lower, above);
+            c = upper.dividedBy(pivot);
+            c.storePack(a, uppers + at);
+            Value inverse = invert(pivot, a, diagonals + at, gains + lane);
+            Real bound = Crout.kept(a, bounds + lane);
+            bound = Crout.bound(bound, lower.times(above), diagonal, inverse, Crout.keepsDigits(upper, c));
+            Crout.keep(bound, a, bounds + lane);
+        }
+    }
+
+    /** The certificate is strict dominance, and the bound only carries the doubt. */
+    private static void factorPentadiagonal(Band band, int from, int to) {
+        Memory a = band.memory;
+        int width = band.width;
+        int plane = band.plane;
+        int diagonals = band.diagonal(0);
+        int bounds = band.bounds();
+        int gains = band.gains();
+        for (int at = from; at < to; at += Value.lanes()) {
+            int lane = at & (width - 1);
+            int near = diagonals + plane + at;
+            int far = near + plane;
+            Value farLower = Value.loadPack(a, diagonals - 2 * plane + at);
+            Value lower = Value.loadPack(a, diagonals - plane + at);
+            Value diagonal = Value.loadPack(a, diagonals + at);
+            Value upper = Value.loadPack(a, near);
+            Value farUpper = Value.loadPack(a, far);
+            Real others = farLower.magnitude().plus(lower.magnitude()).plus(upper.magnitude());
+            others = others.plus(farUpper.magnitude());
+            lower = lower.minusProduct(farLower, Value.loadPack(a, near - 2 * width));
+            lower.storePack(a, diagonals - plane + at);
+            Value pivot = diagonal.minusProduct(farLower, Value.loadPack(a, far - 2 * width))
+                    .minusProduct(lower, Value.loadPack(a, near - width));
+            Value inverse = invert(pivot, a, diagonals + at, gains + lane);
+            upper.minusProduct(lower, Value.loadPack(a, far - width))
+                    .times(inverse)
+                    .storePack(a, near);
+            Value c = farUpper.times(inverse);
+            c.storePack(a, far);
+            // Fill may underflow, as it does in a folded periodic matrix: only the given entries must not.
+            Mask sound = Crout.isDominant(diagonal, others, inverse, 1 - MARGIN * Crout.epsilon())
+                    .and(Crout.keepsDigits(upper, upper.times(inverse)))
+                    .and(Crout.keepsDigits(farUpper, c));
+            if (!sound.all()) {
+                Crout.keep(Crout.orNaN(Crout.kept(a, bounds + lane), sound), a, bounds + lane);
+            }
+        }
+    }
+
+    /** Returns 1 / p, stores it, and updates the gain. A pivot that cannot be inverted is stored as it is, to be found. */
+    private static Value invert(Value pivot, Memory a, int at, int gain) {
+        Value inverse = pivot.reciprocal();
+        inverse.storePack(a, at);
+        Real size = inverse.magnitude();
+        if (!Crout.isHarmless(size).all()) {
+            pivot.blend(inverse, Real.of(0).lessThan(size).and(size.isFinite())).storePack(a, at);
+            Crout.keep(Crout.gain(Crout.kept(a, gain), inverse), a, gain);
+        }
+        return inverse;
+    }
+
+    /** Turns b into y. */
+    void forward(Band band, Sides sides, int fromRow, int toRow) {
+        if (fromRow == 0) {
+            clear(sides.memory(), sides.start() - Variants.parameter() * sides.width(), sides.start());
+        }
+        forwardLoop(band, sides, fromRow * sides.width(), toRow * sides.width());
+    }
+
+    private static void forwardLoop(Band band, Sides sides, int from, int to) {
+        Memory a = band.memory;
+        Memory x = sides.memory();
+        int start = sides.start();
+        int width = sides.width();
+        int shift = sides.shiftTo(band);
+        int inverses = band.diagonal(0);
+        int lowers = band.diagonal(-1);
+        int farLowers = band.diagonal(-2);
+        Value y = Value.loadPack(x, start + from - width);
+        for (int at = from; at < to; at += Value.lanes()) {
+            int row = start + at;
+            Value b = Value.loadPack(x, row);
+            if (Variants.parameter() == 2) {
+                b = b.minusProduct(Planes.entry(a, farLowers, at, shift), Value.loadPack(x, row - 2 * width));
+            }
+            y = b.minusProduct(Planes.entry(a, lowers, at, shift), Planes.recall(y, x, row - width, width))
+                    .times(Planes.entry(a, inverses, at, shift));
+            y.storePack(x, row);
+        }
+    }
+
+    /** Turns y into x, from the last row up. */
+    void backward(Band band, Sides sides, int fromRow, int toRow) {
+        if (toRow == band.order) {
+            int end = sides.start() + sides.end();
+            clear(sides.memory(), end, end + Variants.parameter() * sides.width());
+        }
+        backwardLoop(band, sides, fromRow * sides.width(), toRow * sides.width());
+    }
+
+    private static void backwardLoop(Band band, Sides sides, int from, int to) {
+        Memory a = band.memory;
+        Memory x = sides.memory();
+        int start = sides.start();
+        int width = sides.width();
+        int shift = sides.shiftTo(band);
+        int uppers = band.diagonal(1);
+        int farUppers = band.diagonal(2);
+        Value zero = Value.constant(0);
+        Value solved = Value.loadPack(x, start + to);
+        for (int at = to - Value.lanes(); at > from - 1; at -= Value.lanes()) {
+            int row = start + at;
+            Value y = Value.loadPack(x, row);
+            if (Variants.parameter() == 2) {
+                y = y.minusProduct(Planes.entry(a, farUppers, at, shift), Value.loadPack(x, row + 2 * width));
+            }
+            solved = y.minusProduct(Planes.entry(a, uppers, at, shift), Planes.recall(solved, x, row + width, width));
+            // Adding 0 turns -0 into 0. The sign of a zero is all that can differ between the methods.
+            solved.plus(zero).storePack(x, row);
+        }
+    }
+
+    /** Adds the matrices whose certificate has failed so far. */
+    public void addUncertified(Band band, boolean pivoted, BitSet doubted) {
+        for (int k = 0; k < band.width; k += Value.lanes()) {
+            Planes.addFailed(leastPeak(band, k, 0, pivoted).isFinite(), doubted, k);
+        }
+    }
+
+    /** Adds the sides whose y, or whose matrix, is in doubt. */
+    public void addDoubted(Band band, Sides y, boolean pivoted, BitSet doubted) {
+        for (int k = 0; k < y.width(); k += Value.lanes()) {
+            Real least = leastPeak(band, k, y.shiftTo(band), pivoted);
+            int first = y.start() + k;
+            Planes.addFailed(
+                    Crout.vouches(least, y.memory(), first, first + y.end() - y.width(), y.width()), doubted, k);
+        }
+    }
+
+    private static Real leastPeak(Band band, int at, int shift, boolean pivoted) {
+        Real bound = Planes.entry(band.memory, band.bounds(), at, shift).re();
+        return Crout.leastPeak(
+                bound, Planes.entry(band.memory, band.gains(), at, shift).re(), pivoted);
+    }
+
+    void addNotFinite(Sides x, BitSet failed) {
+        Planes.addNotFinite(x, failed);
+    }
+
+    /**
+     * Returns a breakdown at one matrix's first zero pivot; else NOT_FINITE if a pivot is not finite; else OK. The search
+     * ends at a pivot that is too small or too large to invert.
+     */
+    int pivotCode(Band band, int matrix) {
+        int lane = matrix % Value.lanes();
+        int code = Codes.OK;
+        for (int row = 0; row < band.order; row++) {
+            Value stored = Value.loadPack(band.memory, band.diagonal(0) + row * band.width + matrix - lane);
+            if ((stored.isZero().bits() >> lane & 1) != 0) {
+                return Codes.breakdownAt(row);
+            }
+            if ((stored.magnitude().lessThan(Real.of(Crout.tiny())).bits() >> lane & 1) != 0) {
+                return code;
+            }
+            code = (stored.isFinite().bits() >> lane & 1) != 0 ? code : Codes.NOT_FINITE;
+        }
+        return code;
+    }
+
+    /** Adds one entry of each matrix to another of its row, and leaves a zero. */
+    void moveEntry(Band band, int row, int offset, int newOffset) {
+        for (int at = row * band.width; at < (row + 1) * band.width; at += Value.lanes()) {
+            Value entry = Value.loadPack(band.memory, band.diagonal(offset) + at);
+            Value.constant(0).storePack(band.memory, band.diagonal(offset) + at);
+            int target = band.diagonal(newOffset) + at;
+            Value.loadPack(band.memory, target).plus(entry).storePack(band.memory, target);
+        }
+    }
+
+    private static void clear(Memory memory, int from, int to) {
+        Planes.clear(memory, from, to);
+    }
+}

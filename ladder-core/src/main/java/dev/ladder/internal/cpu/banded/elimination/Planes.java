@@ -1,0 +1,46 @@
+package dev.ladder.internal.cpu.banded.elimination;
+
+import dev.ladder.internal.cpu.arithmetic.Inline;
+import dev.ladder.internal.cpu.arithmetic.Mask;
+import dev.ladder.internal.cpu.arithmetic.Value;
+import dev.ladder.internal.memory.Memory;
+import java.util.BitSet;
+
+/** How the kernels read the planes of a {@link Band}, and tell of their lanes. */
+final class Planes {
+    private Planes() {}
+
+    /** Loads the band's entries for the sides at {@code at}; see {@link Sides#shiftTo}. */
+    static Value entry(Memory band, int plane, int at, int shift) {
+        return shift == 0 ? Value.loadPack(band, plane + at) : Value.broadcast(band, plane + (at >> shift));
+    }
+
+    /** Loads what the step for the neighbouring row stored. In a band of one pack, that step was the last one, and kept it. */
+    static Value recall(Value kept, Memory memory, int index, int width) {
+        return width == Value.lanes() ? kept : Value.loadPack(memory, index);
+    }
+
+    @Inline
+    static void clear(Memory memory, int from, int to) {
+        for (int at = from; at < to; at += Value.lanes()) {
+            Value.constant(0).storePack(memory, at);
+        }
+    }
+
+    /** Adds the lanes that fail a test to a set, numbered from {@code first}. */
+    static void addFailed(Mask passed, BitSet failed, int first) {
+        if (!passed.all()) {
+            for (long bits = passed.not().bits(); bits != 0; bits &= bits - 1) {
+                failed.set(first + Long.numberOfTrailingZeros(bits));
+            }
+        }
+    }
+
+    /** Adds the sides that are not finite after a back substitution. Such an entry reaches row 0, as 0 times it is NaN. */
+    @Inline
+    static void addNotFinite(Sides sides, BitSet failed) {
+        for (int k = 0; k < sides.width(); k += Value.lanes()) {
+            addFailed(Value.loadPack(sides.memory(), sides.start() + k).isFinite(), failed, k);
+        }
+    }
+}
