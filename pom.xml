@@ -97,6 +97,8 @@
             <compilerArgs>
               <arg>--add-modules=jdk.incubator.vector</arg>
               <arg>-Xlint:-incubating</arg>
+              <!-- Else each concatenation makes classes when it first runs. -->
+              <arg>-XDstringConcat=inline</arg>
             </compilerArgs>
           </configuration>
         </plugin>
@@ -164,6 +166,7 @@
                   <compilerArgs combine.self="override">
                     <arg>--add-modules=jdk.incubator.vector</arg>
                     <arg>-Xlint:all,-incubating,-processing,-module,-restricted,-try,-options,-requires-automatic,-requires-transitive-automatic</arg>
+                    <arg>-XDstringConcat=inline</arg>
                     <arg>-XDcompilePolicy=simple</arg>
                     <arg>--should-stop=ifError=FLOW</arg>
                     <arg>-Xplugin:ErrorProne -Xep:NullAway:ERROR -XepOpt:NullAway:OnlyNullMarked=true -Xep:RequireExplicitNullMarking:ERROR -Xep:ArrayRecordComponent:OFF</arg>

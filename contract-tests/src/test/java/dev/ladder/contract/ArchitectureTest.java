@@ -78,6 +78,15 @@ class ArchitectureTest {
     }
 
     @Test
+    void noClassIsMadeAtRunTime() {
+        noClasses()
+                .should()
+                .dependOnClassesThat()
+                .resideInAPackage("java.lang.classfile..")
+                .check(classes);
+    }
+
+    @Test
     void onlyTheDriverBindingCallsNativeCode() {
         noClasses()
                 .that()

@@ -6,9 +6,10 @@ import java.lang.classfile.Attributes;
 import java.lang.classfile.ClassFile;
 import java.lang.classfile.ClassModel;
 import java.lang.classfile.CodeElement;
-import java.lang.classfile.CodeModel;
 import java.lang.classfile.MethodModel;
+import java.lang.classfile.Opcode;
 import java.lang.classfile.constantpool.MemberRefEntry;
+import java.lang.classfile.instruction.FieldInstruction;
 import java.lang.classfile.instruction.InvokeInstruction;
 import java.lang.constant.ClassDesc;
 import java.lang.reflect.AccessFlag;
@@ -17,6 +18,7 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the code that a call in a template stands for. */
@@ -26,7 +28,7 @@ final class Bodies {
     private static final ClassFile PARSER = ClassFile.of(ClassFile.DebugElementsOption.DROP_DEBUG);
 
     private final Map<String, ClassModel> classes = new HashMap<>();
-    private final Map<MethodModel, List<CodeElement>> codes = new IdentityHashMap<>();
+    private final Map<MethodModel, Body> bodies = new IdentityHashMap<>();
     private final Map<MemberRefEntry, Optional<MethodModel>> callees = new IdentityHashMap<>();
     private final Map<MethodModel, Boolean> expanded = new IdentityHashMap<>();
 
@@ -41,9 +43,27 @@ final class Bodies {
         return model == null ? List.of() : model.methods();
     }
 
+    Body body(MethodModel method) {
+        return bodies.computeIfAbsent(method, Body::of);
+    }
+
     List<CodeElement> code(MethodModel method) {
-        return codes.computeIfAbsent(
-                method, _ -> method.code().map(CodeModel::elementList).orElse(List.of()));
+        return body(method).code();
+    }
+
+    /** Returns whether a static field is initialised as {@code Variants.parameter()}. */
+    boolean holdsParameter(FieldInstruction field) {
+        List<CodeElement> code = methods(field.owner().asInternalName()).stream()
+                .filter(method -> method.methodName().equalsString("<clinit>"))
+                .flatMap(method -> code(method).stream())
+                .toList();
+        return IntStream.range(1, code.size())
+                .anyMatch(at -> code.get(at) instanceof FieldInstruction put
+                        && put.opcode() == Opcode.PUTSTATIC
+                        && put.field().equals(field.field())
+                        && code.get(at - 1) instanceof InvokeInstruction call
+                        && call.owner().matches(VARIANTS)
+                        && call.name().equalsString("parameter"));
     }
 
     /** Returns the method that a call names, if a class of this module declares it. */

@@ -42,6 +42,7 @@ public final class Expander {
     static void expand(Classes classes) {
         for (String name : classes.names()) {
             linkTables(classes, classes.parse(name));
+            CallSites.link(classes, classes.parse(name));
         }
         Bodies bodies = new Bodies(classes);
         Set<String> removed = new HashSet<>();

@@ -6,6 +6,7 @@ import java.lang.classfile.CodeElement;
 import java.lang.classfile.Instruction;
 import java.lang.classfile.Label;
 import java.lang.classfile.MethodModel;
+import java.lang.classfile.Opcode;
 import java.lang.classfile.TypeKind;
 import java.lang.classfile.instruction.BranchInstruction;
 import java.lang.classfile.instruction.ExceptionCatch;
@@ -21,14 +22,15 @@ import java.lang.classfile.instruction.StackInstruction;
 import java.lang.classfile.instruction.StoreInstruction;
 import java.lang.classfile.instruction.SwitchCase;
 import java.lang.classfile.instruction.TableSwitchInstruction;
+import java.lang.classfile.instruction.ThrowInstruction;
 import java.lang.constant.ClassDesc;
 import java.lang.reflect.AccessFlag;
 import java.util.ArrayList;
-import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -42,13 +44,11 @@ final class Expansion {
     private final Bodies bodies;
     private final Listing listing;
     private final MethodModel method;
-    private final List<CodeElement> code;
+    private final Body body;
     private final Map<Integer, Variable> variables = new HashMap<>();
     private final Map<Label, Label> labels = new HashMap<>();
     /** The abstract type that the previous instruction pushed, if it pushed one. */
     private @Nullable ClassDesc pushed;
-
-    private @Nullable Label exit;
 
     private record Variable(@Nullable ClassDesc abstractType, List<TypeKind> kinds, List<Local> parts) {}
 
@@ -57,7 +57,7 @@ final class Expansion {
         this.bodies = bodies;
         this.listing = listing;
         this.method = method;
-        this.code = bodies.code(method);
+        this.body = bodies.body(method);
     }
 
     /** Writes the expanded body of one of a template's own methods. */
@@ -70,7 +70,7 @@ final class Expansion {
             expansion.variables.put(slot, new Variable(null, kinds, List.of(listing.parameter(kinds.getFirst()))));
             slot += TypeKind.from(type).slotSize();
         }
-        expansion.code.forEach(expansion::translate);
+        expansion.body.code().forEach(expansion::translate);
         listing.write();
     }
 
@@ -84,22 +84,15 @@ final class Expansion {
 
     private void expandInPlace() {
         popArguments();
-        int last = code.size() - 1;
-        while (!(code.get(last) instanceof Instruction)) {
-            last--;
-        }
-        for (int i = 0; i < code.size(); i++) {
-            if (!(code.get(i) instanceof ReturnInstruction)) {
-                translate(code.get(i));
-            } else if (i < last) {
-                Label end = exit == null ? listing.newLabel() : exit;
-                exit = end;
-                listing.jump(end, builder -> builder.goto_(end));
+        Label exit = listing.newLabel();
+        for (CodeElement element : body.code()) {
+            if (!(element instanceof ReturnInstruction)) {
+                translate(element);
+            } else if (listing.isReachable()) {
+                listing.jump(exit);
             }
         }
-        if (exit != null) {
-            listing.bind(exit);
-        }
+        listing.bind(exit, false);
     }
 
     private void popArguments() {
@@ -108,49 +101,36 @@ final class Expansion {
         for (ClassDesc type : types) {
             slot += TypeKind.from(type).slotSize();
         }
-        BitSet assigned = assignedSlots();
         for (ClassDesc type : types.reversed()) {
             slot -= TypeKind.from(type).slotSize();
             List<TypeKind> kinds = variant.flatten(type);
             List<Local> parts = new ArrayList<>();
             for (TypeKind kind : kinds) {
-                parts.addFirst(assigned.get(slot) ? listing.popCopy(kind) : listing.pop(kind));
+                parts.addFirst(body.stores(slot) > 0 ? listing.popCopy(kind) : listing.pop(kind));
             }
             variables.put(slot, new Variable(Variant.isAbstract(type) ? type : null, kinds, parts));
         }
     }
 
-    private BitSet assignedSlots() {
-        BitSet slots = new BitSet();
-        for (CodeElement element : code) {
-            if (element instanceof StoreInstruction store) {
-                slots.set(store.slot());
-            } else if (element instanceof IncrementInstruction increment) {
-                slots.set(increment.slot());
-            }
+    private void translate(CodeElement element) {
+        switch (element) {
+            case LabelTarget target -> listing.bind(relabel(target.label()), body.loops().contains(target.label()));
+            // A class has one source file, so code from another keeps the line of its call.
+            case LineNumber number when Classes.owner(method).equals(variant.template()) ->
+                listing.moveToLine(number.line());
+            case ExceptionCatch _ -> throw unsupported("try");
+            case Instruction instruction when listing.isReachable() -> execute(instruction);
+            default -> {}
         }
-        return slots;
     }
 
-    private void translate(CodeElement element) {
+    private void execute(Instruction instruction) {
         ClassDesc previous = pushed;
         pushed = null;
-        switch (element) {
-            case LabelTarget target -> {
-                listing.bind(relabel(target.label()));
-                pushed = previous;
-            }
-            case LineNumber number -> {
-                // A class has one source file, so code from another keeps the line of its call.
-                if (Classes.owner(method).equals(variant.template())) {
-                    listing.moveToLine(number.line());
-                }
-                pushed = previous;
-            }
-            case FieldInstruction field
-            when field.owner().matches(variant.template()) ->
-                listing.add(builder -> builder.fieldAccess(
-                        field.opcode(), variant.name(), field.name().stringValue(), field.typeSymbol()));
+        if (Folding.fold(instruction, listing)) {
+            return;
+        }
+        switch (instruction) {
             case LoadInstruction load -> {
                 Variable variable = variable(load.slot());
                 variable.parts.forEach(listing::load);
@@ -159,23 +139,38 @@ final class Expansion {
             case StoreInstruction store -> store(store, previous);
             case IncrementInstruction increment ->
                 listing.increment(variable(increment.slot()).parts.getFirst(), increment.constant());
+            case FieldInstruction field when field.owner().matches(variant.template()) -> access(field);
             case InvokeInstruction call -> invoke(call);
             case BranchInstruction branch -> {
-                Label target = relabel(branch.target());
-                listing.jump(target, builder -> builder.branch(branch.opcode(), target));
+                Folding.branch(branch.opcode(), relabel(branch.target()), listing);
+                pushed = previous;
             }
             case TableSwitchInstruction table -> select(table.defaultTarget(), table.cases());
             case LookupSwitchInstruction lookup -> select(lookup.defaultTarget(), lookup.cases());
+            case ReturnInstruction _, ThrowInstruction _ ->
+                listing.leave(builder -> builder.with(instruction), List.of());
             case StackInstruction _ when previous != null -> throw unsupported("a dropped or doubly assigned value");
-            case ExceptionCatch _ -> throw unsupported("try");
-            case Instruction other -> listing.add(builder -> builder.with(other));
-            default -> pushed = previous;
+            default -> listing.add(builder -> builder.with(instruction));
+        }
+    }
+
+    /** Turns to the variant's copy of a static field, which is a constant if it was set to the parameter. */
+    private void access(FieldInstruction field) {
+        String name = field.name().stringValue();
+        if (field.opcode() == Opcode.GETSTATIC && bodies.holdsParameter(field)) {
+            listing.push(variant.parameter(), TypeKind.INT);
+        } else {
+            listing.add(builder -> builder.fieldAccess(field.opcode(), variant.name(), name, field.typeSymbol()));
         }
     }
 
     private void store(StoreInstruction store, @Nullable ClassDesc abstractType) {
         List<TypeKind> kinds = abstractType == null ? List.of(store.typeKind()) : variant.flatten(abstractType);
         Variable old = variables.get(store.slot());
+        if (old == null && kinds.size() == 1 && listing.known(0) != null && body.stores(store.slot()) == 1) {
+            variables.put(store.slot(), new Variable(abstractType, kinds, List.of(listing.pop(TypeKind.INT))));
+            return;
+        }
         List<Local> parts = old != null && old.kinds.equals(kinds)
                 ? old.parts
                 : kinds.stream().map(Local::new).toList();
@@ -192,7 +187,7 @@ final class Expansion {
             new Expansion(variant.within(callee), bodies, listing, callee).expandInPlace();
             listing.moveToLine(line);
         } else if (call.owner().matches(Bodies.VARIANTS)) {
-            listing.add(builder -> builder.loadConstant(variant.parameter()));
+            listing.push(variant.parameter(), TypeKind.INT);
         }
         ClassDesc result = call.typeSymbol().returnType();
         pushed = Variant.isAbstract(result) ? result : null;
@@ -214,7 +209,8 @@ final class Expansion {
         List<SwitchCase> copies = cases.stream()
                 .map(original -> SwitchCase.of(original.caseValue(), relabel(original.target())))
                 .toList();
-        listing.add(builder -> builder.lookupswitch(target, copies));
+        List<Label> destinations = Stream.concat(Stream.of(target), copies.stream().map(SwitchCase::target)).toList();
+        listing.leave(builder -> builder.lookupswitch(target, copies), destinations);
     }
 
     private Variable variable(int slot) {

@@ -2,19 +2,23 @@ package dev.ladder.expander;
 
 import java.lang.classfile.CodeBuilder;
 import java.lang.classfile.Label;
+import java.lang.classfile.Opcode;
 import java.lang.classfile.TypeKind;
+import java.lang.constant.ConstantDesc;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A method body under construction. It keeps the code short, because HotSpot never compiles a method of over 8000
- * bytes: arguments are read from the caller's own locals, a store that only the next load reads is dropped, and slots
- * are reused.
+ * bytes: arguments are read from the caller's own locals, constants are folded, what they make unreachable is left
+ * out, a store that only the next load reads is dropped, and slots are reused.
  */
 final class Listing {
     private final CodeBuilder builder;
@@ -22,12 +26,20 @@ final class Listing {
     /** Loads that belong on top of the operand stack, but are not written yet. */
     private final List<Local> pending = new ArrayList<>();
 
+    /** Labels that a written jump leads to. */
+    private final Set<Label> targets = new HashSet<>();
+
+    private boolean reachable = true;
+    /** A forward jump that is not written yet, because it may turn out to skip nothing. */
+    private @Nullable Label heading;
+
     private int slots;
     private int line;
 
-    /** A variable, which gets its slot when the listing is written. */
+    /** A constant, or a variable, which gets its slot when the listing is written. */
     static final class Local {
         private final TypeKind kind;
+        private @Nullable ConstantDesc constant;
         private int uses;
         private int first = -1;
         private int last;
@@ -76,6 +88,20 @@ final class Listing {
         pending.add(local);
     }
 
+    void push(ConstantDesc constant, TypeKind kind) {
+        Local local = new Local(kind);
+        local.constant = constant;
+        pending.add(local);
+    }
+
+    /** Returns the operand so far below the top of the stack, if it is a known int. */
+    @Nullable
+    Integer known(int depth) {
+        return depth < pending.size() && pending.get(pending.size() - 1 - depth).constant instanceof Integer value
+                ? value
+                : null;
+    }
+
     void store(Local local) {
         append(storeStep(local));
     }
@@ -99,12 +125,45 @@ final class Listing {
         append(new Step(Action.OTHER, local, null, line, code -> code.iinc(local.slot, amount)));
     }
 
-    void bind(Label label) {
-        append(new Step(Action.BIND, null, label, line, code -> code.labelBinding(label)));
+    boolean isReachable() {
+        return reachable;
     }
 
-    void jump(Label target, Consumer<CodeBuilder> writer) {
-        append(new Step(Action.OTHER, null, target, line, writer));
+    /** Arrives at a label. As javac writes loops, only code that is reached from their start jumps back to it. */
+    void bind(Label label, boolean startsLoop) {
+        if (label.equals(heading)) {
+            heading = null;
+            reachable = true;
+        }
+        if (targets.contains(label) || (reachable && startsLoop)) {
+            writeHeading();
+            append(new Step(Action.BIND, null, label, line, code -> code.labelBinding(label)));
+            reachable = true;
+        }
+    }
+
+    void branch(Opcode condition, Label target) {
+        targets.add(target);
+        append(new Step(Action.OTHER, null, target, line, code -> code.branch(condition, target)));
+    }
+
+    void jump(Label target) {
+        heading = target;
+        reachable = false;
+    }
+
+    private void writeHeading() {
+        if (heading != null) {
+            branch(Opcode.GOTO, heading);
+            heading = null;
+        }
+    }
+
+    /** Adds a return, throw or switch, after which control goes to one of these labels if to any. */
+    void leave(Consumer<CodeBuilder> writer, List<Label> destinations) {
+        add(writer);
+        targets.addAll(destinations);
+        reachable = false;
     }
 
     void add(Consumer<CodeBuilder> writer) {
@@ -112,6 +171,9 @@ final class Listing {
     }
 
     private Step loadStep(Local local) {
+        if (local.constant instanceof ConstantDesc constant) {
+            return new Step(Action.OTHER, null, null, line, code -> code.loadConstant(constant));
+        }
         return new Step(Action.LOAD, local, null, line, code -> code.loadLocal(local.kind, local.slot));
     }
 
@@ -126,6 +188,7 @@ final class Listing {
     }
 
     void write() {
+        writeHeading();
         List<Step> kept = withoutRoundTrips();
         assignSlots(lifetimes(kept));
         int written = 0;

@@ -15,7 +15,7 @@ import dev.ladder.internal.memory.Memory;
  * Dense kernels with adjacent rows of one system in the lanes. They are left-looking, so all but the triangles that
  * fit one pack is a tiled product. Rows of padding are computed too, but never read into other rows.
  */
-@Template(parameters = {0, 16, 24, 32, 40, 48, 64, 68, 72})
+@Template(parameters = {0, 8, 16, 24, 32, 36, 40, 48, 56, 64, 68, 72, 80})
 final class TiledTemplate implements DenseKernel {
     /** The leading dimension of every block. As a constant, it takes the bounds checks and address sums out of loops. */
     @Inline

@@ -1,0 +1,48 @@
+package dev.ladder.contract.context;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+/**
+ * What first solves load in a new JVM. The JDK itself uses {@code java.lang.classfile} to resolve the vector module and
+ * to set up memory segments, so only a solve that needs neither can show that Ladder loads nothing from it.
+ */
+class ClassLoadingTest {
+    @Test
+    void withoutTheVectorModuleNoVectorClassIsLoaded() throws Exception {
+        List<String> log = firstSolves();
+        assertThat(log).noneMatch(line -> line.matches("(jdk.incubator|dev.ladder\\S*\\$\\w+\\d(Two)?Vector).*"));
+        assertThat(log.subList(0, log.indexOf("tridiagonal")))
+                .anyMatch(line -> line.contains("$Float64Scalar"))
+                .noneMatch(line -> line.startsWith("java.lang.classfile"));
+    }
+
+    @Test
+    void onlyTheVariantsInUseAreLoaded() throws Exception {
+        assertThat(firstSolves("--add-modules=jdk.incubator.vector"))
+                .filteredOn(line -> line.matches("dev.ladder\\S*\\$(Float|Complex)\\d+.*"))
+                .anyMatch(line -> line.contains("$Float64Vector"))
+                .allMatch(line -> line.contains("$Float64") && !line.contains("Anywhere"));
+    }
+
+    /** Returns the program's output among the names of the classes, having checked that Ladder made none. */
+    private static List<String> firstSolves(String... flags) throws Exception {
+        List<String> command = new ArrayList<>(List.of(flags));
+        command.addFirst(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+        command.addAll(List.of(
+                "-Xlog:class+load::none", "-cp", System.getProperty("java.class.path"), FirstSolves.class.getName()));
+        Process jvm = new ProcessBuilder(command).redirectErrorStream(true).start();
+        List<String> log = jvm.inputReader().lines().toList();
+        assertThat(jvm.waitFor()).as(String.join("\n", log.subList(log.size() - 20, log.size()))).isZero();
+        assertThat(log)
+                .filteredOn(line -> line.startsWith("dev.ladder"))
+                .isNotEmpty()
+                .allMatch(line -> line.contains(" source: file:"));
+        assertThat(log).noneMatch(line -> line.startsWith("java.lang.runtime."));
+        return log;
+    }
+}
