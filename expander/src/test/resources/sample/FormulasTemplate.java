@@ -8,7 +8,9 @@ import dev.ladder.internal.cpu.arithmetic.Value;
 import dev.ladder.internal.cpu.runtime.Variants;
 import dev.ladder.internal.memory.Memory;
 
-@Template(anyMemory = true, parameters = {0, 1, 2, 3, 4, 5})
+@Template(
+        anyMemory = true,
+        parameters = {0, 1, 2, 3, 4, 5})
 public final class FormulasTemplate implements Formulas {
     public static final Variants<Formulas> VARIANTS = Variants.of(FormulasTemplate.class);
 

@@ -21,8 +21,8 @@ import java.util.Set;
  */
 record Body(List<CodeElement> code, Set<Label> loops, Map<Integer, Integer> storesBySlot) {
     static Body of(MethodModel method) {
-        Body body = new Body(
-                method.code().map(CodeModel::elementList).orElse(List.of()), new HashSet<>(), new HashMap<>());
+        Body body =
+                new Body(method.code().map(CodeModel::elementList).orElse(List.of()), new HashSet<>(), new HashMap<>());
         Set<Label> passed = new HashSet<>();
         for (CodeElement element : body.code) {
             switch (element) {

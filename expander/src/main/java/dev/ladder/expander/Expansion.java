@@ -114,10 +114,11 @@ final class Expansion {
 
     private void translate(CodeElement element) {
         switch (element) {
-            case LabelTarget target -> listing.bind(relabel(target.label()), body.loops().contains(target.label()));
+            case LabelTarget target ->
+                listing.bind(relabel(target.label()), body.loops().contains(target.label()));
             // A class has one source file, so code from another keeps the line of its call.
-            case LineNumber number when Classes.owner(method).equals(variant.template()) ->
-                listing.moveToLine(number.line());
+            case LineNumber number
+            when Classes.owner(method).equals(variant.template()) -> listing.moveToLine(number.line());
             case ExceptionCatch _ -> throw unsupported("try");
             case Instruction instruction when listing.isReachable() -> execute(instruction);
             default -> {}
@@ -209,7 +210,9 @@ final class Expansion {
         List<SwitchCase> copies = cases.stream()
                 .map(original -> SwitchCase.of(original.caseValue(), relabel(original.target())))
                 .toList();
-        List<Label> destinations = Stream.concat(Stream.of(target), copies.stream().map(SwitchCase::target)).toList();
+        List<Label> destinations = Stream.concat(
+                        Stream.of(target), copies.stream().map(SwitchCase::target))
+                .toList();
         listing.leave(builder -> builder.lookupswitch(target, copies), destinations);
     }
 

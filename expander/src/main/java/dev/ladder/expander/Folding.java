@@ -43,12 +43,11 @@ final class Folding {
 
     /** Adds a branch, or its outcome if that is known. */
     static void branch(Opcode condition, Label target, Listing listing) {
-        int operands =
-                switch (condition) {
-                    case IFEQ, IFNE, IFLT, IFGE, IFGT, IFLE -> 1;
-                    case IF_ICMPEQ, IF_ICMPNE, IF_ICMPLT, IF_ICMPGE, IF_ICMPGT, IF_ICMPLE -> 2;
-                    default -> 0;
-                };
+        int operands = switch (condition) {
+            case IFEQ, IFNE, IFLT, IFGE, IFGT, IFLE -> 1;
+            case IF_ICMPEQ, IF_ICMPNE, IF_ICMPLT, IF_ICMPGE, IF_ICMPGT, IF_ICMPLE -> 2;
+            default -> 0;
+        };
         Integer left = operands == 0 ? null : listing.known(operands - 1);
         Integer right = operands == 2 ? listing.known(0) : Integer.valueOf(0);
         if (condition == Opcode.GOTO) {

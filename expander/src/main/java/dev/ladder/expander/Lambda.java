@@ -55,7 +55,9 @@ record Lambda(ClassDesc name, InvokeDynamicInstruction site) {
                     CLASS_INIT_NAME,
                     MTD_void,
                     ACC_STATIC,
-                    code -> construct(code, constructor).putstatic(name, ONLY, name).return_());
+                    code -> construct(code, constructor)
+                            .putstatic(name, ONLY, name)
+                            .return_());
         }
         builder.withMethodBody(
                 FACTORY,
@@ -78,7 +80,8 @@ record Lambda(ClassDesc name, InvokeDynamicInstruction site) {
     private void forward(CodeBuilder code) {
         List<ClassDesc> captured = site.typeSymbol().parameterList();
         MethodTypeDesc erased = (MethodTypeDesc) site.bootstrapArgs().get(0);
-        DirectMethodHandleDesc target = (DirectMethodHandleDesc) site.bootstrapArgs().get(1);
+        DirectMethodHandleDesc target =
+                (DirectMethodHandleDesc) site.bootstrapArgs().get(1);
         MethodTypeDesc actual = (MethodTypeDesc) site.bootstrapArgs().get(2);
         MethodTypeDesc wanted = target.invocationType();
         if (target.kind() == DirectMethodHandleDesc.Kind.CONSTRUCTOR) {
@@ -92,12 +95,11 @@ record Lambda(ClassDesc name, InvokeDynamicInstruction site) {
             convert(code, erased.parameterType(i), actual.parameterType(i));
             convert(code, actual.parameterType(i), wanted.parameterType(captured.size() + i));
         }
-        Opcode opcode =
-                switch (target.kind()) {
-                    case STATIC, INTERFACE_STATIC -> Opcode.INVOKESTATIC;
-                    case CONSTRUCTOR -> Opcode.INVOKESPECIAL;
-                    default -> target.isOwnerInterface() ? Opcode.INVOKEINTERFACE : Opcode.INVOKEVIRTUAL;
-                };
+        Opcode opcode = switch (target.kind()) {
+            case STATIC, INTERFACE_STATIC -> Opcode.INVOKESTATIC;
+            case CONSTRUCTOR -> Opcode.INVOKESPECIAL;
+            default -> target.isOwnerInterface() ? Opcode.INVOKEINTERFACE : Opcode.INVOKEVIRTUAL;
+        };
         MethodTypeDesc type = MethodTypeDesc.ofDescriptor(target.lookupDescriptor());
         code.invoke(opcode, target.owner(), target.methodName(), type, target.isOwnerInterface());
         if (!erased.returnType().equals(CD_void)) {

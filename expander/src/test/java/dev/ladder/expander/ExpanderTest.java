@@ -14,8 +14,7 @@ import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 
 class ExpanderTest {
-    private static final String HEAD =
-            """
+    private static final String HEAD = """
             package sample;
             import dev.ladder.internal.cpu.arithmetic.*;
             import dev.ladder.internal.cpu.runtime.Variants;
@@ -42,7 +41,8 @@ class ExpanderTest {
     @Test
     void aRebuildLeavesOnlyTheDeclaredVariants() throws IOException {
         build("@Template(anyMemory = true) class Kernel {}");
-        assertThat(folder.resolve("classes/sample/Kernel$Float32VectorAnywhere.class")).exists();
+        assertThat(folder.resolve("classes/sample/Kernel$Float32VectorAnywhere.class"))
+                .exists();
         build("@Template(widest = Template.Width.SCALAR) class Kernel {}");
         assertThat(folder.resolve("classes/sample").toFile().list())
                 .containsExactlyInAnyOrder(

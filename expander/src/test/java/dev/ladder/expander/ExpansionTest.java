@@ -104,7 +104,8 @@ class ExpansionTest {
     @Test
     void foldingChangesNoResult() throws Exception {
         Method unfolded = template.getMethod("mix", int.class, int.class);
-        assertThatThrownBy(() -> table.withParameter(2, 2 * lanes(ElementType.FLOAT64, true), ElementType.FLOAT64, true))
+        assertThatThrownBy(
+                        () -> table.withParameter(2, 2 * lanes(ElementType.FLOAT64, true), ElementType.FLOAT64, true))
                 .hasMessageContaining("@Template");
         for (int parameter = 0; parameter <= 6; parameter++) {
             Formulas kernel = (Formulas) table.withParameter(parameter, 1, ElementType.FLOAT64, true);
@@ -118,9 +119,13 @@ class ExpansionTest {
     @ParameterizedTest
     @MethodSource("variants")
     void aStackTraceNamesTheTemplatesLine(ElementType<?> type, Formulas kernel) {
-        long line = source.substring(0, source.indexOf("The line of the call")).lines().count();
-        assertThat(catchThrowable(() -> kernel.first(memory(type, i -> i), LENGTH)).getStackTrace())
-                .filteredOn(frame -> frame.getClassName().equals(kernel.getClass().getName()))
+        long line = source.substring(0, source.indexOf("The line of the call"))
+                .lines()
+                .count();
+        assertThat(catchThrowable(() -> kernel.first(memory(type, i -> i), LENGTH))
+                        .getStackTrace())
+                .filteredOn(
+                        frame -> frame.getClassName().equals(kernel.getClass().getName()))
                 .singleElement()
                 .asString()
                 .endsWith(".first(FormulasTemplate.java:" + line + ")");

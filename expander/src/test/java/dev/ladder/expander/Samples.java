@@ -29,7 +29,16 @@ final class Samples {
         Path output = folder.resolve("javac");
         ByteArrayOutputStream errors = new ByteArrayOutputStream();
         int exit = ToolProvider.getSystemJavaCompiler()
-                .run(null, errors, errors, "-XDstringConcat=inline", "-cp", classPath, "-d", output.toString(), file.toString());
+                .run(
+                        null,
+                        errors,
+                        errors,
+                        "-XDstringConcat=inline",
+                        "-cp",
+                        classPath,
+                        "-d",
+                        output.toString(),
+                        file.toString());
         assertThat(exit).as(errors.toString()).isZero();
         return loader(output);
     }

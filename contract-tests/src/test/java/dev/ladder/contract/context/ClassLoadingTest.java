@@ -37,7 +37,9 @@ class ClassLoadingTest {
                 "-Xlog:class+load::none", "-cp", System.getProperty("java.class.path"), FirstSolves.class.getName()));
         Process jvm = new ProcessBuilder(command).redirectErrorStream(true).start();
         List<String> log = jvm.inputReader().lines().toList();
-        assertThat(jvm.waitFor()).as(String.join("\n", log.subList(log.size() - 20, log.size()))).isZero();
+        assertThat(jvm.waitFor())
+                .as(String.join("\n", log.subList(log.size() - 20, log.size())))
+                .isZero();
         assertThat(log)
                 .filteredOn(line -> line.startsWith("dev.ladder"))
                 .isNotEmpty()
