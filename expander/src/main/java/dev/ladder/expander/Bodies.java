@@ -28,9 +28,9 @@ final class Bodies {
     private static final ClassFile PARSER = ClassFile.of(ClassFile.DebugElementsOption.DROP_DEBUG);
 
     private final Map<String, ClassModel> classes = new HashMap<>();
-    private final Map<MethodModel, Body> bodies = new IdentityHashMap<>();
-    private final Map<MemberRefEntry, Optional<MethodModel>> callees = new IdentityHashMap<>();
-    private final Map<MethodModel, Boolean> expanded = new IdentityHashMap<>();
+    private final IdentityHashMap<MethodModel, Body> bodies = new IdentityHashMap<>();
+    private final IdentityHashMap<MemberRefEntry, Optional<MethodModel>> callees = new IdentityHashMap<>();
+    private final IdentityHashMap<MethodModel, Boolean> expanded = new IdentityHashMap<>();
 
     Bodies(Classes compiled) {
         for (String name : compiled.names()) {
@@ -86,12 +86,13 @@ final class Bodies {
 
     /** Returns whether a method has a meaning only within a variant. */
     boolean needsVariant(MethodModel method) {
-        return isVocabulary(method)
-                || code(method).stream()
-                        .anyMatch(element -> element instanceof InvokeInstruction call
-                                && callee(call) instanceof MethodModel callee
-                                && isExpanded(callee)
-                                && needsVariant(callee));
+        for (CodeElement element : code(method)) {
+            MethodModel callee = element instanceof InvokeInstruction call ? callee(call) : null;
+            if (callee != null && isExpanded(callee) && needsVariant(callee)) {
+                return true;
+            }
+        }
+        return isVocabulary(method);
     }
 
     private static boolean isVocabulary(MethodModel method) {

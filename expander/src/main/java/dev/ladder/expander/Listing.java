@@ -171,7 +171,8 @@ final class Listing {
     }
 
     private Step loadStep(Local local) {
-        if (local.constant instanceof ConstantDesc constant) {
+        ConstantDesc constant = local.constant;
+        if (constant != null) {
             return new Step(Action.OTHER, null, null, line, code -> code.loadConstant(constant));
         }
         return new Step(Action.LOAD, local, null, line, code -> code.loadLocal(local.kind, local.slot));

@@ -15,6 +15,7 @@ public abstract class Variants<K> {
     protected Variants() {}
 
     /** Takes a class literal. The build replaces the call by the template's own table. */
+    @SuppressWarnings("DoNotCallSuggester")
     public static <K> Variants<K> of(Class<? extends K> template) {
         throw new IllegalStateException(template.getName() + " was compiled but not expanded; run ./build");
     }
