@@ -6,7 +6,10 @@ import dev.ladder.internal.cpu.runtime.Variants;
 interface CheckKernel {
     Variants<CheckKernel> VARIANTS = Variants.of(CheckTemplate.class);
 
-    /** Finds for each row of block row k the power of two that brings its largest size into [1, 2). */
+    /**
+     * Finds for each row of block row k the power of two that brings its largest size into [1, 2). Where that would make
+     * an entry underflow, or the row is near overflow, the scale is NaN, which fails every check.
+     */
     void findScales(BlockRows rows, int k, BlockCursor scales);
 
     void scale(BlockCursor x, BlockCursor scales, int from, int to);

@@ -1,5 +1,6 @@
 package dev.ladder.internal.cpu.block;
 
+import dev.ladder.internal.cpu.arithmetic.Mask;
 import dev.ladder.internal.cpu.arithmetic.Real;
 import dev.ladder.internal.cpu.arithmetic.Template;
 import dev.ladder.internal.cpu.arithmetic.Value;
@@ -16,22 +17,34 @@ final class CheckTemplate implements CheckKernel {
         int middle = blocks.position(k);
         int right = rows.right(k);
         int width = blocks.size * blocks.ld;
+        Real smallest = Real.of(Real.bytes() == Float.BYTES ? Float.MIN_NORMAL : Double.MIN_NORMAL);
         for (int i = 0; i != blocks.height; i += Value.lanes()) {
-            Real largest = Real.of(Real.bytes() == Float.BYTES ? Float.MIN_NORMAL : Double.MIN_NORMAL);
+            Real largest = smallest;
+            Real least = Real.of(Double.POSITIVE_INFINITY);
             for (int at = i; at != i + width; at += blocks.ld) {
-                Real size = Value.loadPack(memory, left + at).magnitude();
-                size = size.larger(Value.loadPack(memory, middle + at).magnitude());
-                size = size.larger(Value.loadPack(memory, right + at).magnitude());
-                largest = largest.larger(size);
+                Real a = Value.loadPack(memory, left + at).magnitude();
+                Real b = Value.loadPack(memory, middle + at).magnitude();
+                Real c = Value.loadPack(memory, right + at).magnitude();
+                largest = largest.larger(a.larger(b).larger(c));
+                least = smaller(least, smaller(smaller(unlessZero(a), unlessZero(b)), unlessZero(c)));
             }
-            Value.of(Real.of(1).dividedBy(leadingBit(largest)), Real.of(0))
+            Real scale = Real.of(1).dividedBy(leadingBit(largest));
+            Mask inexact = scale.lessThan(Real.of(1)).and(least.times(scale).lessThan(smallest));
+            Value.of(scale.blend(Real.of(Double.NaN), inexact), Real.of(0))
                     .storePack(scales.memory, scales.position(k) + i);
         }
     }
 
+    private static Real unlessZero(Real size) {
+        return size.blend(Real.of(Double.POSITIVE_INFINITY), size.equalTo(Real.of(0)));
+    }
+
+    private static Real smaller(Real a, Real b) {
+        return a.blend(b, b.lessThan(a));
+    }
+
     /**
-     * Returns the unit in the first place (Rump, Ultimately fast accurate summation, 2009). Near overflow it is NaN,
-     * which fails every check.
+     * Returns the unit in the first place (Rump, Ultimately fast accurate summation, 2009). Near overflow it is NaN.
      */
     private static Real leadingBit(Real size) {
         double epsilon = Real.bytes() == Float.BYTES ? 0x1p-23 : 0x1p-52;

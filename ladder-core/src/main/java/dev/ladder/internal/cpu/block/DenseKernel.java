@@ -10,11 +10,11 @@ interface DenseKernel {
 
     /**
      * Overwrites a block, and the one below it if there is one, with the factors of a = L U. Returns true only if no
-     * entry was larger than its pivot, so that {@link #factorWithExchanges} would have done the same.
+     * entry exceeded the threshold, so that {@link #factorWithExchanges} would have done the same.
      */
     boolean factor(BlockCursor a, Pivots pivots);
 
-    /** The same for P a = L U, where each pivot is the first of the largest entries. */
+    /** The same for P a = L U, where the first of the largest entries takes the pivot if it exceeds the threshold. */
     void factorWithExchanges(BlockCursor a, Pivots pivots);
 
     /** x = P x, where x has a block below it if the factored block had. */

@@ -8,6 +8,9 @@ import dev.ladder.internal.memory.Memory;
 
 /** Steps that both dense templates expand. */
 final class Entries {
+    /** A row keeps its pivot unless an entry is over this many times larger, which spares most definite matrices. */
+    static final double THRESHOLD = 2;
+
     private Entries() {}
 
     /** Returns a / pivot. The correction makes a real quotient exact if it is representable (Markstein, 1990). */
@@ -38,11 +41,11 @@ final class Entries {
     }
 
     /**
-     * Returns where a multiplier proves that its entry was no larger than the pivot, so that no exchange was due. The
+     * Returns where a multiplier proves that its entry was within the threshold, so that no exchange was due. The
      * size of a complex number is up to sqrt(2) times its modulus.
      */
     static Mask isSmall(Value multiplier) {
-        return multiplier.magnitude().lessThan(Real.of(Value.parts() == 1 ? 1 : 0.7));
+        return multiplier.magnitude().lessThan(Real.of(Value.parts() == 1 ? THRESHOLD : 0.7 * THRESHOLD));
     }
 
     /** Returns the lanes that are not padding in the pack that starts i scalars down a block. */

@@ -132,7 +132,7 @@ final class PerLaneTemplate implements DenseKernel {
 
     private static void choosePivots(BlockCursor a, int p, Pivots pivots) {
         int rows = a.below < 0 ? SIZE : 2 * SIZE;
-        Real best = entry(a, p, p).magnitude();
+        Real best = entry(a, p, p).magnitude().times(Real.of(Entries.THRESHOLD));
         Real chosen = Real.of(p);
         for (int i = p + 1; i < rows; i++) {
             Real candidate = entry(a, i, p).magnitude();
@@ -140,9 +140,10 @@ final class PerLaneTemplate implements DenseKernel {
             best = best.blend(candidate, better);
             chosen = chosen.blend(Real.of(i), better);
         }
+        chosen.store(pivots.candidates, 0);
         for (long rest = Real.of(p).lessThan(chosen).bits(); rest != 0; rest &= rest - 1) {
             int lane = Long.numberOfTrailingZeros(rest);
-            int row = (int) chosen.lane(lane);
+            int row = (int) Real.read(pivots.candidates, lane);
             pivots.choose(p, lane, row);
             swapRows(a, lane, p, row);
         }

@@ -1,7 +1,7 @@
 package dev.ladder.internal.cpu.block;
 
 /**
- * LU with partial pivoting, after each row is scaled by a power of two to a largest entry near 1. Block column k has
+ * LU with threshold pivoting, after each row is scaled by a power of two to a largest entry near 1. Block column k has
  * entries in block rows k and k + 1 only, so pivots are sought there. If one comes from the row below, U gains a block
  * (k, k + 2), kept in {@code fill}.
  *

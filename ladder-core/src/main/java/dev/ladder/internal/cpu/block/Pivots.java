@@ -1,6 +1,8 @@
 package dev.ladder.internal.cpu.block;
 
 import dev.ladder.internal.backend.Codes;
+import dev.ladder.internal.cpu.runtime.Scratch;
+import dev.ladder.internal.memory.Memory;
 import java.util.Arrays;
 
 /**
@@ -16,6 +18,9 @@ final class Pivots {
 
     final int[] codes;
 
+    /** Two vectors of reals, through which a search reads its lanes. Taking them from registers can box vectors. */
+    final Memory candidates;
+
     private final int size;
     private final int members;
     private int[] rows = {};
@@ -30,6 +35,7 @@ final class Pivots {
         this.size = packing.size();
         this.members = packing.members();
         this.codes = new int[members];
+        this.candidates = Scratch.newMemory(packing.type().realType(), 2L * packing.lanes());
     }
 
     static long length(Packing packing, int blocks) {

@@ -111,7 +111,7 @@ final class TiledTemplate implements DenseKernel {
 
     private static void choosePivot(BlockCursor a, int p, Pivots pivots) {
         int rows = a.below < 0 ? a.height : 2 * a.height;
-        Real sizes = Entries.broadcast(a.memory, a.at + p * ld(a), p).magnitude();
+        Real sizes = Entries.broadcast(a.memory, a.at + p * ld(a), p).magnitude().times(Real.of(Entries.THRESHOLD));
         Real chosen = Real.of(p);
         for (int i = (p + 1) & -Value.lanes(); i < rows; i += Value.lanes()) {
             Real row = Real.laneNumbers().plus(Real.of(i < a.height ? i : i - a.height + a.size));
@@ -121,12 +121,14 @@ final class TiledTemplate implements DenseKernel {
             sizes = sizes.blend(candidate, better);
             chosen = chosen.blend(row, better);
         }
+        chosen.store(pivots.candidates, 0);
+        sizes.store(pivots.candidates, Real.lanes());
         int row = p;
         double best = -1;
         for (long rest = Real.of(p).lessThan(chosen).bits(); rest != 0; rest &= rest - 1) {
             int lane = Long.numberOfTrailingZeros(rest);
-            double size = sizes.lane(lane);
-            int candidate = (int) chosen.lane(lane);
+            double size = Real.read(pivots.candidates, Real.lanes() + lane);
+            int candidate = (int) Real.read(pivots.candidates, lane);
             if (size > best || (size == best && candidate < row)) {
                 best = size;
                 row = candidate;
