@@ -14,12 +14,13 @@ import java.util.List;
 import java.util.SplittableRandom;
 import java.util.function.UnaryOperator;
 
-/** A strided batch of diagonally dominant systems, each with one right-hand side in {@code x}. */
+/** A strided batch of systems, each with one right-hand side in {@code x}. */
 record BlockProblem<T extends Scalar>(
         int size, int blocks, int count, Buffer<T> lower, Buffer<T> diagonal, Buffer<T> upper, Buffer<T> x)
         implements AutoCloseable {
     static final int BLOCKS = 64;
 
+    /** Returns strictly dominant systems. */
     static <T extends Scalar> BlockProblem<T> of(ElementType<T> type, int size, int blocks, int count) {
         SplittableRandom random = new SplittableRandom(size);
         int area = size * size;

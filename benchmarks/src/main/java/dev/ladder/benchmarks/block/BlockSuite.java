@@ -22,6 +22,7 @@ import java.util.Optional;
 
 /** Factor and solve on one thread, against loops of LAPACK calls and against MKL's compact routines. */
 public final class BlockSuite implements Suite {
+    private static final List<Integer> SIZES = List.of(4, 8, 32, 64);
     private static final int DIAGONAL_BYTES = 1 << 22;
     private static final int LARGEST_COMPACT = 8;
 
@@ -33,24 +34,41 @@ public final class BlockSuite implements Suite {
     public void run(Report report) {
         report.table(
                 "Block tridiagonal",
-                "One thread; time per system of 64 blocks, in a strided batch of about 12 MiB. The loops are of getrf,"
+                "One thread; time per system of 64 blocks, in a strided batch of about 12 MiB, dominant unless named"
+                        + " otherwise. The loops are of getrf,"
                         + " getrs and gemm, less the cost of calling them from Java. The compact routines pack the"
                         + " blocks and unpack only the solution, as Ladder's one call does.");
         for (ElementType<? extends Scalar> type : Samples.TYPES) {
-            for (int size : new int[] {4, 8, 32, 64}) {
-                measure(report, type, size);
+            for (int size : SIZES) {
+                measureDominant(report, type, size);
+            }
+        }
+        for (CheckedKind kind : CheckedKind.values()) {
+            for (int size : SIZES) {
+                String work = "nb = " + size + ", " + ElementType.FLOAT64 + ", " + kind.label;
+                if (report.wants(work)) {
+                    var problem = kind.problem(size, BlockProblem.BLOCKS, count(ElementType.FLOAT64, size));
+                    measure(report, work, problem, List.of(Way.PIVOTED), kind.epsilons);
+                }
             }
         }
     }
 
-    private static <T extends Scalar> void measure(Report report, ElementType<T> type, int size) {
+    private static int count(ElementType<?> type, int size) {
+        return Math.max(1, DIAGONAL_BYTES / (size * size * BlockProblem.BLOCKS * type.bytes()));
+    }
+
+    private static <T extends Scalar> void measureDominant(Report report, ElementType<T> type, int size) {
         String work = "nb = " + size + ", " + type;
-        if (!report.wants(work)) {
-            return;
+        if (report.wants(work)) {
+            List<Way> ways = type.equals(ElementType.FLOAT64) ? List.of(Way.values()) : List.of(Way.UNPIVOTED);
+            measure(report, work, BlockProblem.of(type, size, BlockProblem.BLOCKS, count(type, size)), ways, 64);
         }
-        int count = Math.max(1, DIAGONAL_BYTES / (size * size * BlockProblem.BLOCKS * type.bytes()));
-        BlockProblem<T> original = BlockProblem.of(type, size, BlockProblem.BLOCKS, count);
-        List<Way> ways = type.equals(ElementType.FLOAT64) ? List.of(Way.values()) : List.of(Way.UNPIVOTED);
+    }
+
+    private static <T extends Scalar> void measure(
+            Report report, String work, BlockProblem<T> original, List<Way> ways, double epsilons) {
+        int count = original.count();
         try (Arena arena = Arena.ofConfined();
                 Context context = Context.cpu(1);
                 BatchStatus status = context.newStatus(count)) {
@@ -60,16 +78,18 @@ public final class BlockSuite implements Suite {
             Buffer<T> solution = context.copyOf(ours.x());
             List<Candidate> candidates = new ArrayList<>();
             for (Way way : ways) {
-                candidates.add(checked(way.label, ours.call(way, context, status), ours, original, solution));
+                candidates.add(checked(way.label, ours.call(way, context, status), ours, original, solution, epsilons));
             }
             List<NativeLibrary> libraries = Blas.all();
             for (NativeLibrary blas : libraries) {
-                candidates.add(checked(blas.name(), new LapackLoop(blas, arena, theirs), theirs, original, solution));
+                candidates.add(checked(
+                        blas.name(), new LapackLoop(blas, arena, theirs), theirs, original, solution, epsilons));
             }
             candidates.add(Candidate.of(IDLE.name(), new LapackLoop(IDLE, arena, theirs)));
-            Optional<NativeLibrary> compact = Blas.mkl().filter(_ -> size <= LARGEST_COMPACT);
+            Optional<NativeLibrary> compact =
+                    Blas.mkl().filter(_ -> original.size() <= LARGEST_COMPACT && ways.contains(Way.UNPIVOTED));
             compact.ifPresent(mkl -> candidates.add(
-                    checked("MKL compact", new CompactLoop(mkl, arena, theirs), theirs, original, solution)));
+                    checked("MKL compact", new CompactLoop(mkl, arena, theirs), theirs, original, solution, epsilons)));
 
             List<Timing> timings = Race.run(candidates).stream()
                     .map(timing -> timing.per(count))
@@ -90,10 +110,15 @@ public final class BlockSuite implements Suite {
     }
 
     private static <T extends Scalar> Candidate checked(
-            String name, Runnable call, BlockProblem<T> problem, BlockProblem<T> original, Buffer<T> solution) {
+            String name,
+            Runnable call,
+            BlockProblem<T> problem,
+            BlockProblem<T> original,
+            Buffer<T> solution,
+            double epsilons) {
         problem.restore(original);
         call.run();
-        Samples.requireClose(name, problem.x(), solution, 64);
+        Samples.requireClose(name, problem.x(), solution, epsilons);
         return new Candidate(name, () -> problem.restore(original), call);
     }
 }

@@ -111,7 +111,8 @@ final class TiledTemplate implements DenseKernel {
 
     private static void choosePivot(BlockCursor a, int p, Pivots pivots) {
         int rows = a.below < 0 ? a.height : 2 * a.height;
-        Real sizes = Entries.broadcast(a.memory, a.at + p * ld(a), p).magnitude().times(Real.of(Entries.THRESHOLD));
+        Real sizes =
+                Entries.broadcast(a.memory, a.at + p * ld(a), p).magnitude().times(Real.of(Entries.THRESHOLD));
         Real chosen = Real.of(p);
         for (int i = (p + 1) & -Value.lanes(); i < rows; i += Value.lanes()) {
             Real row = Real.laneNumbers().plus(Real.of(i < a.height ? i : i - a.height + a.size));
