@@ -16,12 +16,18 @@ import java.util.stream.IntStream;
 
 /**
  * Solves the DC power flow for the loss of each line, as one batch. A lost line's entries become stored zeros, so all
- * cases share a pattern. Line k joins bus {@code from[k]} to bus {@code to[k]} with susceptance 1; bus 0 is the slack.
+ * cases share a pattern. Line k joins bus {@code from[k]} to bus {@code to[k]} with susceptance 1 / {@code
+ * reactances[k]}; bus 0 is the slack. A loss that splits the grid leaves a singular matrix, which the status reports.
  */
-public record OutageSweep(int buses, int[] from, int[] to) {
+public record OutageSweep(int buses, int[] from, int[] to, double[] reactances) {
+    /** Gives every line a reactance of 1. */
+    public OutageSweep(int buses, int[] from, int[] to) {
+        this(buses, from, to, Arrays.stream(from).mapToDouble(_ -> 1).toArray());
+    }
+
     /** Prints the angles of a triangle with a spur. */
     public static void main(String[] arguments) {
-        new OutageSweep(4, new int[] {0, 1, 2, 2}, new int[] {1, 2, 0, 3})
+        new OutageSweep(4, new int[] {0, 1, 2, 2}, new int[] {1, 2, 0, 3}, new double[] {0.03, 0.11, 0.07, 0.013})
                 .angles(new double[] {0, 0, 0, 1})
                 .forEach(angles ->
                         System.out.println(angles.map(Arrays::toString).orElse("islanded")));
@@ -61,11 +67,12 @@ public record OutageSweep(int buses, int[] from, int[] to) {
         return SparsePattern.ofTriplets(buses, buses, rows, columns);
     }
 
+    /** The lost line is left out. Subtracting it from sums would leave their rounding errors as a path to ground. */
     private double[] values(int lost) {
         double[] values = new double[4 * from.length + 1];
         for (int line = 0; line < from.length; line++) {
-            double inFromRow = line == lost || from[line] == 0 ? 0 : 1;
-            double inToRow = line == lost || to[line] == 0 ? 0 : 1;
+            double inFromRow = line == lost || from[line] == 0 ? 0 : 1 / reactances[line];
+            double inToRow = line == lost || to[line] == 0 ? 0 : 1 / reactances[line];
             System.arraycopy(new double[] {inFromRow, inToRow, -inFromRow, -inToRow}, 0, values, 4 * line, 4);
         }
         values[values.length - 1] = 1;

@@ -47,6 +47,18 @@ class ExamplesTest {
     }
 
     @Test
+    void anIslandIsFoundWhateverItsReactances() {
+        // Two triangles, joined by line 3.
+        int[] from = {0, 1, 2, 2, 3, 4, 5};
+        int[] to = {1, 2, 0, 3, 4, 5, 3};
+        double[] reactances = {0.031, 0.17, 0.0043, 0.29, 0.00071, 0.053, 0.11};
+        List<Optional<double[]>> angles =
+                new OutageSweep(6, from, to, reactances).angles(new double[] {0, 0, 0, 1, 0, 0});
+        assertThat(angles).map(Optional::isEmpty).containsExactly(false, false, false, true, false, false, false);
+        assertThat(angles.getFirst().orElseThrow()[3]).isCloseTo(0.0043 + 0.29, within(1e-13));
+    }
+
+    @Test
     void aStiffSmootherFitsTheLeastSquaresLine() {
         // The line through these points is 0.02 + 1.01 t.
         double[] states = new TrackSmoother(1e7).smooth(new double[] {0.1, 0.8, 2.3, 2.9, 4.1});

@@ -8,7 +8,8 @@ import dev.ladder.data.Transpose;
 import dev.ladder.internal.backend.Backend;
 import dev.ladder.internal.backend.FixedPivotFactors;
 import dev.ladder.internal.cpu.runtime.Operands;
-import dev.ladder.internal.cpu.sparse.HostFactorization;
+import dev.ladder.internal.cpu.sparse.Breakdown;
+import dev.ladder.internal.pivoting.sparse.HostFactorization;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -17,7 +18,7 @@ final class DeviceEngine<T> implements Engine<T> {
     private final Backend backend;
     private final ElementType<T> type;
     private final HostFactorization host;
-    private final Verdicts verdict;
+    private final int[] verdict = new int[1];
     private final Buffer<T> uploadedValues;
     private @Nullable FixedPivotFactors<T> device;
     private @Nullable Verdicts spareVerdicts;
@@ -34,7 +35,6 @@ final class DeviceEngine<T> implements Engine<T> {
         this.backend = backend;
         this.type = type;
         this.host = host;
-        verdict = new Verdicts(backend, 1);
         uploadedValues = backend.allocate(type, entries);
     }
 
@@ -42,9 +42,11 @@ final class DeviceEngine<T> implements Engine<T> {
     public boolean factor(Buffer<T> values, PivotPolicy policy) {
         Operand<T> operand = values.as(Layout.vector((int) values.length()));
         hostIsCurrent = false;
-        if (policy == PivotPolicy.IF_STALE && sharesPivots && factorOnDevice(operand)) {
+        if (policy == PivotPolicy.IF_STALE && sharesPivots && !host.hasFoundPivots() && factorOnDevice(operand)) {
             return false;
         }
+        // Should the host fail, its pivots may have changed all the same.
+        sharesPivots &= !host.hasFoundPivots();
         Buffer<T> copy = HostCopy.zeros(type, values.length());
         copy.copyFrom(values);
         host.values().load(Operands.memory(copy));
@@ -52,15 +54,15 @@ final class DeviceEngine<T> implements Engine<T> {
         hostIsCurrent = true;
         // Even with the same pivots, the scales may be new.
         closeDevice();
-        device = backend.sparse().prepare(type, host.structure(), 1);
+        device = host.prepare(backend, type, 1);
         sharesPivots = true;
         factorOnDevice(operand);
         return changed;
     }
 
     private boolean factorOnDevice(Operand<T> values) {
-        device().refactor(values, verdict.buffer());
-        deviceIsSound = verdict.fetch(1);
+        device().refactor(values, verdict);
+        deviceIsSound = verdict[0] == FixedPivotFactors.SOUND;
         return deviceIsSound;
     }
 
@@ -78,7 +80,7 @@ final class DeviceEngine<T> implements Engine<T> {
     @Override
     public void solve(Operand<T> x, Transpose transpose) {
         if (x.count() == 1) {
-            solveMember(x, transpose);
+            solveMember(x, 0, transpose);
             return;
         }
         Layout layout = x.layout();
@@ -86,12 +88,12 @@ final class DeviceEngine<T> implements Engine<T> {
                 .withIncrement(layout.increment())
                 .withLeadingDimension(layout.leadingDimension());
         for (int member = 0; member < x.count(); member++) {
-            solveMember(x.buffer(member).as(one.withOffset(x.offset(member))), transpose);
+            solveMember(x.buffer(member).as(one.withOffset(x.offset(member))), member, transpose);
         }
     }
 
-    private void solveMember(Operand<T> x, Transpose transpose) {
-        if (deviceIsSound && !host.refines()) {
+    private void solveMember(Operand<T> x, int member, Transpose transpose) {
+        if (deviceIsSound && host.rules().refinement() == null) {
             device().solve(x, transpose);
             return;
         }
@@ -105,12 +107,20 @@ final class DeviceEngine<T> implements Engine<T> {
             try (HostCopy<T> copy = new HostCopy<>(x)) {
                 for (int column = 0; column < columns; column++) {
                     if (!verdicts.isSound(column)) {
-                        host().solveColumns(copy.operand(), 0, column, 1, transpose);
+                        solveOnHost(copy.operand(), member, column, transpose);
                     }
                 }
             }
         } finally {
             keepVerdicts(verdicts);
+        }
+    }
+
+    private void solveOnHost(Operand<T> x, int member, int column, Transpose transpose) {
+        try {
+            host().solves().solveColumns(x, 0, column, 1, transpose);
+        } catch (Breakdown breakdown) {
+            throw breakdown.at(member, column);
         }
     }
 
@@ -132,7 +142,7 @@ final class DeviceEngine<T> implements Engine<T> {
 
     @Override
     public void solve(Buffer<T> x, Transpose transpose) {
-        solveMember(x.as(Layout.vector((int) x.length())), transpose);
+        solveMember(x.as(Layout.vector((int) x.length())), 0, transpose);
     }
 
     @Override
@@ -179,7 +189,6 @@ final class DeviceEngine<T> implements Engine<T> {
     public void close() {
         closeDevice();
         keepVerdicts(null);
-        verdict.close();
         uploadedValues.close();
     }
 }

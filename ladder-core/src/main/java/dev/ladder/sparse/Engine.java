@@ -3,7 +3,7 @@ package dev.ladder.sparse;
 import dev.ladder.data.Buffer;
 import dev.ladder.data.Operand;
 import dev.ladder.data.Transpose;
-import dev.ladder.internal.cpu.sparse.HostFactorization;
+import dev.ladder.internal.pivoting.sparse.HostFactorization;
 
 /** Where one factorization does its work. Arguments are checked, and not empty. Failures throw {@code Breakdown}. */
 interface Engine<T> extends AutoCloseable {

@@ -10,16 +10,35 @@ final class Failures {
     private Failures() {}
 
     static RuntimeException exception(Breakdown breakdown) {
-        String message = String.valueOf(breakdown.getMessage());
-        int column = breakdown.column();
-        return switch (breakdown.kind()) {
-            case SINGULAR -> new BreakdownException(BreakdownException.Reason.SINGULAR, column, message);
-            case NOT_FINITE -> new BreakdownException(BreakdownException.Reason.NOT_FINITE, column, message);
-            case NOT_POSITIVE_DEFINITE ->
-                new BreakdownException(BreakdownException.Reason.NOT_POSITIVE_DEFINITE, column, message);
-            case INACCURATE -> new BreakdownException(BreakdownException.Reason.INACCURATE, column, message);
-            case NOT_HERMITIAN -> new IllegalArgumentException(message);
+        return exception(breakdown, 0, -1, "");
+    }
+
+    /** For one matrix of a batch. */
+    static RuntimeException ofMember(Breakdown breakdown, int member) {
+        return exception(breakdown, member, -1, "member " + member + ": ");
+    }
+
+    /** For a solve with one matrix and an x of this shape. */
+    static RuntimeException ofSolve(Breakdown breakdown, int members, int columns) {
+        String place = members > 1
+                ? "column " + breakdown.line() + " of member " + breakdown.member() + " of x: "
+                : "column " + breakdown.line() + " of x: ";
+        long line = (long) breakdown.member() * columns + breakdown.line();
+        return exception(breakdown, 0, line, members > 1 || columns > 1 ? place : "");
+    }
+
+    private static RuntimeException exception(Breakdown breakdown, int member, long line, String place) {
+        String message = place + breakdown.getMessage();
+        BreakdownException.Reason reason = switch (breakdown.kind()) {
+            case SINGULAR -> BreakdownException.Reason.SINGULAR;
+            case NOT_FINITE -> BreakdownException.Reason.NOT_FINITE;
+            case NOT_POSITIVE_DEFINITE -> BreakdownException.Reason.NOT_POSITIVE_DEFINITE;
+            case INACCURATE -> BreakdownException.Reason.INACCURATE;
+            case NOT_HERMITIAN -> null;
         };
+        return reason == null
+                ? new IllegalArgumentException(message)
+                : new BreakdownException(reason, breakdown.column(), member, line, message);
     }
 
     static BreakdownException exception(StructurallySingularException singular) {
@@ -29,14 +48,14 @@ final class Failures {
                 "the matrix is " + singular.getMessage());
     }
 
-    /** Returns the status code of a batch's member. A breakdown that no column explains is put down to the last pivot. */
-    static int code(Breakdown breakdown, int lastPivot) {
+    /** Returns the status code of a batch's member. */
+    static int code(Breakdown breakdown) {
         if (breakdown.kind() == Breakdown.Kind.NOT_FINITE) {
             return Codes.NOT_FINITE;
         }
         if (breakdown.kind() == Breakdown.Kind.INACCURATE) {
             return Codes.INACCURATE;
         }
-        return Codes.breakdownAt(breakdown.column() < 0 ? lastPivot : breakdown.column());
+        return Codes.breakdownAt(breakdown.column());
     }
 }

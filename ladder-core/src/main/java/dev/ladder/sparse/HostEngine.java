@@ -4,7 +4,7 @@ import dev.ladder.data.Buffer;
 import dev.ladder.data.Operand;
 import dev.ladder.data.Transpose;
 import dev.ladder.internal.cpu.runtime.Operands;
-import dev.ladder.internal.cpu.sparse.HostFactorization;
+import dev.ladder.internal.pivoting.sparse.HostFactorization;
 
 /** A factorization in a CPU context. */
 record HostEngine<T>(HostFactorization host) implements Engine<T> {
@@ -31,18 +31,18 @@ record HostEngine<T>(HostFactorization host) implements Engine<T> {
     @Override
     public void solve(Operand<T> x, Transpose transpose) {
         for (int member = 0; member < x.count(); member++) {
-            host.solve(x, member, transpose);
+            host.solves().solve(x, member, transpose);
         }
     }
 
     @Override
     public void solve(Buffer<T> x, Transpose transpose) {
-        host.solve(Operands.memory(x), transpose);
+        host.solves().solve(Operands.memory(x), transpose);
     }
 
     @Override
     public void solveArray(Object x, Transpose transpose) {
-        host.solveArray(x, transpose);
+        host.solves().solveArray(x, transpose);
     }
 
     @Override

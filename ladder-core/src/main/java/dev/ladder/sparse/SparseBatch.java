@@ -1,6 +1,7 @@
 package dev.ladder.sparse;
 
 import dev.ladder.BatchStatus;
+import dev.ladder.BreakdownException;
 import dev.ladder.data.Buffer;
 import dev.ladder.data.ElementType;
 import dev.ladder.data.Int32;
@@ -13,11 +14,12 @@ import dev.ladder.internal.backend.Backend;
 import dev.ladder.internal.backend.Codes;
 import dev.ladder.internal.backend.FixedPivotFactors;
 import dev.ladder.internal.cpu.sparse.Breakdown;
-import dev.ladder.internal.cpu.sparse.HostFactorization;
 import dev.ladder.internal.front.Statuses;
+import dev.ladder.internal.pivoting.sparse.HostFactorization;
+import dev.ladder.internal.pivoting.sparse.PivotRules;
 import java.util.Arrays;
 import java.util.Objects;
-import java.util.function.Supplier;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,8 +28,8 @@ import org.jspecify.annotations.Nullable;
  * its own, on the CPU, until the next refactorization.
  *
  * <p>A member's results depend on those first pivots and on its own numbers, but not on its place, its neighbours or the
- * size of the batch. The batch outlives its factorization, and is not thread-safe. On a GPU, its calls wait for the
- * guard's verdicts.
+ * size of the batch. The batch outlives its factorization. It serves one call at a time: one that would overlap
+ * another throws {@link IllegalStateException}. On a GPU, its calls wait for the guard's verdicts.
  *
  * @param <T> the scalar type
  */
@@ -37,12 +39,12 @@ public final class SparseBatch<T extends Scalar> implements AutoCloseable {
     private final int order;
     private final int entries;
     private final int count;
-    private final int lastPivot;
     private final int interleaving;
     private final boolean refines;
-    private final Supplier<HostFactorization> newFactorization;
+    private final PivotRules rules;
+    private final Turns turns = new Turns("batch");
 
-    /** The factorizations of members with pivots of their own. */
+    /** The factorizations of members with pivots of their own, which a refactorization or a solve had to find. */
     private final @Nullable HostFactorization[] alone;
 
     private final int[] refactorCodes;
@@ -62,10 +64,9 @@ public final class SparseBatch<T extends Scalar> implements AutoCloseable {
         this.count = count;
         order = analysis.pattern().rows();
         entries = analysis.pattern().entries();
-        lastPivot = order == 0 ? 0 : reference.columnOrder()[order - 1];
-        refines = reference.refines();
-        newFactorization = reference.siblings();
-        shared = order == 0 || count == 0 ? null : backend.sparse().prepare(type, reference.structure(), count);
+        rules = reference.rules();
+        refines = rules.refinement() != null;
+        shared = order == 0 || count == 0 ? null : reference.prepare(backend, type, count);
         interleaving = shared == null ? 1 : shared.interleaving();
         alone = new HostFactorization[count];
         refactorCodes = new int[count];
@@ -103,39 +104,48 @@ public final class SparseBatch<T extends Scalar> implements AutoCloseable {
      * Hermitian counts as a breakdown.
      */
     public void refactor(Operand<T> values, BatchStatus status) {
-        requireUsable(status, "values", values);
-        Arguments.type("values", values.type(), type);
-        Arguments.shape("values", values, entries, 1, count);
-        Arguments.readable(backend, "values", values);
+        long turn = turns.exclusive();
+        try {
+            requireUsable(status, "values", values);
+            Arguments.type("values", values.type(), type);
+            Arguments.shape("values", values, entries, 1, count);
+            Arguments.readable(backend, "values", values);
+            refactorAll(values);
+            status.codes().copyFrom(codesOnHost);
+        } finally {
+            turns.end(turn);
+        }
+    }
+
+    private void refactorAll(Operand<T> values) {
         factored = false;
         Arrays.fill(alone, null);
-        Arrays.fill(codes, Codes.OK);
         if (shared != null) {
-            shared.refactor(values, verdicts(count).buffer());
-            boolean allSound = verdicts.fetch(count);
-            for (int member = 0; !allSound && member < count; member++) {
-                if (!verdicts.isSound(member)) {
-                    factorAlone(shared, member);
+            shared.refactor(values, codes);
+            for (int member = 0; member < count; member++) {
+                if (codes[member] != FixedPivotFactors.SOUND) {
+                    factorAlone(member);
                 }
             }
         }
         System.arraycopy(codes, 0, refactorCodes, 0, count);
         factored = true;
-        status.codes().copyFrom(codesOnHost);
     }
 
-    private void factorAlone(FixedPivotFactors<T> source, int member) {
+    private void factorAlone(int member) {
         try {
-            alone[member] = newPivots(source, member);
+            alone[member] = newPivots(member);
             codes[member] = Codes.REPIVOTED;
         } catch (Breakdown breakdown) {
-            codes[member] = Failures.code(breakdown, lastPivot);
+            codes[member] = Failures.code(breakdown);
         }
     }
 
-    private HostFactorization newPivots(FixedPivotFactors<T> source, int member) {
-        HostFactorization own = newFactorization.get();
-        source.copyValues(member, Buffer.wrap(type, own.values().slots()));
+    private HostFactorization newPivots(int member) {
+        HostFactorization own = new HostFactorization(rules);
+        if (shared != null) {
+            shared.copyValues(member, Buffer.wrap(type, own.values().slots()));
+        }
         own.repivot();
         return own;
     }
@@ -147,26 +157,33 @@ public final class SparseBatch<T extends Scalar> implements AutoCloseable {
 
     /**
      * Overwrites each column of each member with its solution. A member that could not be factored keeps its right-hand
-     * sides. The status repeats that of the refactorization, unless refinement finds more to say.
+     * sides, as does a column that could not be solved. The status repeats that of the refactorization, unless refinement finds more to say.
      */
     public void solveInPlace(Operand<T> x, Transpose transpose, BatchStatus status) {
-        requireUsable(status, "x", x);
-        Objects.requireNonNull(transpose, "transpose");
-        Arguments.type("x", x.type(), type);
-        Arguments.shape("x", x, order, x.layout().columns(), count);
-        Arguments.writable(backend, "x", x);
-        if (!factored) {
-            throw new IllegalStateException("the batch has no factors; refactor it first");
+        long turn = turns.exclusive();
+        try {
+            requireUsable(status, "x", x);
+            Objects.requireNonNull(transpose, "transpose");
+            Arguments.type("x", x.type(), type);
+            Arguments.shape("x", x, order, x.layout().columns(), count);
+            Arguments.writable(backend, "x", x);
+            requireFactors();
+            solveAll(x, transpose);
+            status.codes().copyFrom(codesOnHost);
+        } finally {
+            turns.end(turn);
         }
+    }
+
+    private void solveAll(Operand<T> x, Transpose transpose) {
         System.arraycopy(refactorCodes, 0, codes, 0, count);
         if (shared != null && !x.isEmpty() && !solveTogether(shared, x, transpose)) {
             try (HostCopy<T> copy = new HostCopy<>(x)) {
                 for (int member = 0; member < count; member++) {
-                    solveAlone(shared, copy.operand(), member, transpose);
+                    solveAlone(copy.operand(), member, transpose);
                 }
             }
         }
-        status.codes().copyFrom(codesOnHost);
     }
 
     /** Returns whether nothing is left for the host. */
@@ -185,23 +202,54 @@ public final class SparseBatch<T extends Scalar> implements AutoCloseable {
         return true;
     }
 
-    private void solveAlone(FixedPivotFactors<T> source, Operand<T> x, int member, Transpose transpose) {
-        HostFactorization own = alone[member];
+    private void solveAlone(Operand<T> x, int member, Transpose transpose) {
         int columns = x.layout().columns();
-        try {
-            if (own != null) {
-                own.solve(x, member, transpose);
-            } else if (refines && refactorCodes[member] == Codes.OK) {
-                for (int column = 0; column < columns; column++) {
-                    if (!verdicts.isSound(member * columns + column)) {
-                        own = own == null ? newPivots(source, member) : own;
-                        own.solveColumns(x, member, column, 1, transpose);
-                        codes[member] = Codes.REPIVOTED;
-                    }
+        boolean repivoted = refactorCodes[member] == Codes.REPIVOTED;
+        boolean checked = refines && refactorCodes[member] == Codes.OK;
+        for (int column = 0; column < columns; column++) {
+            if (repivoted || (checked && !verdicts.isSound(member * columns + column))) {
+                try {
+                    HostFactorization own = ownFactors(member);
+                    alone[member] = own;
+                    own.solves().solveColumns(x, member, column, 1, transpose);
+                    codes[member] = Codes.worse(codes[member], Codes.REPIVOTED);
+                } catch (Breakdown breakdown) {
+                    codes[member] = Codes.worse(codes[member], Failures.code(breakdown));
                 }
             }
+        }
+    }
+
+    private HostFactorization ownFactors(int member) {
+        HostFactorization own = alone[member];
+        return own == null ? newPivots(member) : own;
+    }
+
+    /**
+     * Returns a member's {@link SparseFactorization#conditionEstimate}. It may cost a factorization on the CPU.
+     *
+     * @throws BreakdownException if the member cannot be factored
+     */
+    public double conditionEstimate(int member) {
+        return ask(member, HostFactorization::conditionEstimate);
+    }
+
+    /** Returns a member's determinant, on the terms of {@link #conditionEstimate}. */
+    public Determinant determinant(int member) {
+        return SparseFactorization.determinant(ask(member, HostFactorization::determinant));
+    }
+
+    private <R> R ask(int member, Function<HostFactorization, R> question) {
+        long turn = turns.exclusive();
+        try {
+            requireOpen();
+            Objects.checkIndex(member, count);
+            requireFactors();
+            return question.apply(ownFactors(member));
         } catch (Breakdown breakdown) {
-            codes[member] = Failures.code(breakdown, lastPivot);
+            throw Failures.ofMember(breakdown, member);
+        } finally {
+            turns.end(turn);
         }
     }
 
@@ -216,22 +264,37 @@ public final class SparseBatch<T extends Scalar> implements AutoCloseable {
     }
 
     private void requireUsable(BatchStatus status, String name, Operand<T> operand) {
+        requireOpen();
+        Statuses.requireApart(Statuses.codes(backend, status, count), name, operand);
+    }
+
+    private void requireOpen() {
         backend.requireOpen();
         if (closed) {
             throw new IllegalStateException("the batch is closed");
         }
-        Statuses.requireApart(Statuses.codes(backend, status, count), name, operand);
+    }
+
+    private void requireFactors() {
+        if (!factored) {
+            throw new IllegalStateException("the batch has no factors; refactor it first");
+        }
     }
 
     /** Releases the factors. Closing again does nothing. */
     @Override
     public void close() {
-        closed = true;
-        Arrays.fill(alone, null);
-        verdicts.close();
-        if (shared != null) {
-            shared.close();
-            shared = null;
+        long turn = turns.last();
+        try {
+            closed = true;
+            Arrays.fill(alone, null);
+            verdicts.close();
+            if (shared != null) {
+                shared.close();
+                shared = null;
+            }
+        } finally {
+            turns.end(turn);
         }
     }
 }

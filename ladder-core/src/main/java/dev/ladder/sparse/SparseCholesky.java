@@ -38,7 +38,7 @@ public final class SparseCholesky<T extends Scalar> extends SparseFactorization<
     /**
      * Factors a matrix with an analysis of its pattern.
      *
-     * @throws BreakdownException if the matrix is not positive definite or not finite
+     * @throws BreakdownException if the matrix is singular to working precision, not positive definite or not finite
      * @throws OutOfMemoryError with an estimate, if the factor exceeds the heap or 32-bit indices
      */
     public static <T extends Scalar> SparseCholesky<T> factor(

@@ -13,16 +13,14 @@ import dev.ladder.internal.backend.Backend;
 import dev.ladder.internal.backend.Refinement;
 import dev.ladder.internal.cpu.CpuBackend;
 import dev.ladder.internal.cpu.runtime.Cpu;
-import dev.ladder.internal.cpu.sparse.Breakdown;
-import dev.ladder.internal.cpu.sparse.Condition;
 import dev.ladder.internal.cpu.sparse.ExplicitFactors;
-import dev.ladder.internal.cpu.sparse.HostFactorization;
-import dev.ladder.internal.cpu.sparse.PivotProduct;
 import dev.ladder.internal.cpu.sparse.SparsePlan;
 import dev.ladder.internal.memory.Region;
+import dev.ladder.internal.pivoting.sparse.HostFactorization;
+import dev.ladder.internal.pivoting.sparse.PivotProduct;
+import dev.ladder.internal.pivoting.sparse.PivotRules;
 import dev.ladder.sparse.Engine.PivotPolicy;
 import java.util.Objects;
-import org.jspecify.annotations.Nullable;
 
 /**
  * The factors of a square sparse matrix, which can be computed again for new values at the same positions. It keeps its
@@ -34,7 +32,8 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>After a failed refactorization there is nothing to solve with, but the next one may succeed.
  *
- * <p>Any number of threads may solve and query at once, but not while one refactors or closes.
+ * <p>Any number of threads may solve and query at once. A refactorization must be alone: of two calls that would
+ * overlap otherwise, the later throws {@link IllegalStateException} and changes nothing.
  *
  * @param <T> the scalar type
  */
@@ -43,8 +42,7 @@ public abstract sealed class SparseFactorization<T extends Scalar> implements Au
     private final Backend backend;
     private final ElementType<T> type;
     private final SparseAnalysis analysis;
-    private @Nullable Engine<T> engine;
-    private boolean factored;
+    private final SharedEngine<T> engine;
 
     SparseFactorization(Context context, SparseMatrix<T> matrix, SparseAnalysis analysis) {
         this.backend = Backend.of(context);
@@ -53,18 +51,21 @@ public abstract sealed class SparseFactorization<T extends Scalar> implements Au
         Buffer<T> values = valuesOf(matrix);
         SparsePlan plan = analysis.plan();
         Cpu cpu = backend instanceof CpuBackend own ? own.cpu() : new CpuBackend(1, true).cpu();
-        Refinement refinement = analysis.options().refines() ? Refinement.of(type, plan.entries()) : null;
-        HostFactorization host =
-                new HostFactorization(cpu, type, plan, analysis.options().pivotTolerance(type), refinement);
-        engine = backend instanceof CpuBackend || plan.order() == 0
-                ? new HostEngine<>(host)
-                : new DeviceEngine<>(backend, type, host, analysis.pattern().entries());
+        SparseOptions options = analysis.options();
+        Refinement refinement = options.refines() ? Refinement.of(type, plan.entries()) : null;
+        HostFactorization host = new HostFactorization(
+                new PivotRules(cpu, type, plan, options.pivotTolerance(type), refinement, options.allowsSingular()));
+        engine = new SharedEngine<>(
+                backend instanceof CpuBackend || plan.order() == 0
+                        ? new HostEngine<>(host)
+                        : new DeviceEngine<>(
+                                backend, type, host, analysis.pattern().entries()),
+                plan.order());
         try {
-            factorFromHost(values);
-        } finally {
-            if (!factored) {
-                close();
-            }
+            engine().factor(values, true, PivotPolicy.IF_STALE);
+        } catch (RuntimeException | Error e) {
+            close();
+            throw e;
         }
     }
 
@@ -72,15 +73,15 @@ public abstract sealed class SparseFactorization<T extends Scalar> implements Au
      * Factors new values, given in the order of the analysed pattern's entries. The last pivots are kept while their
      * multipliers and growth stay small, and chosen anew otherwise.
      *
-     * @throws BreakdownException if the matrix is singular, not finite or, for Cholesky, not positive definite
+     * @throws BreakdownException if the matrix is singular to working precision, not finite or, for Cholesky, not positive definite
      */
     public final Pivots refactor(double[] values) {
-        return factorArray(checked("values", values, entries()), PivotPolicy.IF_STALE);
+        return engine().factorArray(checked("values", values, entries()), PivotPolicy.IF_STALE);
     }
 
     /** Like {@link #refactor(double[])}. */
     public final Pivots refactor(float[] values) {
-        return factorArray(checked("values", values, entries()), PivotPolicy.IF_STALE);
+        return engine().factorArray(checked("values", values, entries()), PivotPolicy.IF_STALE);
     }
 
     /** Like {@link #refactor(double[])}. */
@@ -94,17 +95,17 @@ public abstract sealed class SparseFactorization<T extends Scalar> implements Au
      * @throws IllegalArgumentException unless the analysis {@linkplain SparseAnalysis#matches matches} its pattern
      */
     public final Pivots refactor(SparseMatrix<T> matrix) {
-        return factorFromHost(valuesOf(matrix));
+        return engine().factor(valuesOf(matrix), true, PivotPolicy.IF_STALE);
     }
 
     /** Like {@link #refactor(double[])}, but chooses the pivots for these values even if the last are sound. */
     public final Pivots repivot(double[] values) {
-        return factorArray(checked("values", values, entries()), PivotPolicy.ALWAYS);
+        return engine().factorArray(checked("values", values, entries()), PivotPolicy.ALWAYS);
     }
 
     /** Like {@link #repivot(double[])}. */
     public final Pivots repivot(float[] values) {
-        return factorArray(checked("values", values, entries()), PivotPolicy.ALWAYS);
+        return engine().factorArray(checked("values", values, entries()), PivotPolicy.ALWAYS);
     }
 
     /** Like {@link #repivot(double[])}. */
@@ -115,38 +116,7 @@ public abstract sealed class SparseFactorization<T extends Scalar> implements Au
     private Pivots factor(Buffer<T> values, PivotPolicy policy) {
         Arguments.readable(backend, "values", values);
         requireElements("values", values, entries());
-        try {
-            return succeeded(invalidated().factor(values, policy));
-        } catch (Breakdown breakdown) {
-            throw Failures.exception(breakdown);
-        }
-    }
-
-    private Pivots factorFromHost(Buffer<T> values) {
-        try {
-            return succeeded(invalidated().factorFromHost(values, PivotPolicy.IF_STALE));
-        } catch (Breakdown breakdown) {
-            throw Failures.exception(breakdown);
-        }
-    }
-
-    private Pivots factorArray(Object values, PivotPolicy policy) {
-        try {
-            return succeeded(invalidated().factorArray(values, policy));
-        } catch (Breakdown breakdown) {
-            throw Failures.exception(breakdown);
-        }
-    }
-
-    private Engine<T> invalidated() {
-        Engine<T> open = open();
-        factored = false;
-        return open;
-    }
-
-    private Pivots succeeded(boolean changedPivots) {
-        factored = true;
-        return changedPivots ? Pivots.REPIVOTED : Pivots.KEPT;
+        return engine().factor(values, false, policy);
     }
 
     /** Returns the solution of A x = b. */
@@ -157,7 +127,7 @@ public abstract sealed class SparseFactorization<T extends Scalar> implements Au
     /** Returns the solution of A x = b, Aᵀ x = b or Aᴴ x = b. See {@link #solveInPlace(Operand, Transpose)}. */
     public final double[] solve(double[] b, Transpose transpose) {
         double[] x = b.clone();
-        solveArray(checked("b", x, order()), transpose);
+        engine(transpose).solveArray(checked("b", x, order()), transpose);
         return x;
     }
 
@@ -169,7 +139,7 @@ public abstract sealed class SparseFactorization<T extends Scalar> implements Au
     /** Like {@link #solve(double[], Transpose)}. */
     public final float[] solve(float[] b, Transpose transpose) {
         float[] x = b.clone();
-        solveArray(checked("b", x, order()), transpose);
+        engine(transpose).solveArray(checked("b", x, order()), transpose);
         return x;
     }
 
@@ -180,7 +150,7 @@ public abstract sealed class SparseFactorization<T extends Scalar> implements Au
 
     /** Like {@link #solveInPlace(Operand, Transpose)}, for one right-hand side. */
     public final void solveInPlace(double[] x, Transpose transpose) {
-        solveArray(checked("x", x, order()), transpose);
+        engine(transpose).solveArray(checked("x", x, order()), transpose);
     }
 
     /** Overwrites b with the solution of A x = b. */
@@ -190,7 +160,7 @@ public abstract sealed class SparseFactorization<T extends Scalar> implements Au
 
     /** Like {@link #solveInPlace(Operand, Transpose)}, for one right-hand side. */
     public final void solveInPlace(float[] x, Transpose transpose) {
-        solveArray(checked("x", x, order()), transpose);
+        engine(transpose).solveArray(checked("x", x, order()), transpose);
     }
 
     /** Overwrites b with the solution of A x = b. */
@@ -200,16 +170,10 @@ public abstract sealed class SparseFactorization<T extends Scalar> implements Au
 
     /** Like {@link #solveInPlace(Operand, Transpose)}, for one right-hand side that fills the buffer. */
     public final void solveInPlace(Buffer<T> x, Transpose transpose) {
-        Engine<T> ready = ready(transpose);
+        SharedEngine<T> open = engine(transpose);
         Arguments.writable(backend, "x", x);
         requireElements("x", x, order());
-        try {
-            if (order() > 0) {
-                ready.solve(x, transpose);
-            }
-        } catch (Breakdown breakdown) {
-            throw Failures.exception(breakdown);
-        }
+        open.solve(x, transpose);
     }
 
     /** Overwrites B with the solution of A X = B. */
@@ -220,40 +184,23 @@ public abstract sealed class SparseFactorization<T extends Scalar> implements Au
     /**
      * Overwrites each column of each member with its solution. The columns of a member share the vector lanes. Unless
      * {@linkplain SparseOptions#withRefinement refinement} is off, each solution is corrected until its backward error is
-     * a few roundings. Should that fail even with the largest pivots, an error up to the square root of epsilon is accepted.
+     * a few roundings. Should that take other pivots, the next refactorization starts from them.
      *
      * @throws BreakdownException if refinement is on, and a right-hand side is not finite or no small backward error can
-     *     be reached. That column keeps its right-hand side, and others may have been solved.
+     *     be reached. It names the column, which keeps its right-hand side. Others may have been solved.
      */
     public final void solveInPlace(Operand<T> x, Transpose transpose) {
-        Engine<T> ready = ready(transpose);
+        SharedEngine<T> open = engine(transpose);
         Arguments.type("x", x.type(), type);
         Arguments.shape("x", x, order(), x.layout().columns(), x.count());
         Arguments.writable(backend, "x", x);
-        try {
-            if (!x.isEmpty()) {
-                ready.solve(x, transpose);
-            }
-        } catch (Breakdown breakdown) {
-            throw Failures.exception(breakdown);
-        }
-    }
-
-    private void solveArray(Object x, Transpose transpose) {
-        Engine<T> ready = ready(transpose);
-        try {
-            if (order() > 0) {
-                ready.solveArray(x, transpose);
-            }
-        } catch (Breakdown breakdown) {
-            throw Failures.exception(breakdown);
-        }
+        open.solve(x, transpose);
     }
 
     /** Returns room for {@code count} matrices of this pattern, which start from the current pivots. */
     public final SparseBatch<T> batch(int count) {
         Arguments.atLeast("count", count, 0);
-        return new SparseBatch<>(backend, type, analysis, ready().pivots(), count);
+        return engine().ask(host -> new SparseBatch<>(backend, type, analysis, host, count));
     }
 
     /**
@@ -261,18 +208,21 @@ public abstract sealed class SparseFactorization<T extends Scalar> implements Au
      * value. A solution may lose about as many digits as this number has.
      */
     public final double conditionEstimate() {
-        return Condition.estimate(host());
+        return engine().ask(HostFactorization::conditionEstimate);
     }
 
     /** Returns the determinant's logarithm and sign. */
     public final Determinant determinant() {
-        PivotProduct product = PivotProduct.of(host());
+        return determinant(engine().ask(HostFactorization::determinant));
+    }
+
+    static Determinant determinant(PivotProduct product) {
         return new Determinant(product.logAbs(), product.signRe(), product.signIm());
     }
 
     /** Returns the number of entries in the factors, counting one diagonal and, for Cholesky, one triangle. */
     public final long factorEntries() {
-        return ready().pivots().factorEntries();
+        return engine().factorEntries();
     }
 
     /**
@@ -286,12 +236,12 @@ public abstract sealed class SparseFactorization<T extends Scalar> implements Au
 
     /** Returns the row of each pivot. */
     public final int[] rowOrder() {
-        return host().rowOrder().clone();
+        return engine().ask(HostFactorization::rowOrder).clone();
     }
 
     /** Returns the column of each pivot. */
     public final int[] columnOrder() {
-        return host().columnOrder().clone();
+        return engine().ask(HostFactorization::columnOrder).clone();
     }
 
     /** Returns the number of rows. */
@@ -312,43 +262,21 @@ public abstract sealed class SparseFactorization<T extends Scalar> implements Au
     /** Releases the factors. On the CPU they are garbage collected anyway. Closing again does nothing. */
     @Override
     public final void close() {
-        if (engine != null) {
-            engine.close();
-            engine = null;
-        }
+        engine.close();
     }
 
     final ExplicitFactors<T> explicitFactors() {
-        return new ExplicitFactors<>(type, host());
+        return engine().ask(host -> host.explicitFactors(type));
     }
 
-    private HostFactorization host() {
-        try {
-            return ready().host();
-        } catch (Breakdown breakdown) {
-            throw Failures.exception(breakdown);
-        }
-    }
-
-    private Engine<T> open() {
+    private SharedEngine<T> engine() {
         backend.requireOpen();
-        if (engine == null) {
-            throw new IllegalStateException("the factorization is closed");
-        }
         return engine;
     }
 
-    private Engine<T> ready() {
-        Engine<T> open = open();
-        if (!factored) {
-            throw new IllegalStateException("the last refactorization failed; refactor with other values first");
-        }
-        return open;
-    }
-
-    private Engine<T> ready(Transpose transpose) {
+    private SharedEngine<T> engine(Transpose transpose) {
         Objects.requireNonNull(transpose, "transpose");
-        return ready();
+        return engine();
     }
 
     private int entries() {

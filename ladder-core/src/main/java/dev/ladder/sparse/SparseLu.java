@@ -43,7 +43,7 @@ public final class SparseLu<T extends Scalar> extends SparseFactorization<T> {
      * Factors a matrix with an analysis of its pattern. Pivots are always chosen on the CPU; refactorizations and solves
      * run in the context.
      *
-     * @throws BreakdownException if the matrix is singular or not finite
+     * @throws BreakdownException if the matrix is singular to working precision, or not finite
      * @throws OutOfMemoryError with an estimate, if the factors exceed the heap or 32-bit indices
      */
     public static <T extends Scalar> SparseLu<T> factor(

@@ -74,8 +74,8 @@ public final class SparseOptions {
 
     /**
      * Returns these options with refinement on or off. When it is on, each solve measures its backward error and corrects
-     * the solution if need be. When it is off, solves are several times as fast and unchecked.
-     * Pivots are guarded still, but row scales are not: {@code repivot} after rescaling rows by an extreme factor.
+     * the solution if need be. When it is off, solves are several times as fast and unchecked. Pivots are guarded
+     * still, and singular matrices refused.
      */
     public SparseOptions withRefinement(boolean on) {
         return new SparseOptions(orders, tolerance, on, oneTriangle, singularAllowed);
@@ -91,8 +91,8 @@ public final class SparseOptions {
 
     /**
      * Returns these options with matrices that are singular to working precision solved rather than refused, as inverse
-     * iteration and consistent Neumann problems need. A pivot of zero becomes epsilon times its scale. The solution holds
-     * an arbitrary, often huge, multiple of a null vector.
+     * iteration and consistent Neumann problems need. If a pivot is exactly zero, the matrix is changed by a few roundings.
+     * The solution holds an arbitrary, often huge, multiple of a null vector.
      */
     public SparseOptions withSingularAllowed(boolean on) {
         return new SparseOptions(orders, tolerance, refinement, oneTriangle, on);

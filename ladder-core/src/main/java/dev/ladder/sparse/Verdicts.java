@@ -6,7 +6,7 @@ import dev.ladder.data.Int32;
 import dev.ladder.internal.backend.Backend;
 import dev.ladder.internal.backend.FixedPivotFactors;
 
-/** A back end's verdicts on members or columns, and their copy on the host. Not thread-safe. */
+/** A back end's verdicts on columns, and their copy on the host. Not thread-safe. */
 final class Verdicts implements AutoCloseable {
     private final Buffer<Int32> buffer;
     private final int[] verdicts;

@@ -137,15 +137,16 @@ class TroubleTest {
                 Reason.STRUCTURALLY_SINGULAR,
                 1,
                 "column 1");
-        for (double[] values : List.of(new double[] {49, 49, 49, 49}, new double[] {3, 6, 1, 2})) {
+        for (double[] values : List.of(
+                new double[] {49, 49, 49, 49}, new double[] {3, 6, 1, 2}, new double[] {1, 1, 1, 1 + 0x1p-52})) {
             assertThatThrownBy(() -> SparseLu.factor(
                             Triplets.dense(ElementType.FLOAT64, values).matrix()))
                     .isInstanceOf(BreakdownException.class)
                     .hasMessageContaining("singular");
         }
         SparseLu<Float64> nearly = SparseLu.factor(
-                Triplets.dense(ElementType.FLOAT64, 1, 1, 1, 1 + 0x1p-52).matrix());
-        assertThat(nearly.conditionEstimate()).isGreaterThan(1e16);
+                Triplets.dense(ElementType.FLOAT64, 1, 1, 1, 1 + 0x1p-44).matrix());
+        assertThat(nearly.conditionEstimate()).isGreaterThan(7e13);
         assertThat(nearly.solve(new double[] {1, 1})).containsExactly(1, 0);
     }
 
@@ -158,6 +159,15 @@ class TroubleTest {
             double[] x = {1, Double.NaN};
             assertBreaks(() -> lu.solveInPlace(x), Reason.NOT_FINITE, -1, "row 1 of the right-hand side");
             assertArrayEquals(new double[] {1, Double.NaN}, x);
+
+            double[] sides = {3, 3, 3, 3, 3, 3, 3, 3, 3, 3, Double.NaN, 7};
+            Buffer<Float64> many = target.buffer(context, ElementType.FLOAT64, sides.clone());
+            BreakdownException thrown = catchThrowableOfType(
+                    BreakdownException.class,
+                    () -> lu.solveInPlace(many.as(Layout.matrix(2, 3).batched(2, 6))));
+            assertThat(thrown).hasMessageContaining("column 2 of member 1 of x");
+            assertThat(thrown.line()).isEqualTo(5);
+            assertArrayEquals(new double[] {Double.NaN, 7}, many.slice(10, 2).toDoubleArray());
         }
     }
 

@@ -14,7 +14,10 @@ import org.jspecify.annotations.Nullable;
  * <p>For Cholesky the pattern is symmetric and has the whole diagonal; a slot that no entry reaches holds zero.
  */
 public final class EntryMap {
-    /** Mirrored entries of a Hermitian matrix differ by at most this many epsilons times sqrt |A(i, i) A(j, j)|. */
+    /**
+     * Mirrored entries of a Hermitian matrix differ by at most this many epsilons times sqrt |A(i, i) A(j, j)|, and times
+     * the 1-norm of either column, which a penalty on the other's diagonal does not swell.
+     */
     public static final double ASYMMETRY_IN_EPSILONS = 64;
 
     /** A row or column with more slots than this is long. */

@@ -24,9 +24,10 @@ public interface FixedPivotFactors<T> extends AutoCloseable {
     /**
      * Keeps a copy of each member's values, which come in the caller's entry order, and factors it. A member is unsound
      * if a number is not finite, a pivot is zero (for Cholesky, not positive), {@link FactorStructure#instabilityLimit}
-     * is exceeded, or it should be Hermitian and is not.
+     * is exceeded, it should be Hermitian and is not, or it has drifted from the {@link Baseline} and fails its probe.
+     * The call waits for the verdicts.
      */
-    void refactor(Operand<T> values, Buffer<Int32> verdicts);
+    void refactor(Operand<T> values, int[] verdicts);
 
     /** Overwrites each column of each member with its solution. Unsound members are left as they are. */
     void solve(Operand<T> x, Transpose transpose);

@@ -1,9 +1,14 @@
 package dev.ladder.internal.backend;
 
 import dev.ladder.data.ElementType;
+import org.jspecify.annotations.Nullable;
 
 /** Sparse refactorization with pivots that the host has chosen. */
 public interface SparseKernels {
-    /** Builds the schedules, and the room for {@code count} matrices. Order and count are at least 1. */
-    <T> FixedPivotFactors<T> prepare(ElementType<T> type, FactorStructure structure, int count);
+    /**
+     * Builds the schedules, and the room for {@code count} matrices. Order and count are at least 1. The baseline is
+     * copied; without one, nothing is probed.
+     */
+    <T> FixedPivotFactors<T> prepare(
+            ElementType<T> type, FactorStructure structure, @Nullable Baseline baseline, int count);
 }

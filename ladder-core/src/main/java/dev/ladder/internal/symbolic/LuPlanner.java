@@ -1,5 +1,7 @@
 package dev.ladder.internal.symbolic;
 
+import java.util.Arrays;
+import java.util.DoubleSummaryStatistics;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -11,6 +13,8 @@ import org.jspecify.annotations.Nullable;
 public final class LuPlanner {
     /** A diagonal entry below this share of its equilibrated column's largest is unlikely to serve as a pivot. */
     private static final double WEAK_DIAGONAL = 0x1p-7;
+
+    private static final double WIDEST_UNITS = 256;
 
     /** A column ordering is tried where A + Aᵀ has at least this many times the off-diagonal entries of A. */
     private static final double VERY_UNSYMMETRIC = 1.7;
@@ -58,7 +62,7 @@ public final class LuPlanner {
         int[] diagonal = findDiagonal(pattern);
         if (diagonal != null) {
             Scaling scaling = Scaling.equilibrating(pattern, magnitudes);
-            if (isStrong(diagonal, magnitudes, scaling)) {
+            if (hasLikeColumns(scaling) && isStrong(diagonal, magnitudes, scaling)) {
                 return new LuPlanner(pattern, Permutations.identity(pattern.order()), scaling);
             }
         }
@@ -76,6 +80,12 @@ public final class LuPlanner {
             }
         }
         return diagonal;
+    }
+
+    /** Among columns of very different units, only a matching's weights are sure to keep a dominant diagonal. */
+    private static boolean hasLikeColumns(Scaling scaling) {
+        DoubleSummaryStatistics weights = Arrays.stream(scaling.columns()).summaryStatistics();
+        return weights.getMax() <= WIDEST_UNITS * weights.getMin();
     }
 
     private static boolean isStrong(int[] diagonal, double[] magnitudes, Scaling scaling) {

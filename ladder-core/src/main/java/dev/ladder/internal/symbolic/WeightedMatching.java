@@ -3,6 +3,7 @@ package dev.ladder.internal.symbolic;
 import static dev.ladder.internal.symbolic.MaximumMatching.UNMATCHED;
 
 import java.util.Arrays;
+import java.util.IntSummaryStatistics;
 
 /**
  * The row permutation that maximizes the product of the diagonal's magnitudes, with the scaling under which that
@@ -19,7 +20,10 @@ public final class WeightedMatching {
     /** Dense lines can make every search scan the whole matrix. Past this many scans the rest is matched by pattern. */
     private static final int SCAN_BUDGET = 300;
 
-    /** Duals can drift without bound along a chain; beyond this exponent they would overflow single precision. */
+    /**
+     * Duals can drift without bound along a chain; beyond this exponent they would overflow single precision. They may go
+     * further only as far as the entries themselves are spread.
+     */
     private static final int LARGEST_EXPONENT = 60;
 
     /** A doubling of the magnitude lowers the cost by 2 to this power. */
@@ -102,12 +106,16 @@ public final class WeightedMatching {
         }
         shift /= 2.0 * order;
         double step = 1.0 / (1 << FRACTION_BITS);
+        IntSummaryStatistics range =
+                Arrays.stream(costs).filter(cost -> cost != UNUSABLE).summaryStatistics();
+        double largest =
+                Math.clamp(((double) range.getMax() - range.getMin()) * step, LARGEST_EXPONENT, -Double.MIN_EXPONENT);
         double[] rows = new double[order];
         double[] columns = new double[order];
         for (int k = 0; k < order; k++) {
             double rowExponent = Math.rint((rowDuals[k] + shift) * step);
             double columnExponent = Math.rint((columnDuals[k] - shift) * step);
-            if (Math.abs(rowExponent) > LARGEST_EXPONENT || Math.abs(columnExponent) > LARGEST_EXPONENT) {
+            if (Math.abs(rowExponent) > largest || Math.abs(columnExponent) > largest) {
                 return Scaling.equilibrating(pattern, magnitudes);
             }
             rows[k] = Scaling.powerOfTwo((int) rowExponent);

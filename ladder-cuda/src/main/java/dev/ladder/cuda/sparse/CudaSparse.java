@@ -2,9 +2,11 @@ package dev.ladder.cuda.sparse;
 
 import dev.ladder.cuda.runtime.Gpu;
 import dev.ladder.data.ElementType;
+import dev.ladder.internal.backend.Baseline;
 import dev.ladder.internal.backend.FactorStructure;
 import dev.ladder.internal.backend.FixedPivotFactors;
 import dev.ladder.internal.backend.SparseKernels;
+import org.jspecify.annotations.Nullable;
 
 /** Moves the pivots that the host has chosen to a card. */
 public final class CudaSparse implements SparseKernels {
@@ -15,7 +17,8 @@ public final class CudaSparse implements SparseKernels {
     }
 
     @Override
-    public <T> FixedPivotFactors<T> prepare(ElementType<T> type, FactorStructure structure, int count) {
-        return DeviceArrays.building(gpu, arrays -> new DeviceFactors<>(arrays, type, structure, count));
+    public <T> FixedPivotFactors<T> prepare(
+            ElementType<T> type, FactorStructure structure, @Nullable Baseline baseline, int count) {
+        return DeviceArrays.building(gpu, arrays -> new DeviceFactors<>(arrays, type, structure, baseline, count));
     }
 }

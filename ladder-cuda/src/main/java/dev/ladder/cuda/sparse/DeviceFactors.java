@@ -5,6 +5,7 @@ import dev.ladder.data.ElementType;
 import dev.ladder.data.Int32;
 import dev.ladder.data.Operand;
 import dev.ladder.data.Transpose;
+import dev.ladder.internal.backend.Baseline;
 import dev.ladder.internal.backend.FactorStructure;
 import dev.ladder.internal.backend.FixedPivotFactors;
 import dev.ladder.internal.backend.Refinement;
@@ -31,12 +32,18 @@ final class DeviceFactors<T> implements FixedPivotFactors<T> {
     private final Mapping rows;
     private final Mapping columns;
     private final Direction plain;
+    private final @Nullable Screening screening;
     /** Made by the first solve that needs it. */
     private @Nullable Direction transposed;
 
     private record Direction(DeviceSchedule schedule, Mapping in, Mapping out, Refiner.Equations equations) {}
 
-    DeviceFactors(DeviceArrays arrays, ElementType<T> type, FactorStructure structure, int count) {
+    DeviceFactors(
+            DeviceArrays arrays,
+            ElementType<T> type,
+            FactorStructure structure,
+            @Nullable Baseline baseline,
+            int count) {
         Elimination elimination = elimination(structure);
         this.arrays = arrays;
         this.structure = structure;
@@ -59,6 +66,10 @@ final class DeviceFactors<T> implements FixedPivotFactors<T> {
                 rows,
                 columns,
                 equations(byRows.starts, byRows.positions, byRows.rows, structure.columnOrder()));
+        this.screening = baseline == null
+                ? null
+                : new Screening(
+                        arrays, type, pattern, baseline.inOrder(structure.columnOrder()), route(Transpose.NONE));
     }
 
     private static Elimination elimination(FactorStructure structure) {
@@ -101,10 +112,14 @@ final class DeviceFactors<T> implements FixedPivotFactors<T> {
     }
 
     @Override
-    public void refactor(Operand<T> values, Buffer<Int32> verdicts) {
+    public void refactor(Operand<T> values, int[] verdicts) {
         storage.refactor(values, summands);
         guard.judge(storage.packs, memberVerdicts);
-        verdicts.slice(0, count).copyFrom(memberVerdicts.slice(0, count));
+        if (screening == null) {
+            Buffer.wrap(verdicts).copyFrom(memberVerdicts.slice(0, count));
+        } else {
+            screening.judge(plain.equations(), memberVerdicts, verdicts);
+        }
     }
 
     @Override

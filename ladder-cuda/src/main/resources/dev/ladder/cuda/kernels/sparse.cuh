@@ -5,6 +5,8 @@
 // Mirrors dev.ladder.internal.backend.FixedPivotFactors.
 constexpr int SOUND = 0;
 constexpr int UNSOUND = 1;
+// Sound so far, but still to be probed. Screening.java mirrors it.
+constexpr int DRIFTED = 2;
 
 // The threads of a block in kernels that use Place, and those that share a row or column. Packs.java mirrors both.
 constexpr int THREADS = 256;

@@ -82,18 +82,56 @@ struct Mirrors {
 template <class T> __global__ void guardCholesky(Packs<T> storage, Mirrors matrix, double tolerance, int* verdicts) {
     Place<TEAM> place(storage);
     long long j = place.index;
+    auto given = [&](int slot) { return storage(place.group, matrix.entries + slot, place.lane); };
+    double columnSize = 0;
+    int end = j < matrix.order ? matrix.starts[j + 1] : 0;
+    for (int slot = j < matrix.order ? matrix.starts[j] + place.part : 0; slot < end; slot += TEAM) {
+        columnSize += magnitude(given(slot));
+    }
+    columnSize = place.sum(columnSize);
     if (j >= matrix.order) {
         return;
     }
-    auto given = [&](int slot) { return storage(place.group, matrix.entries + slot, place.lane); };
     T pivot = storage(place.group, matrix.pivots[j], place.lane);
     bool sound = isFinite(pivot) && !isZero(pivot);
     double allowed = tolerance * sqrt(double(magnitude(given(matrix.diagonal[j]))));
-    for (int slot = matrix.starts[j] + place.part; slot < matrix.starts[j + 1]; slot += TEAM) {
+    for (int slot = matrix.starts[j] + place.part; slot < end; slot += TEAM) {
         double difference = magnitude(given(slot) - conjugate(given(matrix.mirrors[slot])));
         sound &= difference <= allowed * sqrt(double(magnitude(given(matrix.diagonal[matrix.rows[slot]]))));
+        sound &= difference <= tolerance * columnSize;
     }
     if (!sound) {
         verdicts[place.member()] = UNSOUND;
+    }
+}
+
+// The arrays of dev.ladder.internal.backend.Baseline, after the position of each pivot in the factors.
+struct Baseline {
+    const int *pivots, *slots;
+    const double *scales, *inverses, *shares;
+    long long order, entries, cholesky;
+};
+
+// Marks the sound members whose factors have drifted. Drifts are summed as integers, so their order does not matter.
+template <class T>
+__global__ void measureDrift(Packs<T> storage, Baseline baseline, double slack, double budget, double band,
+                             unsigned long long* sums, int* verdicts) {
+    constexpr double WHOLE_BUDGET = 0x1p30;
+    Place<1> place(storage);
+    long long k = place.index;
+    if (k >= baseline.order) {
+        return;
+    }
+    double pivot = magnitude(storage(place.group, baseline.pivots[k], place.lane));
+    pivot *= baseline.cholesky ? pivot : 1;
+    double entry = magnitude(storage(place.group, baseline.entries + baseline.slots[k], place.lane));
+    double factor = (entry * baseline.scales[k] + pivot) * baseline.shares[k] / pivot;
+    double change = pivot * baseline.inverses[k];
+    double drift = change < band && change * band > 1 ? fabs(factor - 1) / sqrt(factor) - slack : budget;
+    if (!(drift <= 0)) {
+        unsigned long long spent = fmin(drift / budget, 1.0) * WHOLE_BUDGET;
+        if (atomicAdd(sums + place.member(), spent) + spent >= WHOLE_BUDGET) {
+            atomicCAS(verdicts + place.member(), SOUND, DRIFTED);
+        }
     }
 }

@@ -152,3 +152,31 @@ __global__ void storeRefined(Packs<T> work, Sides<T> sides, Mapping out, const i
         sides.view[member](out.order[place.index], sides.column(place)) = sides.conjugated ? conjugate(x) : x;
     }
 }
+
+// Makes A z the right-hand side of each member, for dev.ladder.internal.backend.Probe. z is in the factors' order.
+template <class T>
+__global__ void loadProbe(Packs<T> work, int order, Mapping in, bool marks, Packs<T> storage, Equations equations,
+                          const double* z) {
+    Place<TEAM> place(work);
+    bool exists = place.index < order;
+    int row = exists ? in.order[place.index] : 0;
+    T b = T(0);
+    for (int k = equations.starts[row] + place.part; exists && k < equations.starts[row + 1]; k += TEAM) {
+        b = b + storage(place.group, equations.entries[k], place.lane) * RealOf<T>(z[equations.unknowns[k]]);
+    }
+    b = place.sum(b);
+    if (exists && place.part == 0) {
+        setRightSide(work, place, order, in.scaled(b, place.index), marks);
+    }
+}
+
+// Makes unsound each member that has drifted and whose x misses z.
+template <class T> __global__ void judgeProbe(Packs<T> work, int order, const double* z, double limit, int* verdicts) {
+    Place<1> place(work);
+    if (place.index < order) {
+        T known = T(RealOf<T>(z[place.index]));
+        if (!(magnitude(work(place.group, place.index, place.lane) - known) < limit * magnitude(known))) {
+            atomicCAS(verdicts + place.member(), DRIFTED, UNSOUND);
+        }
+    }
+}

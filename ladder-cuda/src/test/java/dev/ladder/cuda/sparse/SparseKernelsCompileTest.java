@@ -32,13 +32,21 @@ class SparseKernelsCompileTest {
     @Test
     void values() throws Exception {
         Nvcc.assertCompiles(
-                folder, forEveryType("sparse_values.cu", "assemble", "extract", "guardLu", "guardCholesky"));
+                folder,
+                forEveryType("sparse_values.cu", "assemble", "extract", "guardLu", "guardCholesky", "measureDrift"));
     }
 
     @Test
     void vectors() throws Exception {
-        List<Kernel> kernels =
-                forEveryType("sparse_vectors.cu", "loadSides", "storeSolutions", "correct", "residual", "storeRefined");
+        List<Kernel> kernels = forEveryType(
+                "sparse_vectors.cu",
+                "loadSides",
+                "storeSolutions",
+                "correct",
+                "residual",
+                "storeRefined",
+                "loadProbe",
+                "judgeProbe");
         kernels.add(Kernel.of("sparse_vectors.cu", "judge"));
         Nvcc.assertCompiles(folder, kernels);
     }

@@ -9,6 +9,11 @@ import dev.ladder.internal.memory.Memory;
  * <p>Factors hold either one matrix, or one in each lane. Solves write nothing here, so they may run at once.
  */
 public interface NumericFactors {
+    /** Hears which pivots are final. */
+    interface Progress {
+        void finished(int from, int to);
+    }
+
     /** Returns the row of A behind each row of G. It never changes. */
     int[] rowOrder();
 
@@ -23,6 +28,12 @@ public interface NumericFactors {
 
     /** Factors the matrix with these unscaled values, which run parallel to its pattern. Allocates nothing. */
     void factor(Memory values);
+
+    /** Factors likewise, and reports runs of finished pivots, in order, while they are still in the cache. */
+    default void factor(Memory values, Progress progress) {
+        factor(values);
+        progress.finished(0, columnOrder().length);
+    }
 
     /**
      * Returns the larger of the multipliers' size and of the growth from G to U in the last factorization; for Cholesky,
@@ -40,8 +51,13 @@ public interface NumericFactors {
      */
     void solve(Memory x, int lanes, boolean transposed);
 
-    /** Writes the pivots of one matrix in the order of G's columns: U's diagonal, or the squares of Cholesky's. */
-    void copyPivots(Memory pivots);
+    /** Returns packs of the pivots in the order of G's columns: U's diagonal, or the squares of Cholesky's. */
+    Memory pivots();
+
+    /** Returns a bound on the length of a chain of pivots in which each depends on the one before. */
+    default int longestChain() {
+        return columnOrder().length;
+    }
 
     /** Returns the row of A that holds each pivot: {@link #rowOrder}, after any exchanges of the factors' own. */
     default int[] pivotRows() {

@@ -70,25 +70,31 @@ final class ColumnFactors implements NumericFactors {
 
     @Override
     public void factor(Memory values) {
+        factor(values, (_, _) -> {});
+    }
+
+    @Override
+    public void factor(Memory values, Progress progress) {
         Reals.clear(instabilities, lanes);
         Scratch scratch = cpu.borrow();
         try {
             if (schedule.hermitian) {
-                cholesky(values, scratch);
+                cholesky(values, progress, scratch);
             } else {
-                lu(values, scratch);
+                lu(values, progress, scratch);
             }
         } finally {
             cpu.giveBack(scratch);
         }
     }
 
-    private void lu(Memory values, Scratch scratch) {
+    private void lu(Memory values, Progress progress, Scratch scratch) {
         Memory dense = null;
         int column = 0;
         int next = 0;
         while (column < schedule.order) {
             int taped = next < tapes.length ? tapes[next].from() : schedule.order;
+            int from = column;
             if (column == taped) {
                 play(tapes[next], values, scratch);
                 column = tapes[next++].to();
@@ -98,6 +104,7 @@ final class ColumnFactors implements NumericFactors {
                 ColumnKernel.VARIANTS.withLanes(lanes, type, true).lu(this, values, dense, column, end);
                 column = end;
             }
+            progress.finished(from, column);
         }
     }
 
@@ -134,14 +141,16 @@ final class ColumnFactors implements NumericFactors {
         kernel.finish(tape, this, values, work, instabilities);
     }
 
-    private void cholesky(Memory values, Scratch scratch) {
+    private void cholesky(Memory values, Progress progress, Scratch scratch) {
         ColumnKernel kernel = ColumnKernel.VARIANTS.withLanes(lanes, type, true);
         int order = schedule.order;
         Memory dense = zeros(scratch, 0, order);
         int[] cursors = scratch.ints(0, order);
         System.arraycopy(schedule.lowerStarts, 0, cursors, 0, order);
         for (int from = 0; from < order; from += MOST_COLUMNS_PER_CALL) {
-            kernel.cholesky(this, values, dense, cursors, from, Math.min(order, from + MOST_COLUMNS_PER_CALL));
+            int to = Math.min(order, from + MOST_COLUMNS_PER_CALL);
+            kernel.cholesky(this, values, dense, cursors, from, to);
+            progress.finished(from, to);
         }
     }
 
@@ -191,7 +200,22 @@ final class ColumnFactors implements NumericFactors {
     }
 
     @Override
-    public void copyPivots(Memory target) {
-        target.segment.copyFrom(pivots.segment);
+    public Memory pivots() {
+        return pivots;
+    }
+
+    @Override
+    public int longestChain() {
+        // A chain runs through entries of L, and reaches each of their rows.
+        int[] lengths = new int[schedule.order];
+        int longest = 0;
+        for (int j = 0; j < lengths.length; j++) {
+            int length = lengths[j] + 1;
+            longest = Math.max(longest, length);
+            for (int p = schedule.lowerStarts[j]; p < schedule.lowerStarts[j + 1]; p++) {
+                lengths[schedule.lowerRows[p]] = Math.max(lengths[schedule.lowerRows[p]], length);
+            }
+        }
+        return longest;
     }
 }

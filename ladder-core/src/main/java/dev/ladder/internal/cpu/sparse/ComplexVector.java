@@ -48,13 +48,4 @@ public record ComplexVector(ElementType<?> type, int length, Memory memory) {
     public double largestAbs() {
         return IntStream.range(0, length).mapToDouble(this::abs).max().orElse(0);
     }
-
-    /** Returns the sum of the moduli of the elements from {@code from} to {@code to - 1}. */
-    double sumOfAbs(int from, int to) {
-        double sum = 0;
-        for (int index = from; index < to; index++) {
-            sum += abs(index);
-        }
-        return sum;
-    }
 }

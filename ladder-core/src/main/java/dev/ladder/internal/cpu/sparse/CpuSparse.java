@@ -1,10 +1,12 @@
 package dev.ladder.internal.cpu.sparse;
 
 import dev.ladder.data.ElementType;
+import dev.ladder.internal.backend.Baseline;
 import dev.ladder.internal.backend.FactorStructure;
 import dev.ladder.internal.backend.FixedPivotFactors;
 import dev.ladder.internal.backend.SparseKernels;
 import dev.ladder.internal.cpu.runtime.Cpu;
+import org.jspecify.annotations.Nullable;
 
 /** Batches of sparse matrices on the CPU. */
 public final class CpuSparse implements SparseKernels {
@@ -15,7 +17,8 @@ public final class CpuSparse implements SparseKernels {
     }
 
     @Override
-    public <T> FixedPivotFactors<T> prepare(ElementType<T> type, FactorStructure structure, int count) {
-        return new LaneBatch<>(cpu, type, structure, count);
+    public <T> FixedPivotFactors<T> prepare(
+            ElementType<T> type, FactorStructure structure, @Nullable Baseline baseline, int count) {
+        return new LaneBatch<>(cpu, type, structure, baseline, count);
     }
 }

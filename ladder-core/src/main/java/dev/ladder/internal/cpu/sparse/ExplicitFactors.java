@@ -5,6 +5,7 @@ import dev.ladder.data.ElementType;
 import dev.ladder.data.Scalar;
 import dev.ladder.data.SparseMatrix;
 import dev.ladder.data.SparsePattern;
+import dev.ladder.internal.cpu.runtime.Cpu;
 import dev.ladder.internal.symbolic.Pattern;
 
 /**
@@ -17,12 +18,12 @@ public final class ExplicitFactors<T extends Scalar> {
     private final ComplexVector entries;
     private final ComplexVector pivots;
 
-    public ExplicitFactors(ElementType<T> type, HostFactorization factorization) {
+    public ExplicitFactors(ElementType<T> type, Cpu cpu, SparsePlan plan, Pivoting pivoting) {
         this.type = type;
-        int order = factorization.order();
-        schedule = new ColumnSchedule(factorization.structure(SparsePlan.oneBlock(order), RowScales.ones(order)));
-        ColumnFactors factors = new ColumnFactors(factorization.cpu(), type, schedule, 1);
-        factors.factor(factorization.values().packs);
+        int order = plan.order();
+        schedule = new ColumnSchedule(pivoting.structure(plan, SparsePlan.oneBlock(order), RowScales.ones(order)));
+        ColumnFactors factors = new ColumnFactors(cpu, type, schedule, 1);
+        factors.factor(pivoting.matrix().values().packs);
         entries = new ComplexVector(type, (int) schedule.storedEntries(), factors.entries);
         pivots = new ComplexVector(type, order, factors.pivots);
     }

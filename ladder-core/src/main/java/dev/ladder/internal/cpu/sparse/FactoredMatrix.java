@@ -1,6 +1,7 @@
 package dev.ladder.internal.cpu.sparse;
 
 import dev.ladder.internal.cpu.factors.NumericFactors;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A matrix with its factors: all that a solve reads.
@@ -8,4 +9,13 @@ import dev.ladder.internal.cpu.factors.NumericFactors;
  * @param scales the row scales, by row of G
  */
 @SuppressWarnings("ArrayRecordComponent") // Shared, never written, never compared.
-record FactoredMatrix(MatrixValues values, NumericFactors factors, double[] scales) {}
+public record FactoredMatrix(MatrixValues values, NumericFactors factors, double[] scales) {
+    /** Computes the factors, under a meter if there is one. */
+    void factor(@Nullable DriftMeter meter) {
+        if (meter == null) {
+            factors.factor(values.packs);
+        } else {
+            factors.factor(values.packs, meter);
+        }
+    }
+}

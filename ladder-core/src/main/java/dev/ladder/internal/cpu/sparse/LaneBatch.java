@@ -5,9 +5,11 @@ import dev.ladder.data.ElementType;
 import dev.ladder.data.Int32;
 import dev.ladder.data.Operand;
 import dev.ladder.data.Transpose;
+import dev.ladder.internal.backend.Baseline;
 import dev.ladder.internal.backend.EntryMap;
 import dev.ladder.internal.backend.FactorStructure;
 import dev.ladder.internal.backend.FixedPivotFactors;
+import dev.ladder.internal.backend.Probe;
 import dev.ladder.internal.backend.Refinement;
 import dev.ladder.internal.cpu.factors.NumericFactors;
 import dev.ladder.internal.cpu.runtime.Cpu;
@@ -28,11 +30,12 @@ final class LaneBatch<T> implements FixedPivotFactors<T> {
     private final double limit;
     private final Refinement refinement;
     private final FactoredMatrix[] groups;
+    private final @Nullable DriftMeter[] meters;
     private final long[] soundLanes;
     private final SolverPool solvers;
     private final boolean worthSharing;
 
-    LaneBatch(Cpu cpu, ElementType<T> type, FactorStructure structure, int count) {
+    LaneBatch(Cpu cpu, ElementType<T> type, FactorStructure structure, @Nullable Baseline baseline, int count) {
         this.cpu = cpu;
         this.count = count;
         Scheme scheme = Scheme.of(structure);
@@ -47,6 +50,11 @@ final class LaneBatch<T> implements FixedPivotFactors<T> {
         groups = new FactoredMatrix[Math.ceilDiv(count, lanes)];
         Arrays.setAll(groups, _ -> scheme.allocate(cpu, type, new MatrixValues(cpu, type, entries, lanes)));
         Arrays.stream(groups).forEach(group -> group.factors().expectRepeats());
+        meters = new DriftMeter[groups.length];
+        if (baseline != null) {
+            Baseline ordered = baseline.inOrder(groups[0].factors().columnOrder());
+            Arrays.setAll(meters, group -> new DriftMeter(groups[group], ordered));
+        }
         soundLanes = new long[groups.length];
         solvers = new SolverPool(type, structure.order(), lanes);
         worthSharing = cpu.threads() > 1 && groups.length > 1 && each * count >= LEAST_SHARED_WORK;
@@ -58,7 +66,7 @@ final class LaneBatch<T> implements FixedPivotFactors<T> {
     }
 
     @Override
-    public void refactor(Operand<T> values, Buffer<Int32> verdicts) {
+    public void refactor(Operand<T> values, int[] verdicts) {
         if (worthSharing) {
             cpu.run(
                     "sparse_refactor",
@@ -71,7 +79,7 @@ final class LaneBatch<T> implements FixedPivotFactors<T> {
             }
         }
         for (int member = 0; member < count; member++) {
-            judge(verdicts, member, soundLanes[member / lanes], member % lanes);
+            verdicts[member] = verdict(soundLanes[member / lanes], member % lanes);
         }
     }
 
@@ -80,12 +88,31 @@ final class LaneBatch<T> implements FixedPivotFactors<T> {
         NumericFactors factors = groups[group].factors();
         values.load(given, group * lanes);
         factors.forgetPivotRows();
-        factors.factor(values.packs);
+        DriftMeter meter = meters[group];
+        groups[group].factor(meter);
         long sound = 0;
         for (int lane = 0; lane < membersOf(group); lane++) {
             sound |= factors.instability(lane) <= limit ? 1L << lane : 0;
         }
-        soundLanes[group] = sound & ~values.asymmetricLanes();
+        sound &= ~values.asymmetricLanes();
+        if (meter != null) {
+            long drifted = sound & meter.driftedLanes();
+            sound &= drifted == 0
+                    ? -1
+                    : ~drifted | lanesPassing(group, meter.baseline().probe());
+        }
+        soundLanes[group] = sound;
+    }
+
+    private long lanesPassing(int group, Probe probe) {
+        Solver solver = solvers.borrow();
+        Scratch scratch = cpu.borrow();
+        try {
+            return solver.lanesPassing(groups[group], probe, scratch);
+        } finally {
+            cpu.giveBack(scratch);
+            solvers.giveBack(solver);
+        }
     }
 
     @Override
@@ -138,7 +165,11 @@ final class LaneBatch<T> implements FixedPivotFactors<T> {
     }
 
     private static void judge(Buffer<Int32> verdicts, long index, long sound, int lane) {
-        verdicts.segment().setAtIndex(ValueLayout.JAVA_INT, index, (sound >> lane & 1) != 0 ? SOUND : UNSOUND);
+        verdicts.segment().setAtIndex(ValueLayout.JAVA_INT, index, verdict(sound, lane));
+    }
+
+    private static int verdict(long sound, int lane) {
+        return (sound >> lane & 1) != 0 ? SOUND : UNSOUND;
     }
 
     @Override

@@ -37,6 +37,8 @@ final class MatrixTemplate implements MatrixKernel {
         int[] mirrors = entries.mirrors();
         int[] rows = entries.pattern().indices();
         long asymmetric = 0;
+        int measured = -1;
+        Real columnSize = Real.of(0);
         for (int slot = from; slot < to; slot++) {
             Real difference = at(values, slot)
                     .minus(at(values, mirrors[slot]).conjugate())
@@ -44,16 +46,28 @@ final class MatrixTemplate implements MatrixKernel {
             if (!difference.equalTo(Real.of(0)).all()) {
                 Real first =
                         at(values, entries.diagonal()[rows[slot]]).magnitude().sqrt();
-                Real second = at(values, entries.diagonal()[rows[mirrors[slot]]])
-                        .magnitude()
-                        .sqrt();
+                int column = rows[mirrors[slot]];
+                Real second = at(values, entries.diagonal()[column]).magnitude().sqrt();
+                if (column != measured) {
+                    measured = column;
+                    columnSize = sumOfMagnitudes(values, entries.pattern().pointers(), column);
+                }
                 Real allowed = Real.of(tolerance).times(first).times(second);
                 asymmetric |= allowed.lessThan(difference)
+                        .or(Real.of(tolerance).times(columnSize).lessThan(difference))
                         .or(difference.isFinite().not())
                         .bits();
             }
         }
         return asymmetric;
+    }
+
+    private static Real sumOfMagnitudes(Memory values, int[] pointers, int column) {
+        Real sum = Real.of(0);
+        for (int slot = pointers[column], end = pointers[column + 1]; slot < end; slot++) {
+            sum = sum.plus(at(values, slot).magnitude());
+        }
+        return sum;
     }
 
     @Override

@@ -32,6 +32,19 @@ public final class MatrixValues {
         return packs.segment;
     }
 
+    /** Returns the slots of one matrix, to read and write. */
+    public ComplexVector numbers() {
+        return new ComplexVector(type, entries.pattern().entries(), packs);
+    }
+
+    public ElementType<?> type() {
+        return type;
+    }
+
+    public EntryMap entries() {
+        return entries;
+    }
+
     /** Copies one matrix's values, given in the caller's order. */
     public void load(Memory given) {
         view.aimAt(given);
@@ -93,7 +106,7 @@ public final class MatrixValues {
     }
 
     /** Throws {@link Breakdown} unless the one matrix is as symmetric as it should be. */
-    void requireSymmetry() {
+    public void requireSymmetry() {
         if (asymmetricLanes() == 0) {
             return;
         }

@@ -3,16 +3,20 @@ package dev.ladder.internal.cpu.sparse;
 import dev.ladder.data.ElementType;
 import dev.ladder.internal.backend.FactorStructure;
 import dev.ladder.internal.cpu.runtime.Cpu;
+import dev.ladder.internal.symbolic.Pattern;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** Finds sound pivots for one matrix, by the cheapest means that works, or says why there are none. */
-final class PivotSearch {
+public final class PivotSearch {
     /** Pivots are kept until the multipliers or the growth exceed this many times what the tolerance allows. */
     private static final double SLACK = 128;
 
     /** Under a looser tolerance, a zero pivot may be the doing of a tiny one before it. */
     private static final double TRUSTED_TOLERANCE = 1e-3;
+
+    /** The exponent below which the largest entry of a column, scaled and weighted, shows that the weights misfit. */
+    private static final int LEAST_COLUMN = -8;
 
     private final Cpu cpu;
     private final ElementType<?> type;
@@ -21,7 +25,7 @@ final class PivotSearch {
     private final double[] magnitudes;
 
     /** Throws {@link Breakdown} if a value is not finite. */
-    PivotSearch(Cpu cpu, ElementType<?> type, SparsePlan plan, MatrixValues values) {
+    public PivotSearch(Cpu cpu, ElementType<?> type, SparsePlan plan, MatrixValues values) {
         this.cpu = cpu;
         this.type = type;
         this.plan = plan;
@@ -29,8 +33,40 @@ final class PivotSearch {
         magnitudes = values.finiteMagnitudes();
     }
 
+    /** Returns room for Cholesky's factors, which need no search, not yet computed. */
+    public static Pivoting cholesky(Cpu cpu, SparsePlan plan, MatrixValues values) {
+        Scheme scheme = plan.choleskyScheme(values.type());
+        return new Pivoting(scheme, scheme.allocate(cpu, values.type(), values), 1);
+    }
+
+    /**
+     * Returns this search, or a new plan's if the columns have other units than the plan's weights undo. The row scales
+     * would then follow the largest columns, and lead to exchanges that cost the other unknowns their digits.
+     */
+    public PivotSearch withFittingWeights() {
+        short[] weights = plan.columnExponents();
+        double[] scales = scales(weights);
+        Pattern pattern = plan.entries().pattern();
+        for (int column = 0; column < pattern.order(); column++) {
+            int largest = Integer.MIN_VALUE;
+            for (int p = pattern.pointers()[column], end = pattern.pointers()[column + 1]; p < end; p++) {
+                int exponent = Math.getExponent(magnitudes[p]) + Math.getExponent(scales[pattern.indices()[p]]);
+                largest = magnitudes[p] > 0 ? Math.max(largest, exponent) : largest;
+            }
+            if (largest != Integer.MIN_VALUE && largest + (weights == null ? 0 : weights[column]) < LEAST_COLUMN) {
+                return replanned();
+            }
+        }
+        return this;
+    }
+
+    /** Returns a search whose preferred pivots and column weights are made for these values. */
+    public PivotSearch replanned() {
+        return new PivotSearch(cpu, type, plan.replanned(magnitudes), values);
+    }
+
     /** Keeps the plan's pivots as far as the tolerance allows. */
-    Pivoting thrifty(double tolerance) {
+    public Pivoting thrifty(double tolerance) {
         double limit = limit(tolerance);
         SparsePlan preferred = plan;
         if (plan.isHeavy()) {
@@ -66,7 +102,7 @@ final class PivotSearch {
      * Takes the largest pivots, whatever the fill. Even they can grow exponentially down a chain of columns, as in
      * Wilkinson's matrix, but hardly in both directions. What growth then remains is no reason to choose again.
      */
-    Pivoting strict(double tolerance) {
+    public Pivoting strict(double tolerance) {
         double limit = limit(tolerance);
         Pivoting best = search(plan, scales(null), 1, limit);
         if (best.refactor()) {

@@ -1,21 +1,29 @@
 package dev.ladder.internal.cpu.sparse;
 
+import dev.ladder.internal.backend.FactorStructure;
 import dev.ladder.internal.cpu.factors.NumericFactors;
 import java.util.Arrays;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A choice of pivots, with the factors that use it.
  *
  * @param limit the instability beyond which the pivots are stale
  */
-record Pivoting(Scheme scheme, FactoredMatrix matrix, double limit) {
-    NumericFactors factors() {
+public record Pivoting(Scheme scheme, FactoredMatrix matrix, double limit) {
+    public NumericFactors factors() {
         return matrix.factors();
     }
 
     /** Factors the current values, and returns whether the pivots are sound for them. */
-    boolean refactor() {
-        factors().factor(matrix.values().packs);
+    public boolean refactor() {
+        return refactor(null);
+    }
+
+    /** The same, under a meter if there is one. */
+    public boolean refactor(@Nullable DriftMeter meter) {
+        matrix.factor(meter);
         return instability() <= limit;
     }
 
@@ -23,8 +31,21 @@ record Pivoting(Scheme scheme, FactoredMatrix matrix, double limit) {
         return factors().instability(0);
     }
 
-    boolean hasPivotsOf(Pivoting other) {
+    public boolean hasPivotsOf(Pivoting other) {
         return Arrays.equals(factors().pivotRows(), other.factors().pivotRows())
                 && Arrays.equals(factors().columnOrder(), other.factors().columnOrder());
+    }
+
+    /** Describes the pivots for a back end. */
+    public FactorStructure structure(SparsePlan plan) {
+        return switch (scheme) {
+            case Scheme.Columns(ColumnSchedule schedule) -> schedule.structure.withLimit(limit);
+            case Scheme.Supernodal panels -> structure(plan, panels.blockStarts(), panels.rowScales());
+        };
+    }
+
+    FactorStructure structure(SparsePlan plan, int[] blockStarts, double[] rowScales) {
+        return Objects.requireNonNull(plan.structure(
+                matrix.values().type(), factors().pivotRows(), factors().columnOrder(), blockStarts, rowScales, limit));
     }
 }

@@ -2,6 +2,7 @@ package dev.ladder.internal.cpu.sparse;
 
 import dev.ladder.data.ElementType;
 import dev.ladder.data.Transpose;
+import dev.ladder.internal.backend.Probe;
 import dev.ladder.internal.backend.Refinement;
 import dev.ladder.internal.cpu.factors.NumericFactors;
 import dev.ladder.internal.cpu.runtime.Scratch;
@@ -59,8 +60,7 @@ final class Solver {
             return 0;
         }
         Memory x = vector(scratch, 2);
-        long rows = (long) order + matrix.values().entries.longRows().length;
-        Memory residual = scratch.scalars(3, type, rows * lanes);
+        Memory residual = residual(matrix, scratch);
         substitute(matrix, transposed, b, work, x);
         Arrays.fill(lastErrors, Double.MAX_VALUE);
         long pending = wanted;
@@ -80,12 +80,29 @@ final class Solver {
         }
     }
 
-    /** Throws {@link Breakdown} if the last right-hand side of one of these lanes was not finite. */
-    void requireFiniteRightHandSides(long chosen, Scratch scratch) {
+    /** Returns the lanes whose factors pass a probe. */
+    long lanesPassing(FactoredMatrix matrix, Probe probe, Scratch scratch) {
+        Memory work = vector(scratch, 1);
+        Memory known = vector(scratch, 2);
+        Memory negated = residual(matrix, scratch);
+        long passing = LaneView.firstLanes(lanes, lanes);
+        for (int k = 0; k < probe.solutions().size(); k++) {
+            kernel.spread(probe.solutions().get(k), known);
+            Reals.clear(negated, order * lanes * type.parts());
+            Reals.clear(work, order * lanes);
+            residuals.subtract(matrix.values(), known, negated, work);
+            substitute(matrix, false, negated, work, negated);
+            passing &= kernel.lanesCancelling(negated, known, order, probe.limit());
+        }
+        return passing;
+    }
+
+    /** Throws {@link Breakdown} if a lane's last right-hand side was not finite. */
+    void requireFiniteRightHandSide(int lane, Scratch scratch) {
         Memory b = vector(scratch, 0);
-        for (int index = 0; index < order * lanes * type.parts(); index++) {
-            if ((chosen >> (index % lanes) & 1) != 0 && !Double.isFinite(Reals.get(b, index))) {
-                int row = index / lanes / type.parts();
+        for (int index = 0; index < order * type.parts(); index++) {
+            if (!Double.isFinite(Reals.get(b, index * lanes + lane))) {
+                int row = index / type.parts();
                 throw new Breakdown(
                         Breakdown.Kind.NOT_FINITE, -1, "row " + row + " of the right-hand side is not finite");
             }
@@ -99,6 +116,10 @@ final class Solver {
 
     private Memory vector(Scratch scratch, int slot) {
         return scratch.scalars(slot, type, (long) order * lanes);
+    }
+
+    private Memory residual(FactoredMatrix matrix, Scratch scratch) {
+        return scratch.scalars(3, type, ((long) order + matrix.values().entries.longRows().length) * lanes);
     }
 
     private void substitute(FactoredMatrix matrix, boolean transposed, Memory b, Memory work, Memory x) {

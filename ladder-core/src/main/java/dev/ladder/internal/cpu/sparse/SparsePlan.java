@@ -97,11 +97,11 @@ public final class SparsePlan {
         return plan.blockStarts();
     }
 
-    int[] rowOrder() {
+    public int[] rowOrder() {
         return plan.rowOrder();
     }
 
-    int[] columnOrder() {
+    public int[] columnOrder() {
         return plan.columnOrder();
     }
 

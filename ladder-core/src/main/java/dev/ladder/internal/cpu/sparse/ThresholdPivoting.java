@@ -68,11 +68,7 @@ final class ThresholdPivoting {
         kernel.update(this, column, blockStart);
         int candidate = kernel.findPivot(this, column, preferredRow);
         if (candidate < 0) {
-            int given = plan.columnOrder()[column];
-            throw new Breakdown(
-                    Breakdown.Kind.SINGULAR,
-                    given,
-                    "the matrix is singular: column " + given + " has no nonzero pivot");
+            throw Breakdown.singular(plan.columnOrder()[column]);
         }
         fill.choosePivot(column, candidate, blockStart);
         kernel.divide(this, column);

@@ -19,6 +19,12 @@ interface VectorKernel {
     /** to(order[k]) = from(k) scales[k]. */
     void scatterScaled(Memory from, int[] order, double[] scales, Memory to);
 
+    /** Gives every lane the same real vector. */
+    void spread(double[] vector, Memory to);
+
+    /** Returns the lanes in which each |x(i) + y(i)| is below {@code limit} times |y(i)|. */
+    long lanesCancelling(Memory x, Memory y, int length, double limit);
+
     void add(Memory correction, Memory x, int length);
 
     void conjugate(Memory x, int length);

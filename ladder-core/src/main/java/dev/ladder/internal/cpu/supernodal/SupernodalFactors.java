@@ -3,6 +3,7 @@ package dev.ladder.internal.cpu.supernodal;
 import dev.ladder.data.ElementType;
 import dev.ladder.internal.cpu.factors.NumericFactors;
 import dev.ladder.internal.cpu.runtime.Cpu;
+import dev.ladder.internal.cpu.runtime.Scratch;
 import dev.ladder.internal.cpu.supernodal.SweepKernel.Factor;
 import dev.ladder.internal.memory.Memory;
 import java.util.Arrays;
@@ -13,6 +14,7 @@ public final class SupernodalFactors implements NumericFactors {
     private final SupernodalAnalysis analysis;
     private final PanelStore store;
     private final Elimination elimination;
+    private final Memory pivots;
     private PivotReport report = new PivotReport();
 
     /** Makes room for the factors. {@code rowScales} go by the rows of A, and Cholesky ignores them. */
@@ -20,6 +22,7 @@ public final class SupernodalFactors implements NumericFactors {
         this.type = type;
         this.analysis = analysis;
         store = new PanelStore(analysis, type, cpu.lanes(type));
+        pivots = Scratch.newMemory(type, analysis.columnOrder.length);
         double[] permutedScales = new double[analysis.hermitian ? 0 : rowScales.length];
         Arrays.setAll(permutedScales, row -> rowScales[analysis.rowOrder[row]]);
         elimination = new Elimination(cpu, analysis, store, type, permutedScales);
@@ -43,6 +46,7 @@ public final class SupernodalFactors implements NumericFactors {
     @Override
     public void factor(Memory values) {
         report = elimination.factor(values);
+        EntryKernel.VARIANTS.scalar(type, true).copyPivots(store, pivots);
         if (report.breakdown != PivotReport.NO_BREAKDOWN) {
             // Exchanges that were chosen among spoiled numbers should not outlive them.
             forgetPivotRows();
@@ -91,8 +95,8 @@ public final class SupernodalFactors implements NumericFactors {
     }
 
     @Override
-    public void copyPivots(Memory pivots) {
-        EntryKernel.VARIANTS.scalar(type, true).copyPivots(store, pivots);
+    public Memory pivots() {
+        return pivots;
     }
 
     @Override

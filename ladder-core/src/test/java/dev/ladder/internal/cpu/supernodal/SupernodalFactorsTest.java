@@ -151,14 +151,12 @@ class SupernodalFactorsTest {
     void pivotsAreThoseOfTheSecondDifferenceMatrix() {
         TestMatrix matrix = new TestMatrix(DOUBLE, Patterns.ofColumns(40, k -> IntStream.of(k - 1, k, k + 1)), true);
         Arrays.setAll(matrix.re, p -> p % 3 == 0 ? 2 : -1);
-        Memory pivots = Scratch.newMemory(DOUBLE, 40);
         for (SupernodalFactors factors : List.of(
                 cholesky(VECTOR, matrix, Ordering.NATURAL),
                 lu(VECTOR, matrix, Ordering.NATURAL, ones(matrix.pattern)))) {
-            factors.copyPivots(pivots);
             double[] expected =
                     IntStream.rangeClosed(1, 40).mapToDouble(k -> (k + 1.0) / k).toArray();
-            assertThat(pivots.doubles).containsExactly(expected, within(1e-14));
+            assertThat(factors.pivots().doubles).containsExactly(expected, within(1e-14));
         }
     }
 

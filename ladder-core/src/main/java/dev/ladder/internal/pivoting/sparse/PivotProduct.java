@@ -1,15 +1,17 @@
-package dev.ladder.internal.cpu.sparse;
+package dev.ladder.internal.pivoting.sparse;
+
+import dev.ladder.internal.cpu.sparse.ComplexVector;
+import dev.ladder.internal.cpu.sparse.FactoredMatrix;
 
 /** The determinant, as e^logAbs (signRe + i signIm). */
 public record PivotProduct(double logAbs, double signRe, double signIm) {
     /** Multiplies the pivots, divides by the row scales, and takes the signs of both permutations. */
-    public static PivotProduct of(HostFactorization factorization) {
-        FactoredMatrix matrix = factorization.pivoting().matrix();
-        ComplexVector pivots = ComplexVector.zeros(factorization.type(), factorization.order());
-        matrix.factors().copyPivots(pivots.memory());
+    static PivotProduct of(FactoredMatrix matrix) {
+        ComplexVector pivots = new ComplexVector(
+                matrix.values().type(), matrix.scales().length, matrix.factors().pivots());
         double logAbs = 0;
         long exponents = 0;
-        double re = sign(factorization.rowOrder()) * sign(factorization.columnOrder());
+        double re = sign(matrix.factors().pivotRows()) * sign(matrix.factors().columnOrder());
         double im = 0;
         for (int k = 0; k < pivots.length(); k++) {
             double size = pivots.abs(k);

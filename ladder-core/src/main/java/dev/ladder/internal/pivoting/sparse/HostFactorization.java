@@ -1,0 +1,221 @@
+package dev.ladder.internal.pivoting.sparse;
+
+import dev.ladder.data.ElementType;
+import dev.ladder.data.Scalar;
+import dev.ladder.internal.backend.Backend;
+import dev.ladder.internal.backend.Baseline;
+import dev.ladder.internal.backend.FixedPivotFactors;
+import dev.ladder.internal.cpu.sparse.Breakdown;
+import dev.ladder.internal.cpu.sparse.DriftMeter;
+import dev.ladder.internal.cpu.sparse.ExplicitFactors;
+import dev.ladder.internal.cpu.sparse.FactoredMatrix;
+import dev.ladder.internal.cpu.sparse.HostSolves;
+import dev.ladder.internal.cpu.sparse.MatrixValues;
+import dev.ladder.internal.cpu.sparse.PivotSearch;
+import dev.ladder.internal.cpu.sparse.Pivoting;
+import dev.ladder.internal.pivoting.NormCondition;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The guarded factorization of one matrix on the CPU. Fill {@link #values}, then call {@link #refactor}. Methods throw
+ * {@link Breakdown} where the numbers are to blame; after a failed factorization the old pivots remain for the next.
+ *
+ * <p>Solves and queries may run at once, but not beside anything that changes the values or the factors.
+ */
+public final class HostFactorization implements HostSolves.Attempts {
+    private final PivotRules rules;
+    private final boolean hermitian;
+    private final MatrixValues values;
+    private final HostSolves solves;
+    private @Nullable Choice current;
+
+    /** Whether the current pivots were chosen for the current values. */
+    private boolean fresh;
+
+    /** Other factors of the current values, made as they are asked for: new pivots, then the largest. */
+    private final List<Choice> retries = new ArrayList<>();
+
+    /** The last of the retries that a solve needed, or -1. It takes over at the next refactorization. */
+    private int needed = -1;
+
+    public HostFactorization(PivotRules rules) {
+        this.rules = rules;
+        hermitian = rules.plan().entries().isHermitian();
+        values = new MatrixValues(rules.cpu(), rules.type(), rules.plan().entries(), 1);
+        solves = new HostSolves(rules.cpu(), rules.type(), rules.plan().entries(), rules.refinement(), this);
+    }
+
+    public PivotRules rules() {
+        return rules;
+    }
+
+    public MatrixValues values() {
+        return values;
+    }
+
+    public HostSolves solves() {
+        return solves;
+    }
+
+    /** Factors the values, with the last pivots if they are sound. Returns whether the pivots changed. */
+    public boolean refactor() {
+        if (hermitian) {
+            Pivoting pivoting = current == null ? PivotSearch.cholesky(rules.cpu(), rules.plan(), values) : pivoting();
+            rules.factorDefinite(pivoting, current == null ? null : current.meter());
+            if (current == null || !staysRegular()) {
+                current = rules.accepted(pivoting);
+            }
+            return false;
+        }
+        if (current == null) {
+            return repivot();
+        }
+        boolean changed = needed >= 0 && !retries.get(needed).pivoting().hasPivotsOf(pivoting());
+        current = needed >= 0 ? retries.get(needed) : current;
+        forgetRetries();
+        pivoting().factors().expectRepeats();
+        boolean sound = pivoting().refactor(current().meter()) && (staysRegular() || isFoundRegular());
+        return (sound ? pivoting().factors().changedPivotRows() : repivot()) || changed;
+    }
+
+    /** Factors the values with pivots chosen for them. Returns whether those differ from the last. */
+    public boolean repivot() {
+        if (hermitian) {
+            return refactor();
+        }
+        forgetRetries();
+        Pivoting old = current == null ? null : pivoting();
+        current = rules.choose(values);
+        fresh = true;
+        return old == null || !pivoting().hasPivotsOf(old) || old.factors().changedPivotRows();
+    }
+
+    private void forgetRetries() {
+        retries.clear();
+        needed = -1;
+        fresh = false;
+    }
+
+    /** The cheap test, which allocates nothing. Factors that have drifted but pass the probe become the baseline. */
+    private boolean staysRegular() {
+        DriftMeter meter = current().meter();
+        if (meter == null || meter.driftedLanes() == 0) {
+            return true;
+        }
+        if (pivoting().factors().changedPivotRows()
+                || !solves.passes(meter.baseline().probe())) {
+            return false;
+        }
+        meter.recordPivots();
+        return true;
+    }
+
+    /** Old pivots may clear a matrix, but only its own may condemn it. */
+    private boolean isFoundRegular() {
+        Examination examination = new Examination(pivoting());
+        if (!examination.isRegular() || !examination.isConclusive()) {
+            return false;
+        }
+        current = examination.choice();
+        return true;
+    }
+
+    @Override
+    public FactoredMatrix first() {
+        return pivoting().matrix();
+    }
+
+    @Override
+    public synchronized @Nullable FactoredMatrix retry(int retry) {
+        int strict = fresh ? 0 : 1;
+        if (hermitian || retry > strict) {
+            return null;
+        }
+        if (retry == retries.size()) {
+            try {
+                retries.add(retry == strict ? rules.strict(values) : rules.thrifty(values));
+            } catch (Breakdown breakdown) {
+                if (!rules.allowsSingular()) {
+                    throw breakdown;
+                }
+                return null;
+            }
+        }
+        return retries.get(retry).pivoting().matrix();
+    }
+
+    @Override
+    public synchronized void succeeded(int retry) {
+        needed = Math.max(needed, retry);
+    }
+
+    /** Returns whether a solve has had to find other pivots, which the next refactorization will take. */
+    public synchronized boolean hasFoundPivots() {
+        return needed >= 0;
+    }
+
+    /** Returns an estimate of |A|₁ |A⁻¹|₁. */
+    public double conditionEstimate() {
+        return rules.plan().order() == 0 ? 1 : NormCondition.estimate(new ScaledFactors(stableFactors()));
+    }
+
+    public PivotProduct determinant() {
+        return PivotProduct.of(rules.plan().order() == 0 ? first() : stableFactors());
+    }
+
+    /** Queries have no residual to refine by, so they take the first stable factors, or else the most accurate. */
+    private FactoredMatrix stableFactors() {
+        FactoredMatrix best = first();
+        double least = Double.POSITIVE_INFINITY;
+        FactoredMatrix next = hermitian ? null : best;
+        for (int retry = 0; next != null; retry++) {
+            Trial trial = Trial.of(new ScaledFactors(next));
+            if (trial.isStable()) {
+                return next;
+            }
+            best = trial.error() < least ? next : best;
+            least = Math.min(least, trial.error());
+            try {
+                next = retry(retry);
+            } catch (Breakdown _) {
+                // The factors so far have shown that the matrix is regular.
+                next = null;
+            }
+        }
+        return best;
+    }
+
+    public long factorEntries() {
+        return pivoting().factors().entries();
+    }
+
+    public int[] rowOrder() {
+        return pivoting().factors().pivotRows();
+    }
+
+    public int[] columnOrder() {
+        return pivoting().factors().columnOrder();
+    }
+
+    public <T extends Scalar> ExplicitFactors<T> explicitFactors(ElementType<T> type) {
+        return new ExplicitFactors<>(type, rules.cpu(), rules.plan(), pivoting());
+    }
+
+    /** Returns room in a back end for matrices that start from the current pivots. */
+    public <T> FixedPivotFactors<T> prepare(Backend backend, ElementType<T> type, int count) {
+        DriftMeter meter = current().meter();
+        Baseline baseline = meter == null ? null : meter.baseline();
+        return backend.sparse().prepare(type, pivoting().structure(rules.plan()), baseline, count);
+    }
+
+    private Choice current() {
+        return Objects.requireNonNull(current);
+    }
+
+    private Pivoting pivoting() {
+        return current().pivoting();
+    }
+}

@@ -1,0 +1,149 @@
+package dev.ladder.sparse;
+
+import dev.ladder.data.Buffer;
+import dev.ladder.data.Operand;
+import dev.ladder.data.Transpose;
+import dev.ladder.internal.cpu.sparse.Breakdown;
+import dev.ladder.internal.pivoting.sparse.HostFactorization;
+import dev.ladder.sparse.Engine.PivotPolicy;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An {@link Engine} as any thread may call it: it knows whether there are factors, keeps refactorizations apart from
+ * other calls, and throws the public exceptions. Its steps are not passed as lambdas, which would allocate.
+ */
+final class SharedEngine<T> {
+    private final Turns turns = new Turns("factorization");
+    private final boolean empty;
+    private @Nullable Engine<T> engine;
+    private boolean factored;
+
+    SharedEngine(Engine<T> engine, int order) {
+        this.engine = engine;
+        empty = order == 0;
+    }
+
+    /** Factors values in the back end's memory or, if {@code onHost}, in the host's. */
+    Pivots factor(Buffer<T> values, boolean onHost, PivotPolicy policy) {
+        long turn = turns.exclusive();
+        try {
+            Engine<T> open = invalidated();
+            return succeeded(onHost ? open.factorFromHost(values, policy) : open.factor(values, policy));
+        } catch (Breakdown breakdown) {
+            throw Failures.exception(breakdown);
+        } finally {
+            turns.end(turn);
+        }
+    }
+
+    Pivots factorArray(Object values, PivotPolicy policy) {
+        long turn = turns.exclusive();
+        try {
+            return succeeded(invalidated().factorArray(values, policy));
+        } catch (Breakdown breakdown) {
+            throw Failures.exception(breakdown);
+        } finally {
+            turns.end(turn);
+        }
+    }
+
+    private Engine<T> invalidated() {
+        factored = false;
+        return open();
+    }
+
+    private Pivots succeeded(boolean changedPivots) {
+        factored = true;
+        return changedPivots ? Pivots.REPIVOTED : Pivots.KEPT;
+    }
+
+    void solve(Operand<T> x, Transpose transpose) {
+        long turn = turns.shared();
+        try {
+            Engine<T> ready = ready();
+            if (!x.isEmpty()) {
+                ready.solve(x, transpose);
+            }
+        } catch (Breakdown breakdown) {
+            throw Failures.ofSolve(breakdown, x.count(), x.layout().columns());
+        } finally {
+            turns.end(turn);
+        }
+    }
+
+    void solve(Buffer<T> x, Transpose transpose) {
+        long turn = turns.shared();
+        try {
+            Engine<T> ready = ready();
+            if (!empty) {
+                ready.solve(x, transpose);
+            }
+        } catch (Breakdown breakdown) {
+            throw Failures.ofSolve(breakdown, 1, 1);
+        } finally {
+            turns.end(turn);
+        }
+    }
+
+    void solveArray(Object x, Transpose transpose) {
+        long turn = turns.shared();
+        try {
+            Engine<T> ready = ready();
+            if (!empty) {
+                ready.solveArray(x, transpose);
+            }
+        } catch (Breakdown breakdown) {
+            throw Failures.ofSolve(breakdown, 1, 1);
+        } finally {
+            turns.end(turn);
+        }
+    }
+
+    /** Puts a question to the CPU's factorization of the current values. */
+    <R> R ask(Function<HostFactorization, R> question) {
+        return inTurn(ready -> question.apply(ready.host()));
+    }
+
+    long factorEntries() {
+        return inTurn(ready -> ready.pivots().factorEntries());
+    }
+
+    private <R> R inTurn(Function<Engine<T>, R> call) {
+        long turn = turns.shared();
+        try {
+            return call.apply(ready());
+        } catch (Breakdown breakdown) {
+            throw Failures.exception(breakdown);
+        } finally {
+            turns.end(turn);
+        }
+    }
+
+    private Engine<T> open() {
+        if (engine == null) {
+            throw new IllegalStateException("the factorization is closed");
+        }
+        return engine;
+    }
+
+    private Engine<T> ready() {
+        Engine<T> open = open();
+        if (!factored) {
+            throw new IllegalStateException("the last refactorization failed; refactor with other values first");
+        }
+        return open;
+    }
+
+    void close() {
+        long turn = turns.last();
+        try {
+            if (engine != null) {
+                engine.close();
+                engine = null;
+            }
+        } finally {
+            turns.end(turn);
+        }
+    }
+}
