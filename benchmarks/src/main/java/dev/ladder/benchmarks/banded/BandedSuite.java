@@ -52,7 +52,17 @@ public final class BandedSuite implements Suite {
                     BandedMatrix::withoutPivoting,
                     List.of("gtsv", "dtsvb"),
                     () -> Workload.of(type, 3, ORDER, 1, 512));
+            single(
+                    "Pivoted, 512 right-hand sides",
+                    UnaryOperator.identity(),
+                    List.of("gtsv"),
+                    () -> Workload.of(type, 3, ORDER, 1, 512));
             batches(16384 / shrink);
+            single(
+                    "Not dominant, " + 4096 / shrink + " systems, strided",
+                    UnaryOperator.identity(),
+                    List.of("gtsv"),
+                    () -> Workload.needingExchanges(type, ORDER, 4096 / shrink));
             int log = shrink == 1 ? 24 : 19;
             single(
                     "One system of 2^" + log,

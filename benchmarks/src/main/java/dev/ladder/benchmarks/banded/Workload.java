@@ -16,16 +16,32 @@ import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.util.List;
 import java.util.SplittableRandom;
+import java.util.function.IntUnaryOperator;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 
-/** Dominant banded systems with random entries, one after another, and their right-hand sides. */
+/** Banded systems with random entries, one after another, and their right-hand sides. */
 record Workload<T extends Scalar>(List<Buffer<T>> diagonals, Buffer<T> b, int order, int count, int columns) {
+    /** Returns dominant systems. */
     static <T extends Scalar> Workload<T> of(ElementType<T> type, int width, int order, int count, int columns) {
+        return of(type, width, order, count, columns, _ -> 0);
+    }
+
+    /** Returns tridiagonal systems of an even order that are as well conditioned, but need an exchange every two rows. */
+    static <T extends Scalar> Workload<T> needingExchanges(ElementType<T> type, int order, int count) {
+        return of(type, 3, order, count, 1, row -> row % 2 == 0 ? 1 : -1);
+    }
+
+    /** {@code large} gives the offset of each row's large entry. */
+    private static <T extends Scalar> Workload<T> of(
+            ElementType<T> type, int width, int order, int count, int columns, IntUnaryOperator large) {
         SplittableRandom random = new SplittableRandom(1);
         List<Buffer<T>> diagonals = IntStream.range(0, width)
-                .mapToObj(k ->
-                        Samples.of(type, order * count, _ -> random.nextDouble(-1, 1) + (k == width / 2 ? 8 : 0)))
+                .mapToObj(k -> Samples.of(
+                        type,
+                        order * count,
+                        at -> random.nextDouble(-1, 1)
+                                + (k - width / 2 == large.applyAsInt(at / type.parts()) ? 8 : 0)))
                 .toList();
         Buffer<T> b = Samples.of(type, order * count * columns, _ -> random.nextDouble(-1, 1));
         return new Workload<>(diagonals, b, order, count, columns);

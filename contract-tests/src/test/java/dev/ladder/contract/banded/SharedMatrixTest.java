@@ -17,7 +17,7 @@ import java.util.function.UnaryOperator;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
-/** One matrix for sides enough to fill the CPU's pipeline, which must give the bits of sides that lie side by side. */
+/** One matrix for several groups of sides, which must give the bits of sides that lie side by side. */
 class SharedMatrixTest {
     private static final String ON_THE_CPU = "dev.ladder.contract.banded.StridedBatchTest#onTheCpu";
 

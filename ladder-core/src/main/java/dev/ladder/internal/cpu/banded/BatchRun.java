@@ -105,11 +105,19 @@ final class BatchRun<T> {
         return new Pipeline(cpu, source.type, source.order, source.pivoted, scratch).solve(feeds, 0, packs);
     }
 
+    /** The second stage has many planes, so a wide group that needs it is cut into ones that stay in the cache. */
     private void solveGroups(GroupSolver<T> solver, Operand<T> x, int from, int to, Scratch scratch) {
+        int narrow = 2 * Grouping.width(cpu, source.type, source.order, x.count(), false);
         for (int first = from; first < to; first += solver.group.count()) {
             solver.group.moveTo(first, to);
-            if (!Interleaved.solve(source, solver, x, scratch)) {
-                solver.solveColumns(solver.factor(false), x);
+            if (Interleaved.solve(source, solver, x, scratch)) {
+                continue;
+            }
+            GroupFactors<T> factors = solver.group.width > narrow ? solver.factorIfCertified() : solver.factor(false);
+            if (factors == null) {
+                solveGroups(solver(narrow, scratch), x, first, first + solver.group.count(), scratch);
+            } else {
+                solver.solveColumns(factors, x);
             }
         }
     }
@@ -161,8 +169,7 @@ final class BatchRun<T> {
 
     private void solveFamilies(
             GroupFactors<T> factors, Operand<T> x, int families, int count, IntFunction<Lines.OfOperand> family) {
-        Grouping grouping = Grouping.ofLines(
-                cpu, source.type, source.order, count, family.apply(0).lineStep() == 1);
+        Grouping grouping = Grouping.ofSides(cpu, source, factors, count, family.apply(0));
         int pieces = grouping.pieces();
         cpu.run("banded_substitute", Math.multiplyExact(families, pieces), parallel, (task, scratch) -> {
             int to = grouping.firstLineOf(task % pieces + 1);

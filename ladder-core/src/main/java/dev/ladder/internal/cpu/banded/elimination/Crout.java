@@ -16,7 +16,7 @@ import dev.ladder.internal.memory.Memory;
  */
 public final class Crout {
     /** Up to this gain, an underflow costs y little more than it would cost x itself. */
-    private static final double HARMLESS_GAIN = 16;
+    public static final double HARMLESS_GAIN = 16;
 
     private Crout() {}
 
@@ -50,9 +50,14 @@ public final class Crout {
         return orNaN(above.larger(size), Real.of(tiny()).lessThan(size));
     }
 
-    /** Returns where |1 / p| is such that the {@link #gain} may leave it out. */
-    public static Mask isHarmless(Real size) {
-        return Real.of(tiny()).lessThan(size).and(size.lessThan(Real.of(HARMLESS_GAIN)));
+    /**
+     * A quick test that most rows pass. It shows that |d| exceeds a multiple of what may be taken from it, by so much
+     * that |1 / p| is at most {@code gain}, and that neither c nor 1 / p has underflowed.
+     */
+    public static Mask isCalm(Real taken, double multiple, Value diagonal, Value c, Value inverse, double gain) {
+        return taken.fma(Real.of(multiple), Real.of(2 / gain))
+                .lessThan(diagonal.magnitude())
+                .and(Real.of(2 * gain * tiny()).lessThan(c.times(inverse).magnitude()));
     }
 
     /** Returns where a quotient has not underflowed. One that has may still matter, if its unknown is huge. */

@@ -9,6 +9,7 @@ import dev.ladder.internal.cpu.transfer.LaneGroup;
 import dev.ladder.internal.cpu.transfer.Lines;
 import dev.ladder.internal.memory.Memory;
 import java.util.BitSet;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Takes the systems under a {@link LaneGroup} through the stages: {@link InOrder}, then {@link Exchanging}, then the
@@ -74,6 +75,13 @@ public final class GroupSolver<T> {
         return factors;
     }
 
+    /** Factors the group's matrices into scratch space, or returns null unless all are certified. */
+    public @Nullable GroupFactors<T> factorIfCertified() {
+        GroupFactors<T> factors = new GroupFactors<>(group.first(), group.width);
+        factors.inOrder = band(Slots.BAND, false);
+        return factorInOrder(factors.inOrder).isEmpty() ? factors : null;
+    }
+
     /** Returns the matrices that are not certified. */
     private BitSet factorInOrder(Band band) {
         BitSet doubted = new BitSet();
@@ -81,7 +89,9 @@ public final class GroupSolver<T> {
         int row = 0;
         while (row < band.order && doubted.cardinality() < group.count()) {
             boolean trial = row == 0 && source.pivoted && band.order > 4 * TRIAL_ROWS;
-            int end = row + Math.min(trial ? TRIAL_ROWS : rowsPerPass, band.order - row);
+            // A folded diagonal is read from both ends, in runs that more passes would make too short.
+            int rows = source.periodic ? band.order : rowsPerPass;
+            int end = row + Math.min(trial ? TRIAL_ROWS : rows, band.order - row);
             source.load(group, band, row, end);
             inOrder.factor(band, row, end);
             if (source.pivoted || end == band.order) {
@@ -145,15 +155,20 @@ public final class GroupSolver<T> {
         }
     }
 
-    /** Turns y into x, and stores the lines that are not doubted. Only a solution beyond the type's range can fail now. */
-    public void substituteBack(Band band, Sides y, Operand<T> x, Lines.OfOperand lines, BitSet doubted) {
+    /** Turns y into x, and stores the lines that are not doubted. */
+    private void substituteBack(Band band, Sides y, Operand<T> x, Lines.OfOperand lines, BitSet doubted) {
         for (int end = band.order; end > 0; end -= rowsPerPass) {
             int row = Math.max(end - rowsPerPass, 0);
             inOrder.backward(band, y, row, end);
             store(lines, y, row, end, doubted);
         }
+        refuseOverflowed(y, x, lines, doubted);
+    }
+
+    /** Fails the lines that were vouched for, but whose solution, as its first row shows, is beyond the type's range. */
+    public void refuseOverflowed(Sides solutions, Operand<T> x, Lines.OfOperand lines, BitSet doubted) {
         BitSet overflowed = new BitSet();
-        inOrder.addNotFinite(y, overflowed);
+        inOrder.addNotFinite(solutions, overflowed);
         overflowed.andNot(doubted);
         for (int k = overflowed.nextSetBit(0); k >= 0 && k < group.count(); k = overflowed.nextSetBit(k + 1)) {
             settle(new Refusal<>(Codes.NOT_FINITE), x, lines, k);

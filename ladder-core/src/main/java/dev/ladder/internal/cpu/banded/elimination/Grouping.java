@@ -26,6 +26,10 @@ public record Grouping(int lines, int width, int pieces, boolean tapered) {
 
     private static final int MOST_PIECE_ENTRIES = 1 << 19;
     private static final int PIECES_PER_THREAD = 8;
+    private static final int CACHE_LINE_BYTES = 64;
+
+    /** A group of one pack of shorter lines spends its time between the loops. */
+    private static final int LEAST_LONE_PACK_ORDER = 256;
 
     /** Cuts lines that each have a matrix. Adjacent ones gain more from wide groups than from many. */
     public static Grouping ofSystems(Cpu cpu, BandSource source, int lines, Lines sample) {
@@ -34,9 +38,23 @@ public record Grouping(int lines, int width, int pieces, boolean tapered) {
         return cut(cpu, source.type, source.order, lines, width, adjacent ? 1 : PIECES_PER_THREAD);
     }
 
-    /** Cuts lines that share a matrix, or are the chunks of one. */
-    public static Grouping ofLines(Cpu cpu, ElementType<?> type, int order, int lines, boolean adjacent) {
-        return cut(cpu, type, order, lines, width(cpu, type, order, lines, adjacent), 1);
+    /** Cuts the chunks of one long system. */
+    public static Grouping ofChunks(Cpu cpu, ElementType<?> type, int order, int lines) {
+        return cut(cpu, type, order, lines, width(cpu, type, order, lines, false), 1);
+    }
+
+    /**
+     * Cuts lines that share a factored matrix. Where a pack fills a cache line, transposing into a wider plane costs more
+     * than the short chains of a real tridiagonal substitution gain from it.
+     */
+    public static Grouping ofSides(Cpu cpu, BandSource source, GroupFactors<?> factors, int lines, Lines sample) {
+        int packBytes = cpu.lanes(source.type) * source.type.bytes();
+        boolean light = source.halfBandwidth == 1 && !source.type.isComplex() && factors.inOrder != null;
+        int width = width(cpu, source.type, source.order, lines, sample.lineStep() == 1);
+        if (light && sample.rowStep() == 1 && packBytes >= CACHE_LINE_BYTES && source.order >= LEAST_LONE_PACK_ORDER) {
+            width = Math.min(width, cpu.lanes(source.type));
+        }
+        return cut(cpu, source.type, source.order, lines, width, 1);
     }
 
     /** Narrows the groups, if there is work enough, until each thread has the number wanted. */

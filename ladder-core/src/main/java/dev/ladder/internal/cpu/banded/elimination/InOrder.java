@@ -71,9 +71,10 @@ public final class InOrder {
             Value upper = Value.loadPack(a, uppers + at);
             Value above = Planes.recall(c, a, uppers + at - width, width);
             Value pivot = diagonal.minusProduct(lower, above);
-            c = upper.dividedBy(pivot);
+            Value inverse = pivot.reciprocal();
+            c = upper.times(inverse);
             c.storePack(a, uppers + at);
-            Value inverse = invert(pivot, a, diagonals + at, gains + lane);
+            notePivot(pivot, inverse, a, diagonals + at, gains + lane);
             Real bound = Crout.kept(a, bounds + lane);
             bound = Crout.bound(bound, lower.times(above), diagonal, inverse, Crout.keepsDigits(upper, c));
             Crout.keep(bound, a, bounds + lane);
@@ -103,32 +104,31 @@ public final class InOrder {
             lower.storePack(a, diagonals - plane + at);
             Value pivot = diagonal.minusProduct(farLower, Value.loadPack(a, far - 2 * width))
                     .minusProduct(lower, Value.loadPack(a, near - width));
-            Value inverse = invert(pivot, a, diagonals + at, gains + lane);
+            Value inverse = pivot.reciprocal();
+            inverse.storePack(a, diagonals + at);
             upper.minusProduct(lower, Value.loadPack(a, far - width))
                     .times(inverse)
                     .storePack(a, near);
             Value c = farUpper.times(inverse);
             c.storePack(a, far);
             // Fill may underflow, as it does in a folded periodic matrix: only the given entries must not.
-            Mask sound = Crout.isDominant(diagonal, others, inverse, 1 - MARGIN * Crout.epsilon())
-                    .and(Crout.keepsDigits(upper, upper.times(inverse)))
-                    .and(Crout.keepsDigits(farUpper, c));
-            if (!sound.all()) {
+            Mask sound = Crout.keepsDigits(upper, upper.times(inverse));
+            if (!Crout.isCalm(others, Value.parts() == 1 ? 1.001 : 2, diagonal, c, inverse, Crout.HARMLESS_GAIN)
+                    .and(sound)
+                    .all()) {
+                notePivot(pivot, inverse, a, diagonals + at, gains + lane);
+                sound = sound.and(Crout.keepsDigits(farUpper, c))
+                        .and(Crout.isDominant(diagonal, others, inverse, 1 - MARGIN * Crout.epsilon()));
                 Crout.keep(Crout.orNaN(Crout.kept(a, bounds + lane), sound), a, bounds + lane);
             }
         }
     }
 
-    /** Returns 1 / p, stores it, and updates the gain. A pivot that cannot be inverted is stored as it is, to be found. */
-    private static Value invert(Value pivot, Memory a, int at, int gain) {
-        Value inverse = pivot.reciprocal();
-        inverse.storePack(a, at);
+    /** Updates the gain, and stores 1 / p. A pivot that cannot be inverted is stored as it is, to be found. */
+    private static void notePivot(Value pivot, Value inverse, Memory a, int at, int gain) {
         Real size = inverse.magnitude();
-        if (!Crout.isHarmless(size).all()) {
-            pivot.blend(inverse, Real.of(0).lessThan(size).and(size.isFinite())).storePack(a, at);
-            Crout.keep(Crout.gain(Crout.kept(a, gain), inverse), a, gain);
-        }
-        return inverse;
+        pivot.blend(inverse, Real.of(0).lessThan(size).and(size.isFinite())).storePack(a, at);
+        Crout.keep(Crout.gain(Crout.kept(a, gain), inverse), a, gain);
     }
 
     /** Turns b into y. */

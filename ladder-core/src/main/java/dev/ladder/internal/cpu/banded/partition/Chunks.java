@@ -26,7 +26,7 @@ record Chunks(int order, int count, int length) {
     }
 
     Grouping grouping(Cpu cpu, ElementType<?> type) {
-        return Grouping.ofLines(cpu, type, length, count, false);
+        return Grouping.ofChunks(cpu, type, length, count);
     }
 
     Stretch whole() {

@@ -33,8 +33,8 @@ public final class ArrayElimination {
             Value upper = row == order - 1 ? zero : get(uppers, row);
             Value t = lower.times(c);
             Value pivot = diagonal.minusProduct(lower, c);
-            c = upper.dividedBy(pivot);
             Value inverse = pivot.reciprocal();
+            c = upper.times(inverse);
             y = get(b, row).minusProduct(lower, y).times(inverse);
             gain = Crout.gain(gain, inverse);
             bound = Crout.bound(bound, t, diagonal, inverse, Crout.keepsDigits(upper, c));

@@ -1,6 +1,8 @@
 package dev.ladder.internal.cpu.banded.tridiagonal;
 
 import dev.ladder.data.Operand;
+import dev.ladder.internal.cpu.arithmetic.Inline;
+import dev.ladder.internal.cpu.arithmetic.Mask;
 import dev.ladder.internal.cpu.arithmetic.Real;
 import dev.ladder.internal.cpu.arithmetic.Template;
 import dev.ladder.internal.cpu.arithmetic.Value;
@@ -14,12 +16,13 @@ import dev.ladder.internal.cpu.runtime.Scratch;
 import dev.ladder.internal.cpu.runtime.Variants;
 import dev.ladder.internal.cpu.transfer.LaneGroup;
 import dev.ladder.internal.cpu.transfer.Lines;
+import dev.ladder.internal.cpu.transfer.Stretch;
 import dev.ladder.internal.memory.Memory;
 import java.util.BitSet;
 
 /**
  * Eliminates interleaved systems where they lie, a row of a group at a time, so that arithmetic overlaps with the
- * streams from memory. It only reads the caller's memory, and leaves c above the band's diagonal and y on it.
+ * streams from memory. The forward sweep only reads the caller's memory, and leaves c above a band's diagonal and y on it.
  */
 @Template(anyMemory = true)
 public final class Interleaved {
@@ -29,6 +32,11 @@ public final class Interleaved {
     private static final int SCATTERED_BYTES = 1 << 14;
 
     private static final int TOUCHED_ROWS = 8;
+
+    /** In a calm row |t| is under |d| / 2.02, so |t / p| is under 1 / 1.02, and the bound tends to less than this. */
+    private static final double CALM_BOUND = 160;
+
+    private static final double LARGE_GAIN = 0x1p40;
 
     /** Solves the solver's group, or returns false with x untouched if its layout does not suit or a line is in doubt. */
     public static <T> boolean solve(BandSource source, GroupSolver<T> solver, Operand<T> x, Scratch scratch) {
@@ -58,21 +66,31 @@ public final class Interleaved {
         BitSet doubted = new BitSet();
         boolean scattered = Math.abs(lines.rowStep()) * source.type.bytes() >= SCATTERED_BYTES;
         solver.inOrder.start(band);
+        boolean calm = false;
+        double gain = Crout.HARMLESS_GAIN;
         for (int row = 0; row < band.order && doubted.isEmpty(); row++) {
             for (int i = 0; scattered && row % TOUCHED_ROWS == 1 && i < streams.length; i++) {
                 kernel.touch(streams[i], group.count(), row, Math.min(row + TOUCHED_ROWS, band.order - 1), band);
             }
-            kernel.forward(streams, group.count(), band, row);
+            calm = (calm && row < band.order - 1 && kernel.forwardIfCalm(streams, group.count(), band, row, gain))
+                    || kernel.forwardAndCertify(streams, group.count(), band, row, gain);
+            // Inner rows that are not calm may just be in small units.
+            gain = row == 2 && !calm ? LARGE_GAIN : gain;
             if (row == GroupSolver.TRIAL_ROWS) {
                 solver.inOrder.addUncertified(band, source.pivoted, doubted);
             }
         }
         solver.inOrder.addDoubted(band, y, source.pivoted, doubted);
         doubted.clear(group.count(), group.width);
-        if (doubted.isEmpty()) {
-            solver.substituteBack(band, y, x, lines, doubted);
+        if (!doubted.isEmpty()) {
+            return false;
         }
-        return doubted.isEmpty();
+        for (int row = band.order - 1; row > -1; row--) {
+            kernel.backward(streams[streams.length - 1], group.count(), band, row);
+        }
+        group.load(lines, Stretch.of(0, 0, 1), y.memory(), y.start());
+        solver.refuseOverflowed(y, x, lines, doubted);
+        return true;
     }
 
     /** Adjacent lines, whose entries for row i start at {@code start + i * rowStep}. */
@@ -87,44 +105,86 @@ public final class Interleaved {
         }
     }
 
-    /** Eliminates a row of {@code count} systems. The streams are those of the three diagonals, then of x. */
-    void forward(Rows[] streams, int count, Band band, int row) {
-        Memory lowers = streams[0].memory();
+    /**
+     * Eliminates an inner row of {@code count} systems, and returns false if it is not calm and must be done again. A calm
+     * row lifts neither the bound above {@link #CALM_BOUND} nor the gain above the one given, so the certificate may skip
+     * it. Both may so come out too high, which only leaves the verdict to the general method.
+     */
+    boolean forwardIfCalm(Rows[] streams, int count, Band band, int row, double gain) {
+        return forward(false, streams, count, band, row, gain);
+    }
+
+    /** Eliminates any row, and returns whether it was calm. */
+    boolean forwardAndCertify(Rows[] streams, int count, Band band, int row, double gain) {
+        return forward(true, streams, count, band, row, gain);
+    }
+
+    /** The streams are those of the three diagonals, then of x. */
+    @Inline
+    private static boolean forward(boolean certifying, Rows[] streams, int count, Band band, int row, double gain) {
+        // For an entry outside the matrix, the diagonal one is loaded and dropped.
+        Rows lowerStream = streams[row == 0 ? 1 : 0];
+        Rows upperStream = streams[row == band.order - 1 ? 1 : 2];
+        Mask first = Real.of(row).equalTo(Real.of(0));
+        Mask last = Real.of(band.order - 1 - row).equalTo(Real.of(0));
+        Memory lowers = lowerStream.memory();
         Memory diagonals = streams[1].memory();
-        Memory uppers = streams[2].memory();
+        Memory uppers = upperStream.memory();
         Memory x = streams[3].memory();
-        long lowerRow = streams[0].row(row);
+        long lowerRow = lowerStream.row(row);
         long diagonalRow = streams[1].row(row);
-        long upperRow = streams[2].row(row);
+        long upperRow = upperStream.row(row);
         long xRow = streams[3].row(row);
         Memory a = band.memory;
-        int width = band.width;
-        int ys = band.diagonal(0) + row * width;
-        int cs = band.diagonal(1) + row * width;
+        int ys = band.diagonal(0) + row * band.width;
+        int cs = band.diagonal(1) + row * band.width;
+        int ysAbove = ys - band.width;
+        int csAbove = cs - band.width;
         int bounds = band.bounds();
         int gains = band.gains();
-        boolean first = row == 0;
-        boolean last = row == band.order - 1;
         Value zero = Value.constant(0);
+        boolean calm = true;
         for (int k = 0; k < count; k += Value.lanes()) {
-            Value lower = first ? zero : Value.load(lowers, lowerRow + k);
-            Value upper = last ? zero : Value.load(uppers, upperRow + k);
+            Value lower = Value.load(lowers, lowerRow + k);
+            Value upper = Value.load(uppers, upperRow + k);
+            if (certifying) {
+                lower = lower.blend(zero, first);
+                upper = upper.blend(zero, last);
+            }
             Value diagonal = Value.load(diagonals, diagonalRow + k);
             Value b = Value.load(x, xRow + k);
-            Value above = Value.loadPack(a, cs - width + k);
+            Value above = Value.loadPack(a, csAbove + k);
+            Value y = b.minusProduct(lower, Value.loadPack(a, ysAbove + k));
             Value pivot = diagonal.minusProduct(lower, above);
-            Value c = upper.dividedBy(pivot);
             Value inverse = pivot.reciprocal();
+            Value c = upper.times(inverse);
             c.storePack(a, cs + k);
-            b.minusProduct(lower, Value.loadPack(a, ys - width + k))
-                    .times(inverse)
-                    .storePack(a, ys + k);
-            if (!Crout.isHarmless(inverse.magnitude()).all()) {
-                Crout.keep(Crout.gain(Crout.kept(a, gains + k), inverse), a, gains + k);
+            y.times(inverse).storePack(a, ys + k);
+            Value t = lower.times(above);
+            calm &= Crout.isCalm(t.magnitude(), Value.parts() == 1 ? 2.02 : 2.9, diagonal, c, inverse, gain)
+                    .all();
+            if (certifying) {
+                Crout.keep(Crout.gain(Crout.kept(a, gains + k).larger(Real.of(gain)), inverse), a, gains + k);
+                Real bound = Crout.kept(a, bounds + k).larger(Real.of(CALM_BOUND));
+                Crout.keep(Crout.bound(bound, t, diagonal, inverse, Crout.keepsDigits(upper, c)), a, bounds + k);
             }
-            Real bound = Crout.kept(a, bounds + k);
-            bound = Crout.bound(bound, lower.times(above), diagonal, inverse, Crout.keepsDigits(upper, c));
-            Crout.keep(bound, a, bounds + k);
+        }
+        return calm;
+    }
+
+    /** Solves a row after the one below. The last row, whose c is 0, takes its own b for that, which is finite. */
+    void backward(Rows stream, int count, Band band, int row) {
+        Memory a = band.memory;
+        Memory x = stream.memory();
+        long xRow = stream.row(row);
+        long xBelow = stream.row(Math.min(row + 1, band.order - 1));
+        int ys = band.diagonal(0) + row * band.width;
+        int cs = band.diagonal(1) + row * band.width;
+        for (int k = 0; k < count; k += Value.lanes()) {
+            Value.loadPack(a, ys + k)
+                    .minusProduct(Value.loadPack(a, cs + k), Value.load(x, xBelow + k))
+                    .plus(Value.constant(0))
+                    .store(x, xRow + k);
         }
     }
 

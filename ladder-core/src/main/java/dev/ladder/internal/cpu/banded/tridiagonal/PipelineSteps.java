@@ -95,8 +95,8 @@ final class PipelineSteps {
                 Value upper = Value.loadPack(a, down + uppers);
                 Value t = lower.times(c);
                 Value pivot = diagonal.minusProduct(lower, c);
-                c = upper.dividedBy(pivot);
                 Value inverse = pivot.reciprocal();
+                c = upper.times(inverse);
                 y = Value.loadPack(a, down + sides).minusProduct(lower, y).times(inverse);
                 gain = Crout.gain(gain, inverse);
                 bound = Crout.bound(bound, t, diagonal, inverse, Crout.keepsDigits(upper, c));
