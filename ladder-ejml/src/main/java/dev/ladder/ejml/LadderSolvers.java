@@ -13,20 +13,32 @@ import org.ejml.interfaces.linsol.LinearSolverSparse;
  * Makes EJML solvers for square sparse matrices. They run on the calling thread and are not thread-safe.
  *
  * <p>{@code setA} refactors when the pattern is that of the last call and analyses afresh when it is not, whether or
- * not the structure is locked. It returns false if the matrix cannot be factored. {@code quality} is the reciprocal of
- * the estimated condition number, and {@code getDecomposition} is null.
+ * not the structure is locked. It returns false if the matrix cannot be factored or is singular to working precision,
+ * and a solve then throws {@link IllegalStateException} with the cause. {@code quality} is the reciprocal of the
+ * estimated condition number, and {@code getDecomposition} is null.
  */
 public final class LadderSolvers {
     private LadderSolvers() {}
 
     /** Returns a solver by LU factorization with pivoting. */
     public static LinearSolverSparse<DMatrixSparseCSC, DMatrixRMaj> lu() {
-        return new RefactoringSolver((_, _) -> true, SparseLu::factor);
+        return lu(SparseOptions.defaults());
+    }
+
+    /** Like {@link #lu()}, with options such as {@link SparseOptions#withSingularAllowed}. */
+    public static LinearSolverSparse<DMatrixSparseCSC, DMatrixRMaj> lu(SparseOptions options) {
+        return new RefactoringSolver(
+                (_, _) -> true, matrix -> SparseLu.factor(matrix, SparseAnalysis.forLu(matrix, options)));
     }
 
     /** Returns a solver by Cholesky factorization. Like EJML's own, it reads only the upper triangle. */
     public static LinearSolverSparse<DMatrixSparseCSC, DMatrixRMaj> cholesky() {
-        SparseOptions triangle = SparseOptions.defaults().withOneTriangle(true);
+        return cholesky(SparseOptions.defaults());
+    }
+
+    /** Like {@link #cholesky()}, with options such as {@link SparseOptions#withSingularAllowed}. */
+    public static LinearSolverSparse<DMatrixSparseCSC, DMatrixRMaj> cholesky(SparseOptions options) {
+        SparseOptions triangle = options.withOneTriangle(true);
         return new RefactoringSolver(
                 (row, column) -> row <= column,
                 matrix -> SparseCholesky.factor(

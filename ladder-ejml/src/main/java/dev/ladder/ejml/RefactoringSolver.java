@@ -19,6 +19,7 @@ final class RefactoringSolver implements LinearSolverSparse<DMatrixSparseCSC, DM
     private final Structure.Part part;
     private final Function<SparseMatrix<Float64>, SparseFactorization<Float64>> factorizer;
     private @Nullable Factored factored;
+    private @Nullable BreakdownException refusal;
     private boolean usable;
     private boolean locked;
 
@@ -32,6 +33,7 @@ final class RefactoringSolver implements LinearSolverSparse<DMatrixSparseCSC, DM
     @Override
     public boolean setA(DMatrixSparseCSC a) {
         usable = false;
+        refusal = null;
         try {
             if (factored != null && factored.structure.matches(a)) {
                 factored.factors.refactor(factored.structure.read(a).values());
@@ -41,12 +43,19 @@ final class RefactoringSolver implements LinearSolverSparse<DMatrixSparseCSC, DM
             }
             usable = true;
             return true;
-        } catch (BreakdownException _) {
+        } catch (BreakdownException breakdown) {
+            refusal = breakdown;
             return false;
         }
     }
 
     private SparseFactorization<Float64> factors(int rightHandRows) {
+        if (refusal != null) {
+            String cure = refusal.reason() == BreakdownException.Reason.SINGULAR
+                    ? "; LadderSolvers.lu(options) and cholesky(options) take it"
+                    : "";
+            throw new IllegalStateException("setA returned false: " + refusal.getMessage() + cure, refusal);
+        }
         if (factored == null || !usable) {
             throw new IllegalStateException("the last call of setA did not succeed");
         }

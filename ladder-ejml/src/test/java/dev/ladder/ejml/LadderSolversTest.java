@@ -4,7 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 import static org.assertj.core.api.Assertions.within;
 
+import dev.ladder.sparse.SparseOptions;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Random;
 import java.util.stream.Stream;
 import org.ddogleg.optimization.UtilOptimize;
@@ -86,6 +88,35 @@ class LadderSolversTest {
         assertThatIllegalStateException().isThrownBy(() -> solve(solver, 4, 5));
         assertThat(solver.setA(sound)).isTrue();
         assertThat(solve(solver, 4, 5)).containsExactly(new double[] {1, 2}, within(1e-15));
+    }
+
+    /** Rounding leaves its last pivot just off zero. */
+    private static DMatrixSparseCSC laplacian(double grounding) {
+        return sparse(new double[] {3 + grounding, -1, -2}, new double[] {-1, 2, -1}, new double[] {-2, -1, 3});
+    }
+
+    @ParameterizedTest
+    @MethodSource("solvers")
+    void aMatrixThatIsSingularToWorkingPrecisionIsRefused(LinearSolverSparse<DMatrixSparseCSC, DMatrixRMaj> solver) {
+        for (int pass = 0; pass < 2; pass++) {
+            assertThat(solver.setA(laplacian(0))).isFalse();
+            assertThat(solver.quality()).isZero();
+            assertThatIllegalStateException()
+                    .isThrownBy(() -> solve(solver, 1, 0, 0))
+                    .withMessageContainingAll("singular", "withSingularAllowed", "LadderSolvers.lu(options)");
+            assertThat(solver.setA(laplacian(1))).isTrue();
+            assertThat(solve(solver, 1, 0, 0)).containsExactly(new double[] {1, 1, 1}, within(1e-14));
+        }
+    }
+
+    @Test
+    void theOptionSolvesAConsistentSingularSystem() {
+        SparseOptions options = SparseOptions.defaults().withSingularAllowed(true);
+        for (var solver : List.of(LadderSolvers.lu(options), LadderSolvers.cholesky(options))) {
+            assertThat(solver.setA(laplacian(0))).isTrue();
+            double[] x = solve(solver, -5, 0, 5);
+            assertThat(new double[] {x[1] - x[0], x[2] - x[0]}).containsExactly(new double[] {1, 2}, within(1e-12));
+        }
     }
 
     @Test

@@ -2,6 +2,7 @@ package dev.ladder.powsybl;
 
 import com.powsybl.math.matrix.Matrix;
 import com.powsybl.math.matrix.MatrixFactory;
+import dev.ladder.sparse.SparseOptions;
 
 /**
  * Makes sparse matrices that Ladder factors, on the calling thread and without native code. The factory is thread-safe;
@@ -12,11 +13,20 @@ import com.powsybl.math.matrix.MatrixFactory;
  * }
  */
 public final class LadderMatrixFactory implements MatrixFactory {
-    /** Makes a factory. */
-    public LadderMatrixFactory() {}
+    private final SparseOptions options;
+
+    /** Makes a factory whose matrices refuse to be decomposed when they are singular to working precision. */
+    public LadderMatrixFactory() {
+        this(SparseOptions.defaults());
+    }
+
+    /** Makes a factory with options such as {@link SparseOptions#withSingularAllowed}. */
+    public LadderMatrixFactory(SparseOptions options) {
+        this.options = options;
+    }
 
     @Override
     public Matrix create(int rowCount, int columnCount, int estimatedValueCount) {
-        return new SlotMatrix(rowCount, columnCount, estimatedValueCount);
+        return new SlotMatrix(rowCount, columnCount, estimatedValueCount, options);
     }
 }

@@ -9,7 +9,9 @@ import dev.ladder.data.Float64;
 import dev.ladder.data.Layout;
 import dev.ladder.data.SparseMatrix;
 import dev.ladder.data.Transpose;
+import dev.ladder.sparse.SparseAnalysis;
 import dev.ladder.sparse.SparseLu;
+import dev.ladder.sparse.SparseOptions;
 import java.util.function.Supplier;
 
 /** The LU factors of a {@link SlotMatrix}, which follow its values on each update. */
@@ -18,16 +20,21 @@ final class SlotDecomposition implements LUDecomposition {
     private static final int COLUMNS_AT_ONCE = 32;
 
     private final SlotMatrix matrix;
+    private final SparseOptions options;
     private SparseLu<Float64> lu;
     private int factoredSlots;
 
-    SlotDecomposition(SlotMatrix matrix) {
+    SlotDecomposition(SlotMatrix matrix, SparseOptions options) {
+        this.options = options;
         this.matrix = matrix;
         this.lu = analyse();
     }
 
     private SparseLu<Float64> analyse() {
-        SparseLu<Float64> fresh = translated(() -> SparseLu.factor(SparseMatrix.of(matrix.pattern(), matrix.values())));
+        SparseLu<Float64> fresh = translated(() -> {
+            SparseMatrix<Float64> a = SparseMatrix.of(matrix.pattern(), matrix.values());
+            return SparseLu.factor(a, SparseAnalysis.forLu(a, options));
+        });
         factoredSlots = matrix.slots();
         return fresh;
     }
@@ -99,7 +106,14 @@ final class SlotDecomposition implements LUDecomposition {
     private static <R> R translated(Supplier<R> step) {
         try {
             return step.get();
-        } catch (BreakdownException | IllegalArgumentException | IllegalStateException e) {
+        } catch (BreakdownException e) {
+            String cure = e.reason() == BreakdownException.Reason.SINGULAR
+                    ? "; new LadderMatrixFactory(options) takes it"
+                    : "";
+            MatrixException refusal = new MatrixException(e.getMessage() + cure);
+            refusal.initCause(e);
+            throw refusal;
+        } catch (IllegalArgumentException | IllegalStateException e) {
             throw new MatrixException(e);
         }
     }

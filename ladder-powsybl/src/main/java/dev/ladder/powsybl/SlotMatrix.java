@@ -10,6 +10,7 @@ import com.powsybl.math.matrix.SparseMatrixFactory;
 import dev.ladder.data.Buffer;
 import dev.ladder.data.Float64;
 import dev.ladder.data.SparsePattern;
+import dev.ladder.sparse.SparseOptions;
 import java.io.PrintStream;
 import java.util.Arrays;
 import java.util.List;
@@ -22,6 +23,7 @@ import org.jspecify.annotations.Nullable;
 final class SlotMatrix implements Matrix {
     private static final int NONE = -1;
 
+    private final SparseOptions options;
     private final int rowCount;
     /** Each column's slots form a list, in the order in which they were made. */
     private final int[] firstInColumn;
@@ -32,10 +34,11 @@ final class SlotMatrix implements Matrix {
     private double[] values;
     private int slots;
 
-    SlotMatrix(int rowCount, int columnCount, int estimatedSlots) {
+    SlotMatrix(int rowCount, int columnCount, int estimatedSlots, SparseOptions options) {
         if (rowCount < 0 || columnCount < 0) {
             throw new MatrixException("the size is " + rowCount + " x " + columnCount + ", but must not be negative");
         }
+        this.options = options;
         this.rowCount = rowCount;
         firstInColumn = new int[columnCount];
         Arrays.fill(firstInColumn, NONE);
@@ -168,7 +171,7 @@ final class SlotMatrix implements Matrix {
 
     @Override
     public LUDecomposition decomposeLU() {
-        return new SlotDecomposition(this);
+        return new SlotDecomposition(this, options);
     }
 
     @Override
@@ -181,7 +184,7 @@ final class SlotMatrix implements Matrix {
         if (other.getRowCount() != getColumnCount()) {
             throw new MatrixException("cannot multiply " + size(this) + " by " + size(other));
         }
-        Matrix product = new SlotMatrix(rowCount, other.getColumnCount(), slots);
+        Matrix product = new SlotMatrix(rowCount, other.getColumnCount(), slots, options);
         other.iterateNonZeroValue((k, j, right) ->
                 iterateNonZeroValueOfColumn(k, (i, _, left) -> product.add(i, j, scalar * left * right)));
         return product;
@@ -197,7 +200,7 @@ final class SlotMatrix implements Matrix {
         if (other.getRowCount() != rowCount || other.getColumnCount() != getColumnCount()) {
             throw new MatrixException("cannot add " + size(other) + " to " + size(this));
         }
-        Matrix sum = new SlotMatrix(rowCount, getColumnCount(), slots);
+        Matrix sum = new SlotMatrix(rowCount, getColumnCount(), slots, options);
         iterateNonZeroValue((i, j, value) -> sum.add(i, j, alpha * value));
         other.iterateNonZeroValue((i, j, value) -> sum.add(i, j, beta * value));
         return sum;
@@ -205,7 +208,7 @@ final class SlotMatrix implements Matrix {
 
     @Override
     public Matrix transpose() {
-        Matrix transpose = new SlotMatrix(getColumnCount(), rowCount, slots);
+        Matrix transpose = new SlotMatrix(getColumnCount(), rowCount, slots, options);
         iterateNonZeroValue((i, j, value) -> transpose.set(j, i, value));
         return transpose;
     }

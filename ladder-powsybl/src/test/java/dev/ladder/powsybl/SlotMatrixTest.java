@@ -8,6 +8,7 @@ import com.powsybl.math.matrix.DenseMatrix;
 import com.powsybl.math.matrix.LUDecomposition;
 import com.powsybl.math.matrix.Matrix;
 import com.powsybl.math.matrix.MatrixException;
+import dev.ladder.sparse.SparseOptions;
 import org.junit.jupiter.api.Test;
 
 class SlotMatrixTest {
@@ -58,6 +59,40 @@ class SlotMatrixTest {
             matrix.addAtIndex(bottomRight, 4);
             lu.update(false);
             assertSolves(lu, 5, 10);
+        }
+    }
+
+    /** Rounding leaves its last pivot just off zero. */
+    private static Matrix laplacian(LadderMatrixFactory factory) {
+        double[] entries = {3, -1, -2, -1, 2, -1, -2, -1, 3};
+        Matrix laplacian = factory.create(3, 3, entries.length);
+        for (int k = 0; k < entries.length; k++) {
+            laplacian.set(k % 3, k / 3, entries[k]);
+        }
+        return laplacian;
+    }
+
+    @Test
+    void aMatrixThatIsSingularToWorkingPrecisionIsRefused() {
+        Matrix laplacian = laplacian(new LadderMatrixFactory());
+        assertThatThrownBy(laplacian::decomposeLU)
+                .isInstanceOf(MatrixException.class)
+                .hasMessageContainingAll("singular", "withSingularAllowed", "new LadderMatrixFactory(options)");
+        laplacian.set(0, 0, 4);
+        try (LUDecomposition lu = laplacian.decomposeLU()) {
+            laplacian.set(0, 0, 3);
+            assertThatThrownBy(lu::update).isInstanceOf(MatrixException.class).hasMessageContaining("singular");
+        }
+    }
+
+    @Test
+    void theOptionSolvesAConsistentSingularSystem() {
+        Matrix laplacian =
+                laplacian(new LadderMatrixFactory(SparseOptions.defaults().withSingularAllowed(true)));
+        try (LUDecomposition lu = laplacian.transpose().decomposeLU()) {
+            double[] x = {-5, 0, 5};
+            lu.solve(x);
+            assertThat(new double[] {x[1] - x[0], x[2] - x[0]}).containsExactly(new double[] {1, 2}, within(1e-12));
         }
     }
 

@@ -20,18 +20,24 @@ final class BaseCase implements Serializable {
     private final double[] values;
     private final int[] rowOrder;
     private final int[] columnOrder;
+    private final boolean singularAllowed;
     /** Made once on each executor, and shared by its tasks. */
     private transient @Nullable SparseAnalysis analysis;
 
-    BaseCase(SparseMatrix<Float64> matrix) {
+    BaseCase(SparseMatrix<Float64> matrix, boolean singularAllowed) {
+        this.singularAllowed = singularAllowed;
         SparsePattern pattern = matrix.pattern();
         rows = IntStream.range(0, pattern.entries()).map(pattern::row).toArray();
         columns = IntStream.range(0, pattern.entries()).map(pattern::column).toArray();
         values = matrix.values().toDoubleArray();
-        try (SparseLu<Float64> lu = SparseLu.factor(matrix)) {
+        try (SparseLu<Float64> lu = SparseLu.factor(matrix, SparseAnalysis.forLu(matrix, options()))) {
             rowOrder = lu.rowOrder();
             columnOrder = lu.columnOrder();
         }
+    }
+
+    private SparseOptions options() {
+        return SparseOptions.defaults().withSingularAllowed(singularAllowed);
     }
 
     int order() {
@@ -50,7 +56,7 @@ final class BaseCase implements Serializable {
 
     private synchronized SparseAnalysis analysis(SparseMatrix<Float64> matrix) {
         if (analysis == null) {
-            analysis = SparseAnalysis.forLu(matrix, SparseOptions.defaults().withOrdering(rowOrder, columnOrder));
+            analysis = SparseAnalysis.forLu(matrix, options().withOrdering(rowOrder, columnOrder));
         }
         return analysis;
     }

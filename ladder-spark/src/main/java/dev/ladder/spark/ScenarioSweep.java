@@ -1,5 +1,6 @@
 package dev.ladder.spark;
 
+import dev.ladder.BreakdownException;
 import dev.ladder.data.Float64;
 import dev.ladder.data.SparseMatrix;
 import java.util.List;
@@ -30,10 +31,29 @@ public final class ScenarioSweep {
     /**
      * Factors a typical matrix, whose pattern and pivot order all scenarios start from.
      *
-     * @throws dev.ladder.BreakdownException if that matrix is singular
+     * @throws BreakdownException if that matrix is singular to working precision
      */
     public static ScenarioSweep of(SparseMatrix<Float64> baseCase) {
-        return new ScenarioSweep(new BaseCase(baseCase));
+        try {
+            return new ScenarioSweep(new BaseCase(baseCase, false));
+        } catch (BreakdownException e) {
+            if (e.reason() != BreakdownException.Reason.SINGULAR) {
+                throw e;
+            }
+            throw new BreakdownException(
+                    e.reason(),
+                    e.index(),
+                    "the base case is singular to working precision: column " + e.index()
+                            + " depends on the others. Fix one unknown, or solve anyway with ScenarioSweep.allowingSingular");
+        }
+    }
+
+    /**
+     * Like {@link #of}, but solves a base case and scenarios that are singular to working precision, as {@link
+     * dev.ladder.sparse.SparseOptions#withSingularAllowed} does.
+     */
+    public static ScenarioSweep allowingSingular(SparseMatrix<Float64> baseCase) {
+        return new ScenarioSweep(new BaseCase(baseCase, true));
     }
 
     /**

@@ -3,8 +3,10 @@ package dev.ladder.spark;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.within;
 
 import dev.ladder.BatchStatus;
+import dev.ladder.BreakdownException;
 import dev.ladder.Context;
 import dev.ladder.data.Buffer;
 import dev.ladder.data.Float64;
@@ -115,6 +117,33 @@ class ScenarioSweepTest {
                 assertThat(BackwardError.of(SparseMatrix.of(PATTERN, values(id)), solution, rightHandSide(id)))
                         .isLessThan(1e-14);
             }
+        }
+    }
+
+    @Test
+    void aMatrixThatIsSingularToWorkingPrecisionIsSolvedOnlyOnRequest() {
+        // Each row sums to zero but for rounding.
+        double[] singular = IntStream.range(0, 3 * N)
+                .mapToDouble(k -> new double[] {0.8, -0.1, -0.7}[k % 3])
+                .toArray();
+        double[] b = new double[N];
+        b[0] = 1;
+        b[1] = -1;
+        SparseMatrix<Float64> matrix = SparseMatrix.of(PATTERN, singular);
+        assertThatThrownBy(() -> ScenarioSweep.of(matrix))
+                .isInstanceOf(BreakdownException.class)
+                .hasMessageContaining("ScenarioSweep.allowingSingular");
+        Dataset<Row> scenario = dataset(List.of(RowFactory.create(0, singular, b)));
+        Row refused = ScenarioSweep.of(BASE).solve(scenario, "a", "b").first();
+        assertThat(refused.getString(4)).isEqualTo("BREAKDOWN");
+        assertThat(refused.isNullAt(3)).isTrue();
+        assertThat(refused.getInt(5)).isBetween(0, N - 1);
+        Row solved =
+                ScenarioSweep.allowingSingular(matrix).solve(scenario, "a", "b").first();
+        List<Double> x = solved.getList(3);
+        for (int i = 0; i < N; i++) {
+            assertThat(0.8 * x.get(i) - 0.1 * x.get((i + 1) % N) - 0.7 * x.get((i + 5) % N))
+                    .isCloseTo(b[i], within(1e-12));
         }
     }
 
