@@ -8,6 +8,7 @@ import dev.ladder.Context;
 import dev.ladder.contract.support.Numbers;
 import dev.ladder.contract.support.Target;
 import dev.ladder.data.ElementType;
+import dev.ladder.data.Float64;
 import dev.ladder.data.Layout;
 import dev.ladder.data.Scalar;
 import dev.ladder.internal.backend.Backend;
@@ -15,6 +16,8 @@ import dev.ladder.sparse.CsrFactors;
 import dev.ladder.sparse.CsrMatrix;
 import java.util.Arrays;
 import java.util.Random;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicReference;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -70,6 +73,33 @@ class GeneratedFactorsTest {
             checkBothMethods(target, type, order, order % 3 * 0.1, order % 5);
         }
         checkBothMethods(target, type, 200, 0.008, 1, 70);
+    }
+
+    @ParameterizedTest
+    @MethodSource(Target.ALL)
+    void theSecondOfTwoThreadsThatRefactorIsRefused(Target target) {
+        ElementType<Float64> type = ElementType.FLOAT64;
+        KnownFactors known = new KnownFactors(random, type, KnownFactors.filledPattern(random, 60, 0.3, false), false);
+        try (Workshop<Float64> shop = new Workshop<>(target, type)) {
+            CsrMatrix<Float64> t = shop.matrix(known.factors.poisoned());
+            CsrMatrix<Float64> a = shop.matrix(known.matrix);
+            CsrFactors<Float64> factors = analyse(shop, known, t, false);
+            AtomicReference<IllegalStateException> refusal = new AtomicReference<>();
+            Runnable refactor = () -> {
+                for (int k = 0; k < 100_000 && refusal.get() == null; k++) {
+                    try {
+                        factors.refactor(a);
+                    } catch (IllegalStateException e) {
+                        refusal.set(e);
+                    }
+                }
+            };
+            CompletableFuture<Void> other = CompletableFuture.runAsync(refactor);
+            refactor.run();
+            other.join();
+            assertThat(refusal.get()).hasMessageContaining("another thread");
+            assertThat(relativeError(read(t.values()), known.factors.values)).isLessThan(16 * type.epsilon());
+        }
     }
 
     private <T extends Scalar> void checkBothMethods(
