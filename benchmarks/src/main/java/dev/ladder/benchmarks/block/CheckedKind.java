@@ -15,7 +15,7 @@ enum CheckedKind {
     SMOOTHER("definite", 1e4),
 
     /** The peers exchange rows only within a block, which costs them digits here. */
-    RANDOM("random", 1e11);
+    RANDOM("random", 1e8);
 
     final String label;
 
