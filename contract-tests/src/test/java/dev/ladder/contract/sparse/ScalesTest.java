@@ -177,15 +177,16 @@ class ScalesTest {
     @MethodSource(Target.ALL)
     void pivotsThatASolveFoundAreKept(Target target) {
         Triplets<Float64> first = Triplets.dense(DOUBLE, 0x1p500, 0x1p499, 0x1p500, 0x1p502);
-        Triplets<Float64> second = Triplets.dense(DOUBLE, 0x1p-400, 0x1p-399, 0x1p-398, 0x1p-400);
+        Triplets<Float64> second = Triplets.dense(DOUBLE, 0x1p-412, 0x1p-399, 0x1p-398, 0x1p-400);
         double[] b = {0x1p-700, 0x1p-701};
         try (Context context = target.open();
-                SparseLu<Float64> lu = SparseLu.factor(context, first.matrix())) {
+                SparseLu<Float64> lu =
+                        SparseLu.factor(context, first.matrix(), SparseAnalysis.forLu(first.matrix(), NATURAL))) {
             assertThat(lu.refactor(second.matrix())).isEqualTo(Pivots.KEPT);
             second.assertSolves(target, context, lu, b, Transpose.NONE);
-            lu.refactor(second.matrix());
-            assertThat(lu.refactor(second.matrix())).isEqualTo(Pivots.KEPT);
+            assertThat(lu.refactor(second.matrix())).isEqualTo(Pivots.REPIVOTED);
             second.assertSolves(target, context, lu, b, Transpose.NONE);
+            assertThat(lu.refactor(second.matrix())).isEqualTo(Pivots.KEPT);
         }
     }
 
