@@ -134,10 +134,25 @@ class SolveTest {
         assertThat((double) good.column("condition").getFirst()).isCloseTo(12, within(1e-9));
         assertThat(good.err()).isEmpty();
 
-        shell.save("bad.mtx", "1 -1 . .; -1 2 -1 .; . -1 2 -1; . . -1 1.000000000000001");
+        shell.save("bad.mtx", "1 -1 . .; -1 2 -1 .; . -1 2 -1; . . -1 1.00000000000002");
         Shell.Result bad = shell.run("solve bad.mtx --json --method " + method);
         assertThat(bad.json()).hasSize(1);
         assertThat(bad.err()).contains("warning", "bad.mtx", "nearly singular");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"auto", "lu", "banded", "block --block-size 2"})
+    void unitsCauseNoWarning(String method) throws IOException {
+        shell.save("rows.mtx", "2e30 -1e30 . .; -1 2 -1 .; . -1e-30 2e-30 -1e-30; . . -1 2");
+        Shell.Result rows = shell.run("solve rows.mtx -o x.mtx --method " + method);
+        assertThat(rows.err()).isEmpty();
+        assertThat(shell.numbers("x.mtx")).containsExactly(numbers("1 1 1 1"), within(1e-14));
+        for (String scale : List.of("e307", "e-310")) {
+            shell.save("a.mtx", "2# -1# . .; -1# 2# -1# .; . -1# 2# -1#; . . -1# 2#".replace("#", scale));
+            Shell.Result result = shell.run("solve a.mtx --json --method " + method);
+            assertThat(result.err()).isEmpty();
+            assertThat((double) result.column("condition").getFirst()).isCloseTo(12, within(1e-9));
+        }
     }
 
     @Test

@@ -1,5 +1,6 @@
 package dev.ladder.cli;
 
+import static org.assertj.core.api.Assertions.within;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
@@ -34,9 +35,9 @@ class TroubleTest {
             . 2; . 3             | --json            | 1 | structurally singular: column 1 is empty
             1 1 1; 1 . .; 1 . .  | --json            | 1 | a.mtx: the matrix is structurally singular
             1 0; 3 0             | --method lu       | 1 | column 2
-            1 1 .; 1 2 1; . 1 1  | --method banded   | 1 | a.mtx: the matrix is singular: column 3 has no nonzero pivot
-            1 1 .; 1 2 1; . 1 1  | --block-size 1    | 1 | singular: column
-            1 1 .; 1 2 1; . 1 1  | --method banded --transpose | 1 | singular: row 3
+            1 1 .; 1 2 1; . 1 1  | --method banded   | 1 | a.mtx: the matrix is singular to working precision: column 3
+            1 1 .; 1 2 1; . 1 1  | --block-size 1    | 1 | working precision: column
+            1 1 .; 1 2 1; . 1 1  | --method banded --transpose | 1 | working precision: column 3
             1 .; . -1            | --method cholesky | 1 | not positive definite: the pivot of column 2
             4 1; 2 4             | --method cholesky | 2 | not symmetric: entry (2, 1) is 2.0, but (1, 2) is 1.0
             4 1; . 4             | --method cholesky | 2 | not symmetric: entry (1, 2) is 1.0, but (2, 1) is absent
@@ -76,20 +77,27 @@ class TroubleTest {
 
     @Test
     void aSolutionWithALargeBackwardErrorIsNotReported() throws IOException {
-        // Partial pivoting doubles the last column of this matrix at each of its 80 steps.
-        StringBuilder a = new StringBuilder();
-        for (int i = 0; i < 80; i++) {
-            a.append("-1 ".repeat(i))
-                    .append("1 ")
-                    .append(". ".repeat(79 - i))
-                    .append(1 + 0.01 * i)
-                    .append(";");
-        }
-        shell.save("a.mtx", a + "-1 ".repeat(80) + "1");
-        Shell.Result forced = shell.run("solve a.mtx --method block --block-size 81");
-        assertThat(forced.err()).contains("fails its check");
-        assertThat(forced.code()).isOne();
-        assertThat(forced.out()).isEmpty();
+        // In single precision these entries keep only a few digits, which the check takes from the file.
+        shell.save("a.mtx", "3.3e-44 1.1e-44; 1.2e-44 3.7e-44");
+        Shell.Result result = shell.run("solve a.mtx --precision s --method banded");
+        assertThat(result.err()).contains("fails its check");
+        assertThat(result.code()).isOne();
+        assertThat(result.out()).isEmpty();
+    }
+
+    @ParameterizedTest
+    @CsvSource({"auto", "lu", "cholesky", "banded", "block --block-size 3"})
+    void aSingularMatrixNeedsTheOption(String method) throws IOException {
+        shell.save("a.mtx", "3 -1 -2; -1 2 -1; -2 -1 3");
+        shell.save("b.mtx", "-5; 0; 5");
+        Shell.Result refused = shell.run("solve a.mtx -b b.mtx -o x.mtx --method " + method);
+        assertThat(refused.code()).isOne();
+        assertThat(refused.err()).contains("singular to working precision", "fix one unknown", "--allow-singular");
+        assertThat(shell.folder().resolve("x.mtx")).hasContent("old");
+
+        assertThat(shell.run("solve a.mtx -b b.mtx -o x.mtx --allow-singular --method " + method).code()).isZero();
+        double[] x = shell.numbers("x.mtx");
+        assertThat(new double[] {x[1] - x[0], x[2] - x[0]}).containsExactly(new double[] {1, 2}, within(1e-12));
     }
 
     @Test

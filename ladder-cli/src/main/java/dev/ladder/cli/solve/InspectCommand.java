@@ -72,7 +72,7 @@ public final class InspectCommand implements Callable<Integer> {
             } catch (Failure e) {
                 facts.put("factors", "none: " + e.getMessage());
             } catch (BreakdownException e) {
-                facts.put("factors", "none: " + file.explain(e, "column").getMessage());
+                facts.put("factors", "none: " + file.explain(e).getMessage());
             } catch (OutOfMemoryError | IllegalArgumentException e) {
                 facts.put("factors", "none: " + Failures.describe(e));
             }
@@ -110,29 +110,27 @@ public final class InspectCommand implements Callable<Integer> {
                 .count();
         facts.put(
                 "structure",
-                Band.of(pattern)
-                        .filter(band -> !band.isFull(matrix.order()))
-                        .map(band -> band.label)
+                Structure.tellingBand(pattern).map(Structure::name)
                         .orElse("general sparse"));
         facts.put(
                 "bandwidth",
                 Figures.count(-offsets.getMin()) + " below, " + Figures.count(offsets.getMax()) + " above");
-        facts.put("symmetry", new Symmetry(matrix).describe());
+        facts.put("symmetry", Structure.symmetry(matrix));
         facts.put("diagonal", Figures.count(matrix.order() - onDiagonal) + " zeros");
     }
 
     private void describeFactors(Context context, Precision<?> precision, Matrix matrix) {
-        try (SparseFactors<?> factors = factor(context, precision, matrix)) {
-            SparseFactorization<?> factorization = factors.factorization();
+        try (Factors<?> factors = factor(context, precision, matrix)) {
+            SparseFactorization<?> factorization = (SparseFactorization<?>) factors.factorization();
             boolean lu = factors.method() == Method.LU;
-            String entries = Figures.count(factors.entries()) + " entries";
+            String entries = Figures.count(factorization.factorEntries()) + " entries";
             facts.put("factors", (lu ? "sparse LU, " : "sparse Cholesky (positive definite), ") + entries);
             // A Cholesky factor stands for both triangles.
-            long both = lu ? factors.entries() : 2 * factors.entries() - matrix.order();
+            long both = lu ? factorization.factorEntries() : 2 * factorization.factorEntries() - matrix.order();
             facts.put(
                     "fill",
                     String.format(Locale.ROOT, "%.2f times the matrix", both / Math.max(matrix.entries(), 1.0)));
-            facts.put("condition", "about " + Figures.magnitude(factors.condition()) + " in the 1-norm");
+            facts.put("condition", "about " + Figures.magnitude(factorization.conditionEstimate()) + " in the 1-norm, and " + Figures.magnitude(factorization.scaledConditionEstimate()) + " in the best units");
             if (plot != null) {
                 List<Layer> layers = new ArrayList<>();
                 layers.add(new Layer(factorization.lower().pattern(), Picture.LOWER));
@@ -144,15 +142,15 @@ public final class InspectCommand implements Callable<Integer> {
         }
     }
 
-    private static SparseFactors<?> factor(Context context, Precision<?> precision, Matrix matrix) {
-        Method method = new Symmetry(matrix).invitesCholesky() ? Method.CHOLESKY : Method.LU;
+    private static Factors<?> factor(Context context, Precision<?> precision, Matrix matrix) {
+        Method method = matrix.symmetry().invitesCholesky() ? Method.CHOLESKY : Method.LU;
         try {
-            return SparseFactors.of(method, context, precision, matrix, Transpose.NONE);
+            return Factors.sparse(context, precision, matrix, method, false);
         } catch (BreakdownException e) {
             if (method == Method.LU) {
                 throw e;
             }
-            return SparseFactors.of(Method.LU, context, precision, matrix, Transpose.NONE);
+            return Factors.sparse(context, precision, matrix, Method.LU, false);
         }
     }
 }

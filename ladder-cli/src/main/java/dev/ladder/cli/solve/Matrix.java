@@ -1,5 +1,6 @@
 package dev.ladder.cli.solve;
 
+import dev.ladder.sparse.MatrixSymmetry;
 import dev.ladder.data.SparsePattern;
 import java.util.stream.IntStream;
 
@@ -40,13 +41,9 @@ record Matrix(SparsePattern pattern, int parts, double[] values) {
         return new Matrix(SparsePattern.ofTriplets(pattern.columns(), pattern.rows(), rows, columns), parts, values);
     }
 
-    Matrix conjugated() {
-        double[] conjugates = values.clone();
-        for (int k = 0; parts == 2 && k < entries(); k++) {
-            conjugates[2 * k + 1] = -im(k);
-        }
-        return new Matrix(pattern, parts, conjugates);
-    }
+    MatrixSymmetry symmetry() {
+ return MatrixSymmetry.of(Precision.ofDouble(parts == 2).sparse(this));
+ }
 
     Matrix withoutZeros() {
         int[] kept = IntStream.range(0, entries()).filter(k -> !isZero(k)).toArray();
@@ -58,10 +55,6 @@ record Matrix(SparsePattern pattern, int parts, double[] values) {
         return new Matrix(SparsePattern.ofTriplets(pattern.rows(), pattern.columns(), rows, columns), parts, nonzeros);
     }
 
-    /** Copies entry k to element {@code place} of a dense array. */
-    void copyEntry(int k, double[] dense, int place) {
-        System.arraycopy(values, parts * k, dense, parts * place, parts);
-    }
 
     /** Returns A times a vector of ones. */
     Columns rowSums() {
@@ -81,15 +74,5 @@ record Matrix(SparsePattern pattern, int parts, double[] values) {
             longest = Math.max(longest, Math.max(++inRow[pattern.row(k)], ++inColumn[pattern.column(k)]));
         }
         return longest;
-    }
-
-    double oneNorm() {
-        double[] sums = new double[pattern.columns()];
-        double norm = 0;
-        for (int k = 0; k < entries(); k++) {
-            sums[pattern.column(k)] += Math.hypot(re(k), im(k));
-            norm = Math.max(norm, sums[pattern.column(k)]);
-        }
-        return norm;
     }
 }

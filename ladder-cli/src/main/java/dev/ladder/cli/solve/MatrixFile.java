@@ -105,13 +105,12 @@ record MatrixFile(Path path, Header header) {
         }
     }
 
-    /** {@code line} says what the exception's index counts in this file: "row" or "column". */
-    Failure explain(BreakdownException breakdown, String line) {
-        String where = breakdown.index() < 0 ? "a " + line : line + " " + (breakdown.index() + 1);
+    Failure explain(BreakdownException breakdown) {
+        String where = breakdown.index() < 0 ? "a column" : "column " + (breakdown.index() + 1);
         return numerical(
                 switch (breakdown.reason()) {
                     case INACCURATE -> "the matrix may be singular: no solution has a small backward error";
-                    case SINGULAR, ZERO_PIVOT -> "the matrix is singular: " + where + " has no nonzero pivot";
+                    case SINGULAR, ZERO_PIVOT -> "the matrix is singular to working precision: " + where + " depends on the others; the usual cure is to fix one unknown, and --allow-singular solves it as it is";
                     case STRUCTURALLY_SINGULAR ->
                         "the matrix is structurally singular: whatever the values, " + where + " has no pivot";
                     case NOT_POSITIVE_DEFINITE ->

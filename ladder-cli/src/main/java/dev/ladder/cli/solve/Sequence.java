@@ -1,5 +1,7 @@
 package dev.ladder.cli.solve;
 
+import dev.ladder.banded.BandShape;
+import dev.ladder.block.BlockShape;
 import dev.ladder.BreakdownException;
 import dev.ladder.Context;
 import dev.ladder.cli.support.Failure;
@@ -19,16 +21,16 @@ import org.jspecify.annotations.Nullable;
 final class Sequence implements AutoCloseable {
     /** A backward error above this many times epsilon is a failure. */
     private static final double ERROR_LIMIT = 1000;
-    /** A condition number above this over epsilon may leave under two correct digits. */
+    /** A scaled condition number above this over epsilon may leave under two correct digits. */
     private static final double CONDITION_LIMIT = 0.01;
 
     /** What the user asked for. The block size is 0 if none was given. */
-    record Request(Method method, int blockSize, Transpose transpose, Precision<?> precision) {}
+    record Request(Method method, int blockSize, Transpose transpose, Precision<?> precision, boolean allowSingular) {}
 
     private final Context context;
     private final Request request;
     private final Consumer<String> warnings;
-    private @Nullable Factors factors;
+    private @Nullable Factors<?> factors;
     private @Nullable SparsePattern pattern;
 
     Sequence(Context context, Request request, Consumer<String> warnings) {
@@ -47,22 +49,22 @@ final class Sequence implements AutoCloseable {
         try {
             outcome = attempt(method, file, matrix, b);
         } catch (Failure failure) {
-            // Only an attempt shows whether a matrix is definite, or whether partial pivoting in a band is enough.
-            if (request.method() != Method.AUTO || method == Method.LU) {
+            // Only an attempt shows whether a matrix is definite.
+ if (request.method() != Method.AUTO || method != Method.CHOLESKY) {
                 throw failure;
             }
             outcome = attempt(Method.LU, file, matrix, b);
         }
-        if (!(outcome.condition() * request.precision().type().epsilon() < CONDITION_LIMIT)) {
-            warnings.accept(file.path() + ": the matrix is nearly singular or badly scaled (condition about "
-                    + Figures.magnitude(outcome.condition()) + "), so the solution may be inaccurate");
-        }
+double scaled = Objects.requireNonNull(factors).factorization().scaledConditionEstimate();
+if (!(scaled * request.precision().type().epsilon() < CONDITION_LIMIT)) {
+ warnings.accept(file.path() + ": the matrix is nearly singular (condition about " + Figures.magnitude(scaled) + " in the best units), so the solution may be inaccurate");
+}
         return outcome;
     }
 
     private Method choose(MatrixFile file, Matrix matrix) {
         if (request.blockSize() > 0) {
-            Optional<String> misfit = BlockRowFactors.misfit(matrix, request.blockSize());
+            Optional<String> misfit = Structure.blockMisfit(matrix, request.blockSize());
             if (misfit.isEmpty()) {
                 return Method.BLOCK;
             }
@@ -77,12 +79,11 @@ final class Sequence implements AutoCloseable {
         if (holds(Method.LU, matrix)) {
             return Method.LU;
         }
-        if (Band.of(file.structureOf(matrix).pattern())
-                .filter(band -> !band.isFull(matrix.order()))
+        if (Structure.tellingBand(file.structureOf(matrix).pattern())
                 .isPresent()) {
             return Method.BANDED;
         }
-        return new Symmetry(matrix).invitesCholesky() ? Method.CHOLESKY : Method.LU;
+        return matrix.symmetry().invitesCholesky() ? Method.CHOLESKY : Method.LU;
     }
 
     private boolean holds(Method method, Matrix matrix) {
@@ -94,20 +95,18 @@ final class Sequence implements AutoCloseable {
             long start = System.nanoTime();
             Step step = factor(method, file, matrix);
             double factorSeconds = Figures.secondsSince(start);
-            Factors made = Objects.requireNonNull(factors);
+            Factors<?> made = Objects.requireNonNull(factors);
             start = System.nanoTime();
-            Columns x = made.solve(b);
+            Columns x = made.solve(context, b, request.transpose());
             Outcome.Work work = new Outcome.Work(
-                    method, made.structure(), step, made.entries(), factorSeconds, Figures.secondsSince(start));
-            return new Outcome(file.path(), matrix, work, x, checkedError(file, matrix, x, b), made.condition());
+                    method, made.structure(), step, made.entries().getAsLong(), factorSeconds, Figures.secondsSince(start));
+            return new Outcome(file.path(), matrix, work, x, checkedError(file, matrix, x, b), made.factorization().conditionEstimate());
         } catch (BreakdownException e) {
-            boolean factorsTranspose =
-                    request.transpose() != Transpose.NONE && (method == Method.BANDED || method == Method.BLOCK);
-            file.requireNoneFlushed(matrix, request.precision());
-            throw file.explain(e, factorsTranspose ? "row" : "column");
+                        file.requireNoneFlushed(matrix, request.precision());
+            throw file.explain(e);
         } catch (IllegalArgumentException e) {
             Optional<String> violation =
-                    method == Method.CHOLESKY ? new Symmetry(matrix).violation() : Optional.empty();
+                    method == Method.CHOLESKY ? Structure.asymmetry(matrix) : Optional.empty();
             throw file.badInput(violation
                     .map(words -> "Cholesky was asked for, but the matrix is " + words)
                     .orElse(Failures.describe(e)));
@@ -116,25 +115,25 @@ final class Sequence implements AutoCloseable {
 
     private Step factor(Method method, MatrixFile file, Matrix matrix) {
         boolean same = holds(method, matrix);
-        if (same && factors instanceof SparseFactors<?> sparse) {
-            return sparse.refactor(matrix);
+        if (same && (method == Method.LU || method == Method.CHOLESKY)) {
+            return Objects.requireNonNull(factors).refactor(matrix);
         }
         close();
         Precision<?> precision = request.precision();
         factors = switch (method) {
-            case BANDED -> BandFactors.of(context, precision, system(matrix), band(file, matrix));
-            case BLOCK -> BlockRowFactors.of(context, precision, system(matrix), request.blockSize());
-            case LU, CHOLESKY, AUTO -> SparseFactors.of(method, context, precision, matrix, request.transpose());
+            case BANDED -> Factors.banded(context, precision, matrix, band(file, matrix), request.allowSingular());
+case BLOCK -> Factors.block(context, precision, matrix, new BlockShape(request.blockSize()), request.allowSingular());
+case LU, CHOLESKY, AUTO -> Factors.sparse(context, precision, matrix, method, request.allowSingular());
         };
         pattern = matrix.pattern();
         return same ? Step.REFACTOR : Step.FACTOR;
     }
 
-    private static Band band(MatrixFile file, Matrix matrix) {
-        return Band.of(file.structureOf(matrix).pattern()).orElseGet(() -> {
+    private static BandShape band(MatrixFile file, Matrix matrix) {
+        return BandShape.of(file.structureOf(matrix).pattern()).orElseGet(() -> {
             Matrix nonzeros = matrix.withoutZeros();
-            return Band.of(nonzeros.pattern()).orElseThrow(() -> {
-                int k = Band.PENTADIAGONAL.firstOutside(nonzeros.pattern()).orElseThrow();
+            return BandShape.of(nonzeros.pattern()).orElseThrow(() -> {
+                int k = BandShape.PENTADIAGONAL.firstOutside(nonzeros.pattern()).orElseThrow();
                 return file.badInput("the matrix is not tridiagonal, periodic or pentadiagonal: entry "
                         + nonzeros.position(k) + " lies outside the band");
             });

@@ -69,6 +69,9 @@ public final class SolveCommand implements Callable<Integer> {
     @Option(names = "--transpose", description = "Solve with the transpose of A, not conjugated.")
     private boolean transpose;
 
+    @Option(names = "--allow-singular", description = "Solve a matrix that is singular to working precision, too.")
+    private boolean allowSingular;
+
     @Option(names = "--precision", paramLabel = "s|d", description = "Single or double precision (default: d).")
     private Width width = Width.D;
 
@@ -137,7 +140,7 @@ public final class SolveCommand implements Callable<Integer> {
             throws IOException {
         PrintWriter err = spec.commandLine().getErr();
         Sequence.Request request = new Sequence.Request(
-                method, blockSize == null ? 0 : blockSize, transpose ? Transpose.TRANSPOSE : Transpose.NONE, precision);
+                method, blockSize == null ? 0 : blockSize, transpose ? Transpose.TRANSPOSE : Transpose.NONE, precision, allowSingular);
         List<String> warnings = new ArrayList<>();
         List<Columns> solutions = new ArrayList<>();
         try (Context context = backend.open();
