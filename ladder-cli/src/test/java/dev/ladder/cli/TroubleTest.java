@@ -1,7 +1,7 @@
 package dev.ladder.cli;
 
-import static org.assertj.core.api.Assertions.within;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
 
 import java.io.IOException;
 import java.nio.file.Files;
@@ -95,7 +95,9 @@ class TroubleTest {
         assertThat(refused.err()).contains("singular to working precision", "fix one unknown", "--allow-singular");
         assertThat(shell.folder().resolve("x.mtx")).hasContent("old");
 
-        assertThat(shell.run("solve a.mtx -b b.mtx -o x.mtx --allow-singular --method " + method).code()).isZero();
+        assertThat(shell.run("solve a.mtx -b b.mtx -o x.mtx --allow-singular --method " + method)
+                        .code())
+                .isZero();
         double[] x = shell.numbers("x.mtx");
         assertThat(new double[] {x[1] - x[0], x[2] - x[0]}).containsExactly(new double[] {1, 2}, within(1e-12));
     }

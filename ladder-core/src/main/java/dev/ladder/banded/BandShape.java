@@ -31,12 +31,16 @@ public enum BandShape {
 
     /** Returns the narrowest shape that holds every entry. */
     public static Optional<BandShape> of(SparsePattern pattern) {
-        return Stream.of(values()).filter(shape -> shape.firstOutside(pattern).isEmpty()).findFirst();
+        return Stream.of(values())
+                .filter(shape -> shape.firstOutside(pattern).isEmpty())
+                .findFirst();
     }
 
     /** Returns the first entry that this shape does not hold. */
     public OptionalInt firstOutside(SparsePattern pattern) {
-        return IntStream.range(0, pattern.entries()).filter(entry -> place(pattern, entry) < 0).findFirst();
+        return IntStream.range(0, pattern.entries())
+                .filter(entry -> place(pattern, entry) < 0)
+                .findFirst();
     }
 
     /**
@@ -54,7 +58,9 @@ public enum BandShape {
         int width = 2 * halfBandwidth + 1;
         int order = Math.toIntExact(packed.length() / width);
         Arguments.length("packed", packed, (long) width * order);
-        List<Buffer<T>> d = IntStream.range(0, width).mapToObj(k -> packed.slice((long) k * order, order)).toList();
+        List<Buffer<T>> d = IntStream.range(0, width)
+                .mapToObj(k -> packed.slice((long) k * order, order))
+                .toList();
         Layout layout = Layout.vector(order);
         if (this == PENTADIAGONAL) {
             return Pentadiagonal.batch(context, layout, d.get(0), d.get(1), d.get(2), d.get(3), d.get(4));
@@ -68,6 +74,8 @@ public enum BandShape {
         if (this == PERIODIC && Math.abs(offset) > 1 && Math.abs(offset) == pattern.rows() - 1) {
             offset = -Integer.signum(offset);
         }
-        return Math.abs(offset) > halfBandwidth ? -1 : (long) (halfBandwidth + offset) * pattern.rows() + pattern.row(entry);
+        return Math.abs(offset) > halfBandwidth
+                ? -1
+                : (long) (halfBandwidth + offset) * pattern.rows() + pattern.row(entry);
     }
 }

@@ -24,7 +24,9 @@ public record BlockShape(int blockSize) {
 
     /** Returns the first entry that this shape does not hold. */
     public OptionalInt firstOutside(SparsePattern pattern) {
-        return IntStream.range(0, pattern.entries()).filter(entry -> place(pattern, entry) < 0).findFirst();
+        return IntStream.range(0, pattern.entries())
+                .filter(entry -> place(pattern, entry) < 0)
+                .findFirst();
     }
 
     /**

@@ -14,8 +14,8 @@ final class Failures {
     }
 
     /** For one matrix of a batch. */
-    static RuntimeException ofMember(Breakdown breakdown, int member) {
-        return exception(breakdown, member, -1, "member " + member + ": ");
+    static RuntimeException ofMember(Breakdown breakdown, int member, int line) {
+        return exception(breakdown, member, line, "member " + member + ": ");
     }
 
     /** For a solve with one matrix and an x of this shape. */
@@ -46,6 +46,14 @@ final class Failures {
                 BreakdownException.Reason.STRUCTURALLY_SINGULAR,
                 singular.column(),
                 "the matrix is " + singular.getMessage());
+    }
+
+    static int code(BreakdownException failure) {
+        return switch (failure.reason()) {
+            case NOT_FINITE -> Codes.NOT_FINITE;
+            case INACCURATE -> Codes.INACCURATE;
+            default -> Codes.breakdownAt(failure.index());
+        };
     }
 
     /** Returns the status code of a batch's member. */

@@ -15,7 +15,8 @@ import java.util.stream.IntStream;
  * @param unmatchedEntries how many positions have no entry across the diagonal
  * @param leastHermitianEntry the entry that is relatively farthest from the conjugate of its mirror, or -1 if A = Aᴴ
  */
-public record MatrixSymmetry(boolean symmetric, boolean positiveDiagonal, int unmatchedEntries, int leastHermitianEntry) {
+public record MatrixSymmetry(
+        boolean symmetric, boolean positiveDiagonal, int unmatchedEntries, int leastHermitianEntry) {
     /** Compares the matrix with its transpose, in memory that follows the entries and not the order. */
     public static MatrixSymmetry of(SparseMatrix<?> matrix) {
         SparsePattern pattern = matrix.pattern();
@@ -51,7 +52,8 @@ public record MatrixSymmetry(boolean symmetric, boolean positiveDiagonal, int un
             positive += mirror == k && sums.re(k) > 0 ? 1 : 0;
             symmetric &= sums.re(k) == sums.re(mirror) && sums.im(k) == sums.im(mirror);
             if (sums.re(k) != sums.re(mirror) || sums.im(k) != -sums.im(mirror)) {
-                double distance = Math.hypot(sums.re(k) - sums.re(mirror), sums.im(k) + sums.im(mirror)) / (sums.abs(k) + sums.abs(mirror));
+                double distance = Math.hypot(sums.re(k) - sums.re(mirror), sums.im(k) + sums.im(mirror))
+                        / (sums.abs(k) + sums.abs(mirror));
                 if (leastHermitian < 0 || distance > farthest) {
                     farthest = distance;
                     leastHermitian = entries[k];

@@ -2,6 +2,7 @@ package dev.ladder.sparse;
 
 import dev.ladder.BatchStatus;
 import dev.ladder.BreakdownException;
+import dev.ladder.Factorization;
 import dev.ladder.data.Buffer;
 import dev.ladder.data.ElementType;
 import dev.ladder.data.Int32;
@@ -14,6 +15,7 @@ import dev.ladder.internal.backend.Backend;
 import dev.ladder.internal.backend.Codes;
 import dev.ladder.internal.backend.FixedPivotFactors;
 import dev.ladder.internal.cpu.sparse.Breakdown;
+import dev.ladder.internal.front.RightHandSides;
 import dev.ladder.internal.front.Statuses;
 import dev.ladder.internal.pivoting.sparse.HostFactorization;
 import dev.ladder.internal.pivoting.sparse.PivotRules;
@@ -33,7 +35,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param <T> the scalar type
  */
-public final class SparseBatch<T extends Scalar> implements AutoCloseable {
+public final class SparseBatch<T extends Scalar> implements Factorization<T> {
     private final Backend backend;
     private final ElementType<T> type;
     private final int order;
@@ -53,6 +55,9 @@ public final class SparseBatch<T extends Scalar> implements AutoCloseable {
 
     /** Null if the batch is empty or closed. */
     private @Nullable FixedPivotFactors<T> shared;
+
+    /** Why the last solve left its first right-hand side unsolved. */
+    private @Nullable RuntimeException firstUnsolved;
 
     private Verdicts verdicts;
     private boolean factored;
@@ -75,7 +80,17 @@ public final class SparseBatch<T extends Scalar> implements AutoCloseable {
         verdicts = new Verdicts(backend, count);
     }
 
-    /** Returns the number of members. */
+    @Override
+    public int order() {
+        return order;
+    }
+
+    @Override
+    public ElementType<T> type() {
+        return type;
+    }
+
+    @Override
     public int count() {
         return count;
     }
@@ -86,6 +101,7 @@ public final class SparseBatch<T extends Scalar> implements AutoCloseable {
     }
 
     /** Returns the fastest layout for one right-hand side of each member. It has no gaps. */
+    @Override
     public Layout vectorsLayout() {
         return preferredLayout(order);
     }
@@ -150,15 +166,34 @@ public final class SparseBatch<T extends Scalar> implements AutoCloseable {
         return own;
     }
 
-    /** Overwrites each member's right-hand sides with its solutions of A X = B. */
-    public void solveInPlace(Operand<T> x, BatchStatus status) {
-        solveInPlace(x, Transpose.NONE, status);
+    @Override
+    public void solveInPlace(double[] x, Transpose transpose) {
+        RightHandSides.solveFromHost(backend, Buffer.wrap(type, x), b -> solveInPlace(b, transpose));
+    }
+
+    @Override
+    public void solveInPlace(float[] x, Transpose transpose) {
+        RightHandSides.solveFromHost(backend, Buffer.wrap(type, x), b -> solveInPlace(b, transpose));
+    }
+
+    @Override
+    public void solveInPlace(Operand<T> x, Transpose transpose) {
+        try (BatchStatus status = Statuses.allocate(backend, count)) {
+            solveInPlace(x, transpose, status);
+            int member = status.firstFailure();
+            if (member >= 0) {
+                // A member that could not be factored says why when it is tried again.
+                ask(member, factors -> factors);
+                throw Objects.requireNonNull(firstUnsolved);
+            }
+        }
     }
 
     /**
      * Overwrites each column of each member with its solution. A member that could not be factored keeps its right-hand
      * sides, as does a column that could not be solved. The status repeats that of the refactorization, unless refinement finds more to say.
      */
+    @Override
     public void solveInPlace(Operand<T> x, Transpose transpose, BatchStatus status) {
         long turn = turns.exclusive();
         try {
@@ -176,6 +211,7 @@ public final class SparseBatch<T extends Scalar> implements AutoCloseable {
     }
 
     private void solveAll(Operand<T> x, Transpose transpose) {
+        firstUnsolved = null;
         System.arraycopy(refactorCodes, 0, codes, 0, count);
         if (shared != null && !x.isEmpty() && !solveTogether(shared, x, transpose)) {
             try (HostCopy<T> copy = new HostCopy<>(x)) {
@@ -215,6 +251,9 @@ public final class SparseBatch<T extends Scalar> implements AutoCloseable {
                     codes[member] = Codes.worse(codes[member], Codes.REPIVOTED);
                 } catch (Breakdown breakdown) {
                     codes[member] = Codes.worse(codes[member], Failures.code(breakdown));
+                    if (firstUnsolved == null) {
+                        firstUnsolved = Failures.ofMember(breakdown, member, column);
+                    }
                 }
             }
         }
@@ -225,16 +264,29 @@ public final class SparseBatch<T extends Scalar> implements AutoCloseable {
         return own == null ? newPivots(member) : own;
     }
 
+    @Override
+    public double conditionEstimate(int member) {
+        return estimate(member, HostFactorization::conditionEstimate);
+    }
+
+    @Override
+    public double scaledConditionEstimate(int member) {
+        return estimate(member, HostFactorization::scaledConditionEstimate);
+    }
+
+    private double estimate(int member, Function<HostFactorization, Double> estimator) {
+        try {
+            return ask(member, estimator);
+        } catch (BreakdownException _) {
+            return Double.POSITIVE_INFINITY;
+        }
+    }
+
     /**
-     * Returns a member's {@link SparseFactorization#conditionEstimate}. It may cost a factorization on the CPU.
+     * Returns a member's determinant. Like the estimates, it may cost a factorization on the CPU.
      *
      * @throws BreakdownException if the member cannot be factored
      */
-    public double conditionEstimate(int member) {
-        return ask(member, HostFactorization::conditionEstimate);
-    }
-
-    /** Returns a member's determinant, on the terms of {@link #conditionEstimate}. */
     public Determinant determinant(int member) {
         return SparseFactorization.determinant(ask(member, HostFactorization::determinant));
     }
@@ -247,7 +299,7 @@ public final class SparseBatch<T extends Scalar> implements AutoCloseable {
             requireFactors();
             return question.apply(ownFactors(member));
         } catch (Breakdown breakdown) {
-            throw Failures.ofMember(breakdown, member);
+            throw Failures.ofMember(breakdown, member, -1);
         } finally {
             turns.end(turn);
         }

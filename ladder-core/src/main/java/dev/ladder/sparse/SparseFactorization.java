@@ -1,20 +1,26 @@
 package dev.ladder.sparse;
 
+import dev.ladder.BatchStatus;
 import dev.ladder.BreakdownException;
 import dev.ladder.Context;
+import dev.ladder.Factorization;
 import dev.ladder.data.Buffer;
 import dev.ladder.data.ElementType;
+import dev.ladder.data.Int32;
+import dev.ladder.data.Layout;
 import dev.ladder.data.Operand;
 import dev.ladder.data.Scalar;
 import dev.ladder.data.SparseMatrix;
 import dev.ladder.data.Transpose;
 import dev.ladder.internal.backend.Arguments;
 import dev.ladder.internal.backend.Backend;
+import dev.ladder.internal.backend.Codes;
 import dev.ladder.internal.backend.Refinement;
 import dev.ladder.internal.cpu.CpuBackend;
 import dev.ladder.internal.cpu.runtime.Cpu;
 import dev.ladder.internal.cpu.sparse.ExplicitFactors;
 import dev.ladder.internal.cpu.sparse.SparsePlan;
+import dev.ladder.internal.front.RightHandSides;
 import dev.ladder.internal.memory.Region;
 import dev.ladder.internal.pivoting.sparse.HostFactorization;
 import dev.ladder.internal.pivoting.sparse.PivotProduct;
@@ -37,7 +43,7 @@ import java.util.Objects;
  *
  * @param <T> the scalar type
  */
-public abstract sealed class SparseFactorization<T extends Scalar> implements AutoCloseable
+public abstract sealed class SparseFactorization<T extends Scalar> implements Factorization<T>
         permits SparseLu, SparseCholesky {
     private final Backend backend;
     private final ElementType<T> type;
@@ -119,56 +125,17 @@ public abstract sealed class SparseFactorization<T extends Scalar> implements Au
         return engine().factor(values, false, policy);
     }
 
-    /** Returns the solution of A x = b. */
-    public final double[] solve(double[] b) {
-        return solve(b, Transpose.NONE);
-    }
-
-    /** Returns the solution of A x = b, Aᵀ x = b or Aᴴ x = b. See {@link #solveInPlace(Operand, Transpose)}. */
-    public final double[] solve(double[] b, Transpose transpose) {
-        double[] x = b.clone();
-        engine(transpose).solveArray(checked("b", x, order()), transpose);
-        return x;
-    }
-
-    /** Returns the solution of A x = b. */
-    public final float[] solve(float[] b) {
-        return solve(b, Transpose.NONE);
-    }
-
-    /** Like {@link #solve(double[], Transpose)}. */
-    public final float[] solve(float[] b, Transpose transpose) {
-        float[] x = b.clone();
-        engine(transpose).solveArray(checked("b", x, order()), transpose);
-        return x;
-    }
-
-    /** Overwrites b with the solution of A x = b. */
-    public final void solveInPlace(double[] x) {
-        solveInPlace(x, Transpose.NONE);
-    }
-
-    /** Like {@link #solveInPlace(Operand, Transpose)}, for one right-hand side. */
+    @Override
     public final void solveInPlace(double[] x, Transpose transpose) {
         engine(transpose).solveArray(checked("x", x, order()), transpose);
     }
 
-    /** Overwrites b with the solution of A x = b. */
-    public final void solveInPlace(float[] x) {
-        solveInPlace(x, Transpose.NONE);
-    }
-
-    /** Like {@link #solveInPlace(Operand, Transpose)}, for one right-hand side. */
+    @Override
     public final void solveInPlace(float[] x, Transpose transpose) {
         engine(transpose).solveArray(checked("x", x, order()), transpose);
     }
 
-    /** Overwrites b with the solution of A x = b. */
-    public final void solveInPlace(Buffer<T> x) {
-        solveInPlace(x, Transpose.NONE);
-    }
-
-    /** Like {@link #solveInPlace(Operand, Transpose)}, for one right-hand side that fills the buffer. */
+    @Override
     public final void solveInPlace(Buffer<T> x, Transpose transpose) {
         SharedEngine<T> open = engine(transpose);
         Arguments.writable(backend, "x", x);
@@ -176,9 +143,16 @@ public abstract sealed class SparseFactorization<T extends Scalar> implements Au
         open.solve(x, transpose);
     }
 
-    /** Overwrites B with the solution of A X = B. */
-    public final void solveInPlace(Operand<T> x) {
-        solveInPlace(x, Transpose.NONE);
+    @Override
+    public final void solveInPlace(Operand<T> x, Transpose transpose, BatchStatus status) {
+        Buffer<Int32> codes = RightHandSides.check(backend, type, order(), 1, x, status);
+        int code = Codes.OK;
+        try {
+            solveInPlace(x, transpose);
+        } catch (BreakdownException e) {
+            code = Failures.code(e);
+        }
+        codes.copyFrom(Buffer.wrap(new int[] {code}));
     }
 
     /**
@@ -189,6 +163,7 @@ public abstract sealed class SparseFactorization<T extends Scalar> implements Au
      * @throws BreakdownException if refinement is on, and a right-hand side is not finite or no small backward error can
      *     be reached. It names the column, which keeps its right-hand side. Others may have been solved.
      */
+    @Override
     public final void solveInPlace(Operand<T> x, Transpose transpose) {
         SharedEngine<T> open = engine(transpose);
         Arguments.type("x", x.type(), type);
@@ -203,12 +178,16 @@ public abstract sealed class SparseFactorization<T extends Scalar> implements Au
         return engine().ask(host -> new SparseBatch<>(backend, type, analysis, host, count));
     }
 
-    /**
-     * Returns an estimate of the condition number |A|₁ |A⁻¹|₁, from a few solves. It is seldom below a third of the true
-     * value. A solution may lose about as many digits as this number has.
-     */
-    public final double conditionEstimate() {
+    @Override
+    public final double conditionEstimate(int member) {
+        Objects.checkIndex(member, 1);
         return engine().ask(HostFactorization::conditionEstimate);
+    }
+
+    @Override
+    public final double scaledConditionEstimate(int member) {
+        Objects.checkIndex(member, 1);
+        return engine().ask(HostFactorization::scaledConditionEstimate);
     }
 
     /** Returns the determinant's logarithm and sign. */
@@ -244,12 +223,22 @@ public abstract sealed class SparseFactorization<T extends Scalar> implements Au
         return engine().ask(HostFactorization::columnOrder).clone();
     }
 
-    /** Returns the number of rows. */
+    @Override
+    public final int count() {
+        return 1;
+    }
+
+    @Override
+    public final Layout vectorsLayout() {
+        return Layout.vector(order());
+    }
+
+    @Override
     public final int order() {
         return analysis.pattern().rows();
     }
 
-    /** Returns the scalar type. */
+    @Override
     public final ElementType<T> type() {
         return type;
     }

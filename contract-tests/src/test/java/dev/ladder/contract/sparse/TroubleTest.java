@@ -201,7 +201,7 @@ class TroubleTest {
         SparseLu<Float64> lu = SparseLu.factor(matrix);
         assertRefused(() -> lu.refactor(new double[3]), "values has length 3");
         assertRefused(() -> lu.refactor(new float[4]), "float32");
-        assertRefused(() -> lu.solve(new double[3]), "b has length 3");
+        assertRefused(() -> lu.solve(new double[3]), "x has length 3");
         assertRefused(() -> lu.solveInPlace(Buffer.wrap(new double[3])), "x has 3 elements");
         assertRefused(
                 () -> lu.solveInPlace(

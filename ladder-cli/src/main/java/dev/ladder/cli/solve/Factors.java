@@ -35,7 +35,8 @@ record Factors<T extends Scalar>(
         SparseFactorization<T> factors = lu
                 ? SparseLu.factor(context, a, SparseAnalysis.forLu(a, options))
                 : SparseCholesky.factor(context, a, SparseAnalysis.forCholesky(a.pattern(), options));
-        return new Factors<>(precision, method, lu ? "general sparse" : "positive definite", factors, factors::factorEntries);
+        return new Factors<>(
+                precision, method, lu ? "general sparse" : "positive definite", factors, factors::factorEntries);
     }
 
     static <T extends Scalar> Factors<T> banded(
@@ -45,7 +46,11 @@ record Factors<T extends Scalar>(
             // A periodic matrix is eliminated as a reordered pentadiagonal one.
             long entries = bandEntries(matrix.order(), shape == BandShape.TRIDIAGONAL ? 1 : 2, 1);
             return new Factors<>(
-                    precision, Method.BANDED, Structure.name(shape), (allowSingular ? a.allowingSingular() : a).factor(), () -> entries);
+                    precision,
+                    Method.BANDED,
+                    Structure.name(shape),
+                    (allowSingular ? a.allowingSingular() : a).factor(),
+                    () -> entries);
         }
     }
 
@@ -55,7 +60,11 @@ record Factors<T extends Scalar>(
             BlockTridiagonal<T> a = shape.over(context, packed);
             long entries = bandEntries(matrix.order(), 1, shape.blockSize());
             return new Factors<>(
-                    precision, Method.BLOCK, "block tridiagonal", (allowSingular ? a.allowingSingular() : a).factor(), () -> entries);
+                    precision,
+                    Method.BLOCK,
+                    "block tridiagonal",
+                    (allowSingular ? a.allowingSingular() : a).factor(),
+                    () -> entries);
         }
     }
 

@@ -9,7 +9,6 @@ import dev.ladder.cli.support.Failures;
 import dev.ladder.cli.support.Figures;
 import dev.ladder.cli.support.Progress;
 import dev.ladder.data.SparsePattern;
-import dev.ladder.data.Transpose;
 import dev.ladder.io.MatrixMarket.Header;
 import dev.ladder.sparse.SparseFactorization;
 import dev.ladder.sparse.SparseLu;
@@ -109,9 +108,7 @@ public final class InspectCommand implements Callable<Integer> {
                 .filter(k -> matrix.pattern().row(k) == matrix.pattern().column(k) && !matrix.isZero(k))
                 .count();
         facts.put(
-                "structure",
-                Structure.tellingBand(pattern).map(Structure::name)
-                        .orElse("general sparse"));
+                "structure", Structure.tellingBand(pattern).map(Structure::name).orElse("general sparse"));
         facts.put(
                 "bandwidth",
                 Figures.count(-offsets.getMin()) + " below, " + Figures.count(offsets.getMax()) + " above");
@@ -130,7 +127,10 @@ public final class InspectCommand implements Callable<Integer> {
             facts.put(
                     "fill",
                     String.format(Locale.ROOT, "%.2f times the matrix", both / Math.max(matrix.entries(), 1.0)));
-            facts.put("condition", "about " + Figures.magnitude(factorization.conditionEstimate()) + " in the 1-norm, and " + Figures.magnitude(factorization.scaledConditionEstimate()) + " in the best units");
+            facts.put(
+                    "condition",
+                    "about " + Figures.magnitude(factorization.conditionEstimate()) + " in the 1-norm, and "
+                            + Figures.magnitude(factorization.scaledConditionEstimate()) + " in the best units");
             if (plot != null) {
                 List<Layer> layers = new ArrayList<>();
                 layers.add(new Layer(factorization.lower().pattern(), Picture.LOWER));

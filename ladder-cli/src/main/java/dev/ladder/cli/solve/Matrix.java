@@ -1,7 +1,7 @@
 package dev.ladder.cli.solve;
 
-import dev.ladder.sparse.MatrixSymmetry;
 import dev.ladder.data.SparsePattern;
+import dev.ladder.sparse.MatrixSymmetry;
 import java.util.stream.IntStream;
 
 /** A sparse matrix in double precision, without repeated positions. A value has one part, or two if complex. */
@@ -42,8 +42,8 @@ record Matrix(SparsePattern pattern, int parts, double[] values) {
     }
 
     MatrixSymmetry symmetry() {
- return MatrixSymmetry.of(Precision.ofDouble(parts == 2).sparse(this));
- }
+        return MatrixSymmetry.of(Precision.ofDouble(parts == 2).sparse(this));
+    }
 
     Matrix withoutZeros() {
         int[] kept = IntStream.range(0, entries()).filter(k -> !isZero(k)).toArray();
@@ -54,7 +54,6 @@ record Matrix(SparsePattern pattern, int parts, double[] values) {
                 .toArray();
         return new Matrix(SparsePattern.ofTriplets(pattern.rows(), pattern.columns(), rows, columns), parts, nonzeros);
     }
-
 
     /** Returns A times a vector of ones. */
     Columns rowSums() {

@@ -110,7 +110,9 @@ record MatrixFile(Path path, Header header) {
         return numerical(
                 switch (breakdown.reason()) {
                     case INACCURATE -> "the matrix may be singular: no solution has a small backward error";
-                    case SINGULAR, ZERO_PIVOT -> "the matrix is singular to working precision: " + where + " depends on the others; the usual cure is to fix one unknown, and --allow-singular solves it as it is";
+                    case SINGULAR, ZERO_PIVOT ->
+                        "the matrix is singular to working precision: " + where
+                                + " depends on the others; the usual cure is to fix one unknown, and --allow-singular solves it as it is";
                     case STRUCTURALLY_SINGULAR ->
                         "the matrix is structurally singular: whatever the values, " + where + " has no pivot";
                     case NOT_POSITIVE_DEFINITE ->

@@ -1,9 +1,9 @@
 package dev.ladder.cli.solve;
 
-import dev.ladder.banded.BandShape;
-import dev.ladder.block.BlockShape;
 import dev.ladder.BreakdownException;
 import dev.ladder.Context;
+import dev.ladder.banded.BandShape;
+import dev.ladder.block.BlockShape;
 import dev.ladder.cli.support.Failure;
 import dev.ladder.cli.support.Failures;
 import dev.ladder.cli.support.Figures;
@@ -50,15 +50,16 @@ final class Sequence implements AutoCloseable {
             outcome = attempt(method, file, matrix, b);
         } catch (Failure failure) {
             // Only an attempt shows whether a matrix is definite.
- if (request.method() != Method.AUTO || method != Method.CHOLESKY) {
+            if (request.method() != Method.AUTO || method != Method.CHOLESKY) {
                 throw failure;
             }
             outcome = attempt(Method.LU, file, matrix, b);
         }
-double scaled = Objects.requireNonNull(factors).factorization().scaledConditionEstimate();
-if (!(scaled * request.precision().type().epsilon() < CONDITION_LIMIT)) {
- warnings.accept(file.path() + ": the matrix is nearly singular (condition about " + Figures.magnitude(scaled) + " in the best units), so the solution may be inaccurate");
-}
+        double scaled = Objects.requireNonNull(factors).factorization().scaledConditionEstimate();
+        if (!(scaled * request.precision().type().epsilon() < CONDITION_LIMIT)) {
+            warnings.accept(file.path() + ": the matrix is nearly singular (condition about "
+                    + Figures.magnitude(scaled) + " in the best units), so the solution may be inaccurate");
+        }
         return outcome;
     }
 
@@ -79,8 +80,7 @@ if (!(scaled * request.precision().type().epsilon() < CONDITION_LIMIT)) {
         if (holds(Method.LU, matrix)) {
             return Method.LU;
         }
-        if (Structure.tellingBand(file.structureOf(matrix).pattern())
-                .isPresent()) {
+        if (Structure.tellingBand(file.structureOf(matrix).pattern()).isPresent()) {
             return Method.BANDED;
         }
         return matrix.symmetry().invitesCholesky() ? Method.CHOLESKY : Method.LU;
@@ -99,14 +99,24 @@ if (!(scaled * request.precision().type().epsilon() < CONDITION_LIMIT)) {
             start = System.nanoTime();
             Columns x = made.solve(context, b, request.transpose());
             Outcome.Work work = new Outcome.Work(
-                    method, made.structure(), step, made.entries().getAsLong(), factorSeconds, Figures.secondsSince(start));
-            return new Outcome(file.path(), matrix, work, x, checkedError(file, matrix, x, b), made.factorization().conditionEstimate());
+                    method,
+                    made.structure(),
+                    step,
+                    made.entries().getAsLong(),
+                    factorSeconds,
+                    Figures.secondsSince(start));
+            return new Outcome(
+                    file.path(),
+                    matrix,
+                    work,
+                    x,
+                    checkedError(file, matrix, x, b),
+                    made.factorization().conditionEstimate());
         } catch (BreakdownException e) {
-                        file.requireNoneFlushed(matrix, request.precision());
+            file.requireNoneFlushed(matrix, request.precision());
             throw file.explain(e);
         } catch (IllegalArgumentException e) {
-            Optional<String> violation =
-                    method == Method.CHOLESKY ? Structure.asymmetry(matrix) : Optional.empty();
+            Optional<String> violation = method == Method.CHOLESKY ? Structure.asymmetry(matrix) : Optional.empty();
             throw file.badInput(violation
                     .map(words -> "Cholesky was asked for, but the matrix is " + words)
                     .orElse(Failures.describe(e)));
@@ -122,8 +132,9 @@ if (!(scaled * request.precision().type().epsilon() < CONDITION_LIMIT)) {
         Precision<?> precision = request.precision();
         factors = switch (method) {
             case BANDED -> Factors.banded(context, precision, matrix, band(file, matrix), request.allowSingular());
-case BLOCK -> Factors.block(context, precision, matrix, new BlockShape(request.blockSize()), request.allowSingular());
-case LU, CHOLESKY, AUTO -> Factors.sparse(context, precision, matrix, method, request.allowSingular());
+            case BLOCK ->
+                Factors.block(context, precision, matrix, new BlockShape(request.blockSize()), request.allowSingular());
+            case LU, CHOLESKY, AUTO -> Factors.sparse(context, precision, matrix, method, request.allowSingular());
         };
         pattern = matrix.pattern();
         return same ? Step.REFACTOR : Step.FACTOR;

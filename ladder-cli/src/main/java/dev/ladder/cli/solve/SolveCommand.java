@@ -140,7 +140,11 @@ public final class SolveCommand implements Callable<Integer> {
             throws IOException {
         PrintWriter err = spec.commandLine().getErr();
         Sequence.Request request = new Sequence.Request(
-                method, blockSize == null ? 0 : blockSize, transpose ? Transpose.TRANSPOSE : Transpose.NONE, precision, allowSingular);
+                method,
+                blockSize == null ? 0 : blockSize,
+                transpose ? Transpose.TRANSPOSE : Transpose.NONE,
+                precision,
+                allowSingular);
         List<String> warnings = new ArrayList<>();
         List<Columns> solutions = new ArrayList<>();
         try (Context context = backend.open();

@@ -36,9 +36,9 @@ final class Structure {
         Matrix nonzeros = matrix.withoutZeros();
         return new BlockShape(blockSize)
                 .firstOutside(nonzeros.pattern()).stream()
-                .mapToObj(k -> "the matrix is not block tridiagonal with --block-size " + blockSize + ": entry "
-                        + nonzeros.position(k) + " lies outside the blocks")
-                .findFirst();
+                        .mapToObj(k -> "the matrix is not block tridiagonal with --block-size " + blockSize + ": entry "
+                                + nonzeros.position(k) + " lies outside the blocks")
+                        .findFirst();
     }
 
     static String symmetry(Matrix matrix) {

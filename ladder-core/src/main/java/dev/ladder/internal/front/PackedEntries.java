@@ -16,7 +16,8 @@ public final class PackedEntries {
      *
      * @param places gives an entry's place, or a negative number if it lies outside the shape
      */
-    public static <T extends Scalar> Buffer<T> of(SparseMatrix<T> matrix, Object shape, long length, IntToLongFunction places) {
+    public static <T extends Scalar> Buffer<T> of(
+            SparseMatrix<T> matrix, Object shape, long length, IntToLongFunction places) {
         ElementType<T> type = matrix.type();
         int parts = type.parts();
         if (matrix.pattern().rows() != matrix.pattern().columns()) {
@@ -26,7 +27,8 @@ public final class PackedEntries {
             throw new IllegalArgumentException(shape + " would hold " + length + " numbers, more than an array can");
         }
         int reals = (int) length * parts;
-        Buffer<T> packed = type.isSinglePrecision() ? Buffer.wrap(type, new float[reals]) : Buffer.wrap(type, new double[reals]);
+        Buffer<T> packed =
+                type.isSinglePrecision() ? Buffer.wrap(type, new float[reals]) : Buffer.wrap(type, new double[reals]);
         Memory source = (Memory) matrix.values();
         source.requireOpen("the buffer of the matrix's values");
         Memory target = (Memory) packed;
@@ -37,8 +39,9 @@ public final class PackedEntries {
                 if (place >= 0) {
                     target.setReal(place * parts + part, target.real(place * parts + part) + value);
                 } else if (value != 0) {
-                    throw new IllegalArgumentException("entry (" + matrix.pattern().row(entry) + ", "
-                            + matrix.pattern().column(entry) + ") lies outside " + shape);
+                    throw new IllegalArgumentException(
+                            "entry (" + matrix.pattern().row(entry) + ", "
+                                    + matrix.pattern().column(entry) + ") lies outside " + shape);
                 }
             }
         }

@@ -16,11 +16,8 @@ import org.jspecify.annotations.Nullable;
  * matrices. Any other is singular if the spectral radius of |A⁻¹| |A| is near 1 / ε, or if refinement does not converge.
  */
 final class Examination {
-    /** The spectral radius, times ε, from which a matrix is singular. It allows for the roundings of assembly. */
-    private static final double LINE = 1.0 / 16;
-
-    /** Single precision has no digit to spare for that. */
-    private static final double SINGLE_LINE = 0.5;
+    /** The spectral radius, times ε, from which a matrix is singular. Four roundings of each entry could make it so. */
+    private static final double LINE = 0.5;
 
     private static final double SLOWEST_CONTRACTION = 1.0 / 3;
 
@@ -50,10 +47,9 @@ final class Examination {
             return;
         }
         double epsilon = matrix.type.epsilon();
-        double line = matrix.type.isSinglePrecision() ? SINGLE_LINE : LINE;
-        Singularity singularity = Singularity.of(matrix, matrix::timesModuli, line / epsilon);
+        Singularity singularity = Singularity.of(matrix, matrix::timesModuli, LINE / epsilon);
         double nearness = singularity.radius() * epsilon;
-        double contraction = nearness < line ? trial.contraction() : 1;
+        double contraction = nearness < LINE ? trial.contraction() : 1;
         boolean good = trial.backwardError() <= GOOD_FACTORS;
         if (contraction < SLOWEST_CONTRACTION) {
             failure = null;

@@ -14,6 +14,7 @@ import dev.ladder.internal.cpu.sparse.MatrixValues;
 import dev.ladder.internal.cpu.sparse.PivotSearch;
 import dev.ladder.internal.cpu.sparse.Pivoting;
 import dev.ladder.internal.pivoting.NormCondition;
+import dev.ladder.internal.pivoting.Singularity;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -160,6 +161,13 @@ public final class HostFactorization implements HostSolves.Attempts {
     /** Returns an estimate of |A|₁ |A⁻¹|₁. */
     public double conditionEstimate() {
         return rules.plan().order() == 0 ? 1 : NormCondition.estimate(new ScaledFactors(stableFactors()));
+    }
+
+    /** Returns an estimate of the spectral radius of |A⁻¹| |A|. */
+    public double scaledConditionEstimate() {
+        return rules.plan().order() == 0
+                ? 1
+                : Singularity.of(new ScaledFactors(stableFactors())).radius();
     }
 
     public PivotProduct determinant() {
