@@ -72,7 +72,7 @@ final class CudaBackend extends GpuBackend {
 
     @Override
     public <T> void copy(Operand<T> from, Operand<T> to, boolean conjugate) {
-        throw new UnsupportedOperationException("the GPU cannot copy between layouts yet");
+        OperandCopy.run(gpu, from, to, conjugate);
     }
 
     @Override

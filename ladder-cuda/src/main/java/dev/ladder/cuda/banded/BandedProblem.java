@@ -17,11 +17,16 @@ record BandedProblem(
         long codesAddress) {
     private static final int SECTOR_BYTES = 32;
     private static final int VIEW_WORDS = 7;
-    private static final int OTHER_WORDS = 13;
+    private static final int OTHER_WORDS = 15;
 
     Sizes sizes() {
         return new Sizes(
-                system.type(), system.diagonals().size() / 2, system.order(), members() * columns(), system.periodic());
+                system.type(),
+                system.diagonals().size() / 2,
+                system.order(),
+                members() * columns(),
+                system.periodic(),
+                system.pivoted());
     }
 
     Packing packing() {
@@ -59,7 +64,7 @@ record BandedProblem(
     }
 
     /** Starts a launch whose first argument is the {@code Problem} of {@code banded.cuh}. */
-    Launch launch(Gpu gpu, Kernel kernel, Methods methods, long findingsAddress) {
+    Launch launch(Gpu gpu, Kernel kernel, Methods methods, Call.Workspace workspace) {
         Launch launch = gpu.launch(kernel);
         LongBuffer words = LongBuffer.allocate((system.diagonals().size() + 1) * VIEW_WORDS + OTHER_WORDS);
         for (Operand<?> diagonal : transposed ? system.diagonals().reversed() : system.diagonals()) {
@@ -70,7 +75,10 @@ record BandedProblem(
         words.put(bit(transposed)).put(bit(system.pivoted())).put(bit(system.periodic()));
         words.put(bit(membersAdjoin()));
         words.put(bit(methods.dominant())).put(bit(methods.partitioned()));
-        words.put(findingsAddress).put(codesAddress);
+        words.put(workspace.findings())
+                .put(codesAddress)
+                .put(workspace.doubts())
+                .put(workspace.pending());
         return launch.struct(words.array());
     }
 

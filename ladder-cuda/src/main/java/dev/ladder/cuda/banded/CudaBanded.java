@@ -1,5 +1,8 @@
 package dev.ladder.cuda.banded;
 
+import dev.ladder.cuda.banded.Call.Workspace;
+import dev.ladder.cuda.referee.Docket;
+import dev.ladder.cuda.referee.Hearing;
 import dev.ladder.cuda.runtime.Gpu;
 import dev.ladder.data.Buffer;
 import dev.ladder.data.Int32;
@@ -9,8 +12,8 @@ import dev.ladder.internal.backend.BandedSystem;
 import dev.ladder.internal.backend.Referee;
 
 /**
- * Offers each matrix to the {@link Methods} that suit the shape, fastest first. A method writes nothing for a matrix
- * that it doubts, and leaves a finding on the card for the next, so the host never waits to decide.
+ * Offers each matrix to the {@link Methods} that suit the shape, fastest first, and last to the referee. A method writes
+ * nothing for a line that it doubts, and leaves a finding on the card for the next, so the host never waits to decide.
  */
 public final class CudaBanded implements BandedKernels {
     private static final int ALIGNMENT = 256;
@@ -24,36 +27,51 @@ public final class CudaBanded implements BandedKernels {
     @Override
     public <T> void solve(
             BandedSystem<T> system, boolean transposed, Operand<T> x, Buffer<Int32> codes, Referee<T> referee) {
-        run(new BandedProblem(system, transposed, x, codes.deviceAddress()));
+        run(new BandedProblem(system, transposed, x, codes.deviceAddress()), 0, referee.allowsSingular());
     }
 
+    /**
+     * Keeps only the verdicts. A solve is bound by the bytes that it reads, and L and U take at least as many as A, so
+     * eliminating again in registers costs no more than reading them would.
+     */
     @Override
     public <T> Factors<T> factor(BandedSystem<T> system, boolean transposed, Buffer<Int32> codes, Referee<T> referee) {
-        // Finding the codes first leaves nothing to free if it fails.
-        run(new BandedProblem(system, transposed, null, codes.deviceAddress()));
-        return new StoredDiagonals<>(gpu, this, system, transposed, referee);
+        run(new BandedProblem(system, transposed, null, codes.deviceAddress()), 0, referee.allowsSingular());
+        Buffer<Int32> factorCodes = gpu.copyOf(codes);
+        return new Factors<>() {
+            @Override
+            public void solve(Operand<T> x, Buffer<Int32> solveCodes) {
+                BandedProblem problem = new BandedProblem(system, transposed, x, solveCodes.deviceAddress());
+                run(problem, factorCodes.deviceAddress(), referee.allowsSingular());
+            }
+
+            @Override
+            public void close() {
+                factorCodes.close();
+            }
+        };
     }
 
-    private void run(BandedProblem problem) {
+    private void run(BandedProblem problem, long factorCodes, boolean allowsSingular) {
         Sizes sizes = problem.sizes();
         Methods methods = Methods.of(sizes);
         int matrices = problem.system().count();
         synchronized (gpu) {
-            long findings = gpu.workspace(findingsBytes(matrices, sizes) + scratchBytes(sizes, problem.sideBySide()));
-            Call call = new Call(gpu, problem, methods, findings, findings + findingsBytes(matrices, sizes));
-            if (methods.dominant() && problem.system().pivoted()) {
-                DominantSolver.screen(call);
-            } else {
-                gpu.fill(findings, (byte) 0, (long) matrices * Integer.BYTES);
-                gpu.fill(problem.codesAddress(), (byte) 0, (long) matrices * Integer.BYTES);
-            }
+            long address = gpu.workspace(workspaceBytes(matrices, sizes, problem.sideBySide()));
+            Workspace workspace = Workspace.at(address, matrices, sizes);
+            Call call = new Call(gpu, problem, methods, workspace);
             if (methods.dominant()) {
                 new DominantSolver(call).solve();
+            } else {
+                call.clear();
             }
             if (methods.partitioned()) {
                 new PartitionedSolver(call).solve();
             }
             SequentialSolver.of(sizes, problem.sideBySide(), gpu.device()).solve(call);
+            long findings = sizes.pivoted() ? workspace.findings() : 0;
+            new Hearing(problem.codesAddress(), factorCodes, findings, workspace.pending(), allowsSingular)
+                    .settle(gpu, Docket.of(problem.system(), problem.transposed(), problem.x()), workspace.scratch());
         }
     }
 
@@ -63,32 +81,29 @@ public final class CudaBanded implements BandedKernels {
         if (lines == 0 || shape.order() == 0) {
             return 0;
         }
-        long open =
-                workspaceBytes(shape.count(), new Sizes(shape.type(), shape.width() / 2, shape.order(), lines, false));
+        Sizes open = new Sizes(shape.type(), shape.width() / 2, shape.order(), lines, false, shape.pivoted());
+        Sizes periodic = new Sizes(shape.type(), 1, shape.order(), lines, true, shape.pivoted());
         // A periodic system counts as five diagonals.
-        return shape.width() == 3
-                ? open
-                : Math.max(open, workspaceBytes(shape.count(), new Sizes(shape.type(), 1, shape.order(), lines, true)));
+        return Math.max(
+                inAnyLayout(shape.count(), open), shape.width() == 3 ? 0 : inAnyLayout(shape.count(), periodic));
     }
 
-    private long workspaceBytes(int matrices, Sizes sizes) {
-        return findingsBytes(matrices, sizes) + Math.max(scratchBytes(sizes, false), scratchBytes(sizes, true));
+    private long inAnyLayout(int matrices, Sizes sizes) {
+        return Math.max(workspaceBytes(matrices, sizes, false), workspaceBytes(matrices, sizes, true));
     }
 
-    private static long findingsBytes(int matrices, Sizes sizes) {
-        long doubts = Methods.of(sizes).partitioned() ? sizes.lines() : 0;
-        return aligned((matrices + doubts) * Integer.BYTES);
+    private long workspaceBytes(int matrices, Sizes sizes, boolean sideBySide) {
+        Methods methods = Methods.of(sizes);
+        Docket.Band band = Docket.Band.of(sizes.type(), sizes.order(), sizes.reach(), sizes.periodic());
+        long dominant = methods.dominant() ? DominantSolver.scratchBytes(sizes, sideBySide, gpu.device()) : 0;
+        long partitioned = methods.partitioned() ? PartitionedSolver.scratchBytes(sizes) : 0;
+        long sequential = SequentialSolver.of(sizes, sideBySide, gpu.device()).scratchBytes();
+        long referee = sizes.pivoted() ? Hearing.scratchBytes(gpu.device(), band, sizes.lines()) : 0;
+        return Workspace.at(0, matrices, sizes).scratch()
+                + Math.max(Math.max(dominant, partitioned), Math.max(sequential, referee));
     }
 
     static long aligned(long bytes) {
         return Math.ceilDiv(bytes, ALIGNMENT) * ALIGNMENT;
-    }
-
-    private long scratchBytes(Sizes sizes, boolean sideBySide) {
-        Methods methods = Methods.of(sizes);
-        long dominant = methods.dominant() ? DominantSolver.scratchBytes(sizes, sideBySide, gpu.device()) : 0;
-        long partitioned = methods.partitioned() ? PartitionedSolver.scratchBytes(sizes) : 0;
-        long sequential = SequentialSolver.of(sizes, sideBySide, gpu.device()).scratchBytes();
-        return Math.max(Math.max(dominant, partitioned), sequential);
     }
 }

@@ -7,6 +7,8 @@ import dev.ladder.cuda.runtime.Kernel;
 final class DominantSolver {
     private static final String FILE = "banded_dominant.cu";
     private static final int SCREENING_BLOCK = 256;
+    /** Up to this many unknowns, a launch that screens the matrices costs more than loading them in vain. */
+    private static final int MOST_UNSCREENED_UNKNOWNS = 1 << 22;
 
     private enum Pass {
         WHOLE,
@@ -31,15 +33,20 @@ final class DominantSolver {
         return tiles == 1 ? 0 : sizes.lines() * tiles * sizes.segmentBytes();
     }
 
-    /** Sets the codes and the first findings of a pivoted solve. */
-    static void screen(Call call) {
-        call.launch(Kernel.of(FILE, "screenMatrices", call.problem().system().type()))
-                .grid(Math.ceilDiv(call.problem().system().count(), SCREENING_BLOCK))
-                .block(SCREENING_BLOCK)
-                .run();
+    /** Otherwise the one team of each matrix gives its findings and code their first values. */
+    private boolean isScreened() {
+        return tiling.tiles() > 1
+                || call.problem().sidesPerMatrix() > 1
+                || (sizes.pivoted() && sizes.lines() * sizes.order() > MOST_UNSCREENED_UNKNOWNS);
     }
 
     void solve() {
+        if (isScreened()) {
+            call.launch(Kernel.of(FILE, "screenMatrices", sizes.type()))
+                    .grid(Math.ceilDiv(call.problem().system().count(), SCREENING_BLOCK))
+                    .block(SCREENING_BLOCK)
+                    .run();
+        }
         if (tiling.tiles() == 1) {
             launch(Pass.WHOLE);
         } else {
@@ -91,7 +98,8 @@ final class DominantSolver {
                         tiling.tiles(),
                         tasks,
                         sideBySide,
-                        shared.recordCells())
+                        shared.recordCells(),
+                        BandedProblem.bit(isScreened()))
                 .struct(tree.words())
                 .run();
     }

@@ -18,10 +18,11 @@ final class PartitionedSolver {
         this.sizes = call.problem().sizes();
     }
 
-    /** The segments come first. Then each row of a chunk has a draft of its unknown, and a residual. */
+    /** The segments come first. Then each row of a chunk has a residual, and a draft of the unknowns in it. */
     static long scratchBytes(Sizes sizes) {
         long tasks = Math.ceilDiv(linesPerRound(sizes) * chunks(sizes), StagedBlocks.WARP) * StagedBlocks.WARP;
-        return segmentsBytes(sizes) + tasks * 2 * CHUNK_ROWS * sizes.type().bytes();
+        return segmentsBytes(sizes)
+                + tasks * 2 * (CHUNK_ROWS + sizes.reach()) * sizes.type().bytes();
     }
 
     private static long segmentsBytes(Sizes sizes) {
@@ -50,6 +51,7 @@ final class PartitionedSolver {
             if (call.problem().system().pivoted()) {
                 overChunks("reduceResiduals", tree);
                 new SeparatorTree(call, first, lines, chunks(sizes), SeparatorTree.Origin.RESIDUALS).solve();
+                overChunks("correctChunks", tree);
             }
             overChunks("finishChunks", tree);
         }

@@ -10,6 +10,8 @@ record SequentialSolver(Sizes sizes, Access access, Device device) {
     private static final int STREAMED_BYTES = 256;
     private static final int FEW_LINES_PER_MULTIPROCESSOR = 64;
     private static final int LONGEST_SHORT_LINE = 64;
+    /** Fewer threads take turns where drafts would need more, down to one block. */
+    private static final long MOST_DRAFT_BYTES = 1L << 32;
 
     /** How a thread reaches its line; see {@code banded_lines.cuh}. The names are those of C++. */
     enum Access {
@@ -26,18 +28,32 @@ record SequentialSolver(Sizes sizes, Access access, Device device) {
         return new SequentialSolver(sizes, sizes.periodic() ? Access.FOLDED : natural, device);
     }
 
-    /** Each busy thread keeps a checkpoint for all of its stretches of rows but the first and the last. */
+    /**
+     * Each busy thread keeps a checkpoint for all of its stretches of rows but the first and the last. With pivoting, it
+     * also has a draft of its line and a residual.
+     */
     long scratchBytes() {
         long checkpoints = Math.max(Math.ceilDiv(sizes.order(), stretch()) - 2, 0);
-        return busyLanes() * checkpoints * reach() * upperRowBytes();
+        return busyLanes()
+                * (checkpoints * reach() * (upperRowBytes() + sizes.type().bytes()) + draftBytes());
+    }
+
+    private long draftBytes() {
+        return sizes.pivoted() ? 2L * sizes.order() * sizes.type().bytes() : 0;
     }
 
     void solve(Call call) {
         StagedBlocks blocks = blocks();
         Packing packing = call.problem().packing();
         call.launch(Kernel.of(
-                        "banded_sequential.cu", "solveSequentially", sizes.type(), sizes.reach(), access, packing))
-                .grid(blocks.count(sizes.lines(), device))
+                        "banded_sequential.cu",
+                        "solveSequentially",
+                        sizes.type(),
+                        sizes.reach(),
+                        access,
+                        packing,
+                        sizes.pivoted()))
+                .grid(blockCount())
                 .block(blocks.threads())
                 .shared(blocks.sharedBytes())
                 .integer(call.scratchAddress())
@@ -58,7 +74,7 @@ record SequentialSolver(Sizes sizes, Access access, Device device) {
         return access == Access.FOLDED ? 2 : sizes.reach();
     }
 
-    /** Returns the size of a row of U without its pivot, which is also that of a row in a checkpoint. */
+    /** Returns the size of a row of U without its pivot. A row in a checkpoint has a probe besides. */
     private int upperRowBytes() {
         return (2 * reach() + 1) * sizes.type().bytes();
     }
@@ -76,8 +92,13 @@ record SequentialSolver(Sizes sizes, Access access, Device device) {
                 : StagedBlocks.of(warps, reach(), stretch(), sizes.type().bytes());
     }
 
-    private long busyLanes() {
+    private long blockCount() {
         StagedBlocks blocks = blocks();
-        return Math.min(sizes.lines(), (long) blocks.count(sizes.lines(), device) * blocks.threads());
+        long affordable = MOST_DRAFT_BYTES / Math.max(draftBytes() * blocks.threads(), 1);
+        return Math.clamp(affordable, 1, blocks.count(sizes.lines(), device));
+    }
+
+    private long busyLanes() {
+        return Math.min(sizes.lines(), blockCount() * blocks().threads());
     }
 }

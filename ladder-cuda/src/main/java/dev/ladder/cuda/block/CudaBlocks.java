@@ -1,17 +1,21 @@
 package dev.ladder.cuda.block;
 
-import dev.ladder.cuda.block.Plan.Step;
 import dev.ladder.cuda.runtime.Gpu;
 import dev.ladder.data.Buffer;
 import dev.ladder.data.ElementType;
 import dev.ladder.data.Int32;
 import dev.ladder.data.Int8;
+import dev.ladder.data.Layout;
 import dev.ladder.data.Operand;
 import dev.ladder.internal.backend.BlockKernels;
 import dev.ladder.internal.backend.BlockSystem;
 import dev.ladder.internal.backend.Referee;
 
-/** Launches the kernels of {@code block.cu}. */
+/**
+ * Solves dominant matrices, and all those of an unpivoted call, by the kernels of a {@link Plan}; the others by
+ * {@link Exchanges}; and what those leave by the referee. Each kernel passes over the others' matrices on the card, so
+ * the host never waits to decide.
+ */
 public final class CudaBlocks implements BlockKernels {
     /** The threads that factor a matrix solve this many of its right-hand sides. More get threads of their own. */
     private static final int MOST_COLUMNS_IN_ONE_LAUNCH = 4;
@@ -26,19 +30,15 @@ public final class CudaBlocks implements BlockKernels {
     public <T> void solve(
             BlockSystem<T> system, boolean pivoted, Operand<T> x, Buffer<Int32> codes, Referee<T> referee) {
         Plan plan = Plan.of(gpu.device(), system, pivoted);
-        long bytes = Storage.bytes(plan);
+        boolean inOneLaunch = x.count() == system.count() && x.layout().columns() <= MOST_COLUMNS_IN_ONE_LAUNCH;
         synchronized (gpu) {
-            long workspace = gpu.workspace(bytes + plan.windowBytes());
-            Call call = new Call(gpu, plan)
-                    .matrices(system)
-                    .stored(new Storage(plan, workspace))
-                    .windowsAt(workspace + bytes);
-            if (x.count() == system.count() && x.layout().columns() <= MOST_COLUMNS_IN_ONE_LAUNCH) {
-                call.sides(x).run(Step.FACTOR, codes);
-            } else {
-                call.run(Step.FACTOR, codes);
-                call.sides(x).run(Step.SOLVE, codes);
+            Call call = new Call(gpu, plan, system, codes).sides(x);
+            Storage storage = new Storage(plan, call.takeWorkspace(true, Storage.bytes(plan)));
+            factor(call, system, storage, inOneLaunch);
+            if (!inOneLaunch) {
+                call.solve();
             }
+            finish(call, plan, 0, referee);
         }
     }
 
@@ -49,49 +49,79 @@ public final class CudaBlocks implements BlockKernels {
         Buffer<Int8> memory = gpu.allocate(ElementType.INT8, bytes + (long) plan.count() * Integer.BYTES);
         try {
             Storage storage = new Storage(plan, memory.deviceAddress());
-            Buffer<Int32> factorCodes = gpu.wrap(ElementType.INT32, storage.address() + bytes, plan.count());
-            runFactor(plan, new Call(gpu, plan).matrices(system).stored(storage), factorCodes);
-            codes.copyFrom(factorCodes);
-            return new Stored<>(gpu, memory, storage, factorCodes);
+            synchronized (gpu) {
+                Call call = new Call(gpu, plan, system, codes);
+                call.takeWorkspace(true, 0);
+                factor(call, system, storage, false);
+                finish(call, plan, 0, referee);
+            }
+            long factorCodes = storage.address() + bytes;
+            gpu.wrap(ElementType.INT32, factorCodes, plan.count()).copyFrom(codes);
+            return new Factors<>() {
+                @Override
+                public void solve(Operand<T> x, Buffer<Int32> solveCodes) {
+                    Call call = new Call(gpu, plan, system, solveCodes)
+                            .stored(storage)
+                            .sides(x);
+                    synchronized (gpu) {
+                        call.takeWorkspace(false, 0);
+                        gpu.clear(solveCodes);
+                        gpu.fill(call.findings(), (byte) 0, pivoted ? (long) plan.count() * Integer.BYTES : 0);
+                        call.solve();
+                        finish(call, plan, factorCodes, referee);
+                    }
+                }
+
+                @Override
+                public void close() {
+                    memory.close();
+                }
+            };
         } catch (RuntimeException | OutOfMemoryError e) {
             memory.close();
             throw e;
         }
     }
 
-    private record Stored<T>(Gpu gpu, Buffer<Int8> memory, Storage storage, Buffer<Int32> factorCodes)
-            implements Factors<T> {
-        @Override
-        public void solve(Operand<T> x, Buffer<Int32> codes) {
-            codes.copyFrom(factorCodes);
-            new Call(gpu, storage.plan()).stored(storage).sides(x).run(Step.SOLVE, codes);
+    private void factor(Call call, BlockSystem<?> system, Storage storage, boolean solves) {
+        Plan plan = storage.plan();
+        Exchanges exchanges = new Exchanges(gpu, plan);
+        call.stored(storage);
+        // Cyclic reduction screens for itself.
+        if (plan.pivoted() && plan.method() != Plan.Method.REDUCED) {
+            Layout layout = system.diagonal().layout();
+            gpu.fill(storage.declined(), (byte) 0, (long) plan.count() * Integer.BYTES);
+            exchanges.screen(call, layout.batchAxes() > 0 && layout.batchStride(0) == 1);
         }
+        call.factor(solves);
+        if (plan.pivoted()) {
+            exchanges.factor(call);
+        }
+    }
 
-        @Override
-        public void close() {
-            memory.close();
+    /** A matrix is probed unless it has a code from an earlier call. */
+    private void finish(Call call, Plan plan, long factorCodes, Referee<?> referee) {
+        if (plan.pivoted()) {
+            new Exchanges(gpu, plan).solve(call, factorCodes == 0);
         }
+        call.settle(factorCodes, referee.allowsSingular());
     }
 
     @Override
     public <T> void factorInPlace(BlockSystem<T> system, Buffer<Int32> codes) {
-        Plan plan = inPlace(system);
-        runFactor(plan, new Call(gpu, plan).matrices(system), codes);
-    }
-
-    private void runFactor(Plan plan, Call call, Buffer<Int32> codes) {
+        Call call = new Call(gpu, inPlace(system), system, codes);
         synchronized (gpu) {
-            if (plan.windowBytes() > 0) {
-                call.windowsAt(gpu.workspace(plan.windowBytes()));
-            }
-            call.run(Step.FACTOR, codes);
+            call.takeWorkspace(true, 0);
+            call.factor(false);
         }
     }
 
     @Override
     public <T> void solveFactored(BlockSystem<T> factors, Operand<T> x, Buffer<Int32> codes) {
+        Call call = new Call(gpu, inPlace(factors), factors, codes).blockRows(x);
         gpu.clear(codes);
-        new Call(gpu, inPlace(factors)).matrices(factors).blockRows(x).run(Step.SOLVE, codes);
+        call.solve();
+        call.settle(0, false);
     }
 
     private Plan inPlace(BlockSystem<?> system) {

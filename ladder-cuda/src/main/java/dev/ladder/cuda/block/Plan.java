@@ -7,16 +7,16 @@ import dev.ladder.cuda.runtime.Launch;
 import dev.ladder.data.ElementType;
 import dev.ladder.internal.backend.BlockSystem;
 
-/** Which kernel of {@code block.cu} takes a batch, and with what threads and memory. */
+/** Which kernel of {@code block.cu} takes a batch without exchanges, and with what threads and memory. */
 record Plan(Device device, ElementType<?> type, int size, int blocks, int count, boolean pivoted, Method method) {
+    static final int WARP = 32;
+    /** The longest block row that a team keeps windows or desks of. */
+    static final int ROW_BYTES_IN_WINDOW = 128;
+
     private static final String FILE = "block.cu";
-    private static final int WARP = 32;
     private static final int CROWD = 256;
     private static final int LARGEST_FOR_HALF_A_CROWD = 48;
     private static final int CROWDS_PER_MULTIPROCESSOR = 4;
-
-    /** The longest block row that a team keeps windows or desks of. */
-    private static final int ROW_BYTES_IN_WINDOW = 128;
 
     private static final int LARGEST_REDUCED_SIZE = 16;
     private static final int FEWEST_REDUCED_BLOCKS = 16;
@@ -30,15 +30,9 @@ record Plan(Device device, ElementType<?> type, int size, int blocks, int count,
         LARGE
     }
 
-    enum Step {
-        /** Factor each matrix, then solve for its right-hand sides, if any are given. */
-        FACTOR,
-        SOLVE
-    }
-
     /** Plans for factors in the format of the block Thomas algorithm. */
     static Plan inPlace(Device device, ElementType<?> type, int size, int blocks, int count) {
-        return new Plan(device, type, size, blocks, count, false, sequential(type, size, false));
+        return new Plan(device, type, size, blocks, count, false, sequential(type, size));
     }
 
     /** Plans for factors in a format of our own. */
@@ -50,14 +44,13 @@ record Plan(Device device, ElementType<?> type, int size, int blocks, int count,
                 && system.blocks() >= FEWEST_REDUCED_BLOCKS
                 && system.count() <= 2 * device.multiprocessors()
                 && deskBytes(type, size) <= device.sharedBytesPerBlock();
-        Method method = reduce ? Method.REDUCED : sequential(type, size, pivoted);
+        Method method = reduce ? Method.REDUCED : sequential(type, size);
         return new Plan(device, type, size, system.blocks(), system.count(), pivoted, method);
     }
 
     /** A lane holds a row of up to 32 reals in registers. */
-    private static Method sequential(ElementType<?> type, int size, boolean pivoted) {
-        boolean fits = size <= WARP / type.parts() && (!pivoted || size * type.bytes() <= ROW_BYTES_IN_WINDOW);
-        return fits ? Method.SMALL : Method.LARGE;
+    private static Method sequential(ElementType<?> type, int size) {
+        return size <= WARP / type.parts() ? Method.SMALL : Method.LARGE;
     }
 
     private static int teamWidth(int size) {
@@ -74,45 +67,64 @@ record Plan(Device device, ElementType<?> type, int size, int blocks, int count,
         return method == Method.REDUCED ? 5 : pivoted ? 4 : 3;
     }
 
-    /** Returns the scalars of a crowd's {@code Window}. */
-    long windowLength() {
-        return pivoted ? (2L * size + 1) * (3L * size + 1) : (size | 1) * 2L * size;
+    long order() {
+        return (long) size * blocks;
     }
 
-    /** Returns the work space for windows, which is 0 if they fit shared memory. */
+    /** Returns the scalars of a crowd's {@code Window}. */
+    long windowLength() {
+        return (size | 1) * 2L * size;
+    }
+
     long windowBytes() {
-        long bytes = windowLength() * type.bytes();
-        return method == Method.LARGE && bytes > device.sharedBytesPerBlock() ? bytes * boundedCrowds() : 0;
+        return method == Method.LARGE ? windowBytes(windowLength()) : 0;
+    }
+
+    /** Returns the work space for windows of a length, which is 0 if they fit shared memory. */
+    long windowBytes(long length) {
+        long bytes = length * type.bytes();
+        return bytes > device.sharedBytesPerBlock() ? bytes * boundedCrowds() : 0;
     }
 
     private int boundedCrowds() {
         return Math.min(count, CROWDS_PER_MULTIPROCESSOR * device.multiprocessors());
     }
 
-    Kernel kernel(Step step) {
-        boolean factors = step == Step.FACTOR;
+    private Kernel kernel(boolean factors) {
         return switch (method) {
-            case SMALL -> Kernel.of(FILE, "smallBlocks", type, size, pivoted, factors);
+            case SMALL -> Kernel.of(FILE, "smallBlocks", type, size, factors);
             case REDUCED -> Kernel.of(FILE, "reducedBlocks", type, size, pivoted, factors);
-            case LARGE -> Kernel.of(FILE, "largeBlocks", type, pivoted, factors);
+            case LARGE -> Kernel.of(FILE, "largeBlocks", type, factors);
         };
     }
 
-    /** Returns a launch with its shape, for this many matrices or, if it only solves, right-hand sides. */
-    Launch launch(Gpu gpu, Step step, long tasks) {
-        Launch launch = gpu.launch(kernel(step));
-        if (method == Method.SMALL) {
-            return launch.grid(Math.ceilDiv(tasks, WARP / teamWidth(size))).block(WARP);
-        }
-        if (method == Method.REDUCED) {
-            return launch.grid(tasks).block(CROWD).shared(step == Step.SOLVE ? 0 : deskBytes(type, size));
-        }
-        if (step == Step.SOLVE) {
-            return launch.grid(tasks).block(WARP);
-        }
+    /** Returns a launch, with its shape, that factors each matrix and then solves for its sides, if any are given. */
+    Launch factoring(Gpu gpu) {
+        Launch launch = gpu.launch(kernel(true));
+        return switch (method) {
+            case SMALL -> byTeams(launch, count);
+            case REDUCED -> launch.grid(count).block(CROWD).shared(deskBytes(type, size));
+            case LARGE -> byCrowds(launch, windowLength());
+        };
+    }
+
+    Launch solving(Gpu gpu, long lines) {
+        Launch launch = gpu.launch(kernel(false));
+        return method == Method.SMALL
+                ? byTeams(launch, lines)
+                : launch.grid(lines).block(method == Method.REDUCED ? CROWD : WARP);
+    }
+
+    /** Shapes a launch to have a team for each task. */
+    Launch byTeams(Launch launch, long tasks) {
+        return launch.grid(Math.ceilDiv(tasks, WARP / teamWidth(size))).block(WARP);
+    }
+
+    /** Shapes a launch whose crowds share out the matrices. */
+    Launch byCrowds(Launch launch, long windowLength) {
         launch.block(size <= LARGEST_FOR_HALF_A_CROWD ? CROWD / 2 : CROWD);
-        return windowBytes() > 0
+        return windowBytes(windowLength) > 0
                 ? launch.grid(boundedCrowds())
-                : launch.grid(tasks).shared((int) windowLength() * type.bytes());
+                : launch.grid(count).shared((int) windowLength * type.bytes());
     }
 }

@@ -1,14 +1,14 @@
 package dev.ladder.cuda.block;
 
-/** Factors in our own format at a device address: the diagonals, the row exchanges, then a flag for each member. */
+/** Factors in our own format at a device address: the diagonals, scales and exchanges of rows, a flag for each member. */
 record Storage(Plan plan, long address) {
     private static final int ALIGNMENT = 256;
 
     static long bytes(Plan plan) {
-        return aligned(new Storage(plan, 0).reduced() + (long) plan.count() * Integer.BYTES);
+        return aligned(new Storage(plan, 0).declined() + (long) plan.count() * Integer.BYTES);
     }
 
-    private static long aligned(long bytes) {
+    static long aligned(long bytes) {
         return Math.ceilDiv(bytes, ALIGNMENT) * ALIGNMENT;
     }
 
@@ -29,11 +29,19 @@ record Storage(Plan plan, long address) {
         return new long[] {diagonal(index), 0, 1, plan.size(), memberLength(), 0, 0};
     }
 
-    long exchanges() {
+    long rowScales() {
         return diagonal(plan.diagonals());
     }
 
-    long reduced() {
-        return exchanges() + (plan.pivoted() ? (long) plan.count() * plan.size() * plan.blocks() * Integer.BYTES : 0);
+    long exchanges() {
+        return rowScales() + pivotedRows() * plan.type().bytes();
+    }
+
+    long declined() {
+        return exchanges() + pivotedRows() * Integer.BYTES;
+    }
+
+    private long pivotedRows() {
+        return plan.pivoted() ? plan.count() * plan.order() : 0;
     }
 }

@@ -2,36 +2,23 @@
 // K is the number of diagonals on each side of the main one. A line is one right-hand side with its matrix.
 #pragma once
 
-#include "common.cuh"
+#include "checks.cuh"
 
-// Findings about a matrix, as bits.
-constexpr int NOT_PLAINLY_DOMINANT = 1;
-constexpr int NEARLY_SINGULAR = 2;
-constexpr int NOT_ROW_DOMINANT = 4;
-constexpr int NOT_COLUMN_DOMINANT = 8;
-constexpr int NOT_DEFINITE = 16;
-constexpr int SCREENED_OUT = 32;  // found not plainly dominant before the first pass
+// More findings about a matrix.
+constexpr int NOT_PLAINLY_DOMINANT = 4;
+constexpr int SCREENED_OUT = 8;  // found not plainly dominant before the first pass
+constexpr int NOT_ROW_DOMINANT = 16;
+constexpr int NOT_COLUMN_DOMINANT = 32;
+constexpr int NOT_DEFINITE = 64;
 constexpr int NEEDS_PIVOTS = NOT_ROW_DOMINANT | NOT_COLUMN_DOMINANT | NOT_DEFINITE;
 
-// Doubts about a line's draft in banded_partitioned.cu, as bits.
-constexpr int INEXACT = 1;
-constexpr int HALF_LOST = 2;        // some row's backward error exceeds the root of epsilon
-constexpr int ILL_CONDITIONED = 4;  // one step of refinement may gain fewer than half of the digits
-constexpr int BEYOND_REFINEMENT = HALF_LOST | ILL_CONDITIONED;
-
-template <class T> constexpr RealOf<T> EPSILON = sizeof(RealOf<T>) == 4 ? 0x1p-23 : 0x1p-52;
-template <class T> constexpr RealOf<T> ROOT_EPSILON = sizeof(RealOf<T>) == 4 ? 0x1p-11 : 0x1p-26;
-
-// Many threads find the same thing, and only the first few need queue for the atomic.
-INLINE void addBits(int& word, int bits) {
-    if (bits != 0 && (static_cast<volatile int&>(word) & bits) != bits) {
-        atomicOr(&word, bits);
-    }
-}
-
-// |a|, without overflow of the squares.
-template <class R> INLINE R modulus(R a) { return fabs(a); }
-template <class R> INLINE R modulus(Complex<R> a) { return hypot(a.re, a.im); }
+// What banded_partitioned.cu finds about a line.
+struct Doubts {
+    int residuals;          // as bits
+    unsigned probeSquares;  // a sum in fixed point, so that the order of its terms does not matter
+};
+constexpr int DRAFT_INEXACT = 1;
+constexpr int STILL_INEXACT = 2;
 
 struct Pair {
     unsigned member;
@@ -56,8 +43,9 @@ template <class T, int K> struct Problem {
     long long transposed, pivoted, periodic;
     long long membersAdjoin;  // whether x's members are closer together than its columns
     long long triedDominant, triedPartitioned;
-    int* findings;  // for each matrix; then, if triedPartitioned, doubts for each line
-    int* codes;
+    int *findings, *codes;  // for each matrix
+    Doubts* lineDoubts;     // if triedPartitioned
+    bool* pending;          // for each line, if pivoted
     long long packing;  // ANY_LAYOUT until assume says more
 
     // Restates as constants what the packing implies, so that the compiler drops the code for other layouts.
@@ -102,12 +90,19 @@ template <class T, int K> struct Problem {
         return membersAdjoin && sides() > 1 ? line.side * matrices + line.matrix : line.matrix * sides() + line.side;
     }
 
+    // Returns a line's member and column of x.
+    INLINE Pair placeOf(Line line) const {
+        bool shared = packing == ANY_LAYOUT && matrices == 1;
+        return shared ? split(line.side, members, columns) : Pair{line.matrix, line.side};
+    }
+
+    INLINE bool& isPending(Line line) const { return pending[placeOf(line).member * columns + placeOf(line).side]; }
+
     INLINE T* rightHandSide(Line line) const {
         if (!line.exists || !(x.base || x.table)) {
             return nullptr;
         }
-        Pair place =
-            packing == ANY_LAYOUT && matrices == 1 ? split(line.side, members, columns) : Pair{line.matrix, line.side};
+        Pair place = placeOf(line);
         return x.first(place.member) + place.side * x.leadingDimension;
     }
 
@@ -124,19 +119,21 @@ template <class T, int K> struct Problem {
     }
 
     INLINE void record(unsigned matrix, int found) const { addBits(findings[matrix], found); }
-    INLINE int& doubts(Line line) const { return findings[matrices + indexOf(line)]; }
+    INLINE Doubts& doubts(Line line) const { return lineDoubts[indexOf(line)]; }
 
     INLINE bool leftByDominant(unsigned matrix) const {
         return !triedDominant || (findings[matrix] & NOT_PLAINLY_DOMINANT) != 0;
     }
 
+    // Without pivoting, a suspect matrix is left too, for sequential elimination might meet an exactly zero pivot.
     INLINE bool leftByPartitioned(Line line) const {
-        return !triedPartitioned || (findings[line.matrix] & NEARLY_SINGULAR) != 0
-               || (findings[line.matrix] & NEEDS_PIVOTS) == NEEDS_PIVOTS
-               || (doubts(line) & BEYOND_REFINEMENT) == BEYOND_REFINEMENT;
+        int found = findings[line.matrix];
+        return !triedPartitioned
+               || (pivoted ? (doubts(line).residuals & STILL_INEXACT) != 0
+                           : (found & SUSPECT) != 0 || (found & NEEDS_PIVOTS) == NEEDS_PIVOTS);
     }
 
-    INLINE bool isRefined(Line line) const { return !leftByPartitioned(line) && (doubts(line) & INEXACT) != 0; }
+    INLINE bool isRefined(Line line) const { return (doubts(line).residuals & DRAFT_INEXACT) != 0; }
 };
 
 // A row in the unknowns of three separators. A separator is the 2K unknowns around a cut between two rows.
@@ -161,14 +158,8 @@ template <class T, int K> struct Segments {
     }
 };
 
-// A probe is an extra right-hand side for rows scaled to size 1. If its solution is this large, sequential elimination
-// might meet an exactly zero pivot.
-template <class T> INLINE bool betraysSingularity(T probeSolution) {
-    return !(magnitude(probeSolution) < 1 / (64 * EPSILON<T>));
-}
-
 // For rows of size 1. A pivot below about eps^(2/3) may be all rounding error.
 template <class T> INLINE int findingsOfPivot(T pivot) {
-    constexpr RealOf<T> DOUBTFUL = sizeof(RealOf<T>) == 4 ? 0x1p-15 : 0x1p-35;
-    return (realPart(pivot) > 0 ? 0 : NOT_DEFINITE) | (magnitude(pivot) > DOUBTFUL ? 0 : NEARLY_SINGULAR);
+    constexpr RealOf<T> DOUBTFUL = IS_SINGLE<T> ? 0x1p-15 : 0x1p-35;
+    return (realPart(pivot) > 0 ? 0 : NOT_DEFINITE) | (magnitude(pivot) > DOUBTFUL ? 0 : SUSPECT);
 }

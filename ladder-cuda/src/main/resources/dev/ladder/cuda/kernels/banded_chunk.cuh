@@ -15,21 +15,6 @@ template <int K> INLINE Rows rowsOfChunk(unsigned index, unsigned order) {
     return {int(start), int(start == lastStart ? order - start : min(lastStart - start, unsigned(CHUNK)))};
 }
 
-// About 1 / size. Scaling by a power of two is exact.
-INLINE float inversePowerOfTwo(float size) {
-    return __uint_as_float(0x7f000000u - (__float_as_uint(size) & 0x7f800000u));
-}
-INLINE double inversePowerOfTwo(double size) {
-    return __hiloint2double(0x7fe00000u - (__double2hiint(size) & 0x7ff00000u), 0);
-}
-
-// The probe must not be orthogonal to the null vectors that exact data tend to have: a few small integers, or, for
-// constant stencils, waves whose period divides 12. These values are far from both kinds.
-INLINE float probeEntry(unsigned row) {
-    unsigned j = row % 12;
-    return sqrtf(0.25f * ((84 * j + 33) * j % 101 + 1));
-}
-
 // A row in the left separator, and in the next 2K + 1 unknowns to be eliminated.
 template <class T, int K> struct ChunkRow {
     T left[2 * K], band[2 * K + 1];
@@ -82,19 +67,24 @@ template <class T, int K> struct Chunk {
     using Row = ChunkRow<T, K>;
     unsigned start;
     int length;
+    bool sideIsScaled;
     Row rows[2 * K + 1];
 
     static INLINE Stage<T, CHUNK> stage(int index) { return Stage<T, CHUNK>::number(index); }
     static INLINE Stage<T, CHUNK> sides() { return stage(SIDE); }
 
-    // Reads a row, scaled to size 1, whose first `inLeft` entries belong to the left separator.
-    INLINE Row read(int i, int inLeft) const {
+    static INLINE RealOf<T> scaleOf(int i) {
         RealOf<T> size = 0;
 #pragma unroll
         for (int k = 0; k <= 2 * K; k++) {
             size = fmax(size, magnitude(stage(k)[i]));
         }
-        RealOf<T> scale = inversePowerOfTwo(size);
+        return inversePowerOfTwo(size);
+    }
+
+    // Reads a row, scaled to size 1, whose first `inLeft` entries belong to the left separator.
+    INLINE Row read(int i, int inLeft) const {
+        RealOf<T> scale = scaleOf(i);
         Row row = {};
 #pragma unroll
         for (int k = 0; k <= 2 * K; k++) {
@@ -105,7 +95,7 @@ template <class T, int K> struct Chunk {
                 row.band[k - inLeft] = entry;
             }
         }
-        row.side = sides()[i] * scale;
+        row.side = sideIsScaled ? sides()[i] : sides()[i] * scale;
         row.probe = T(probeEntry(start + i));
         return row;
     }
@@ -172,7 +162,7 @@ template <class T, int K> struct Chunk {
     INLINE int reduce(bool pivoted, Segment<T, K>& segment) {
         readFirstRows();
         int found = eliminateInterior<&Row::probe>(pivoted);
-        found &= pivoted ? NEARLY_SINGULAR : ~0;
+        found &= pivoted ? SUSPECT : ~0;
 #pragma unroll
         for (int r = 0; r < 2 * K; r++) {
             SeparatorRow<T, K> row = {};
@@ -219,31 +209,22 @@ template <class T, int K> struct Chunk {
         solve<&Row::probe, &SeparatorRow<T, K>::probe>(pivoted, left, right, visit);
     }
 
-    // With A and x staged, calls visit(i, b_i - (A x)_i) for every row. Returns the doubts that the residuals raise,
-    // beside |A| |x| + |b|, a measure that no scaling of rows or columns changes (Oettli and Prager, 1964).
-    template <class Visit>
-    INLINE int check(const T (&b)[CHUNK], const Segment<T, K>& left, const Segment<T, K>& right, Visit visit) const {
-        constexpr RealOf<T> UNDERFLOWING = sizeof(RealOf<T>) == 4 ? 0x1p-126 : 0x1p-1022;
-        T x[CHUNK + 2 * K];
+    // With A and b staged, calls visit(i, residual) for every row, and returns whether all residuals are small. The
+    // unknowns start K before the chunk.
+    template <class Visit> INLINE bool check(const T (&x)[CHUNK + 2 * K], Visit visit) const {
+        bool small = true;
 #pragma unroll
-        for (int j = 0; j < 2 * K; j++) {
-            x[j] = left.rows[j].side;
-        }
-        int doubts = 0;
+        for (int i = 0; i < CHUNK; i++) {
+            if (i < length) {
+                RowResidual<T> row(sides()[i], scaleOf(i));
 #pragma unroll
-        for (int i = 0; i < CHUNK && i < length; i++) {
-            x[i + 2 * K] = i + K < length ? sides()[i + K] : right.rows[i + 2 * K - length].side;
-            T residual = b[i];
-            RealOf<T> size = magnitude(b[i]) + UNDERFLOWING;
-#pragma unroll
-            for (int k = 0; k <= 2 * K; k++) {
-                residual = minusProduct(residual, stage(k)[i], x[i + k]);
-                size = fma(magnitude(stage(k)[i]), magnitude(x[i + k]) + UNDERFLOWING, size);
+                for (int k = 0; k <= 2 * K; k++) {
+                    row.subtract(stage(k)[i], x[i + k]);
+                }
+                small &= row.isWithin(64);
+                visit(i, row.scaled());
             }
-            doubts |= magnitude(residual) > 64 * EPSILON<T> * size ? INEXACT : 0;
-            doubts |= magnitude(residual) > ROOT_EPSILON<T> * size ? HALF_LOST : 0;
-            visit(i, isFinite(residual) ? residual : T(0));
         }
-        return doubts;
+        return small;
     }
 };

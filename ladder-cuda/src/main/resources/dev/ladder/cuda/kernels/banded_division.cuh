@@ -1,9 +1,9 @@
 // Division without the guards and branches that extreme exponents need, for divisors between 1 / RANGE and RANGE.
 #pragma once
 
-#include "common.cuh"
+#include "checks.cuh"
 
-template <class T> constexpr RealOf<T> RANGE = sizeof(RealOf<T>) == 4 ? 0x1p90 : 0x1p900;
+template <class T> constexpr RealOf<T> RANGE = IS_SINGLE<T> ? 0x1p90 : 0x1p900;
 
 template <class T> INLINE bool isInRange(T a) { return 1 / RANGE<T> < magnitude(a) && magnitude(a) < RANGE<T>; }
 
@@ -23,9 +23,6 @@ INLINE double quickReciprocal(double a) {
     double error = fma(-a, estimate, 1.0);
     return fma(estimate, fma(error, error, error), estimate);
 }
-
-template <class R> INLINE R squaredModulus(R a) { return a * a; }
-template <class R> INLINE R squaredModulus(Complex<R> a) { return fma(a.re, a.re, a.im * a.im); }
 
 // Needs |a|^2 in range.
 template <class R> INLINE Complex<R> quickReciprocal(Complex<R> a) {

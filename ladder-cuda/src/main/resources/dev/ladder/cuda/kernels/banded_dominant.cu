@@ -33,7 +33,7 @@ template <class T, Pass PASS> struct TileSolver {
         long long index = group * tiling.teamsPerBlock + team.number;
         Pair pair = problem.split(index, problem.matrices, tiling.teamsPerMatrix);
         bool exists = task < tasks && team.has(0) && index < problem.matrices * tiling.teamsPerMatrix;
-        if (exists && (PASS == SUBSTITUTE || problem.pivoted)) {
+        if (exists && (PASS == SUBSTITUTE || tiling.screened)) {
             // A team must agree, so it ignores what other teams find during this pass.
             exists = (problem.findings[pair.member] & (PASS == SUBSTITUTE ? NOT_PLAINLY_DOMINANT : SCREENED_OUT)) == 0;
         }
@@ -71,9 +71,16 @@ template <class T, Pass PASS> struct TileSolver {
         }
     }
 
-    // Leaves a matrix to the next method unless the whole team found its rows sound. Holds a barrier.
+    // Leaves a matrix to the next method unless its rows are dominant and, if pivoted, it is far from singular. Holds a
+    // barrier.
     INLINE void dropIfUnsound(Line& line) const {
-        if (team.vote(PASS != SUBSTITUTE && line.exists && !factors.sound) && line.exists) {
+        constexpr int NOT_STRICT = 1, NOT_BOUNDED = 2, UNSOUND = NOT_STRICT | NOT_BOUNDED;
+        int own = factors.dominance.plain ? 0 : UNSOUND;
+        if (problem.pivoted) {
+            own |= factors.dominance.strict ? 0 : PASS == WHOLE ? NOT_STRICT : UNSOUND;
+            own |= PASS == WHOLE && !factors.hasSmallInverse ? NOT_BOUNDED : 0;
+        }
+        if (team.vote(PASS != SUBSTITUTE && line.exists ? own : 0) == UNSOUND && line.exists) {
             line.exists = false;
             problem.record(line.matrix, team.rank == 0 ? NOT_PLAINLY_DOMINANT : 0);
         }
@@ -143,6 +150,10 @@ __global__ void __launch_bounds__(MOST_THREADS)
             solver.loadDiagonals(next, 0);
             incoming.load(solver.side(next));
         }
+        if (PASS == WHOLE && !tiling.screened && work.line.exists && solver.team.rank == 0) {
+            problem.findings[work.line.matrix] = 0;
+            problem.codes[work.line.matrix] = OK;
+        }
         if (busy) {
             Ends<T> ends = solver.factors.template factorAndSolve<false>(solver.x, solver.team);
             solver.substitute(ends);
@@ -186,15 +197,17 @@ __global__ void __launch_bounds__(MOST_THREADS)
     }
 }
 
-// Starts a pivoted solve by setting codes and findings. Most matrices that are not dominant show it in their first
-// rows, and then are never loaded. A warp looks at those of all its matrices only if the first one fails.
+// Starts a solve by setting codes and findings. Most matrices that are not dominant show it in their first rows, and
+// then are never loaded. A warp looks at those of all its matrices only if the first one fails.
 template <class T> __global__ void screenMatrices(Problem<T, 1> problem) {
     constexpr unsigned SAMPLES = 8;
     long long matrix = (long long)blockIdx.x * blockDim.x + threadIdx.x;
     auto fails = [&](long long index, unsigned row) {
-        return index < problem.matrices && row < problem.order
-               && !isPlainlyDominant(problem.entry(index, 0, row), problem.entry(index, 1, row),
-                                     problem.entry(index, 2, row));
+        Dominance dominance;
+        if (index < problem.matrices && row < problem.order) {
+            dominance.include(problem.entry(index, 0, row), problem.entry(index, 1, row), problem.entry(index, 2, row));
+        }
+        return !dominance.plain;
     };
     bool failed = false;
     if (__any_sync(ALL_LANES, fails(matrix / WARP * WARP, threadIdx.x % (SAMPLES / 2)))) {

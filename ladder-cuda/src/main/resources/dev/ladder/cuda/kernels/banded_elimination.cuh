@@ -1,4 +1,4 @@
-// One thread's steps of Gaussian elimination and back substitution, with the CPU's pivots.
+// One thread's steps of Gaussian elimination and back substitution.
 #pragma once
 
 #include "banded_division.cuh"
@@ -24,14 +24,54 @@ template <class T, int K> struct BandRow {
         }
         return largest;
     }
+
+    // Returns the power of two that brings the row to size 1.
+    INLINE RealOf<T> scale() const { return inversePowerOfTwo(fmax(magnitude(entries[0]), largestAfterFirst(2 * K))); }
+
+    INLINE BandRow times(RealOf<T> factor) const {
+        BandRow row;
+#pragma unroll
+        for (int k = 0; k <= SIDE; k++) {
+            row[k] = entries[k] * factor;
+        }
+        return row;
+    }
+
+    // The scale must bring the diagonal entry to size 1.
+    INLINE bool isStrictlyDominant(RealOf<T> scale) const {
+        RealOf<T> size = magnitude(entries[K]);
+        bool inRange = (size >= SMALLEST_NORMAL<T>) & (scale > 0);
+        RealOf<T> atMost = 0;
+#pragma unroll
+        for (int k = 0; k <= 2 * K; k++) {
+            if (k != K) {
+                atMost += magnitude(entries[k] * scale);
+                inRange &= !vanishesBeside(entries[k], size);
+            }
+        }
+        bool dominant = atMost <= largerPart(entries[K] * scale) * STRICT_SHARE<T>;
+        // Most complex rows pass on those bounds for the moduli, which spares the square roots.
+        if (Traits<T>::isComplex && !dominant) {
+            RealOf<T> excess = 0;
+#pragma unroll
+            for (int k = 0; k <= 2 * K; k++) {
+                excess += sqrt(squaredModulus(entries[k] * scale)) * (k == K ? STRICT_SHARE<T> : -1);
+            }
+            dominant = excess >= 0;
+        }
+        return dominant & inRange;
+    }
 };
 
 // The K rows that wait to become pivot rows. They start as K rows of the identity above the matrix, so that taking in
-// row i always gives out row i - K of U; K more such rows below the matrix push out the last ones.
-template <class T, int K> struct Elimination {
+// row i always gives out row i - K of U; K more such rows below the matrix push out the last ones. With exchanges,
+// rows must have size 1, and a probe is solved for as well.
+template <class T, int K, bool PIVOTED> struct Elimination {
     using Row = BandRow<T, K>;
-    static constexpr int CHECKPOINT = K * (2 * K + 1);
+    static constexpr int CHECKPOINT = K * (2 * K + 2);
     Row rows[K + 1];
+    T probes[K + 1];
+    T unitProbe;               // of the last row of U
     unsigned firstZero = ~0u;  // the row that was taken in when a pivot was 0
     bool finite = true;
 
@@ -39,31 +79,41 @@ template <class T, int K> struct Elimination {
 #pragma unroll
         for (int r = 0; r < K; r++) {
             rows[r] = Row::identity(r);
+            probes[r] = T(0);
         }
     }
 
     template <class Action> INLINE void forEachCarried(Action action) {
 #pragma unroll
-        for (int j = 0; j < CHECKPOINT; j++) {
+        for (int j = 0; j < K * (2 * K + 1); j++) {
             int k = j % (2 * K + 1);
             action(rows[j / (2 * K + 1)][k < 2 * K ? k : Row::SIDE], j);
+        }
+#pragma unroll
+        for (int r = 0; r < (PIVOTED ? K : 0); r++) {
+            action(probes[r], CHECKPOINT - 1 - r);
         }
     }
 
     // Returns the row of U, divided by its pivot.
-    INLINE Row takeIn(Row incoming, unsigned index, bool pivoted) {
+    INLINE Row takeIn(Row incoming, unsigned index) {
         rows[K] = incoming;
-        Row pivot = takeOut(choosePivot(pivoted));
+        probes[K] = T(0);
+        T probe;
+        Row pivot = takeOut(PIVOTED ? choosePivot() : 0, probe);
+        probe = pushed(probe, probeEntry(index));
         Row unit = Row::identity(0);
         T multipliers[K];
-        // The multipliers are rounded as on the CPU, so that the same pivots vanish.
+        // The multipliers are rounded as on the CPU, so that the same pivots vanish without exchanges.
         Divisor<T> quick(pivot[0]);
         divide(pivot, unit, multipliers, [&](T a) { return quick.into(a); }, [&](T a) { return quick.nearlyInto(a); });
+        unitProbe = quick.nearlyInto(probe);
         if (__builtin_expect(!isInRange(pivot[0]), 0)) {
             firstZero = isZero(pivot[0]) ? min(firstZero, index) : firstZero;
             finite &= isFinite(pivot[0]);
             auto guarded = [&](T a) { return guardedQuotient(a, pivot[0]); };
             divide(pivot, unit, multipliers, guarded, guarded);
+            unitProbe = T(RANGE<T>);
         }
 #pragma unroll
         for (int r = 0; r < K; r++) {
@@ -72,26 +122,22 @@ template <class T, int K> struct Elimination {
                 rows[r][k < Row::SIDE ? k - 1 : k] = minusProduct(rows[r + 1][k], multipliers[r], pivot[k]);
             }
             rows[r][2 * K] = T(0);
+            probes[r] = minusProduct(probes[r + 1], multipliers[r], probe);
         }
         return unit;
     }
 
   private:
-    // Whether a is a larger share of its row than b of its own, which keeps scaled-up rows in place. Where both cross
-    // products overflow or vanish, it answers yes, which is plain partial pivoting. It has no branch.
-    static INLINE bool isLargerShare(RealOf<T> a, RealOf<T> aRest, RealOf<T> b, RealOf<T> bRest) {
-        RealOf<T> left = a * bRest, right = b * aRest;
-        return (b == 0) | ((b < bRest) & ((left > right) | (right == 0) | !isFinite(left)));
-    }
-
-    INLINE int choosePivot(bool pivoted) {
+    // A row takes over if its entry is larger, both outright and beside the rest of its row. So the multiplier or the
+    // growth is at most 1, and a dominant row stays in place.
+    INLINE int choosePivot() {
         int best = 0;
         RealOf<T> size = magnitude(rows[0][0]), rest = rows[0].largestAfterFirst(2 * K - 1);
 #pragma unroll
         for (int r = 1; r <= K; r++) {
             RealOf<T> candidate = magnitude(rows[r][0]);
             RealOf<T> candidateRest = rows[r].largestAfterFirst(r < K ? 2 * K - 1 : 2 * K);
-            if (pivoted & (candidate > size) & isLargerShare(candidate, candidateRest, size, rest)) {
+            if ((candidate > size) & ((size == 0) | ((size < rest) & (candidate * rest >= size * candidateRest)))) {
                 size = candidate;
                 rest = candidateRest;
                 best = r;
@@ -100,11 +146,14 @@ template <class T, int K> struct Elimination {
         return best;
     }
 
-    // Returns a row, and puts the first in its place.
-    INLINE Row takeOut(int chosen) {
+    // Returns a row with its probe, and puts the first in its place.
+    INLINE Row takeOut(int chosen, T& probe) {
         Row taken = rows[0];
+        probe = probes[0];
 #pragma unroll
         for (int r = 1; r <= K; r++) {
+            probe = chosen == r ? probes[r] : probe;
+            probes[r] = chosen == r ? probes[0] : probes[r];
 #pragma unroll
             for (int k = 0; k <= Row::SIDE; k++) {
                 taken[k] = chosen == r ? rows[r][k] : taken[k];
@@ -131,8 +180,7 @@ template <class T, int K> struct Elimination {
 template <class T, int K> struct Window {
     T x[2 * K] = {};
 
-    INLINE void advance(BandRow<T, K> unit) {
-        T sum = unit[unit.SIDE];
+    INLINE void advance(BandRow<T, K> unit, T sum) {
 #pragma unroll
         for (int k = 2 * K; k > 0; k--) {
             sum = minusProduct(sum, unit[k], x[k - 1]);

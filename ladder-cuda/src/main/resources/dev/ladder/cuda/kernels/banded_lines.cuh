@@ -50,7 +50,7 @@ template <class T> struct Folded {
 
     static INLINE int cell(int i) { return i / 2 + i % 2 * HALF; }
     static INLINE Stage<T, HALF, STAGED_ROWS<T> + 1> half(int index, int end) { return {&stage<T>(index)[end * HALF]}; }
-    INLINE int rowAt(unsigned place) const { return place % 2 == 0 ? place / 2 : problem.order - 1 - place / 2; }
+    INLINE int rowAt(unsigned place) const { return foldedRow(place, problem.order); }
 
     INLINE Rows rows(int first, int end) const {
         return {rowAt(first + end), int(min((unsigned(problem.order) - first + 1 - end) / 2, unsigned(HALF))),
@@ -104,6 +104,9 @@ template <class T, class Order> struct Staged : Order {
     static constexpr int STRETCH = STAGED_ROWS<T>;
     static constexpr int GROUP = 1;
 
+    // Returns whether a condition holds in any of the threads that move lines together.
+    static INLINE bool any(bool condition) { return __syncthreads_or(condition); }
+
     template <class Action> INLINE void forEachRow(int first, int length, int, Action action) const {
         __syncthreads();  // warps that keep in step ask for longer pieces of memory together
         this->load(first);
@@ -141,6 +144,7 @@ template <class T, int K> struct Streamed {
         startLoading(0);
     }
 
+    static INLINE bool any(bool condition) { return condition; }
     INLINE int rowAt(unsigned place) const { return place; }
 
     // `following` is the first row of the stretch that is wanted next, or negative.

@@ -3,7 +3,7 @@
 //
 // Rotations mix rows as if all unknowns were of one size. Where they are not, the small ones lose digits, which shows
 // in the backward error of single rows. So a pivoted solution is first a draft, and is refined once if need be (Skeel,
-// Math. Comp. 35(151), 1980).
+// Math. Comp. 35(151), 1980). A line that is still inexact then is left to the next method.
 #include "banded_chunk.cuh"
 
 // A thread's chunk of a line. The whole warp loads and stores together.
@@ -15,22 +15,24 @@ template <class T, int K> struct Task {
     Segment<T, K>& next;
     T* cells;
 
-    INLINE T& draft(int i) const { return cells[i * WARP]; }
-    INLINE T& residual(int i) const { return cells[(CHUNK + i) * WARP]; }
+    // The draft goes on for K unknowns on both sides of the chunk.
+    static constexpr int CELLS = 2 * CHUNK + 2 * K;
+    INLINE T& draft(int i) const { return cells[(K + i) * WARP]; }
+    INLINE T& residual(int i) const { return cells[(CHUNK + 2 * K + i) * WARP]; }
     INLINE Run<T> side() const { return sideRun(problem, problem.rightHandSide(line), rows); }
 
-    // Returns the chunk of the wanted lines, with its diagonals staged. It also ends loads that were started before.
-    INLINE Chunk<T, K> load(bool wanted) const {
-        Chunk<T, K> chunk{unsigned(rows.first), rows.count};
+    // Returns the chunk with its diagonals staged. It also ends loads that were started before.
+    INLINE Chunk<T, K> load(bool sideIsScaled) const {
+        Chunk<T, K> chunk{unsigned(rows.first), rows.count, sideIsScaled};
 #pragma unroll
         for (int k = 0; k <= 2 * K; k++) {
-            chunk.stage(k).load(diagonalRun(problem, {line.matrix, line.side, wanted}, k, rows));
+            chunk.stage(k).load(diagonalRun(problem, line, k, rows));
         }
         finishLoads();
-        if (problem.periodic && wanted && rows.first == 0) {
+        if (problem.periodic && line.exists && rows.first == 0) {
             chunk.stage(0)[0] = problem.entry(line.matrix, 0, 0);
         }
-        if (problem.periodic && wanted && rows.first + rows.count == problem.order) {
+        if (problem.periodic && line.exists && rows.first + rows.count == problem.order) {
             chunk.stage(2)[rows.count - 1] = problem.entry(line.matrix, 2, problem.order - 1);
         }
         return chunk;
@@ -38,22 +40,63 @@ template <class T, int K> struct Task {
 
     INLINE Chunk<T, K> loadWithSide() const {
         Chunk<T, K>::sides().load(side());
-        return load(line.exists);
+        return load(false);
     }
 
-    INLINE Chunk<T, K> loadWithResidual(bool wanted) const {
+    INLINE Chunk<T, K> loadWithResidual() const {
 #pragma unroll
         for (int i = 0; i < CHUNK; i++) {
-            startCopy(&Chunk<T, K>::sides()[i], &residual(i), wanted && i < rows.count);
+            startCopy(&Chunk<T, K>::sides()[i], &residual(i), line.exists && i < rows.count);
         }
-        return load(wanted);
+        return load(true);
+    }
+
+    // Solves for the staged side, which is the residual if the result is a correction, and updates the draft. Then it
+    // stages A and b, returns that chunk, and notes a residual that is too large.
+    template <bool CORRECTS> INLINE Chunk<T, K> improveDraft(Chunk<T, K> chunk) const {
+        T x[CHUNK + 2 * K];
+        if (line.exists) {
+            chunk.solveSide(problem.pivoted, own, next, [&](int i, T solved) { chunk.sides()[i] = solved; });
+#pragma unroll
+            for (int i = -K; i < CHUNK + K; i++) {
+                if (i < rows.count + K) {
+                    T solved = i < 0            ? own.rows[K + i].side
+                               : i < rows.count ? chunk.sides()[i]
+                                                : next.rows[K + i - rows.count].side;
+                    x[K + i] = CORRECTS ? draft(i) + solved : solved;
+                    draft(i) = x[K + i];
+                }
+            }
+        }
+        chunk = loadWithSide();
+        if (line.exists && problem.pivoted && !chunk.check(x, [&](int i, T value) { residual(i) = value; })) {
+            addBits(problem.doubts(line).residuals, CORRECTS ? STILL_INEXACT : DRAFT_INEXACT);
+        }
+        return chunk;
+    }
+
+    // A null vector may be large only inside a chunk, so the probe is found in full.
+    INLINE bool probeIsSmall(Chunk<T, K> chunk, long long chunks) const {
+        constexpr unsigned WHOLE = 1u << 30;
+        bool small = true;
+        RealOf<T> share = 0;
+        chunk.solveProbe(problem.pivoted, own, next, [&](int, T z) {
+            small &= magnitude(z) < probeLimit<T>(problem.order);
+            share += squaredModulus(z) * (1 / PROBE_SQUARES_LIMIT<T>);
+        });
+        // Shares far below the mean cannot add up to much, and need not queue.
+        if (small && 4 * share * chunks > 1) {
+            unsigned part = fmin(share, RealOf<T>(1)) * WHOLE;
+            small = atomicAdd(&problem.doubts(line).probeSquares, part) + part < WHOLE;
+        }
+        return small;
     }
 };
 
 // The blocks of a multiprocessor, as StagedBlocks counts them.
 template <int K> constexpr int RESIDENT = K == 1 ? 12 : 8;
 
-// Mirrors PartitionedSolver.overChunks. `drafts` has 2 CHUNK cells for each task.
+// Mirrors PartitionedSolver.overChunks. `drafts` has the cells of all tasks.
 template <class T> struct Round {
     T* drafts;
     long long sideBySide;
@@ -73,7 +116,8 @@ INLINE void forEachTask(const Problem<T, K>& problem, const Segments<T, K>& segm
         line.exists = task < lines * perLine && problem.leftByDominant(line.matrix) && wanted(line);
         if (__any_sync(ALL_LANES, line.exists)) {
             action(Task<T, K>{problem, line, rowsOfChunk<K>(index, problem.order), segments.at(lineIndex, index),
-                              segments.at(lineIndex, index + 1), round.drafts + 2LL * CHUNK * first + threadIdx.x});
+                              segments.at(lineIndex, index + 1),
+                              round.drafts + (long long)Task<T, K>::CELLS * first + threadIdx.x});
         }
     }
 }
@@ -86,39 +130,20 @@ __global__ void __launch_bounds__(WARP, RESIDENT<K>)
         if (task.line.exists) {
             problem.record(task.line.matrix, chunk.reduce(problem.pivoted, task.own));
             if (task.rows.first == 0) {
-                problem.doubts(task.line) = 0;
+                problem.doubts(task.line) = {};
             }
         }
     };
     forEachTask(problem, segments, round, [](Line) { return true; }, reduce);
 }
 
-// Writes the draft and its residual. A null vector may be large only inside a chunk, so the probe is found in full.
 template <class T, int K>
 __global__ void __launch_bounds__(WARP, RESIDENT<K>)
     draftChunks(Problem<T, K> problem, Segments<T, K> segments, Round<T> round) {
     auto draft = [&](Task<T, K> task) {
-        Chunk<T, K> chunk = task.loadWithSide();
-        T side[CHUNK];
-#pragma unroll
-        for (int i = 0; i < CHUNK; i++) {
-            side[i] = chunk.sides()[i];
-        }
-        if (task.line.exists) {
-            chunk.solveSide(problem.pivoted, task.own, task.next,
-                            [&](int i, T x) { task.draft(i) = chunk.sides()[i] = x; });
-        }
-        chunk = task.load(task.line.exists);
-        if (task.line.exists) {
-            auto keep = [&](int i, T residual) { task.residual(i) = residual; };
-            int doubts = problem.pivoted ? chunk.check(side, task.own, task.next, keep) : 0;
-            bool singular = false;
-            chunk.solveProbe(problem.pivoted, task.own, task.next, [&](int, T z) {
-                singular |= betraysSingularity(z);
-                doubts |= magnitude(z) * ROOT_EPSILON<T> > 1 ? ILL_CONDITIONED : 0;
-            });
-            problem.record(task.line.matrix, singular ? NEARLY_SINGULAR : 0);
-            addBits(problem.doubts(task.line), doubts);
+        Chunk<T, K> chunk = task.template improveDraft<false>(task.loadWithSide());
+        if (task.line.exists && !task.probeIsSmall(chunk, segments.perLine)) {
+            problem.record(task.line.matrix, SUSPECT);
         }
     };
     forEachTask(problem, segments, round, [](Line) { return true; }, draft);
@@ -128,7 +153,7 @@ template <class T, int K>
 __global__ void __launch_bounds__(WARP, RESIDENT<K>)
     reduceResiduals(Problem<T, K> problem, Segments<T, K> segments, Round<T> round) {
     auto reduce = [&](Task<T, K> task) {
-        Chunk<T, K> chunk = task.loadWithResidual(task.line.exists);
+        Chunk<T, K> chunk = task.loadWithResidual();
         if (task.line.exists) {
             chunk.reduce(true, task.own);
         }
@@ -136,28 +161,23 @@ __global__ void __launch_bounds__(WARP, RESIDENT<K>)
     forEachTask(problem, segments, round, [&](Line line) { return problem.isRefined(line); }, reduce);
 }
 
-// Overwrites the side with the draft, plus its correction if it is refined.
+template <class T, int K>
+__global__ void __launch_bounds__(WARP, RESIDENT<K>)
+    correctChunks(Problem<T, K> problem, Segments<T, K> segments, Round<T> round) {
+    auto correct = [&](Task<T, K> task) { task.template improveDraft<true>(task.loadWithResidual()); };
+    forEachTask(problem, segments, round, [&](Line line) { return problem.isRefined(line); }, correct);
+}
+
+// Overwrites the side with the draft.
 template <class T, int K>
 __global__ void __launch_bounds__(WARP, RESIDENT<K>)
     finishChunks(Problem<T, K> problem, Segments<T, K> segments, Round<T> round) {
     auto finish = [&](Task<T, K> task) {
         Stage<T, CHUNK> sides = Chunk<T, K>::sides();
-        T x[CHUNK];
-#pragma unroll
-        for (int i = 0; i < CHUNK; i++) {
-            x[i] = task.line.exists && i < task.rows.count ? task.draft(i) : T(0);
-        }
-        bool refined = task.line.exists && problem.isRefined(task.line);
-        if (__any_sync(ALL_LANES, refined)) {
-            Chunk<T, K> chunk = task.loadWithResidual(refined);
-            if (refined) {
-                chunk.solveSide(true, task.own, task.next, [&](int i, T correction) { sides[i] = correction; });
-            }
-        }
         bool finite = true;
 #pragma unroll
         for (int i = 0; i < CHUNK; i++) {
-            sides[i] = refined ? x[i] + sides[i] : x[i];
+            sides[i] = task.line.exists && i < task.rows.count ? task.draft(i) : T(0);
             finite &= isFinite(sides[i]);
         }
         sides.store(task.side());

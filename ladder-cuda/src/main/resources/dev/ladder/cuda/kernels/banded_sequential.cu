@@ -1,21 +1,29 @@
-// Gaussian elimination in the natural order, with a thread for each line: the method for large batches that are not
-// plainly dominant, and the judge of every matrix that the parallel methods doubt. Storing U would move more bytes than
-// reading A again, so the way down keeps only checkpoints, and the way up recomputes U for one stretch of rows at a
-// time.
+// Gaussian elimination in the natural order, with a thread for each line: the method for large batches, and for what
+// the parallel methods leave. Storing U would move more bytes than reading A again, so the way down keeps only
+// checkpoints, and the way up recomputes U for one stretch of rows at a time.
 #include "banded_lines.cuh"
 
-// Each thread has a column of `checkpoints`, which has `lanes` of them.
-template <class T, int K, class Matrix> INLINE void solveLine(Matrix matrix, T* checkpoints, long long lanes) {
+// One thread's cells of the scratch memory, which lie side by side with the others'.
+template <class T> struct Cells {
+    T* first;
+    long long lanes;
+
+    INLINE T& operator[](long long index) const { return first[index * lanes]; }
+    INLINE Cells after(long long count) const { return {first + count * lanes, lanes}; }
+};
+
+// Eliminates and substitutes. The job prepares each row, concludes the way down, and takes each unknown.
+template <class T, int K, bool PIVOTED, class Matrix, class Job>
+INLINE void solveLine(Matrix matrix, Cells<T> checkpoints, Job& job) {
     using Row = BandRow<T, K>;
     constexpr int STRETCH = Matrix::STRETCH;
     constexpr int GROUP = Matrix::GROUP;
-    const auto& problem = matrix.problem;
-    int order = problem.order;
+    int order = matrix.problem.order;
     int last = (order - 1) / STRETCH * STRETCH;
     Line& line = matrix.line;
-    Elimination<T, K> elimination;
+    Elimination<T, K, PIVOTED> elimination;
     auto checkpoint = [&](int first, int j) -> T& {
-        return checkpoints[(first / STRETCH - 1) * (elimination.CHECKPOINT * lanes) + j * lanes];
+        return checkpoints[(first / STRETCH - 1LL) * elimination.CHECKPOINT + j];
     };
     elimination.restart();
     for (int first = 0; first < last; first += STRETCH) {
@@ -23,13 +31,21 @@ template <class T, int K, class Matrix> INLINE void solveLine(Matrix matrix, T* 
             elimination.forEachCarried([&](T& entry, int j) { checkpoint(first, j) = entry; });
         }
         matrix.forEachRow(first, STRETCH, first + STRETCH,
-                          [&](int i, Row row) { elimination.takeIn(row, first + i, problem.pivoted); });
+                          [&](int i, Row row) { elimination.takeIn(job.prepare(first + i, row, true), first + i); });
+        if (job.givesUp(matrix)) {
+            return;
+        }
     }
-    Window<T, K> window;
+    Window<T, K> window, probe;
     for (int first = last; first >= 0; first -= STRETCH) {
         int length = (min(order - first, STRETCH) + GROUP - 1) / GROUP * GROUP;
+        T probeSides[STRETCH];
         matrix.forEachRow(first, length, first - STRETCH, [&](int i, Row row) {
-            Row unit = elimination.takeIn(row, first + i, problem.pivoted);
+            unsigned place = unsigned(first) + i;
+            Row unit = elimination.takeIn(job.prepare(place, row, first == last), place);
+            if constexpr (PIVOTED) {
+                probeSides[i] = elimination.unitProbe;
+            }
 #pragma unroll
             for (int k = 1; k <= Row::SIDE; k++) {
                 matrix.upper(i, k) = unit[k];
@@ -39,17 +55,15 @@ template <class T, int K, class Matrix> INLINE void solveLine(Matrix matrix, T* 
             Row tail[K];
 #pragma unroll
             for (int r = 0; r < K; r++) {
-                tail[r] = elimination.takeIn(Row::identity(K), unsigned(first) + length + r, problem.pivoted);
+                tail[r] = elimination.takeIn(Row::identity(K), unsigned(first) + length + r);
+                tail[r][0] = elimination.unitProbe;
             }
 #pragma unroll
             for (int r = K - 1; r >= 0; r--) {
-                window.advance(tail[r]);
+                window.advance(tail[r], tail[r][Row::SIDE]);
+                probe.advance(tail[r], tail[r][0]);
             }
-            if (line.exists && elimination.firstZero != ~0u) {
-                problem.codes[line.matrix] = matrix.rowAt(elimination.firstZero - K) + 1;
-                line.exists = false;
-                matrix.side = nullptr;
-            }
+            job.conclude(matrix, elimination);
         }
         // The checkpoint arrives during back substitution.
         elimination.restart();
@@ -63,39 +77,203 @@ template <class T, int K, class Matrix> INLINE void solveLine(Matrix matrix, T* 
             for (int k = 1; k <= Row::SIDE; k++) {
                 unit[k] = matrix.upper(i, k);
             }
-            matrix.put(first, i, window.x[K - 1]);
-            elimination.finite &= isFinite(window.x[K - 1]);
-            window.advance(unit);
+            job.take(matrix, first, i, window.x[K - 1], probe.x[K - 1]);
+            window.advance(unit, unit[Row::SIDE]);
+            if constexpr (PIVOTED) {
+                probe.advance(unit, probeSides[i]);
+            }
         }
-        matrix.store(first);
+        if constexpr (!PIVOTED) {
+            matrix.store(first);
+        }
     }
-    if (line.exists && !elimination.finite) {
-        problem.codes[line.matrix] = NOT_FINITE;
+}
+
+// Solves in place, without exchanges. One that CERTIFIES does so only if all rows are strictly dominant.
+template <class T, int K, bool CERTIFIES> struct InPlace {
+    bool dominant = true;
+    bool pivotsFinite = true, finite = true;
+
+    INLINE BandRow<T, K> prepare(unsigned, BandRow<T, K> row, bool isNew) {
+        if constexpr (CERTIFIES) {
+            RealOf<T> scale = inversePowerOfTwo(magnitude(row[K]));
+            dominant &= !isNew || row.isStrictlyDominant(scale);
+            return row.times(scale);
+        } else {
+            return row;
+        }
     }
+
+    template <class Matrix> INLINE bool givesUp(Matrix& matrix) const {
+        return CERTIFIES && !Matrix::any(matrix.line.exists && dominant);
+    }
+
+    template <class Matrix> INLINE void conclude(Matrix& matrix, const Elimination<T, K, false>& elimination) {
+        bool broken = !CERTIFIES && elimination.firstZero != ~0u;
+        if (broken && matrix.line.exists) {
+            matrix.problem.codes[matrix.line.matrix] = matrix.rowAt(elimination.firstZero - K) + 1;
+        }
+        if (broken || !dominant) {
+            matrix.line.exists = false;
+            matrix.side = nullptr;
+        }
+        pivotsFinite = CERTIFIES || elimination.finite;
+    }
+
+    template <class Matrix> INLINE void take(Matrix& matrix, int first, int i, T x, T) {
+        x = pivotsFinite ? x : notANumber<T>();
+        matrix.put(first, i, x);
+        finite &= isFinite(x) || !matrix.line.exists;
+    }
+};
+
+// Solves with exchanges into a draft, and then for a correction, which takes the place of the residual.
+template <class T, int K> struct Drafts {
+    Cells<T> draft, residual;
+    unsigned order;
+    bool active, corrected = false;
+    bool suspect = false, finite = true;
+
+    INLINE BandRow<T, K> prepare(unsigned place, BandRow<T, K> row, bool) {
+        finite &= isFinite(row[row.SIDE]);
+        row = row.times(row.scale());
+        if (active && corrected && place < order) {
+            row[row.SIDE] = residual[place];
+        }
+        return row;
+    }
+
+    template <class Matrix> INLINE bool givesUp(Matrix&) const { return false; }
+    template <class Matrix> INLINE void conclude(Matrix&, const Elimination<T, K, true>&) {}
+
+    template <class Matrix> INLINE void take(Matrix&, int first, int i, T x, T probe) {
+        if (active && unsigned(first) + i < order) {
+            (corrected ? residual : draft)[first + i] = x;
+            suspect |= !(magnitude(probe) < probeLimit<T, true>(order));
+        }
+    }
+
+    // Loads consecutive unknowns together, which hides the latency.
+    template <int COUNT> INLINE void read(int first, T (&x)[COUNT]) const {
+#pragma unroll 18
+        for (int i = 0; i < COUNT; i++) {
+            unsigned place = unsigned(first) + i;
+            bool exists = active && place < order;
+            T correction = exists && corrected ? residual[place] : T(0);
+            x[i] = (exists ? draft[place] : T(0)) + correction;
+        }
+    }
+
+    // Returns whether the residuals are small, and keeps those of a draft.
+    template <class Matrix> INLINE bool check(Matrix matrix) const {
+        constexpr int STRETCH = Matrix::STRETCH;
+        bool small = true;
+        for (unsigned first = 0; first < order; first += STRETCH) {
+            T x[STRETCH + 2 * K];
+            read(first - K, x);
+            int following = order - first > STRETCH ? int(first + STRETCH) : -1;
+            matrix.forEachRow(first, min(order - first, unsigned(STRETCH)), following, [&](int i, BandRow<T, K> row) {
+                RowResidual<T> sum(row[row.SIDE], row.scale());
+#pragma unroll
+                for (int k = 0; k <= 2 * K; k++) {
+                    sum.subtract(row[k], x[i + k]);
+                }
+                small &= sum.isWithin(16);
+                if (active && !corrected && first + i < order) {
+                    residual[first + i] = sum.scaled();
+                }
+            });
+        }
+        return small;
+    }
+
+    template <class Matrix> INLINE void commit(Matrix matrix) const {
+        for (unsigned first = 0; first < order; first += Matrix::STRETCH) {
+            T x[Matrix::STRETCH];
+            read(first, x);
+#pragma unroll
+            for (int i = 0; i < Matrix::STRETCH; i++) {
+                matrix.put(first, i, x[i]);
+            }
+            matrix.store(first);
+        }
+    }
+};
+
+// Returns whether the line is left to the referee. open(wanted) gives the matrix, or nothing, for one more pass.
+template <class T, int K, class Open, class Problem>
+INLINE bool solveChecked(const Problem& problem, Line line, Open open, Cells<T> scratch) {
+    using Matrix = decltype(open(true));
+    Drafts<T, K> job{scratch, scratch.after(problem.order), unsigned(problem.order), line.exists};
+    bool solved = false;
+#pragma unroll 1
+    for (int round = 0; round < 2 && Matrix::any(job.active); round++) {
+        job.corrected |= job.active && round > 0;
+        solveLine<T, K, true>(open(job.active), scratch.after(2 * problem.order), job);
+        job.active &= job.finite && problem.rightHandSide(line) != nullptr;
+        if (Matrix::any(job.active) && job.check(open(job.active)) && job.active) {
+            solved = true;
+            job.active = false;
+        }
+    }
+    bool pending = job.active;
+    job.active = solved;
+    if (Matrix::any(solved)) {
+        job.commit(open(solved));
+    }
+    if (line.exists) {
+        problem.record(line.matrix, (job.suspect ? SUSPECT : 0) | (pending ? LINES_PENDING : 0));
+        if (!job.finite) {
+            problem.codes[line.matrix] = NOT_FINITE;
+        }
+    }
+    return pending;
 }
 
 // Mirrors SequentialSolver.Access.
 enum Access { STAGED, FOLDED, STREAMED };
 
-template <class T, int K, Access ACCESS, Packing PACKING>
+template <class T, int K, Access ACCESS> INLINE auto openLine(const Problem<T, K>& problem, Line line) {
+    T* side = problem.rightHandSide(line);
+    if constexpr (ACCESS == STREAMED) {
+        return Streamed<T, K>(problem, line, side);
+    } else if constexpr (ACCESS == FOLDED) {
+        return Staged<T, Folded<T>>{{problem, line, side}};
+    } else {
+        return Staged<T, Natural<T, K>>{{problem, line, side}};
+    }
+}
+
+template <class T, int K, Access ACCESS, Packing PACKING, bool PIVOTED>
 __global__ void __launch_bounds__(4 * WARP, ACCESS == STAGED ? 3 : 2)
-    solveSequentially(Problem<T, K> problem, T* checkpoints, long long lanes) {
+    solveSequentially(Problem<T, K> problem, T* cells, long long lanes) {
+    constexpr int REACH = ACCESS == FOLDED ? 2 : K;
     problem.template assume<PACKING>();
     int lane = blockIdx.x * blockDim.x + threadIdx.x;
+    Cells<T> scratch{cells + lane, lanes};
     for (long long index = lane; index - threadIdx.x < problem.matrices * problem.sides();
          index += gridDim.x * blockDim.x) {
         Line line = problem.line(index);
-        line.exists = line.exists && problem.leftByDominant(line.matrix) && problem.leftByPartitioned(line);
-        if (ACCESS == STREAMED ? !line.exists : !__syncthreads_or(line.exists)) {
-            continue;
+        bool inCall = line.exists;
+        line.exists = inCall && problem.leftByDominant(line.matrix) && problem.leftByPartitioned(line);
+        auto open = [&](bool wanted) { return openLine<T, K, ACCESS>(problem, {line.matrix, line.side, wanted}); };
+        using Matrix = decltype(open(true));
+        // Dominant tridiagonal matrices have had their turn.
+        if constexpr (!PIVOTED || REACH > 1) {
+            InPlace<T, REACH, PIVOTED> job;
+            if (Matrix::any(line.exists)) {
+                solveLine<T, REACH, false>(open(line.exists), scratch, job);
+            }
+            if (!job.finite) {
+                problem.codes[line.matrix] = NOT_FINITE;
+            }
+            line.exists &= !job.dominant;
         }
-        T* side = problem.rightHandSide(line);
-        if constexpr (ACCESS == STREAMED) {
-            solveLine<T, K>(Streamed<T, K>(problem, line, side), checkpoints + lane, lanes);
-        } else if constexpr (ACCESS == FOLDED) {
-            solveLine<T, 2>(Staged<T, Folded<T>>{{problem, line, side}}, checkpoints + lane, lanes);
-        } else {
-            solveLine<T, K>(Staged<T, Natural<T, K>>{{problem, line, side}}, checkpoints + lane, lanes);
+        if constexpr (PIVOTED) {
+            bool pending = solveChecked<T, REACH>(problem, line, open, scratch);
+            if (inCall) {
+                problem.isPending(line) = pending;
+            }
         }
     }
 }

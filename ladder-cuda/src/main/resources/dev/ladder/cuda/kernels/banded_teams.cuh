@@ -11,6 +11,7 @@ struct Tiling {
     long long teamSize, teamsPerBlock, teamsPerMatrix, tiles, tasks;
     long long sideBySide;  // whether consecutive threads belong to different teams
     long long recordCells;
+    long long screened;  // whether the findings and codes have their first values
 };
 
 // A thread's place in its team. Each thread has a record in shared memory that starts with two messages.
@@ -51,18 +52,16 @@ template <class T> struct Team {
     INLINE const T* from(int distance) const { return record + turn + (has(distance) ? distance * recordStep : 0); }
     INLINE T read(int distance, int i, T absent) const { return has(distance) ? from(distance)[i] : absent; }
 
-    // Returns whether anyone in the team objects. All of the block's teams vote together.
-    INLINE bool vote(bool objects) const {
+    // Returns the union of the team's objections, which are bits. All of the block's teams vote together.
+    INLINE int vote(int own) const {
         __shared__ int objections[MOST_THREADS];
-        if (!__syncthreads_or(objects)) {
-            return false;
+        if (!__syncthreads_or(own)) {
+            return 0;
         }
         objections[threadIdx.x] = 0;
         __syncthreads();
-        if (objects) {
-            atomicAdd(objections + number, 1);
-        }
+        addBits(objections[number], own);
         __syncthreads();
-        return objections[number] > 0;
+        return objections[number];
     }
 };

@@ -8,22 +8,33 @@
 
 template <class T> using RowStage = Stage<T, ROWS<T>>;
 
-// Rows that pass keep every pivot above |d| - |dl| > 0, here and in sequential elimination.
-template <class R> INLINE bool isPlainlyDominant(R lower, R diagonal, R upper, R range = RANGE<R>) {
-    R size = fabs(diagonal);
-    return (fabs(lower) + fabs(upper) <= size) & (fabs(lower) < fma(size, R(1 - 0x1p-12), -1 / range)) & (size < range);
-}
+// Whether rows are dominant, with every pivot above |d| - |dl| > 0, and whether strictly so.
+struct Dominance {
+    bool plain = true, strict = true;
 
-template <class R> INLINE bool isPlainlyDominant(Complex<R> lower, Complex<R> diagonal, Complex<R> upper) {
-    constexpr R SQUARABLE = sizeof(R) == 4 ? 0x1p40 : 0x1p400;
-    // Most rows pass on bounds for the moduli, which spares three square roots.
-    R atLeast = fmax(fabs(diagonal.re), fabs(diagonal.im));
-    if (isPlainlyDominant(magnitude(lower), atLeast, magnitude(upper), SQUARABLE) && isFinite(diagonal)) {
-        return true;
+    template <class T> INLINE void include(T lower, T diagonal, T upper) {
+        Dominance row = of(lower, diagonal, upper);
+        plain &= row.plain & !vanishesBeside(lower, magnitude(diagonal)) & !vanishesBeside(upper, magnitude(diagonal));
+        strict &= row.strict;
     }
-    return isPlainlyDominant(sqrt(squaredModulus(lower)), sqrt(squaredModulus(diagonal)), sqrt(squaredModulus(upper)),
-                             SQUARABLE);
-}
+
+  private:
+    template <class R> static INLINE Dominance of(R lower, R diagonal, R upper, R range = RANGE<R>) {
+        R size = fabs(diagonal), rest = fabs(lower) + fabs(upper);
+        bool plain = (rest <= size) & (fabs(lower) < fma(size, R(1 - 0x1p-12), -1 / range)) & (size < range);
+        return {plain, rest <= size * STRICT_SHARE<R>};
+    }
+
+    template <class R> static INLINE Dominance of(Complex<R> lower, Complex<R> diagonal, Complex<R> upper) {
+        constexpr R SQUARABLE = IS_SINGLE<R> ? 0x1p40 : 0x1p400;
+        // Most rows pass on bounds for the moduli, which spares three square roots.
+        Dominance row = of(magnitude(lower), fmax(fabs(diagonal.re), fabs(diagonal.im)), magnitude(upper), SQUARABLE);
+        if (row.plain && row.strict && isFinite(diagonal)) {
+            return row;
+        }
+        return of(sqrt(squaredModulus(lower)), sqrt(squaredModulus(diagonal)), sqrt(squaredModulus(upper)), SQUARABLE);
+    }
+};
 
 // An unknown as constant + perBefore * (the unknown before the tile) + perAfter * (the one after it).
 template <class T> struct Affine {
@@ -44,23 +55,34 @@ template <class T> struct TileFactors {
     static constexpr int LAST = ROWS<T> - 1;
     using Side = T[ROWS<T>];
     T inverse[LAST], lower[LAST], upper[LAST];  // the interior rows, divided by their pivots
-    T lastLower, lastDiagonal, lastUpper;
+    T lastLower, lastDiagonal, lastUpper;        // the last row, scaled to size 1
+    RealOf<T> lastScale;
     T lastInverse, perBefore, perAfter;  // the last row after cyclic reduction
     T firstPerPrevious, firstPerLast;    // the first unknown per last unknown of the previous thread, and of this one
-    bool sound;                          // whether the rows are dominant, and no pivot was lost to cancellation
+    Dominance dominance;                 // not plain either if a pivot was lost to cancellation
+    // If this holds in all threads of a whole line, |A^-1| |A| is below 1 / eps even without strict dominance. It
+    // bounds the inverse of each interior by a recurrence, and that of the last rows' system by the sum of its diagonal
+    // entries, which under dominance by rows are the largest of their columns.
+    bool hasSmallInverse;
 
     INLINE void factorInterior(RowStage<T> dl, RowStage<T> d, RowStage<T> du) {
-        lastLower = dl[LAST];
-        lastDiagonal = d[LAST];
-        lastUpper = du[LAST];
-        sound = isPlainlyDominant(lastLower, lastDiagonal, lastUpper);
+        lastScale = inversePowerOfTwo(magnitude(d[LAST]));
+        lastLower = dl[LAST] * lastScale;
+        lastDiagonal = d[LAST] * lastScale;
+        lastUpper = du[LAST] * lastScale;
+        dominance = {};
+        dominance.include(dl[LAST], d[LAST], du[LAST]);
+        RealOf<T> rowSum = 0, bound = 0;  // of the inverse of L, and of the interior
 #pragma unroll
         for (int i = 0; i < LAST; i++) {
-            sound &= isPlainlyDominant(dl[i], d[i], du[i]);
+            dominance.include(dl[i], d[i], du[i]);
             inverse[i] = quickReciprocal(i == 0 ? d[i] : minusProduct(d[i], dl[i], upper[i - 1]));
             lower[i] = dl[i] * inverse[i];
             upper[i] = du[i] * inverse[i];
+            rowSum = fma(magnitude(lower[i]), rowSum + 1, RealOf<T>(1));
+            bound += rowSum;
         }
+        hasSmallInverse = bound < (IS_SINGLE<T> ? 0x1p8f : 0x1p16f);
     }
 
     // Completes the factors while solving for one side. With KEEP, the team's records keep what solveAgain needs.
@@ -105,7 +127,8 @@ template <class T> struct TileFactors {
                 multipliers[1] = ofBelow * below[3];
             }
         }
-        sound &= magnitude(b) > 16 * EPSILON<T> * magnitude(lastDiagonal);
+        dominance.plain &= magnitude(b) > 16 * EPSILON<T> * magnitude(lastDiagonal);
+        hasSmallInverse &= magnitude(b) > team.size * (IS_SINGLE<T> ? 0x1.fp-14f : 0x1p-30f) * magnitude(lastDiagonal);
         lastInverse = quickReciprocal(b);
         perBefore = -a * lastInverse;
         perAfter = -c * lastInverse;
@@ -150,7 +173,7 @@ template <class T> struct TileFactors {
         }
         sweep(x, T(0), T(0));
         first = x[0];
-        return minusProduct(side[LAST], lastLower, x[LAST - 1]);
+        return minusProduct(side[LAST] * lastScale, lastLower, x[LAST - 1]);
     }
 
     INLINE Ends<T> ends(T first, T reducedSide) const {

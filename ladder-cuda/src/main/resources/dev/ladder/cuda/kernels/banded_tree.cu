@@ -39,6 +39,7 @@ template <class T, int K> INLINE int eliminateMiddle(SeparatorRow<T, K>& row, bo
         }
         used |= 1u << best;
         role = lane == best ? c : role;
+        row.probe = lane == best ? pushed(row.probe, 0.5f) : row.probe;
         T pivot = shuffle(row.middle[c], best, TEAM);
         found |= findingsOfPivot(pivot);
         T multiplier = role < 0 ? row.middle[c] * reciprocal(pivot) : T(0);
@@ -57,12 +58,11 @@ template <class T, int K> INLINE int eliminateMiddle(SeparatorRow<T, K>& row, bo
     return role >= 0 ? role : 2 * K + __popc(~used & ((1u << lane) - 1));
 }
 
-// Turns the pivot rows of a separator into its values, given its neighbours. Returns whether the probe stayed small.
+// Turns the pivot rows of a separator into its values, given its neighbours.
 template <class T, int K>
-INLINE bool substitute(Segment<T, K>& middle, const Segment<T, K>* left, const Segment<T, K>* right) {
+INLINE void substitute(Segment<T, K>& middle, const Segment<T, K>* left, const Segment<T, K>* right) {
     T side[2 * K];
     T probe[2 * K];
-    bool sound = true;
 #pragma unroll
     for (int c = 2 * K - 1; c >= 0; c--) {
         SeparatorRow<T, K> row = middle.rows[c];
@@ -82,14 +82,12 @@ INLINE bool substitute(Segment<T, K>& middle, const Segment<T, K>* left, const S
         T inverse = reciprocal(row.middle[c]);
         side[c] = row.side * inverse;
         probe[c] = row.probe * inverse;
-        sound &= !betraysSingularity(probe[c]);
     }
 #pragma unroll
     for (int c = 0; c < 2 * K; c++) {
         middle.rows[c].side = side[c];
         middle.rows[c].probe = probe[c];
     }
-    return sound;
 }
 
 // The SEGMENTS_PER_BLOCK segments of one block.
@@ -118,9 +116,9 @@ template <class T, int K> struct Forest {
 
     INLINE void record(Node node, int found) const {
         if (level.origin == DOMINANT) {
-            found = (found & NEARLY_SINGULAR) != 0 ? NOT_PLAINLY_DOMINANT : 0;
+            found = (found & SUSPECT) != 0 ? NOT_PLAINLY_DOMINANT : 0;
         } else if (problem.pivoted) {
-            found &= NEARLY_SINGULAR;
+            found &= SUSPECT;
         }
         // Beside residuals lie the stale segments of lines that are not refined.
         if (found != 0 && level.origin != RESIDUALS) {
@@ -182,7 +180,8 @@ template <class T, int K> struct Forest {
         }
         __syncwarp();
         if (root.exists && lane == 0) {
-            record(root, substitute<T, K>(segments.at(root.line, 0), nullptr, nullptr) ? found : NEARLY_SINGULAR);
+            substitute<T, K>(segments.at(root.line, 0), nullptr, nullptr);
+            record(root, found);
         }
     }
 
@@ -191,7 +190,7 @@ template <class T, int K> struct Forest {
         long long distance = half * level.spacing;
         if (left.exists && left.index + distance < segments.perLine) {
             auto at = [&](int steps) { return &segments.at(left.line, left.index + steps * distance); };
-            record(left, substitute(*at(1), at(0), at(2)) ? 0 : NEARLY_SINGULAR);
+            substitute(*at(1), at(0), at(2));
         }
     }
 };

@@ -1,6 +1,6 @@
-// What the block tridiagonal kernels share: their arguments, teams of threads, and the rounding of BlockKernels.
+// What the block tridiagonal kernels share: their operands, teams of threads, and division.
 #pragma once
-#include "common.cuh"
+#include "checks.cuh"
 
 // One matrix, or its factors. Each diagonal holds its blocks side by side.
 template <class T> struct Matrix {
@@ -17,11 +17,13 @@ template <class T> struct Matrices {
     }
 };
 
-// What factors in our own format have besides: two more diagonals, the row exchanges, and which algorithm made them.
+// What factors in our own format have besides: two more diagonals, the exchanges and scales of rows, and whether
+// the first method declined the matrix.
 template <class T> struct Extras {
     View<T> fourth, fifth;
     int* exchanges;
-    int* reduced;
+    T* rowScales;
+    int* declined;
 };
 
 // One right-hand side.
@@ -72,6 +74,14 @@ template <int NB> struct Team {
     // Also true if it holds in another team that runs in step.
     INLINE bool any(bool condition) const { return __any_sync(lanes, condition); }
     template <class T> INLINE T from(int rank, T value) const { return shuffle(value, rank, WIDTH, lanes); }
+
+    // Returns a sum or the like over this team alone.
+    template <class V, class Operation> INLINE V combine(V value, Operation operation) const {
+        for (int distance = 1; distance < WIDTH; distance *= 2) {
+            value = operation(value, from(rank() ^ distance, value));
+        }
+        return value;
+    }
 };
 
 // A whole thread block, for blocks of any size. Its first warp leads: it factors each panel of columns alone.
@@ -88,6 +98,21 @@ struct Crowd {
     INLINE Leaders leaders() const { return Leaders::inStep(); }
     INLINE void sync() const { __syncthreads(); }
     INLINE bool syncAndShare(bool found) const { return __syncthreads_or(found); }
+
+    template <class V, class Operation> INLINE V combine(V value, Operation operation) const {
+        __shared__ V ofWarps[MOST_THREADS / WARP];
+        value = leaders().combine(value, operation);
+        sync();
+        if (rank() % WARP == 0) {
+            ofWarps[rank() / WARP] = value;
+        }
+        sync();
+        value = ofWarps[0];
+        for (int warp = 1; warp < width() / WARP; warp++) {
+            value = operation(value, ofWarps[warp]);
+        }
+        return value;
+    }
 };
 
 // a / pivot. The correction makes a real quotient exact if it is representable (Markstein, 1990).

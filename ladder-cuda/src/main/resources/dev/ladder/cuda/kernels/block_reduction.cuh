@@ -1,6 +1,7 @@
 // Block cyclic reduction (Heller, 1976) by the teams of one thread block. Rows count from 1 here, and the level with
 // distance s eliminates the odd multiples of s. Each row i ends up with five blocks, all from that level.
 #pragma once
+#include "block_call.cuh"
 #include "block_small.cuh"
 
 template <class T, int NB> struct Reduction {
@@ -19,35 +20,32 @@ template <class T, int NB> struct Reduction {
         __syncthreads();
     }
 
-    static INLINE RealOf<T> modulus(T a) {
-        return Traits<T>::isComplex ? hypot(realPart(a), imaginaryPart(a)) : magnitude(a);
-    }
-
     // Copies the matrix, and returns whether its rows are diagonally dominant, which makes any order stable.
-    INLINE bool copyIfDominant(Matrix<T> matrix) const {
+    INLINE bool copyIfDominant(Matrix<T> matrix, bool needsRange, bool& strict) const {
         bool dominant = true;
         forRows(1, 1, [&](int i) {
             Block a = i > 1 ? Block::load(matrix.lower, i - 2) : Block::zero();
             Block b = Block::load(matrix.diagonal, i - 1);
             Block c = i < blocks ? Block::load(matrix.upper, i - 1) : Block::zero();
-            RealOf<T> rest = 0;
+            RowSizes<T> sizes(b.onDiagonal());
             UNROLLED for (int j = 0; j < NB; j++) {
-                rest += modulus(a.at[j]) + (j == Team<NB>::row() ? 0 : modulus(b.at[j])) + modulus(c.at[j]);
+                sizes.include(a.at[j]);
+                sizes.include(j == Team<NB>::row() ? T(0) : b.at[j]);
+                sizes.include(c.at[j]);
             }
-            dominant &= rest <= modulus(b.onDiagonal());
+            dominant &= sizes.isDominant() && (!needsRange || sizes.isInRange());
+            strict &= sizes.isStrictlyDominant();
             a.store(left, i - 1);
             b.store(lu, i - 1);
             c.store(right, i - 1);
         });
+        strict = __syncthreads_and(strict);
         return __syncthreads_and(dominant);
     }
 
-    // Returns false if the matrix is not dominant or may be singular. Sequential elimination then decides.
+    // Returns false if a pivot has cancelled. Sequential elimination then decides.
     INLINE bool factor(Desk<T, NB>& desk, Matrix<T> matrix) const {
-        if (!copyIfDominant(matrix)) {
-            return false;
-        }
-        constexpr RealOf<T> ROOT_OF_EPSILON = sizeof(RealOf<T>) == 4 ? 0x1p-12 : 0x1p-26;
+        constexpr RealOf<T> ROOT_OF_EPSILON = IS_SINGLE<T> ? 0x1p-12 : 0x1p-26;
         Team<NB> team = Team<NB>::alone();
         bool sound = true;
         for (long long s = 1; s <= blocks; s *= 2) {
@@ -73,6 +71,27 @@ template <class T, int NB> struct Reduction {
             });
         }
         return __syncthreads_and(sound);
+    }
+
+    // Solves for probes in a vector of scratch memory.
+    INLINE bool isSuspect(Matrix<T> matrix, T* z) const {
+        long long order = blocks * NB;
+        bool suspect = false;
+#pragma unroll 1
+        for (int probe = 0; probe < ProbeSizes<T>::PROBES; probe++) {
+            for (long long row = threadIdx.x; row < order; row += blockDim.x) {
+                z[row] = T(probeEntry(row, probe) * magnitude(matrix.diagonal(row % NB, row)));
+            }
+            __syncthreads();
+            int ignored = OK;
+            solve({z, 1, NB}, &ignored);
+            ProbeSizes<T> sizes(order);
+            for (long long row = threadIdx.x; row < order; row += blockDim.x) {
+                sizes.include(z[row]);
+            }
+            suspect |= sizes.raiseSuspicion(Crowd());
+        }
+        return suspect;
     }
 
     static INLINE Block divide(Team<NB> team, Desk<T, NB>& desk, const Block& block) {

@@ -100,9 +100,9 @@ template <class T, int NB> INLINE T exchanged(Team<NB> team, int chosen, int row
     return row < NB ? top : bottom;
 }
 
-// The same for the factors of factorPivoted.
+// Solves with the factors of factorPivoted.
 template <class T, int NB>
-INLINE T solvePivoted(Team<NB> team, Matrix<T> factors, Member<T> fill, const int* exchanges, Side<T> x) {
+INLINE void solvePivoted(Team<NB> team, Matrix<T> factors, Member<T> fill, const int* exchanges, Side<T> x) {
     using Block = Row<T, NB>;
     struct Step {
         Block lu, beside;
@@ -144,5 +144,4 @@ INLINE T solvePivoted(Team<NB> team, Matrix<T> factors, Member<T> fill, const in
             next = solveUpper(team, step.lu, minusProduct(team, y, step.beside, next));
             return next;
         });
-    return next;
 }

@@ -7,7 +7,6 @@
 template <class T, class Threads> struct Window {
     static constexpr int ROW_THREADS = Threads::Leaders::WIDTH;
     static constexpr int PANEL = Threads::PANEL;
-    static constexpr RealOf<T> SMALLEST = sizeof(RealOf<T>) == 4 ? 0x1p-126 : 0x1p-1022;
 
     Threads threads;
     T* first;
@@ -49,40 +48,32 @@ template <class T, class Threads> struct Window {
              [&](int i, int j, T entry) { blocks(i, (long long) k * size + j) = entry; });
     }
 
-    // The column after three blocks holds the reciprocal of each row's scale, as BlockKernels defines it.
-    INLINE T& weight(int i) const { return (*this)(i, 3 * size); }
-
-    INLINE void weigh(int i, int columns) const {
-        RealOf<T> largest = SMALLEST;
+    // Scales a row to size 1, and returns the factor.
+    INLINE RealOf<T> equilibrate(int i, int columns) const {
+        RealOf<T> largest = 0;
         for (int j = 0; j < columns; j++) {
             largest = fmax(largest, magnitude((*this)(i, j)));
         }
-        weight(i) = T(reciprocal(largest));
+        RealOf<T> scale = inversePowerOfTwo(largest);
+        for (int j = 0; j < columns; j++) {
+            (*this)(i, j) = (*this)(i, j) * scale;
+        }
+        return scale;
     }
 
-    // An entry's size relative to its row. The addend keeps it from underflowing to zero.
-    INLINE RealOf<T> merit(int i, int p) const {
-        RealOf<T> entry = magnitude((*this)(i, p));
-        return fma(entry, realPart(weight(i)), entry < SMALLEST ? entry : RealOf<T>(SMALLEST));
-    }
-
-    // Brings the best row to row p and returns where it was. Rows are exchanged over `columns(chosen)` columns.
+    // Brings the row with the largest entry to row p and returns where it was. Rows are exchanged over
+    // `columns(chosen)` columns.
     template <class Columns> INLINE int pivot(int p, int rows, Columns columns) const {
         auto team = threads.leaders();
-        RealOf<T> ownSize = magnitude((*this)(p, p));
-        RealOf<T> ownMerit = merit(p, p);
-        RealOf<T> largest = ownMerit;
+        RealOf<T> largest = magnitude((*this)(p, p));
         int chosen = p;
-        bool contested = false;
         for (int i = p + 1 + team.rank(); i < rows; i += ROW_THREADS) {
-            RealOf<T> candidate = merit(i, p);
-            contested |= ownMerit < candidate;
-            if (largest < candidate && ownSize < magnitude((*this)(i, p))) {
-                largest = candidate;
+            if (largest < magnitude((*this)(i, p))) {
+                largest = magnitude((*this)(i, p));
                 chosen = i;
             }
         }
-        if (team.any(contested)) {
+        if (team.any(chosen != p)) {
             UNROLLED for (int distance = ROW_THREADS / 2; distance > 0; distance /= 2) {
                 RealOf<T> candidate = team.from(team.rank() ^ distance, largest);
                 int row = team.from(team.rank() ^ distance, chosen);
@@ -92,26 +83,14 @@ template <class T, class Threads> struct Window {
                 }
             }
             team.sync();
-            swapRows(p, chosen, columns(chosen));
-            for (int i = p + 1 + team.rank(); i < rows; i += ROW_THREADS) {
-                if (largest < merit(i, p)) {
-                    weight(i) = T(largest / magnitude((*this)(i, p)));
-                }
+            for (int j = team.rank(); j < columns(chosen) && chosen != p; j += ROW_THREADS) {
+                T kept = (*this)(p, j);
+                (*this)(p, j) = (*this)(chosen, j);
+                (*this)(chosen, j) = kept;
             }
         }
         team.sync();
         return chosen;
-    }
-
-    INLINE void swapRows(int p, int chosen, int columns) const {
-        auto team = threads.leaders();
-        for (int j = team.rank(); j <= columns && chosen != p; j += ROW_THREADS) {
-            T* column = j < columns ? &(*this)(0, j) : &weight(0);
-            T kept = column[p];
-            column[p] = column[chosen];
-            column[chosen] = kept;
-        }
-        team.sync();
     }
 
     // Makes the multipliers of column p, and updates the rest of its panel, which stops before column `end`.

@@ -1,16 +1,17 @@
-// Sequential elimination in a window. Each function returns the matrix's code to its leaders.
+// Sequential elimination in a window.
 #pragma once
 #include "block_window.cuh"
 
-// LU with row exchanges, in a window of 2 x 3 blocks. The factors' lower diagonal gets the multipliers.
-// Where a pivot comes from the block row below, U gains a block (k, k + 2), which goes to `fill`.
+// LU with partial pivoting of rows that are scaled to size 1, in a window of 2 x 3 blocks. The factors' lower diagonal
+// gets the multipliers. Where a pivot comes from the block row below, U gains a block (k, k + 2), which goes to `fill`.
+// A pivot that fails shows in the probes.
 template <class T, class Threads>
-INLINE int factorPivoted(
-    Threads threads, T* memory, Matrix<T> matrix, Matrix<T> factors, Member<T> fill, int* exchanges) {
+INLINE void factorPivoted(
+    Threads threads, T* memory, Matrix<T> matrix, Matrix<T> factors, Member<T> fill, int* exchanges, T* scales) {
     int size = threads.blockSize(matrix.size);
     Window<T, Threads> window{threads, memory, size, 2 * size + 1};
     auto zero = [](int, int) { return T(0); };
-    int code = OK;
+    int ignored = OK;
     window.load(0, 0, matrix.diagonal, 0);
     if (matrix.blocks > 1) {
         window.load(0, 1, matrix.upper, 0);
@@ -30,12 +31,10 @@ INLINE int factorPivoted(
         int widest = min(remaining, 3) * size;
         for (int i = threads.rank(); i < size; i += threads.width()) {
             if (k == 0) {
-                window.weigh(i, rows);
-            } else {
-                window.weight(i) = window.weight(size + i);
+                scales[i] = T(window.equilibrate(i, rows));
             }
             if (remaining > 1) {
-                window.weigh(size + i, widest);
+                scales[(k + 1) * size + i] = T(window.equilibrate(size + i, widest));
             }
         }
         threads.sync();
@@ -45,7 +44,7 @@ INLINE int factorPivoted(
             for (int p = start; p < end && threads.leads(); p++) {
                 int chosen = window.pivot(p, rows, [&](int row) { return filled || row >= size ? widest : rows; });
                 filled |= chosen >= size;
-                window.eliminate(p, end, rows, k * size + p, code);
+                window.eliminate(p, end, rows, k * size + p, ignored);
                 if (threads.rank() == 0) {
                     exchanges[k * size + p] = chosen;
                 }
@@ -66,7 +65,6 @@ INLINE int factorPivoted(
             window.set(0, 1, [&](int i, int j) { return window(size + i, 2 * size + j); });
         }
     }
-    return code;
 }
 
 // E(k + 1) = B(k + 1) - A(k) F(k), into the window's first block from F(k) in its second.
@@ -94,7 +92,8 @@ template <class T> INLINE void nextDiagonal(const Window<T, Crowd>& window, Matr
     window.threads.sync();
 }
 
-// The block Thomas algorithm in a window of 1 x 2 blocks, which turns from [E C] into [LU F].
+// The block Thomas algorithm in a window of 1 x 2 blocks, which turns from [E C] into [LU F]. Returns the
+// matrix's code to the leaders.
 template <class T> INLINE int factorThomas(Crowd crowd, T* memory, Matrix<T> matrix, Matrix<T> factors) {
     int size = matrix.size;
     Window<T, Crowd> window{crowd, memory, size, size | 1};

@@ -7,6 +7,7 @@
 constexpr int OK = 0;
 constexpr int REPIVOTED = -1;
 constexpr int NOT_FINITE = -2;
+constexpr int INACCURATE = -3;
 
 constexpr int WARP = 32;
 constexpr unsigned ALL_LANES = 0xffffffffu;

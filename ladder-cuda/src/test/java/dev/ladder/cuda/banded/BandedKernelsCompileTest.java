@@ -22,22 +22,30 @@ class BandedKernelsCompileTest {
                 kernels.add(Kernel.of("banded_dominant.cu", "solveDominantSides", type, pass));
             }
             for (int reach = 1; reach <= 2; reach++) {
-                for (String name :
-                        List.of("reduceChunks", "draftChunks", "reduceResiduals", "finishChunks", "classifyMatrices")) {
+                for (String name : List.of(
+                        "reduceChunks",
+                        "draftChunks",
+                        "reduceResiduals",
+                        "correctChunks",
+                        "finishChunks",
+                        "classifyMatrices")) {
                     kernels.add(Kernel.of("banded_partitioned.cu", name, type, reach));
                 }
                 kernels.add(Kernel.of("banded_tree.cu", "solveSeparators", type, reach));
-                for (String access : List.of("STAGED", "STREAMED")) {
-                    kernels.add(Kernel.of("banded_sequential.cu", "solveSequentially", type, reach, access, packing));
-                }
             }
-            kernels.add(Kernel.of("banded_sequential.cu", "solveSequentially", type, 1, "FOLDED", packing));
+            // This kernel is slow to compile, so the types also take its forms in turn.
+            int turn = Nvcc.TYPES.indexOf(type);
+            kernels.add(sequential(type, 1 + turn % 2, turn < 2 ? "STREAMED" : "STAGED", packing, true));
+            kernels.add(sequential(type, 1, "FOLDED", packing, turn == 2));
             kernels.add(Kernel.of("banded_dominant.cu", "screenMatrices", type));
-            kernels.add(Kernel.of("banded_copy.cu", "copyDiagonal", type));
         }
         for (List<Kernel> ofFile :
                 kernels.stream().collect(Collectors.groupingBy(Kernel::file)).values()) {
             Nvcc.assertCompiles(folder, ofFile);
         }
+    }
+
+    private static Kernel sequential(ElementType<?> type, int reach, String access, Packing packing, boolean pivoted) {
+        return Kernel.of("banded_sequential.cu", "solveSequentially", type, reach, access, packing, pivoted);
     }
 }

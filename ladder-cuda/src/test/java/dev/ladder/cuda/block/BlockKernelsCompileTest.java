@@ -14,18 +14,29 @@ class BlockKernelsCompileTest {
     @Test
     void everyKernelCompilesForEveryType(@TempDir Path folder) throws Exception {
         List<Kernel> kernels = new ArrayList<>();
-        for (boolean pivoted : new boolean[] {false, true}) {
-            for (ElementType<?> type : Nvcc.TYPES) {
-                add(kernels, type, pivoted, true);
-            }
-            add(kernels, ElementType.FLOAT64, pivoted, false);
+        for (ElementType<?> type : Nvcc.TYPES) {
+            add(kernels, type, true);
         }
+        add(kernels, ElementType.FLOAT64, false);
         Nvcc.assertCompiles(folder, kernels);
     }
 
-    private static void add(List<Kernel> kernels, ElementType<?> type, boolean pivoted, boolean factors) {
-        kernels.add(Kernel.of("block.cu", "smallBlocks", type, 3, pivoted, factors));
-        kernels.add(Kernel.of("block.cu", "reducedBlocks", type, 2, pivoted, factors));
-        kernels.add(Kernel.of("block.cu", "largeBlocks", type, pivoted, factors));
+    private static void add(List<Kernel> kernels, ElementType<?> type, boolean factors) {
+        kernels.add(Kernel.of("block.cu", "smallBlocks", type, 3, factors));
+        kernels.add(Kernel.of("block.cu", "reducedBlocks", type, 2, type.isSinglePrecision(), factors));
+        kernels.add(Kernel.of("block.cu", "largeBlocks", type, factors));
+    }
+
+    @Test
+    void everyPivotedKernelCompilesForEveryType(@TempDir Path folder) throws Exception {
+        List<Kernel> kernels = new ArrayList<>();
+        for (ElementType<?> type : Nvcc.TYPES) {
+            for (String name : List.of("screenRows", "factorLarge", "checkLarge")) {
+                kernels.add(Kernel.of("block_pivoted.cu", name, type));
+            }
+            kernels.add(Kernel.of("block_pivoted.cu", "factorSmall", type, 3));
+            kernels.add(Kernel.of("block_pivoted.cu", "checkSmall", type, 3));
+        }
+        Nvcc.assertCompiles(folder, kernels);
     }
 }

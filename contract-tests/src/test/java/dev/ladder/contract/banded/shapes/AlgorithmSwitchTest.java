@@ -58,6 +58,10 @@ class AlgorithmSwitchTest {
             for (int order : new int[] {1, rows, rows + 1, 33 * rows, 256 * rows + 1, 512 * rows, 512 * rows + 1}) {
                 Bands bands = new Bands(type, Form.TRIDIAGONAL, order, 3, List.of(DOMINANT, POISSON));
                 trial.assertSolves(bands, 1, UNPIVOTED);
+                // A longer second difference is singular to single precision.
+                if (type.isSinglePrecision() && order > 4000) {
+                    bands = new Bands(type, Form.TRIDIAGONAL, order, 3, List.of(DOMINANT));
+                }
                 trial.assertSolves(bands, 2, TRANSPOSED, POINTER_ARRAY);
             }
             for (int order : new int[] {3, 127, 512, 513, 1024, 1025}) {
