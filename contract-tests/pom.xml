@@ -61,6 +61,29 @@
               <excludedGroups>allocation</excludedGroups>
             </configuration>
           </execution>
+          <!-- The run above has the widest vectors of the machine. These force narrower ones. -->
+          <execution>
+            <id>128-bit</id>
+            <goals>
+              <goal>test</goal>
+            </goals>
+            <configuration>
+              <argLine>${test.jvm.flags} -XX:MaxVectorSize=16 -Dladder.forcedBits=128 -Dladder.targets=VECTOR</argLine>
+              <groups>widths &amp; !allocation</groups>
+              <reportNameSuffix>128-bit</reportNameSuffix>
+            </configuration>
+          </execution>
+          <execution>
+            <id>256-bit</id>
+            <goals>
+              <goal>test</goal>
+            </goals>
+            <configuration>
+              <argLine>${test.jvm.flags} -XX:MaxVectorSize=32 -Dladder.forcedBits=256 -Dladder.targets=VECTOR</argLine>
+              <groups>widths &amp; !allocation</groups>
+              <reportNameSuffix>256-bit</reportNameSuffix>
+            </configuration>
+          </execution>
           <!-- What the JIT compiler makes of a kernel depends on all that ran before, so each gets a new JVM. -->
           <execution>
             <id>allocation</id>
@@ -74,7 +97,10 @@
                 <include>BlockMemoryTest</include>
                 <include>SparseResourcesTest</include>
               </includes>
+              <argLine>${test.jvm.flags} -Xbatch -XX:CompileCommand=quiet
+                -XX:CompileCommand=CompileThresholdScaling,dev.ladder.internal.*::*,0.1</argLine>
               <groups>allocation</groups>
+              <forkCount>2</forkCount>
               <reuseForks>false</reuseForks>
             </configuration>
           </execution>

@@ -16,10 +16,12 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
 import java.util.function.UnaryOperator;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** Seeded random problems against a dense solve, in every form, layout and type. */
+@Tag("widths")
 class DenseComparisonTest {
     private static final Arrangement[] ARRANGEMENTS = Arrangement.values();
     private static final int[] COUNTS = {1, 2, 3, 5, 8, 15, 16, 17, 22, 33, 66};

@@ -14,10 +14,12 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
 import java.util.function.UnaryOperator;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** One matrix for several groups of sides, which must give the bits of sides that lie side by side. */
+@Tag("widths")
 class SharedMatrixTest {
     private static final String ON_THE_CPU = "dev.ladder.contract.banded.StridedBatchTest#onTheCpu";
 

@@ -24,6 +24,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 import org.netlib.util.intW;
 
 /** Seeded problems in every layout and type, against a dense solve and LAPACK. */
+@Tag("widths")
 class BlockSolveTest {
     /** Kernels are compiled for each small size and type, so only double sweeps all, and only on the CPU. */
     private static int[] sizes(Target target, ElementType<?> type) {

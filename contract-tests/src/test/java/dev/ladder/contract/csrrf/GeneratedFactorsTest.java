@@ -23,6 +23,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** Recovers factors from their product, with P different from Q. */
+@Tag("widths")
 class GeneratedFactorsTest {
     private final Random random = new Random(2);
 

@@ -27,6 +27,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
+@Tag("widths")
 class ApplyRotationTest {
     private static final double NAN = Double.NaN;
     private static final int[] LENGTHS = IntStream.concat(IntStream.rangeClosed(0, 35), IntStream.of(1000, 33_001))

@@ -32,6 +32,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** Batches with sound, stale, singular and broken members. */
+@Tag("widths")
 class SparseBatchTest {
     private static final int COUNT = 11;
 

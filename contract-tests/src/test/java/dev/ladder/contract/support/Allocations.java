@@ -10,7 +10,9 @@ import java.util.List;
 /** Counts the bytes that warm code allocates on the calling thread. */
 public final class Allocations {
     private static final ThreadMXBean THREADS = (ThreadMXBean) ManagementFactory.getThreadMXBean();
-    private static final long PATIENCE_NANOS = 240_000_000_000L;
+
+    /** With the build's thresholds, 1,500 calls compile a method fully. The rest allows for its starting again. */
+    private static final int MOST_ROUNDS = 10_000;
 
     private Allocations() {}
 
@@ -21,15 +23,17 @@ public final class Allocations {
     }
 
     /**
-     * Runs the calls in turn until none allocates over {@code limit} bytes, as happens once the JIT has compiled them.
-     * Fails after four minutes, with the bytes of each call in the last round.
+     * Checks that no call allocates over {@code limit} bytes once it is compiled. The JVM must run with {@code -Xbatch},
+     * which makes a method wait for the compiler when its counters trip. So the outcome follows from the number of
+     * calls, and not from the time or the machine's load.
      */
     public static void assertAtMostWhenWarm(long limit, List<Runnable> calls) {
-        long start = System.nanoTime();
+        assertThat(ManagementFactory.getRuntimeMXBean().getInputArguments()).contains("-Xbatch");
         List<Long> bytes;
+        int rounds = 0;
         do {
             bytes = calls.stream().map(Allocations::of).toList();
-        } while (Collections.max(bytes) > limit && System.nanoTime() - start < PATIENCE_NANOS);
+        } while (Collections.max(bytes) > limit && ++rounds < MOST_ROUNDS);
         assertThat(Collections.max(bytes)).as("bytes of each call: %s", bytes).isLessThanOrEqualTo(limit);
     }
 }
