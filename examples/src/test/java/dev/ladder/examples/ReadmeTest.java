@@ -16,8 +16,7 @@ class ReadmeTest {
     private static final Pattern SNIPPET = Pattern.compile("```java\n(.*?)```", Pattern.DOTALL);
     private static final Pattern CLAIM = Pattern.compile("(\\w+) = [^;]*;(?= +// (-?[\\d.]+(, -?[\\d.]+)*))");
 
-    private static final String PROGRAM =
-            """
+    private static final String PROGRAM = """
             import dev.ladder.*;
             import dev.ladder.banded.*;
             import dev.ladder.block.*;
@@ -39,8 +38,7 @@ class ReadmeTest {
             }
             """;
 
-    private static final String JACOBIAN =
-            """
+    private static final String JACOBIAN = """
             %%MatrixMarket matrix coordinate real general
             2 2 3
             1 2 2
@@ -59,7 +57,8 @@ class ReadmeTest {
     void runsAndGivesTheValuesInItsComments(String snippet, @TempDir Path folder) throws Exception {
         assertThat(snippet).containsPattern(CLAIM);
         String checked = CLAIM.matcher(snippet).replaceAll("$0 check(new double[] {$2}, $1);");
-        Files.writeString(folder.resolve("Snippet.java"), PROGRAM.formatted(checked.replace("Context.gpu()", "Context.cpu()")));
+        Files.writeString(
+                folder.resolve("Snippet.java"), PROGRAM.formatted(checked.replace("Context.gpu()", "Context.cpu()")));
         Files.writeString(folder.resolve("jacobian.mtx"), JACOBIAN);
         Process jvm = new ProcessBuilder(
                         Path.of(System.getProperty("java.home"), "bin", "java").toString(),
