@@ -11,6 +11,7 @@ import dev.ladder.internal.front.StoredMatrices;
  *
  * @param <T> the scalar type
  */
+@SuppressWarnings("exports") // Users see the inherited methods through the interface.
 public final class BandedFactors<T extends Scalar> extends FactoredSolver<T> implements Factorization<T> {
     BandedFactors(StoredMatrices<T> stored) {
         super(stored);

@@ -15,6 +15,7 @@ import dev.ladder.internal.front.StoredMatrices;
  *
  * @param <T> the scalar type
  */
+@SuppressWarnings("exports") // Users see the inherited methods through the interface.
 public abstract sealed class BandedMatrix<T extends Scalar> extends MatrixSolver<T> implements LinearSolver<T>
         permits Tridiagonal, Pentadiagonal {
     final BandedMatrices<T> matrices;

@@ -11,6 +11,7 @@ import dev.ladder.internal.front.StoredMatrices;
  *
  * @param <T> the scalar type
  */
+@SuppressWarnings("exports") // Users see the inherited methods through the interface.
 public final class BlockFactors<T extends Scalar> extends FactoredSolver<T> implements Factorization<T> {
     private final int blockSize;
 

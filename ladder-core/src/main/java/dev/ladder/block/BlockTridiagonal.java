@@ -27,6 +27,7 @@ import dev.ladder.internal.front.StoredMatrices;
  *
  * @param <T> the scalar type
  */
+@SuppressWarnings("exports") // Users see the inherited methods through the interface.
 public final class BlockTridiagonal<T extends Scalar> extends MatrixSolver<T> implements LinearSolver<T> {
     private final BlockMatrices<T> matrices;
 
