@@ -25,6 +25,7 @@ class PlainJvmTest {
     void withoutTheVectorModuleItSaysSoOnceComputesAndExits() throws Exception {
         Process jvm = new ProcessBuilder(
                         Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                        "-Dladder.vectors=always",
                         "-cp",
                         System.getProperty("java.class.path"),
                         PlainJvmTest.class.getName())

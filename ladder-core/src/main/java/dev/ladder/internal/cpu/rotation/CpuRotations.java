@@ -7,12 +7,14 @@ import static dev.ladder.internal.cpu.runtime.Operands.read;
 import dev.ladder.data.Operand;
 import dev.ladder.internal.backend.RotationKernels;
 import dev.ladder.internal.cpu.runtime.Cpu;
+import dev.ladder.internal.cpu.runtime.Tiers;
 import java.util.function.IntConsumer;
 
 /** Cuts batches of rotations into pieces for the threads. */
 public final class CpuRotations implements RotationKernels {
     private static final int PAIRS_PER_PIECE = 1 << 15;
     private static final int GENERATED_PER_PIECE = 1 << 11;
+    private static final Tiers TIERS = new Tiers();
 
     private final Cpu cpu;
 
@@ -63,9 +65,8 @@ public final class CpuRotations implements RotationKernels {
 
         boolean adjacent = Math.abs(x.layout().increment()) == 1
                 && x.layout().increment() == y.layout().increment();
-        int lanes = adjacent && length >= cpu.lanes(x.type()) ? cpu.lanes(x.type()) : 1;
+        int vectorLanes = cpu.lanes(x.type());
         boolean plain = isPlain(x) && isPlain(y);
-        PairKernel body = PairKernel.VARIANTS.withLanes(lanes, x.type(), plain);
         PairKernel tail = PairKernel.VARIANTS.scalar(x.type(), plain);
 
         cpu.run(name, pieces, shareable && isShareable(x) && isShareable(y), (piece, _) -> {
@@ -73,16 +74,25 @@ public final class CpuRotations implements RotationKernels {
             int end = first + Math.min(membersPerPiece, x.count() - first);
             int from = piece % piecesPerMember * pairsPerPiece;
             int to = from + Math.min(pairsPerPiece, length - from);
-            int whole = to - (to - from) % lanes;
             Pairs pairs = new Pairs(x, y);
-            for (int member = first; member < end; member++) {
-                if (coefficients.load(member, pairs)) {
-                    pairs.moveTo(member);
-                    body.transform(pairs, from, whole);
-                    if (whole < to) {
-                        tail.transform(pairs, whole, to);
+            Tiers.Work members = (firstMember, endMember, vectors) -> {
+                int lanes = vectors ? vectorLanes : 1;
+                int whole = to - (to - from) % lanes;
+                PairKernel body = PairKernel.VARIANTS.withLanes(lanes, x.type(), plain);
+                for (int member = firstMember; member < endMember; member++) {
+                    if (coefficients.load(member, pairs)) {
+                        pairs.moveTo(member);
+                        body.transform(pairs, from, whole);
+                        if (whole < to) {
+                            tail.transform(pairs, whole, to);
+                        }
                     }
                 }
+            };
+            if (adjacent && length >= vectorLanes) {
+                TIERS.run(cpu, x.type(), plain, first, end, 1, 4.0 * (to - from), members);
+            } else {
+                members.run(first, end, false);
             }
         });
     }

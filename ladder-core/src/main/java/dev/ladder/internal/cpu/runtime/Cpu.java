@@ -16,7 +16,7 @@ public final class Cpu implements AutoCloseable {
     private static final long LINGER_NANOS = 300_000;
 
     private final int threads;
-    private final boolean vectors;
+    private final VectorUse vectorUse;
     private final KernelEvents events;
     private final Deque<Scratch> spare = new ArrayDeque<>(2);
     /** Its threads are daemons, start on demand and end when idle. */
@@ -30,7 +30,7 @@ public final class Cpu implements AutoCloseable {
 
     public Cpu(int threads, boolean vectors, KernelEvents events) {
         this.threads = threads;
-        this.vectors = vectors;
+        this.vectorUse = vectors ? VectorUse.configured() : VectorUse.NEVER;
         this.events = events;
         this.pool = threads > 1 ? new ForkJoinPool(threads - 1) : null;
     }
@@ -39,9 +39,13 @@ public final class Cpu implements AutoCloseable {
         return threads;
     }
 
+    VectorUse vectorUse() {
+        return vectorUse;
+    }
+
     /** Returns the vector width in use, or 0 for scalar arithmetic. */
     public int vectorBits() {
-        return vectors ? VectorUnit.BITS : 0;
+        return vectorUse == VectorUse.NEVER ? 0 : VectorUnit.BITS;
     }
 
     /** Returns how many scalars a vector kernel takes at once; 1 where vectors do not pay. */
