@@ -14,9 +14,11 @@ module dev.ladder {
     exports dev.ladder.internal.backend to
             dev.ladder.cuda,
             dev.ladder.rocm;
+    exports dev.ladder.internal.backend.sparse to
+            dev.ladder.cuda;
     exports dev.ladder.internal.symbolic to
             dev.ladder.cuda;
-    exports dev.ladder.internal.schedule to
+    exports dev.ladder.internal.symbolic.fill to
             dev.ladder.cuda;
     exports dev.ladder.internal.memory to
             dev.ladder.cuda;

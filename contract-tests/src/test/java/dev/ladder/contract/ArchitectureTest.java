@@ -15,7 +15,7 @@ class ArchitectureTest {
     /** Lowest first. */
     private static final List<List<String>> FLOORS = List.of(
             List.of("dev.ladder.data", "dev.ladder.internal.memory"),
-            List.of("dev.ladder.internal.backend..", "dev.ladder.internal.symbolic..", "dev.ladder.internal.schedule"),
+            List.of("dev.ladder.internal.backend..", "dev.ladder.internal.symbolic.."),
             List.of("dev.ladder.internal.cpu..", "dev.ladder.cuda.."),
             List.of("dev.ladder.internal.pivoting.."),
             List.of(

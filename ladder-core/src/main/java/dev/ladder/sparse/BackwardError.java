@@ -7,7 +7,7 @@ import dev.ladder.data.SparseMatrix;
 import dev.ladder.data.SparsePattern;
 import dev.ladder.data.Transpose;
 import dev.ladder.internal.backend.Arguments;
-import dev.ladder.internal.backend.EntryMap;
+import dev.ladder.internal.backend.sparse.EntryMap;
 import dev.ladder.internal.cpu.sparse.ComplexVector;
 import dev.ladder.internal.symbolic.Pattern;
 import java.util.Arrays;

@@ -1,8 +1,8 @@
 package dev.ladder.sparse;
 
 import dev.ladder.internal.backend.CsrKernels;
-import dev.ladder.internal.schedule.FactorPattern;
 import dev.ladder.internal.symbolic.Permutations;
+import dev.ladder.internal.symbolic.fill.FactorPattern;
 import java.util.Arrays;
 
 /** Where the entries of a matrix go in the pattern of its factors. */

@@ -5,7 +5,7 @@ import dev.ladder.data.ElementType;
 import dev.ladder.data.Layout;
 import dev.ladder.data.Operand;
 import dev.ladder.data.SparsePattern;
-import dev.ladder.internal.backend.EntryMap;
+import dev.ladder.internal.backend.sparse.EntryMap;
 import dev.ladder.internal.cpu.runtime.Operands;
 import java.util.Arrays;
 import java.util.Optional;

@@ -3,7 +3,7 @@ package dev.ladder.sparse;
 import dev.ladder.BreakdownException;
 import dev.ladder.internal.backend.Codes;
 import dev.ladder.internal.cpu.sparse.Breakdown;
-import dev.ladder.internal.symbolic.StructurallySingularException;
+import dev.ladder.internal.symbolic.matching.StructurallySingularException;
 
 /** Turns the lower floors' reports of numerical trouble into the public ones. */
 final class Failures {

@@ -1,11 +1,11 @@
 package dev.ladder.sparse;
 
 import dev.ladder.internal.symbolic.CholeskyPlan;
-import dev.ladder.internal.symbolic.CholeskyPlanner;
-import dev.ladder.internal.symbolic.LuPlan;
-import dev.ladder.internal.symbolic.LuPlanner;
 import dev.ladder.internal.symbolic.Ordering;
 import dev.ladder.internal.symbolic.Pattern;
+import dev.ladder.internal.symbolic.fill.CholeskyPlanner;
+import dev.ladder.internal.symbolic.fill.LuPlan;
+import dev.ladder.internal.symbolic.fill.LuPlanner;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 

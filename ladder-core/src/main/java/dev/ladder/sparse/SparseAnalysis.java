@@ -4,13 +4,13 @@ import dev.ladder.BreakdownException;
 import dev.ladder.data.SparseMatrix;
 import dev.ladder.data.SparsePattern;
 import dev.ladder.internal.backend.Arguments;
-import dev.ladder.internal.backend.EntryMap;
+import dev.ladder.internal.backend.sparse.EntryMap;
 import dev.ladder.internal.cpu.CpuBackend;
 import dev.ladder.internal.cpu.runtime.Operands;
 import dev.ladder.internal.cpu.sparse.Breakdown;
 import dev.ladder.internal.cpu.sparse.MatrixValues;
 import dev.ladder.internal.cpu.sparse.SparsePlan;
-import dev.ladder.internal.symbolic.StructurallySingularException;
+import dev.ladder.internal.symbolic.matching.StructurallySingularException;
 import org.jspecify.annotations.Nullable;
 
 /**

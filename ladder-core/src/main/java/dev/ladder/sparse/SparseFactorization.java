@@ -15,7 +15,7 @@ import dev.ladder.data.Transpose;
 import dev.ladder.internal.backend.Arguments;
 import dev.ladder.internal.backend.Backend;
 import dev.ladder.internal.backend.Codes;
-import dev.ladder.internal.backend.Refinement;
+import dev.ladder.internal.backend.sparse.Refinement;
 import dev.ladder.internal.cpu.CpuBackend;
 import dev.ladder.internal.cpu.runtime.Cpu;
 import dev.ladder.internal.cpu.sparse.ExplicitFactors;

@@ -4,7 +4,7 @@ import dev.ladder.data.Buffer;
 import dev.ladder.data.ElementType;
 import dev.ladder.data.Int32;
 import dev.ladder.data.Operand;
-import dev.ladder.internal.schedule.FactorPattern;
+import dev.ladder.internal.symbolic.fill.FactorPattern;
 
 /** Refactorization and solves on factors whose values lie in the caller's compressed rows. */
 public interface CsrKernels {

@@ -1,6 +1,8 @@
 package dev.ladder.internal.backend;
 
 import dev.ladder.data.ElementType;
+import dev.ladder.internal.backend.sparse.Baseline;
+import dev.ladder.internal.backend.sparse.FactorStructure;
 import org.jspecify.annotations.Nullable;
 
 /** Sparse refactorization with pivots that the host has chosen. */

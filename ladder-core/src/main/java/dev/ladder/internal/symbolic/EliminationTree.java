@@ -52,16 +52,16 @@ public record EliminationTree(int[] order, int[] parents, int[] counts) {
     }
 
     /** A column of L with c entries below the diagonal, and its mirror in U, take c divisions and 2c² other flops. */
-    static double luFlops(double choleskyFlops, long entries, int order) {
+    public static double luFlops(double choleskyFlops, long entries, int order) {
         return 2 * choleskyFlops - 3.0 * entries + order;
     }
 
-    CholeskyPlan asPlan(Ordering ordering) {
+    public CholeskyPlan asPlan(Ordering ordering) {
         return new CholeskyPlan(order, ordering, entries(), flops());
     }
 
     /** Returns a postorder of a forest whose parents follow their children. Siblings keep their order. */
-    static int[] postorder(int[] parents) {
+    public static int[] postorder(int[] parents) {
         int size = parents.length;
         int[] descendants = new int[size];
         for (int node = 0; node < size; node++) {
@@ -83,7 +83,7 @@ public record EliminationTree(int[] order, int[] parents, int[] counts) {
     }
 
     /** Returns the parents of a forest whose nodes are put in a new order. */
-    static int[] renumber(int[] parents, int[] order) {
+    public static int[] renumber(int[] parents, int[] order) {
         int[] positions = Permutations.inverse(order);
         int[] renumbered = new int[order.length];
         for (int node = 0; node < order.length; node++) {

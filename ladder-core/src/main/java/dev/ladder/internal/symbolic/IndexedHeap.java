@@ -1,7 +1,7 @@
 package dev.ladder.internal.symbolic;
 
 /** A binary min-heap of the items 0 to capacity - 1, whose keys can be lowered in place. */
-final class IndexedHeap {
+public final class IndexedHeap {
     private final int[] items;
     private final long[] keys;
     /** Slots count from 1, so 0 means absent. */
@@ -9,30 +9,30 @@ final class IndexedHeap {
 
     private int size;
 
-    IndexedHeap(int capacity) {
+    public IndexedHeap(int capacity) {
         items = new int[capacity + 1];
         keys = new long[capacity + 1];
         slotOf = new int[capacity];
     }
 
-    boolean isEmpty() {
+    public boolean isEmpty() {
         return size == 0;
     }
 
-    boolean contains(int item) {
+    public boolean contains(int item) {
         return slotOf[item] != 0;
     }
 
-    long key(int item) {
+    public long key(int item) {
         return keys[slotOf[item]];
     }
 
-    long leastKey() {
+    public long leastKey() {
         return keys[1];
     }
 
     /** Inserts an item, or lowers its key. */
-    void offer(int item, long key) {
+    public void offer(int item, long key) {
         int slot = contains(item) ? slotOf[item] : ++size;
         while (slot > 1 && keys[slot / 2] > key) {
             place(slot, items[slot / 2], keys[slot / 2]);
@@ -42,7 +42,7 @@ final class IndexedHeap {
     }
 
     /** Removes and returns an item with the least key. */
-    int poll() {
+    public int poll() {
         int least = items[1];
         int item = items[size];
         long key = keys[size];
@@ -61,7 +61,7 @@ final class IndexedHeap {
         return least;
     }
 
-    void clear() {
+    public void clear() {
         for (; size > 0; size--) {
             slotOf[items[size]] = 0;
         }

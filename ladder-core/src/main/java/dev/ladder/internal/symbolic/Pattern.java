@@ -46,7 +46,7 @@ public record Pattern(int order, int[] pointers, int[] indices) {
     }
 
     /** Transposes, given where each row's entries will start. */
-    Pattern transpose(int[] starts) {
+    public Pattern transpose(int[] starts) {
         int[] next = Arrays.copyOf(starts, order);
         int[] columns = new int[entries()];
         for (int column = 0; column < order; column++) {
@@ -138,12 +138,12 @@ public record Pattern(int order, int[] pointers, int[] indices) {
     }
 
     /** Returns 1 if two indices differ, else 0, without a branch to mispredict. */
-    static int differ(int first, int second) {
+    public static int differ(int first, int second) {
         return ((first - second) | (second - first)) >>> (Integer.SIZE - 1);
     }
 
     /** Marks what a vertex reaches and lists it, nearest first, from {@code queue[from]} on. Returns the list's end. */
-    int searchBreadthFirst(int start, boolean[] reached, int[] queue, int from) {
+    public int searchBreadthFirst(int start, boolean[] reached, int[] queue, int from) {
         int queued = from;
         reached[start] = true;
         queue[queued++] = start;
@@ -159,7 +159,7 @@ public record Pattern(int order, int[] pointers, int[] indices) {
     }
 
     /** Returns the length above which a row or column counts as dense, and is kept out of the orderings. */
-    int denseThreshold() {
+    public int denseThreshold() {
         return Math.max(16, (int) (10 * Math.sqrt(order)));
     }
 

@@ -2,6 +2,9 @@ package dev.ladder.internal.symbolic;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.ladder.internal.symbolic.fill.Supernodes;
+import dev.ladder.internal.symbolic.fill.UnsymmetricFill;
+import dev.ladder.internal.symbolic.ordering.MinimumDegree;
 import java.util.Arrays;
 import java.util.Random;
 import java.util.stream.IntStream;

@@ -28,12 +28,12 @@ public final class Patterns {
         return new Pattern(order, pointers, indices.build().toArray());
     }
 
-    static Pattern random(int order, int mostPerColumn, Random random) {
+    public static Pattern random(int order, int mostPerColumn, Random random) {
         return ofColumns(order, column -> random.ints(random.nextInt(mostPerColumn + 1), 0, order));
     }
 
     /** Has a perfect matching, hidden off the diagonal. */
-    static Pattern randomNonsingular(int order, int mostPerColumn, Random random) {
+    public static Pattern randomNonsingular(int order, int mostPerColumn, Random random) {
         int[] hidden = shuffled(order, random);
         return ofColumns(
                 order,
@@ -41,7 +41,7 @@ public final class Patterns {
                         random.ints(random.nextInt(mostPerColumn + 1), 0, order), IntStream.of(hidden[column])));
     }
 
-    static Pattern grid(int width, int height, int depth) {
+    public static Pattern grid(int width, int height, int depth) {
         int layer = width * height;
         return ofColumns(
                 layer * depth,
@@ -56,24 +56,24 @@ public final class Patterns {
     }
 
     /** Tridiagonal, with a full first row and column. */
-    static Pattern arrow(int order) {
+    public static Pattern arrow(int order) {
         return ofColumns(order, k -> k == 0 ? IntStream.range(0, order) : IntStream.of(0, k - 1, k, k + 1));
     }
 
-    static int[] shuffled(int length, Random random) {
+    public static int[] shuffled(int length, Random random) {
         List<Integer> values =
                 new ArrayList<>(IntStream.range(0, length).boxed().toList());
         Collections.shuffle(values, random);
         return values.stream().mapToInt(Integer::intValue).toArray();
     }
 
-    static boolean isPermutation(int[] order, int length) {
+    public static boolean isPermutation(int[] order, int length) {
         return Arrays.equals(
                 Arrays.stream(order).sorted().toArray(),
                 IntStream.range(0, length).toArray());
     }
 
-    static boolean[][] table(Pattern pattern) {
+    public static boolean[][] table(Pattern pattern) {
         boolean[][] table = new boolean[pattern.order()][pattern.order()];
         for (int column = 0; column < pattern.order(); column++) {
             for (int p = pattern.pointers()[column]; p < pattern.pointers()[column + 1]; p++) {
@@ -83,7 +83,7 @@ public final class Patterns {
         return table;
     }
 
-    static boolean[][] table(Pattern pattern, int[] rowOrder, int[] columnOrder) {
+    public static boolean[][] table(Pattern pattern, int[] rowOrder, int[] columnOrder) {
         boolean[][] original = table(pattern);
         boolean[][] table = new boolean[pattern.order()][pattern.order()];
         for (int i = 0; i < table.length; i++) {
@@ -95,7 +95,7 @@ public final class Patterns {
     }
 
     /** Returns the pattern of L + U under a symmetric permutation, with a full diagonal. */
-    static boolean[][] filled(Pattern pattern, int[] order) {
+    public static boolean[][] filled(Pattern pattern, int[] order) {
         boolean[][] table = table(pattern, order, order);
         for (int k = 0; k < table.length; k++) {
             table[k][k] = true;
@@ -108,7 +108,7 @@ public final class Patterns {
         return table;
     }
 
-    static long count(boolean[][] table) {
+    public static long count(boolean[][] table) {
         return Arrays.stream(table)
                 .mapToLong(row ->
                         IntStream.range(0, row.length).filter(j -> row[j]).count())

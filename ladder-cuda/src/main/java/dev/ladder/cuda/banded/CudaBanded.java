@@ -94,7 +94,7 @@ public final class CudaBanded implements BandedKernels {
 
     private long workspaceBytes(int matrices, Sizes sizes, boolean sideBySide) {
         Methods methods = Methods.of(sizes);
-        Docket.Band band = Docket.Band.of(sizes.type(), sizes.order(), sizes.reach(), sizes.periodic());
+        Docket.Band band = Docket.Band.of(sizes.type(), sizes.order(), sizes.halfBandwidth(), sizes.periodic());
         long dominant = methods.dominant() ? DominantSolver.scratchBytes(sizes, sideBySide, gpu.device()) : 0;
         long partitioned = methods.partitioned() ? PartitionedSolver.scratchBytes(sizes) : 0;
         long sequential = SequentialSolver.of(sizes, sideBySide, gpu.device()).scratchBytes();

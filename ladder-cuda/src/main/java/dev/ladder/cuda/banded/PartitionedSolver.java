@@ -22,7 +22,10 @@ final class PartitionedSolver {
     static long scratchBytes(Sizes sizes) {
         long tasks = Math.ceilDiv(linesPerRound(sizes) * chunks(sizes), StagedBlocks.WARP) * StagedBlocks.WARP;
         return segmentsBytes(sizes)
-                + tasks * 2 * (CHUNK_ROWS + sizes.reach()) * sizes.type().bytes();
+                + tasks
+                        * 2
+                        * (CHUNK_ROWS + sizes.halfBandwidth())
+                        * sizes.type().bytes();
     }
 
     private static long segmentsBytes(Sizes sizes) {
@@ -60,7 +63,7 @@ final class PartitionedSolver {
     private void classify() {
         long rows = (long) call.problem().system().count() * sizes.order();
         int resident = call.gpu().device().multiprocessors() * CLASSIFYING_BLOCKS_PER_MULTIPROCESSOR;
-        call.launch(Kernel.of(FILE, "classifyMatrices", sizes.type(), sizes.reach()))
+        call.launch(Kernel.of(FILE, "classifyMatrices", sizes.type(), sizes.halfBandwidth()))
                 .grid(Math.min(Math.ceilDiv(rows, CLASSIFYING_BLOCK), resident))
                 .block(CLASSIFYING_BLOCK)
                 .flag(call.problem().sideBySide())
@@ -68,9 +71,9 @@ final class PartitionedSolver {
     }
 
     private void overChunks(String kernel, SeparatorTree tree) {
-        StagedBlocks blocks =
-                StagedBlocks.of(1, sizes.reach(), CHUNK_ROWS, sizes.type().bytes());
-        call.launch(Kernel.of(FILE, kernel, sizes.type(), sizes.reach()))
+        StagedBlocks blocks = StagedBlocks.of(
+                1, sizes.halfBandwidth(), CHUNK_ROWS, sizes.type().bytes());
+        call.launch(Kernel.of(FILE, kernel, sizes.type(), sizes.halfBandwidth()))
                 .grid(blocks.count(tree.lines() * chunks(sizes), call.gpu().device()))
                 .block(blocks.threads())
                 .shared(blocks.sharedBytes())

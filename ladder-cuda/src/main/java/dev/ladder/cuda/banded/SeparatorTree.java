@@ -43,7 +43,7 @@ record SeparatorTree(Call call, long firstLine, long lines, int segmentsPerLine,
     private void launch(long spacing, int span, int directions) {
         Sizes sizes = call.problem().sizes();
         long groups = lines * Math.ceilDiv(segmentsPerLine, spacing * span);
-        call.launch(Kernel.of("banded_tree.cu", "solveSeparators", sizes.type(), sizes.reach()))
+        call.launch(Kernel.of("banded_tree.cu", "solveSeparators", sizes.type(), sizes.halfBandwidth()))
                 .grid(Math.ceilDiv(groups, SEGMENTS_PER_BLOCK / span))
                 .block(SEGMENTS_PER_BLOCK)
                 .struct(words())

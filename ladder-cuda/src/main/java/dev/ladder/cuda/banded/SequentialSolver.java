@@ -35,7 +35,10 @@ record SequentialSolver(Sizes sizes, Access access, Device device) {
     long scratchBytes() {
         long checkpoints = Math.max(Math.ceilDiv(sizes.order(), stretch()) - 2, 0);
         return busyLanes()
-                * (checkpoints * reach() * (upperRowBytes() + sizes.type().bytes()) + draftBytes());
+                * (checkpoints
+                                * halfBandwidth()
+                                * (upperRowBytes() + sizes.type().bytes())
+                        + draftBytes());
     }
 
     private long draftBytes() {
@@ -49,7 +52,7 @@ record SequentialSolver(Sizes sizes, Access access, Device device) {
                         "banded_sequential.cu",
                         "solveSequentially",
                         sizes.type(),
-                        sizes.reach(),
+                        sizes.halfBandwidth(),
                         access,
                         packing,
                         sizes.pivoted()))
@@ -64,19 +67,19 @@ record SequentialSolver(Sizes sizes, Access access, Device device) {
     private int stretch() {
         int bytes = sizes.type().bytes();
         if (access == Access.STREAMED) {
-            return STREAMED_BYTES / bytes / reach();
+            return STREAMED_BYTES / bytes / halfBandwidth();
         }
         return bytes > Double.BYTES ? 8 : 16;
     }
 
     /** A periodic matrix is eliminated as a pentadiagonal one. */
-    private int reach() {
-        return access == Access.FOLDED ? 2 : sizes.reach();
+    private int halfBandwidth() {
+        return access == Access.FOLDED ? 2 : sizes.halfBandwidth();
     }
 
     /** Returns the size of a row of U without its pivot. A row in a checkpoint has a probe besides. */
     private int upperRowBytes() {
-        return (2 * reach() + 1) * sizes.type().bytes();
+        return (2 * halfBandwidth() + 1) * sizes.type().bytes();
     }
 
     /** Blocks have one warp until there are enough lines to fill the card. */
@@ -89,7 +92,8 @@ record SequentialSolver(Sizes sizes, Access access, Device device) {
         int threads = warps * StagedBlocks.WARP;
         return access == Access.STREAMED
                 ? new StagedBlocks(threads, threads * stretch() * upperRowBytes())
-                : StagedBlocks.of(warps, reach(), stretch(), sizes.type().bytes());
+                : StagedBlocks.of(
+                        warps, halfBandwidth(), stretch(), sizes.type().bytes());
     }
 
     private long blockCount() {

@@ -10,8 +10,8 @@ record StagedBlocks(int threads, int sharedBytes) {
 
     private static final int MOST_THREADS_PER_MULTIPROCESSOR = 12 * WARP;
 
-    static StagedBlocks of(int warps, int reach, int rows, int elementBytes) {
-        return new StagedBlocks(warps * WARP, (2 * reach + 2) * (rows + 1) * warps * WARP * elementBytes);
+    static StagedBlocks of(int warps, int halfBandwidth, int rows, int elementBytes) {
+        return new StagedBlocks(warps * WARP, (2 * halfBandwidth + 2) * (rows + 1) * warps * WARP * elementBytes);
     }
 
     /** Returns how many blocks the card runs at once. */

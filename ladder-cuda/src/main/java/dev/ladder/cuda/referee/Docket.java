@@ -26,8 +26,8 @@ public record Docket(
     /** The shape of each matrix. */
     public record Band(ElementType<?> type, int order, int halfBandwidth) {
         /** A periodic matrix is folded into a pentadiagonal one. */
-        public static Band of(ElementType<?> type, int order, int reach, boolean periodic) {
-            return new Band(type, order, periodic ? 2 : reach);
+        public static Band of(ElementType<?> type, int order, int halfBandwidth, boolean periodic) {
+            return new Band(type, order, periodic ? 2 : halfBandwidth);
         }
 
         public static Band of(BlockSystem<?> system) {

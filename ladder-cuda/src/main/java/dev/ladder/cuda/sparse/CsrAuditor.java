@@ -8,9 +8,9 @@ import dev.ladder.data.ElementType;
 import dev.ladder.data.Int32;
 import dev.ladder.data.Layout;
 import dev.ladder.data.Operand;
-import dev.ladder.internal.backend.CsrAudit;
-import dev.ladder.internal.schedule.FactorPattern;
+import dev.ladder.internal.backend.sparse.CsrAudit;
 import dev.ladder.internal.symbolic.Permutations;
+import dev.ladder.internal.symbolic.fill.FactorPattern;
 
 /** Applies the tests of {@link CsrAudit} on the card, without waiting. */
 final class CsrAuditor<T> {
@@ -19,7 +19,7 @@ final class CsrAuditor<T> {
     private final Gpu gpu;
     private final ElementType<T> type;
     private final int order;
-    private final Sweep.Route route;
+    private final Substitution.Route route;
     private final Operand<T> probes;
     private final Buffer<?> findings;
     /** The fields of {@code Audit} in {@code csr_audit.cu}. */
@@ -36,7 +36,7 @@ final class CsrAuditor<T> {
         this.type = type;
         this.order = pattern.order;
         Mapping same = new Mapping(arrays.upload(Permutations.identity(order)), 0);
-        this.route = new Sweep.Route(storage, substitution, same, same, false);
+        this.route = new Substitution.Route(storage, substitution, same, same, false);
         Buffer<T> vectors = arrays.allocate(type, (long) CsrAudit.PROBES * order);
         this.probes = vectors.as(Layout.matrix(order, CsrAudit.PROBES));
         this.findings = arrays.allocate(ElementType.INT8, FINDINGS_BYTES);
@@ -81,7 +81,7 @@ final class CsrAuditor<T> {
 
     private void solveProbes(int step) {
         launch("loadProbes", CsrAudit.PROBES).integer(step).run();
-        Sweep.solve(gpu, route, probes, 0);
+        Substitution.solve(gpu, route, probes, 0);
         launch("measureProbes", CsrAudit.PROBES).integer(step).run();
     }
 

@@ -3,17 +3,17 @@ package dev.ladder.cuda.sparse;
 import dev.ladder.cuda.runtime.Gpu;
 import dev.ladder.cuda.runtime.Kernel;
 import dev.ladder.cuda.runtime.Launch;
+import dev.ladder.cuda.schedule.EliminationSchedule;
+import dev.ladder.cuda.schedule.SubstitutionSchedule;
 import dev.ladder.data.Buffer;
 import dev.ladder.data.ElementType;
 import dev.ladder.data.Int32;
 import dev.ladder.data.Layout;
 import dev.ladder.data.Operand;
-import dev.ladder.internal.backend.CsrAudit;
 import dev.ladder.internal.backend.CsrKernels;
-import dev.ladder.internal.schedule.Elimination;
-import dev.ladder.internal.schedule.FactorPattern;
-import dev.ladder.internal.schedule.Substitution;
+import dev.ladder.internal.backend.sparse.CsrAudit;
 import dev.ladder.internal.symbolic.Permutations;
+import dev.ladder.internal.symbolic.fill.FactorPattern;
 import java.util.Arrays;
 
 /** Refactors in storage of its own and copies the result out; solves straight from the caller's values. */
@@ -53,7 +53,7 @@ public final class CudaCsr implements CsrKernels {
 
     @Override
     public long workspaceBytes(ElementType<?> type, int order, int columns) {
-        return Sweep.Room.PLAIN.bytes(type, order, 1, Math.max(columns, CsrAudit.PROBES));
+        return Substitution.Room.PLAIN.bytes(type, order, 1, Math.max(columns, CsrAudit.PROBES));
     }
 
     private final class DeviceAnalysis<T> implements Analysis<T> {
@@ -72,8 +72,9 @@ public final class CudaCsr implements CsrKernels {
             Arrays.fill(ones, 1);
             // The matrix has a slot for each entry of the factors, so the schedule serves any matrix and orders.
             int[] slots = Permutations.identity(pattern.entries());
-            this.storage = new FactorStorage<>(arrays, type, new Elimination(pattern, slots, ones, slots.length), 1);
-            this.substitution = new DeviceSchedule(arrays, Substitution.schedule(pattern));
+            this.storage =
+                    new FactorStorage<>(arrays, type, new EliminationSchedule(pattern, slots, ones, slots.length), 1);
+            this.substitution = new DeviceSchedule(arrays, SubstitutionSchedule.schedule(pattern));
             this.auditor = new CsrAuditor<>(arrays, type, pattern, storage.packs, substitution);
             this.rowOrder = arrays.allocate(ElementType.INT32, order);
             this.columnOrder = arrays.allocate(ElementType.INT32, order);
@@ -99,13 +100,13 @@ public final class CudaCsr implements CsrKernels {
 
         @Override
         public void solve(Buffer<T> factors, Operand<T> b) {
-            Sweep.Route route = new Sweep.Route(
+            Substitution.Route route = new Substitution.Route(
                     new Packs(factors.deviceAddress(), factors.length(), 0, 1),
                     substitution,
                     new Mapping(rowOrder.deviceAddress(), 0),
                     new Mapping(columnOrder.deviceAddress(), 0),
                     false);
-            Sweep.solve(gpu, route, b, 0);
+            Substitution.solve(gpu, route, b, 0);
         }
 
         @Override

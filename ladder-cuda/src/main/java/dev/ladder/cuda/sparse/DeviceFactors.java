@@ -1,20 +1,20 @@
 package dev.ladder.cuda.sparse;
 
+import dev.ladder.cuda.schedule.ColumnView;
+import dev.ladder.cuda.schedule.EliminationSchedule;
+import dev.ladder.cuda.schedule.SubstitutionSchedule;
 import dev.ladder.data.Buffer;
 import dev.ladder.data.ElementType;
 import dev.ladder.data.Int32;
 import dev.ladder.data.Operand;
 import dev.ladder.data.Transpose;
-import dev.ladder.internal.backend.Baseline;
-import dev.ladder.internal.backend.FactorStructure;
 import dev.ladder.internal.backend.FixedPivotFactors;
-import dev.ladder.internal.backend.Refinement;
-import dev.ladder.internal.schedule.Elimination;
-import dev.ladder.internal.schedule.FactorPattern;
-import dev.ladder.internal.schedule.Substitution;
-import dev.ladder.internal.schedule.Transposition;
+import dev.ladder.internal.backend.sparse.Baseline;
+import dev.ladder.internal.backend.sparse.FactorStructure;
+import dev.ladder.internal.backend.sparse.Refinement;
 import dev.ladder.internal.symbolic.Pattern;
 import dev.ladder.internal.symbolic.Permutations;
+import dev.ladder.internal.symbolic.fill.FactorPattern;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
@@ -44,7 +44,7 @@ final class DeviceFactors<T> implements FixedPivotFactors<T> {
             FactorStructure structure,
             @Nullable Baseline baseline,
             int count) {
-        Elimination elimination = elimination(structure);
+        EliminationSchedule elimination = elimination(structure);
         this.arrays = arrays;
         this.structure = structure;
         this.pattern = elimination.pattern;
@@ -60,9 +60,9 @@ final class DeviceFactors<T> implements FixedPivotFactors<T> {
         this.rows = new Mapping(arrays.upload(structure.rowOrder()), arrays.upload(elimination.scales));
         this.columns = new Mapping(arrays.upload(structure.columnOrder()), 0);
         Pattern matrix = structure.entries().pattern();
-        Transposition byRows = new Transposition(matrix.pointers(), matrix.indices());
+        ColumnView byRows = new ColumnView(matrix.pointers(), matrix.indices());
         this.plain = new Direction(
-                new DeviceSchedule(arrays, Substitution.schedule(pattern)),
+                new DeviceSchedule(arrays, SubstitutionSchedule.schedule(pattern)),
                 rows,
                 columns,
                 equations(byRows.starts, byRows.positions, byRows.rows, structure.columnOrder()));
@@ -72,7 +72,7 @@ final class DeviceFactors<T> implements FixedPivotFactors<T> {
                         arrays, type, pattern, baseline.inOrder(structure.columnOrder()), route(Transpose.NONE));
     }
 
-    private static Elimination elimination(FactorStructure structure) {
+    private static EliminationSchedule elimination(FactorStructure structure) {
         FactorPattern pattern = FactorPattern.of(
                 structure.lower(),
                 structure.upper(),
@@ -81,7 +81,7 @@ final class DeviceFactors<T> implements FixedPivotFactors<T> {
         Pattern matrix = structure.entries().pattern();
         int[] newRows = Permutations.inverse(structure.rowOrder());
         int[] sources = new int[pattern.entries()];
-        Arrays.fill(sources, Elimination.FILL);
+        Arrays.fill(sources, EliminationSchedule.FILL);
         for (int j = 0; j < pattern.order; j++) {
             int column = structure.columnOrder()[j];
             for (int slot = matrix.pointers()[column]; slot < matrix.pointers()[column + 1]; slot++) {
@@ -94,7 +94,7 @@ final class DeviceFactors<T> implements FixedPivotFactors<T> {
         double[] scales = Arrays.stream(structure.rowOrder())
                 .mapToDouble(row -> structure.rowScales()[row])
                 .toArray();
-        return new Elimination(pattern, sources, scales, matrix.entries());
+        return new EliminationSchedule(pattern, sources, scales, matrix.entries());
     }
 
     private Refiner.Equations equations(int[] starts, int[] slots, int[] unknowns, int[] orderOfUnknowns) {
@@ -124,7 +124,7 @@ final class DeviceFactors<T> implements FixedPivotFactors<T> {
 
     @Override
     public void solve(Operand<T> x, Transpose transpose) {
-        Sweep.solve(arrays.gpu, route(transpose), x, memberVerdicts.deviceAddress());
+        Substitution.solve(arrays.gpu, route(transpose), x, memberVerdicts.deviceAddress());
     }
 
     @Override
@@ -133,10 +133,10 @@ final class DeviceFactors<T> implements FixedPivotFactors<T> {
     }
 
     /** A^H is the conjugate of A^T, and for a Hermitian matrix, A^T is the conjugate of A. */
-    private Sweep.Route route(Transpose transpose) {
+    private Substitution.Route route(Transpose transpose) {
         Direction direction = direction(transpose);
         boolean conjugated = transpose == (pattern.cholesky ? Transpose.TRANSPOSE : Transpose.CONJUGATE_TRANSPOSE);
-        return new Sweep.Route(storage.packs, direction.schedule(), direction.in(), direction.out(), conjugated);
+        return new Substitution.Route(storage.packs, direction.schedule(), direction.in(), direction.out(), conjugated);
     }
 
     private synchronized Direction direction(Transpose transpose) {
@@ -148,7 +148,7 @@ final class DeviceFactors<T> implements FixedPivotFactors<T> {
             int[] slots = Permutations.identity(matrix.entries());
             int[] unknowns = Arrays.copyOf(matrix.indices(), matrix.entries());
             transposed = new Direction(
-                    new DeviceSchedule(arrays, Substitution.transposedSchedule(pattern)),
+                    new DeviceSchedule(arrays, SubstitutionSchedule.transposedSchedule(pattern)),
                     columns,
                     rows,
                     equations(matrix.pointers(), slots, unknowns, structure.rowOrder()));

@@ -2,8 +2,8 @@ package dev.ladder.cuda.sparse;
 
 import dev.ladder.cuda.runtime.Gpu;
 import dev.ladder.cuda.runtime.Kernel;
+import dev.ladder.cuda.schedule.WarpSchedule;
 import dev.ladder.data.ElementType;
-import dev.ladder.internal.schedule.Schedule;
 
 /** A schedule in device memory, which runs in one launch. */
 final class DeviceSchedule {
@@ -17,7 +17,7 @@ final class DeviceSchedule {
     private final int slices;
     private final int levels;
 
-    DeviceSchedule(DeviceArrays arrays, Schedule schedule) {
+    DeviceSchedule(DeviceArrays arrays, WarpSchedule schedule) {
         this.gpu = arrays.gpu;
         this.slices = schedule.sliceCount();
         this.levels = schedule.levels();

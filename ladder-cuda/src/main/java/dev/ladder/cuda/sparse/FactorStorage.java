@@ -3,10 +3,10 @@ package dev.ladder.cuda.sparse;
 import dev.ladder.cuda.runtime.Gpu;
 import dev.ladder.cuda.runtime.Kernel;
 import dev.ladder.cuda.runtime.Launch;
+import dev.ladder.cuda.schedule.EliminationSchedule;
 import dev.ladder.data.Buffer;
 import dev.ladder.data.ElementType;
 import dev.ladder.data.Operand;
-import dev.ladder.internal.schedule.Elimination;
 
 /** The factors of each member of a batch, followed by its matrix, and the way from the one to the other. */
 final class FactorStorage<T> {
@@ -22,7 +22,7 @@ final class FactorStorage<T> {
     private final Runnable eliminate;
     private final boolean startsPending;
 
-    FactorStorage(DeviceArrays arrays, ElementType<T> type, Elimination elimination, int count) {
+    FactorStorage(DeviceArrays arrays, ElementType<T> type, EliminationSchedule elimination, int count) {
         this.gpu = arrays.gpu;
         this.type = type;
         this.factorEntries = elimination.pattern.entries();

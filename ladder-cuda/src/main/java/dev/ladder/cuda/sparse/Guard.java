@@ -2,15 +2,15 @@ package dev.ladder.cuda.sparse;
 
 import dev.ladder.cuda.runtime.Gpu;
 import dev.ladder.cuda.runtime.Kernel;
+import dev.ladder.cuda.schedule.ColumnView;
+import dev.ladder.cuda.schedule.EliminationSchedule;
 import dev.ladder.data.Buffer;
 import dev.ladder.data.ElementType;
 import dev.ladder.data.Int32;
-import dev.ladder.internal.backend.EntryMap;
-import dev.ladder.internal.backend.FactorStructure;
-import dev.ladder.internal.schedule.Elimination;
-import dev.ladder.internal.schedule.FactorPattern;
-import dev.ladder.internal.schedule.Transposition;
+import dev.ladder.internal.backend.sparse.EntryMap;
+import dev.ladder.internal.backend.sparse.FactorStructure;
 import dev.ladder.internal.symbolic.Permutations;
+import dev.ladder.internal.symbolic.fill.FactorPattern;
 
 /** Judges each member's factors once they are computed. */
 final class Guard {
@@ -20,7 +20,7 @@ final class Guard {
     private final long[] words;
     private final double limit;
 
-    Guard(DeviceArrays arrays, ElementType<?> type, FactorStructure structure, Elimination elimination) {
+    Guard(DeviceArrays arrays, ElementType<?> type, FactorStructure structure, EliminationSchedule elimination) {
         this.gpu = arrays.gpu;
         this.order = structure.order();
         EntryMap entries = structure.entries();
@@ -38,7 +38,7 @@ final class Guard {
                 pattern.entries()
             };
         } else {
-            Transposition columns = new Transposition(pattern.pointers, pattern.columns);
+            ColumnView columns = new ColumnView(pattern.pointers, pattern.columns);
             this.kernel = Kernel.of("sparse_values.cu", "guardLu", type);
             this.limit = structure.instabilityLimit();
             this.words = new long[] {

@@ -2,12 +2,12 @@ package dev.ladder.cuda.sparse;
 
 import dev.ladder.cuda.runtime.Gpu;
 import dev.ladder.cuda.runtime.Kernel;
+import dev.ladder.cuda.schedule.SubstitutionSchedule;
 import dev.ladder.data.Buffer;
 import dev.ladder.data.ElementType;
 import dev.ladder.data.Int32;
 import dev.ladder.data.Operand;
-import dev.ladder.internal.backend.Refinement;
-import dev.ladder.internal.schedule.Substitution;
+import dev.ladder.internal.backend.sparse.Refinement;
 
 /**
  * Iterative refinement of all systems at once. Each system decides for itself when to stop; after each step, the host
@@ -17,7 +17,8 @@ final class Refiner {
     /** The size of {@code Progress} in {@code sparse_vectors.cu}. */
     private static final int PROGRESS_BYTES = 32;
 
-    private static final Sweep.Room ROOM = new Sweep.Room(Substitution.VECTORS + 1, PROGRESS_BYTES);
+    private static final Substitution.Room ROOM =
+            new Substitution.Room(SubstitutionSchedule.VECTORS + 1, PROGRESS_BYTES);
 
     private final Gpu gpu;
     private final Refinement refinement;
@@ -34,42 +35,45 @@ final class Refiner {
         this.wantedStep = arrays.allocate(ElementType.INT32, 1);
     }
 
-    void solve(Sweep.Route route, Equations equations, Operand<?> x, Buffer<Int32> verdicts) {
-        Sweep.forEach(gpu, route, x, ROOM, sweep -> {
-            gpu.fill(sweep.extras, (byte) 0, (long) PROGRESS_BYTES * sweep.work.members());
+    void solve(Substitution.Route route, Equations equations, Operand<?> x, Buffer<Int32> verdicts) {
+        Substitution.forEach(gpu, route, x, ROOM, substitution -> {
+            gpu.fill(substitution.extras, (byte) 0, (long) PROGRESS_BYTES * substitution.work.members());
             gpu.clear(wantedStep);
             int step = 0;
             do {
-                improve(sweep, equations, step++);
+                improve(substitution, equations, step++);
             } while (step <= Refinement.MOST_CORRECTIONS && wantedStep.toIntArray()[0] == step);
-            sweep.launchOnSides("storeRefined", 1, route.out())
+            substitution
+                    .launchOnSides("storeRefined", 1, route.out())
                     .integer(memberVerdicts)
-                    .integer(sweep.extras)
+                    .integer(substitution.extras)
                     .real(refinement.acceptable())
                     .pointer(verdicts)
                     .run();
         });
     }
 
-    private void improve(Sweep sweep, Equations equations, int step) {
-        sweep.substitute();
-        sweep.launch("correct", 1)
-                .integer(sweep.order)
-                .struct(sweep.route.out().words())
+    private void improve(Substitution substitution, Equations equations, int step) {
+        substitution.substitute();
+        substitution
+                .launch("correct", 1)
+                .integer(substitution.order)
+                .struct(substitution.route.out().words())
                 .flag(step == 0)
-                .integer(sweep.extras)
+                .integer(substitution.extras)
                 .run();
-        sweep.launchOnSides("residual", Packs.TEAM, sweep.route.in())
-                .flag(sweep.work.isAwaited())
-                .struct(sweep.route.factors().words())
+        substitution
+                .launchOnSides("residual", Packs.TEAM, substitution.route.in())
+                .flag(substitution.work.isAwaited())
+                .struct(substitution.route.factors().words())
                 .struct(equations.starts(), equations.entries(), equations.unknowns())
-                .integer(sweep.extras)
+                .integer(substitution.extras)
                 .run();
         gpu.launch(Kernel.of("sparse_vectors.cu", "judge"))
-                .grid(Math.ceilDiv(sweep.work.members(), Packs.THREADS))
+                .grid(Math.ceilDiv(substitution.work.members(), Packs.THREADS))
                 .block(Packs.THREADS)
-                .integer(sweep.extras)
-                .integer(sweep.work.members())
+                .integer(substitution.extras)
+                .integer(substitution.work.members())
                 .real(refinement.target())
                 .integer(step)
                 .pointer(wantedStep)

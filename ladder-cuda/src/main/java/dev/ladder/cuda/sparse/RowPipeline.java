@@ -2,11 +2,11 @@ package dev.ladder.cuda.sparse;
 
 import dev.ladder.cuda.runtime.Gpu;
 import dev.ladder.cuda.runtime.Kernel;
+import dev.ladder.cuda.schedule.EliminationSchedule;
 import dev.ladder.data.Buffer;
 import dev.ladder.data.ElementType;
 import dev.ladder.data.Int32;
-import dev.ladder.internal.schedule.Elimination;
-import dev.ladder.internal.schedule.FactorPattern;
+import dev.ladder.internal.symbolic.fill.FactorPattern;
 
 /** Eliminates row by row, in memory proportional to the factors, where a list of all products would be too long. */
 final class RowPipeline {
@@ -21,7 +21,7 @@ final class RowPipeline {
     private final Buffer<?> work;
     private final long tickets;
 
-    RowPipeline(DeviceArrays arrays, ElementType<?> type, Packs storage, Elimination elimination) {
+    RowPipeline(DeviceArrays arrays, ElementType<?> type, Packs storage, EliminationSchedule elimination) {
         FactorPattern pattern = elimination.pattern;
         this.gpu = arrays.gpu;
         this.storage = storage;

@@ -2,13 +2,13 @@ package dev.ladder.cuda.sparse;
 
 import dev.ladder.cuda.runtime.Gpu;
 import dev.ladder.cuda.runtime.Kernel;
+import dev.ladder.cuda.schedule.SubstitutionSchedule;
 import dev.ladder.data.Buffer;
 import dev.ladder.data.ElementType;
 import dev.ladder.data.Int32;
-import dev.ladder.internal.backend.Baseline;
 import dev.ladder.internal.backend.FixedPivotFactors;
-import dev.ladder.internal.schedule.FactorPattern;
-import dev.ladder.internal.schedule.Substitution;
+import dev.ladder.internal.backend.sparse.Baseline;
+import dev.ladder.internal.symbolic.fill.FactorPattern;
 import java.util.Arrays;
 
 /** Compares each member's factors with a {@link Baseline}, and probes those that have drifted. */
@@ -19,14 +19,19 @@ final class Screening {
     private final Gpu gpu;
     private final ElementType<?> type;
     private final Baseline baseline;
-    private final Sweep.Route route;
+    private final Substitution.Route route;
     private final int order;
     private final long[] words;
     private final long[] solutions;
     private final Buffer<?> sums;
 
     /** The baseline is in the order of the factors. */
-    Screening(DeviceArrays arrays, ElementType<?> type, FactorPattern pattern, Baseline baseline, Sweep.Route route) {
+    Screening(
+            DeviceArrays arrays,
+            ElementType<?> type,
+            FactorPattern pattern,
+            Baseline baseline,
+            Substitution.Route route) {
         this.gpu = arrays.gpu;
         this.type = type;
         this.baseline = baseline;
@@ -78,8 +83,9 @@ final class Screening {
     private void probe(Refiner.Equations equations, long solution, Buffer<Int32> memberVerdicts) {
         Packs factors = route.factors();
         synchronized (gpu) {
-            long address = gpu.workspace(Sweep.Room.PLAIN.bytes(type, order, factors.members(), 1));
-            Packs work = new Packs(address, (long) Substitution.VECTORS * order, factors.logWidth(), factors.groups());
+            long address = gpu.workspace(Substitution.Room.PLAIN.bytes(type, order, factors.members(), 1));
+            Packs work = new Packs(
+                    address, (long) SubstitutionSchedule.VECTORS * order, factors.logWidth(), factors.groups());
             work.launch(gpu, Kernel.of("sparse_vectors.cu", "loadProbe", type), order, Packs.TEAM)
                     .integer(order)
                     .struct(route.in().words())

@@ -1,7 +1,7 @@
 package dev.ladder.cuda.sparse;
 
 import dev.ladder.internal.backend.CsrKernels;
-import dev.ladder.internal.backend.EntryMap;
+import dev.ladder.internal.backend.sparse.EntryMap;
 import dev.ladder.internal.symbolic.Pattern;
 
 /** The addresses of {@code Summands} in {@code sparse_values.cu}: the caller's entries that each slot of a matrix sums. */

@@ -1,7 +1,7 @@
-// Runs a dev.ladder.internal.schedule.Schedule, which describes the table: a refactorization, or a solve.
+// Runs a dev.ladder.cuda.schedule.WarpSchedule, which describes the table: a refactorization, or a solve.
 #include "sparse.cuh"
 
-// Mirrors dev.ladder.internal.schedule.Tasks and Chains. Any other negative divisor is zero.
+// Mirrors dev.ladder.cuda.schedule.Tasks and Chains. Any other negative divisor is zero.
 constexpr int NONE = -1;
 constexpr int ROOT = -2;
 constexpr int CONJUGATE = 1 << 30;

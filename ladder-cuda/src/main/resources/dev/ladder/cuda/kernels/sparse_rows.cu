@@ -2,7 +2,7 @@
 // uses each earlier row as soon as that is done (the pipeline of Ren, Chen, Wang, Zhang and Yang, DAC 2012).
 #include "sparse.cuh"
 
-// The arrays of dev.ladder.internal.schedule.FactorPattern, and what the entries start as.
+// The arrays of dev.ladder.internal.symbolic.fill.FactorPattern, and what the entries start as.
 struct Rows {
     const int *pointers, *columns, *lowerEnds, *diagonal, *lastColumns;
     const int *upperStarts, *upperColumns, *upperPositions;

@@ -1,5 +1,5 @@
 // What precedes and follows the triangular solves, and iterative refinement. A system is one column of one member. Its
-// work space holds the vectors x, y and b of dev.ladder.internal.schedule.Substitution, then the refined solution.
+// work space holds the vectors x, y and b of dev.ladder.cuda.schedule.SubstitutionSchedule, then the refined solution.
 #include "sparse.cuh"
 
 constexpr int B = 2;

@@ -21,7 +21,7 @@ class BandedKernelsCompileTest {
                 kernels.add(Kernel.of("banded_dominant.cu", "solveDominant", type, pass, packing));
                 kernels.add(Kernel.of("banded_dominant.cu", "solveDominantSides", type, pass));
             }
-            for (int reach = 1; reach <= 2; reach++) {
+            for (int halfBandwidth = 1; halfBandwidth <= 2; halfBandwidth++) {
                 for (String name : List.of(
                         "reduceChunks",
                         "draftChunks",
@@ -29,9 +29,9 @@ class BandedKernelsCompileTest {
                         "correctChunks",
                         "finishChunks",
                         "classifyMatrices")) {
-                    kernels.add(Kernel.of("banded_partitioned.cu", name, type, reach));
+                    kernels.add(Kernel.of("banded_partitioned.cu", name, type, halfBandwidth));
                 }
-                kernels.add(Kernel.of("banded_tree.cu", "solveSeparators", type, reach));
+                kernels.add(Kernel.of("banded_tree.cu", "solveSeparators", type, halfBandwidth));
             }
             // This kernel is slow to compile, so the types also take its forms in turn.
             int turn = Nvcc.TYPES.indexOf(type);
@@ -45,7 +45,8 @@ class BandedKernelsCompileTest {
         }
     }
 
-    private static Kernel sequential(ElementType<?> type, int reach, String access, Packing packing, boolean pivoted) {
-        return Kernel.of("banded_sequential.cu", "solveSequentially", type, reach, access, packing, pivoted);
+    private static Kernel sequential(
+            ElementType<?> type, int halfBandwidth, String access, Packing packing, boolean pivoted) {
+        return Kernel.of("banded_sequential.cu", "solveSequentially", type, halfBandwidth, access, packing, pivoted);
     }
 }

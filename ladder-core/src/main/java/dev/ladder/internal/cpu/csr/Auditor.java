@@ -2,10 +2,10 @@ package dev.ladder.internal.cpu.csr;
 
 import dev.ladder.data.ElementType;
 import dev.ladder.internal.backend.Codes;
-import dev.ladder.internal.backend.CsrAudit;
+import dev.ladder.internal.backend.sparse.CsrAudit;
 import dev.ladder.internal.cpu.runtime.Scratch;
 import dev.ladder.internal.memory.Memory;
-import dev.ladder.internal.schedule.FactorPattern;
+import dev.ladder.internal.symbolic.fill.FactorPattern;
 import java.util.Arrays;
 
 /** Applies the tests of {@link CsrAudit} to one refactorization at a time. */

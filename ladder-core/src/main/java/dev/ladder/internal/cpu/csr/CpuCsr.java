@@ -11,7 +11,7 @@ import dev.ladder.internal.backend.Codes;
 import dev.ladder.internal.backend.CsrKernels;
 import dev.ladder.internal.cpu.runtime.Cpu;
 import dev.ladder.internal.memory.Memory;
-import dev.ladder.internal.schedule.FactorPattern;
+import dev.ladder.internal.symbolic.fill.FactorPattern;
 import java.lang.foreign.MemorySegment;
 
 /** Refactors on the calling thread, and solves across lanes and threads. */

@@ -3,7 +3,7 @@ package dev.ladder.internal.cpu.csr;
 import dev.ladder.data.Layout;
 import dev.ladder.internal.cpu.runtime.Variants;
 import dev.ladder.internal.memory.Memory;
-import dev.ladder.internal.schedule.FactorPattern;
+import dev.ladder.internal.symbolic.fill.FactorPattern;
 
 /** Elimination and substitution by rows. Only the last three methods use more than one lane. */
 interface CsrKernel {

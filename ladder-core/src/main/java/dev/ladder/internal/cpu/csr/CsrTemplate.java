@@ -6,7 +6,7 @@ import dev.ladder.internal.cpu.arithmetic.Real;
 import dev.ladder.internal.cpu.arithmetic.Template;
 import dev.ladder.internal.cpu.arithmetic.Value;
 import dev.ladder.internal.memory.Memory;
-import dev.ladder.internal.schedule.FactorPattern;
+import dev.ladder.internal.symbolic.fill.FactorPattern;
 
 /**
  * Gaussian elimination in IKJ order within a fixed pattern (Saad, Iterative Methods for Sparse Linear Systems, 2003,

@@ -1,6 +1,6 @@
 package dev.ladder.internal.cpu.sparse;
 
-import dev.ladder.internal.backend.Baseline;
+import dev.ladder.internal.backend.sparse.Baseline;
 import dev.ladder.internal.cpu.runtime.Variants;
 import dev.ladder.internal.memory.Memory;
 

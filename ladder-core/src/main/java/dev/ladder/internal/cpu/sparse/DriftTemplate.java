@@ -2,7 +2,7 @@ package dev.ladder.internal.cpu.sparse;
 
 import static dev.ladder.internal.cpu.sparse.Packs.at;
 
-import dev.ladder.internal.backend.Baseline;
+import dev.ladder.internal.backend.sparse.Baseline;
 import dev.ladder.internal.cpu.arithmetic.Mask;
 import dev.ladder.internal.cpu.arithmetic.Real;
 import dev.ladder.internal.cpu.arithmetic.Template;

@@ -1,10 +1,10 @@
 package dev.ladder.internal.cpu.sparse;
 
 import dev.ladder.data.ElementType;
-import dev.ladder.internal.backend.EntryMap;
-import dev.ladder.internal.backend.FactorStructure;
-import dev.ladder.internal.symbolic.FillRoom;
+import dev.ladder.internal.backend.sparse.EntryMap;
+import dev.ladder.internal.backend.sparse.FactorStructure;
 import dev.ladder.internal.symbolic.Pattern;
+import dev.ladder.internal.symbolic.fill.FillRoom;
 import java.util.Arrays;
 
 /**

@@ -2,7 +2,7 @@ package dev.ladder.internal.cpu.sparse;
 
 import dev.ladder.data.ElementType;
 import dev.ladder.data.Operand;
-import dev.ladder.internal.backend.EntryMap;
+import dev.ladder.internal.backend.sparse.EntryMap;
 import dev.ladder.internal.cpu.runtime.Cpu;
 import dev.ladder.internal.cpu.runtime.Scratch;
 import dev.ladder.internal.memory.Memory;

@@ -1,7 +1,7 @@
 package dev.ladder.internal.cpu.sparse;
 
 import dev.ladder.data.ElementType;
-import dev.ladder.internal.backend.FactorStructure;
+import dev.ladder.internal.backend.sparse.FactorStructure;
 import dev.ladder.internal.cpu.runtime.Cpu;
 import dev.ladder.internal.symbolic.Pattern;
 import java.util.Arrays;

@@ -1,6 +1,6 @@
 package dev.ladder.internal.cpu.sparse;
 
-import dev.ladder.internal.backend.FactorStructure;
+import dev.ladder.internal.backend.sparse.FactorStructure;
 import dev.ladder.internal.cpu.factors.NumericFactors;
 import java.util.Arrays;
 import java.util.Objects;

@@ -4,7 +4,7 @@ import static dev.ladder.internal.cpu.sparse.Packs.at;
 import static dev.ladder.internal.cpu.sparse.Packs.coefficient;
 import static dev.ladder.internal.cpu.sparse.Packs.put;
 
-import dev.ladder.internal.backend.EntryMap;
+import dev.ladder.internal.backend.sparse.EntryMap;
 import dev.ladder.internal.cpu.arithmetic.Real;
 import dev.ladder.internal.cpu.arithmetic.Template;
 import dev.ladder.internal.cpu.arithmetic.Value;

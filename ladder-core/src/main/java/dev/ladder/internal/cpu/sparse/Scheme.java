@@ -1,11 +1,11 @@
 package dev.ladder.internal.cpu.sparse;
 
 import dev.ladder.data.ElementType;
-import dev.ladder.internal.backend.FactorStructure;
+import dev.ladder.internal.backend.sparse.FactorStructure;
 import dev.ladder.internal.cpu.factors.NumericFactors;
 import dev.ladder.internal.cpu.runtime.Cpu;
-import dev.ladder.internal.cpu.supernodal.SupernodalAnalysis;
-import dev.ladder.internal.cpu.supernodal.SupernodalFactors;
+import dev.ladder.internal.cpu.sparse.supernodal.SupernodalAnalysis;
+import dev.ladder.internal.cpu.sparse.supernodal.SupernodalFactors;
 import dev.ladder.internal.symbolic.Pattern;
 
 /** How the factors with one pivot order are stored and computed. Immutable. */

@@ -2,8 +2,8 @@ package dev.ladder.internal.cpu.sparse;
 
 import dev.ladder.data.ElementType;
 import dev.ladder.data.Transpose;
-import dev.ladder.internal.backend.Probe;
-import dev.ladder.internal.backend.Refinement;
+import dev.ladder.internal.backend.sparse.Probe;
+import dev.ladder.internal.backend.sparse.Refinement;
 import dev.ladder.internal.cpu.factors.NumericFactors;
 import dev.ladder.internal.cpu.runtime.Scratch;
 import dev.ladder.internal.memory.Memory;

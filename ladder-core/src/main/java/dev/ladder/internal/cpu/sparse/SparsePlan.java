@@ -1,15 +1,15 @@
 package dev.ladder.internal.cpu.sparse;
 
 import dev.ladder.data.ElementType;
-import dev.ladder.internal.backend.EntryMap;
-import dev.ladder.internal.backend.FactorStructure;
-import dev.ladder.internal.cpu.supernodal.SupernodalAnalysis;
+import dev.ladder.internal.backend.sparse.EntryMap;
+import dev.ladder.internal.backend.sparse.FactorStructure;
+import dev.ladder.internal.cpu.sparse.supernodal.SupernodalAnalysis;
 import dev.ladder.internal.symbolic.CholeskyPlan;
-import dev.ladder.internal.symbolic.FixedPivotFill;
-import dev.ladder.internal.symbolic.LuPlan;
 import dev.ladder.internal.symbolic.Ordering;
 import dev.ladder.internal.symbolic.Permutations;
-import dev.ladder.internal.symbolic.SymmetricFill;
+import dev.ladder.internal.symbolic.fill.FixedPivotFill;
+import dev.ladder.internal.symbolic.fill.LuPlan;
+import dev.ladder.internal.symbolic.fill.SymmetricFill;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 

@@ -1,7 +1,7 @@
 package dev.ladder.internal.pivoting.sparse;
 
-import dev.ladder.internal.backend.Baseline;
-import dev.ladder.internal.backend.Probe;
+import dev.ladder.internal.backend.sparse.Baseline;
+import dev.ladder.internal.backend.sparse.Probe;
 import dev.ladder.internal.cpu.factors.NumericFactors;
 import dev.ladder.internal.cpu.sparse.Breakdown;
 import dev.ladder.internal.cpu.sparse.DriftMeter;

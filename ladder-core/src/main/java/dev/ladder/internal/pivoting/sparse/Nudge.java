@@ -1,6 +1,6 @@
 package dev.ladder.internal.pivoting.sparse;
 
-import dev.ladder.internal.backend.EntryMap;
+import dev.ladder.internal.backend.sparse.EntryMap;
 import dev.ladder.internal.cpu.sparse.ComplexVector;
 import dev.ladder.internal.cpu.sparse.MatrixValues;
 import dev.ladder.internal.cpu.sparse.SparsePlan;

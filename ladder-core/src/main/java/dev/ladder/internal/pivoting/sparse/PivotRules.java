@@ -1,7 +1,7 @@
 package dev.ladder.internal.pivoting.sparse;
 
 import dev.ladder.data.ElementType;
-import dev.ladder.internal.backend.Refinement;
+import dev.ladder.internal.backend.sparse.Refinement;
 import dev.ladder.internal.cpu.runtime.Cpu;
 import dev.ladder.internal.cpu.sparse.Breakdown;
 import dev.ladder.internal.cpu.sparse.DriftMeter;

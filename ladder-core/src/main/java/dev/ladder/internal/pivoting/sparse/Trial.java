@@ -1,6 +1,6 @@
 package dev.ladder.internal.pivoting.sparse;
 
-import dev.ladder.internal.backend.Probe;
+import dev.ladder.internal.backend.sparse.Probe;
 import dev.ladder.internal.pivoting.Scalars;
 import dev.ladder.internal.pivoting.Singularity;
 import java.util.ArrayList;

@@ -1,0 +1,21 @@
+package dev.ladder.internal.backend.sparse;
+
+import dev.ladder.data.ElementType;
+
+/**
+ * When iterative refinement stops. It watches the row-wise backward error, the largest |b - A x|(i) / (|A(i, :)|₁ |x|∞ +
+ * |b(i)|), which bounds the normwise one and is blind to the scaling of rows. A solution is corrected while its error is
+ * above the target and has at least halved in the last step (Arioli, Demmel and Duff, SIAM J. Matrix Anal. Appl. 10,
+ * 1989).
+ *
+ * @param target the error that needs no correction
+ * @param acceptable the largest final error of a sound solution
+ */
+public record Refinement(double target, double acceptable) {
+    public static final int MOST_CORRECTIONS = 10;
+
+    /** The rounding errors of the residual itself grow like the square root of the longest row or column. */
+    public static Refinement of(ElementType<?> type, EntryMap entries) {
+        return new Refinement(4 * type.epsilon(), Math.max(16, Math.sqrt(entries.longestLine())) * type.epsilon());
+    }
+}

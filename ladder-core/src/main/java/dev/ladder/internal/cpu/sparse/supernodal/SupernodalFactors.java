@@ -1,0 +1,124 @@
+package dev.ladder.internal.cpu.sparse.supernodal;
+
+import dev.ladder.data.ElementType;
+import dev.ladder.internal.cpu.factors.NumericFactors;
+import dev.ladder.internal.cpu.runtime.Cpu;
+import dev.ladder.internal.cpu.runtime.Scratch;
+import dev.ladder.internal.cpu.sparse.supernodal.PanelSubstitution.Factor;
+import dev.ladder.internal.memory.Memory;
+import java.util.Arrays;
+
+/** The LU or Cholesky factors of one matrix, in dense panels. Solves may run at once, but not beside a factorization. */
+public final class SupernodalFactors implements NumericFactors {
+    private final ElementType<?> type;
+    private final SupernodalAnalysis analysis;
+    private final PanelStore store;
+    private final PanelElimination elimination;
+    private final Memory pivots;
+    private PivotReport report = new PivotReport();
+
+    /** Makes room for the factors. {@code rowScales} go by the rows of A, and Cholesky ignores them. */
+    public SupernodalFactors(Cpu cpu, ElementType<?> type, SupernodalAnalysis analysis, double[] rowScales) {
+        this.type = type;
+        this.analysis = analysis;
+        store = new PanelStore(analysis, type, cpu.lanes(type));
+        pivots = Scratch.newMemory(type, analysis.columnOrder.length);
+        double[] permutedScales = new double[analysis.hermitian ? 0 : rowScales.length];
+        Arrays.setAll(permutedScales, row -> rowScales[analysis.rowOrder[row]]);
+        elimination = new PanelElimination(cpu, analysis, store, type, permutedScales);
+    }
+
+    @Override
+    public int[] rowOrder() {
+        return analysis.rowOrder;
+    }
+
+    @Override
+    public int[] columnOrder() {
+        return analysis.columnOrder;
+    }
+
+    @Override
+    public long entries() {
+        return analysis.entries();
+    }
+
+    @Override
+    public void factor(Memory values) {
+        report = elimination.factor(values);
+        PanelEntries.VARIANTS.scalar(type, true).copyPivots(store, pivots);
+        if (report.breakdown != PivotReport.NO_BREAKDOWN) {
+            // Exchanges that were chosen among spoiled numbers should not outlive them.
+            forgetPivotRows();
+        }
+    }
+
+    @Override
+    public double instability(int lane) {
+        if (report.breakdown != PivotReport.NO_BREAKDOWN) {
+            return Double.POSITIVE_INFINITY;
+        }
+        if (analysis.hermitian || report.largestEntry == 0) {
+            return 0;
+        }
+        return Math.max(report.largestMultiplier, report.largestUpper / report.largestEntry);
+    }
+
+    @Override
+    public int breakdown() {
+        return report.breakdown;
+    }
+
+    @Override
+    public void solve(Memory x, int lanes, boolean transposed) {
+        PanelSubstitution substitution = PanelSubstitution.VARIANTS.withLanes(lanes, type, true);
+        int[] blocks = analysis.blockPanels;
+        if (analysis.hermitian) {
+            // Lᴴ x = y is Lᵀ conj(x) = conj(y).
+            substitution.forward(store, Factor.L, 0, store.panels.count, x);
+            substitution.conjugate(x, store.panels.order());
+            substitution.backward(store, Factor.L, 0, store.panels.count, x);
+            substitution.conjugate(x, store.panels.order());
+        } else if (transposed) {
+            for (int block = 0; block < analysis.blockCount(); block++) {
+                substitution.subtractAboveBlock(store, block, transposed, x);
+                substitution.forward(store, Factor.U, blocks[block], blocks[block + 1], x);
+                substitution.backward(store, Factor.L, blocks[block], blocks[block + 1], x);
+            }
+        } else {
+            for (int block = analysis.blockCount() - 1; block >= 0; block--) {
+                substitution.forward(store, Factor.L, blocks[block], blocks[block + 1], x);
+                substitution.backward(store, Factor.U, blocks[block], blocks[block + 1], x);
+                substitution.subtractAboveBlock(store, block, transposed, x);
+            }
+        }
+    }
+
+    @Override
+    public Memory pivots() {
+        return pivots;
+    }
+
+    @Override
+    public int[] pivotRows() {
+        int[] rows = analysis.rowOrder.clone();
+        for (int k = 0; k < rows.length; k++) {
+            int held = rows[k];
+            rows[k] = rows[store.exchanges[k]];
+            rows[store.exchanges[k]] = held;
+        }
+        return rows;
+    }
+
+    @Override
+    public boolean changedPivotRows() {
+        return report.newPivots;
+    }
+
+    @Override
+    public void forgetPivotRows() {
+        for (int k = 0; k < store.exchanges.length; k++) {
+            store.exchanges[k] = k;
+        }
+    }
+}

@@ -1,0 +1,28 @@
+package dev.ladder.internal.symbolic.fill;
+
+import dev.ladder.internal.symbolic.Ordering;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How to factor a matrix: G(i, j) = A(rowOrder[i], columnOrder[j]) is block upper triangular, and its diagonal holds
+ * the preferred pivots. Only the diagonal blocks are factored. Immutable.
+ *
+ * @param blockStarts the first position of each diagonal block, followed by the matrix's order
+ * @param columnExponents the powers of two that weight the columns in a scaling under which those pivots are large, if
+ *     magnitudes were given
+ * @param ordering the ordering used; never {@link Ordering#AUTOMATIC}
+ * @param fill a bound on the entries of L + U and of the off-diagonal blocks, if the preferred pivots are kept; exact
+ *     for a symmetric pattern
+ * @param symmetricBlocks whether each diagonal block is known to have a symmetric pattern with the whole diagonal
+ * @param flops the same kind of bound on the floating-point operations of one real factorization
+ */
+@SuppressWarnings("ArrayRecordComponent") // Shared, never written, never compared.
+public record LuPlan(
+        int[] rowOrder,
+        int[] columnOrder,
+        int[] blockStarts,
+        short @Nullable [] columnExponents,
+        Ordering ordering,
+        long fill,
+        boolean symmetricBlocks,
+        double flops) {}

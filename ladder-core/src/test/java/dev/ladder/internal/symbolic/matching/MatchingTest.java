@@ -1,0 +1,133 @@
+package dev.ladder.internal.symbolic.matching;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
+import static org.assertj.core.api.Assertions.within;
+
+import dev.ladder.internal.symbolic.Pattern;
+import dev.ladder.internal.symbolic.Patterns;
+import java.util.Arrays;
+import java.util.Random;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+
+class MatchingTest {
+    @Test
+    void findsAPerfectMatchingExactlyWhenOneExists() {
+        Random random = new Random(2);
+        for (int trial = 0; trial < 1000; trial++) {
+            Pattern pattern = Patterns.random(1 + trial % 7, 12, random);
+            double[] ones = new double[pattern.entries()];
+            Arrays.fill(ones, 1);
+            if (bestLogProduct(pattern, ones, 0, 0) == 0) {
+                assertPerfect(pattern, MaximumMatching.rowOfColumn(pattern));
+                assertPerfect(pattern, WeightedMatching.of(pattern, ones).rowOfColumn());
+            } else {
+                assertThatExceptionOfType(StructurallySingularException.class)
+                        .isThrownBy(() -> MaximumMatching.rowOfColumn(pattern));
+                assertThatExceptionOfType(StructurallySingularException.class)
+                        .isThrownBy(() -> WeightedMatching.of(pattern, ones));
+            }
+        }
+    }
+
+    @Test
+    void namesTheRowAndColumnLeftOut() {
+        Pattern pattern = new Pattern(3, new int[] {0, 2, 2, 4}, new int[] {0, 1, 0, 1});
+        assertThatExceptionOfType(StructurallySingularException.class)
+                .isThrownBy(() -> MaximumMatching.rowOfColumn(pattern))
+                .matches(failure -> failure.row() == 2 && failure.column() == 1);
+    }
+
+    @Test
+    void weightedMatchingHasTheLargestProduct() {
+        Random random = new Random(3);
+        for (int trial = 0; trial < 500; trial++) {
+            Pattern pattern = Patterns.randomNonsingular(1 + trial % 8, 6, random);
+            double[] magnitudes = random.ints(pattern.entries(), -12, 12)
+                    .mapToDouble(e -> Math.scalb(1.0, e))
+                    .toArray();
+            int[] rows = WeightedMatching.of(pattern, magnitudes).rowOfColumn();
+            assertPerfect(pattern, rows);
+            double logProduct = IntStream.range(0, rows.length)
+                    .mapToDouble(column -> Math.log(magnitudes[entry(pattern, rows[column], column)]))
+                    .sum();
+            assertThat(logProduct).isCloseTo(bestLogProduct(pattern, magnitudes, 0, 0), within(1e-9));
+        }
+    }
+
+    @Test
+    void scalingMakesTheMatchedEntriesTheLargest() {
+        Random random = new Random(4);
+        Pattern pattern = Patterns.randomNonsingular(2000, 8, random);
+        double[] magnitudes =
+                random.doubles(pattern.entries(), -6, 6).map(Math::exp).toArray();
+        WeightedMatching matching = WeightedMatching.of(pattern, magnitudes);
+        Scaling scaling = matching.scaling();
+        for (int column = 0; column < pattern.order(); column++) {
+            for (int p = pattern.pointers()[column]; p < pattern.pointers()[column + 1]; p++) {
+                int row = pattern.indices()[p];
+                assertThat(scaling.rows()[row] * magnitudes[p] * scaling.columns()[column])
+                        .isBetween(row == matching.rowOfColumn()[column] ? 0.45 : 0, 2.4);
+            }
+        }
+    }
+
+    @Test
+    void zeroAndNonFiniteEntriesAreALastResort() {
+        Pattern full = Patterns.ofColumns(2, column -> IntStream.of(0, 1));
+        assertThat(WeightedMatching.of(full, new double[] {0, 1e-9, 1e-9, 1}).rowOfColumn())
+                .containsExactly(1, 0);
+        WeightedMatching hopeless =
+                WeightedMatching.of(full, new double[] {0, Double.NaN, 0, Double.POSITIVE_INFINITY});
+        assertPerfect(full, hopeless.rowOfColumn());
+        assertThat(hopeless.scaling().rows()).containsExactly(1, 1);
+    }
+
+    @Test
+    void scalingStaysInRangeAlongAGradedChain() {
+        Pattern chain = Patterns.ofColumns(3000, k -> IntStream.of(k, k + 1));
+        double[] magnitudes = IntStream.range(0, chain.entries())
+                .mapToDouble(p -> p % 2 == 0 ? 1 : 1000)
+                .toArray();
+        Scaling scaling = WeightedMatching.of(chain, magnitudes).scaling();
+        assertThat(Arrays.stream(scaling.rows())).allMatch(factor -> factor > 1e-19 && factor < 1e19);
+        assertThat(Arrays.stream(scaling.columns())).allMatch(factor -> factor > 1e-19 && factor < 1e19);
+    }
+
+    @Test
+    void followsAnAugmentingPathThroughEveryColumn() {
+        int order = 300_000;
+        Pattern chain = Patterns.ofColumns(order, k -> k == order - 1 ? IntStream.of(0) : IntStream.of(k, k + 1));
+        assertPerfect(chain, MaximumMatching.rowOfColumn(chain));
+    }
+
+    private static void assertPerfect(Pattern pattern, int[] rowOfColumn) {
+        assertThat(Patterns.isPermutation(rowOfColumn, pattern.order())).isTrue();
+        assertThat(IntStream.range(0, pattern.order()).allMatch(j -> entry(pattern, rowOfColumn[j], j) >= 0))
+                .isTrue();
+    }
+
+    private static int entry(Pattern pattern, int row, int column) {
+        return IntStream.range(pattern.pointers()[column], pattern.pointers()[column + 1])
+                .filter(p -> pattern.indices()[p] == row)
+                .findFirst()
+                .orElse(-1);
+    }
+
+    /** Tries every assignment of the unused rows to the columns from this one on. */
+    private static double bestLogProduct(Pattern pattern, double[] magnitudes, int column, int usedRows) {
+        if (column == pattern.order()) {
+            return 0;
+        }
+        double best = Double.NEGATIVE_INFINITY;
+        for (int p = pattern.pointers()[column]; p < pattern.pointers()[column + 1]; p++) {
+            int bit = 1 << pattern.indices()[p];
+            if ((usedRows & bit) == 0) {
+                double rest = bestLogProduct(pattern, magnitudes, column + 1, usedRows | bit);
+                best = Math.max(best, Math.log(magnitudes[p]) + rest);
+            }
+        }
+        return best;
+    }
+}
