@@ -5,14 +5,17 @@ import dev.ladder.data.ElementType;
 import dev.ladder.internal.backend.Arguments;
 import dev.ladder.internal.backend.Backend;
 import dev.ladder.internal.cpu.CpuBackend;
+import dev.ladder.internal.cpu.runtime.Cpu;
 
 /** A context over any back end. */
-sealed class BackendContext implements Context, Backend.Holder permits DeviceContext {
+sealed class BackendContext implements Context, Backend.Holder, Cpu.Holder permits DeviceContext {
     private static final int MOST_THREADS = 4096;
 
     private final Backend backend;
+    private final Cpu cpu;
 
-    BackendContext(Backend backend) {
+    BackendContext(Backend backend, Cpu cpu) {
+        this.cpu = cpu;
         this.backend = backend;
     }
 
@@ -20,7 +23,13 @@ sealed class BackendContext implements Context, Backend.Holder permits DeviceCon
         if (threads < 1 || threads > MOST_THREADS) {
             throw new IllegalArgumentException("threads is " + threads + ", but must be from 1 to " + MOST_THREADS);
         }
-        return new BackendContext(new CpuBackend(threads, vectors));
+        CpuBackend backend = new CpuBackend(threads, vectors);
+        return new BackendContext(backend, backend.cpu());
+    }
+
+    @Override
+    public final Cpu host() {
+        return cpu;
     }
 
     @Override

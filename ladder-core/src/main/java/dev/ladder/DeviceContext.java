@@ -4,6 +4,8 @@ import dev.ladder.data.Buffer;
 import dev.ladder.data.ElementType;
 import dev.ladder.internal.backend.GpuBackend;
 import dev.ladder.internal.backend.GpuProvider;
+import dev.ladder.internal.backend.KernelEvents;
+import dev.ladder.internal.cpu.runtime.Cpu;
 import java.util.List;
 import java.util.ServiceLoader;
 import java.util.function.Function;
@@ -13,7 +15,7 @@ final class DeviceContext extends BackendContext implements GpuContext {
     private final GpuBackend gpu;
 
     private DeviceContext(GpuBackend gpu) {
-        super(gpu);
+        super(gpu, new Cpu(1, true, new KernelEvents()));
         this.gpu = gpu;
     }
 

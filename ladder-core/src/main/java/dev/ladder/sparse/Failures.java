@@ -29,12 +29,14 @@ final class Failures {
 
     private static RuntimeException exception(Breakdown breakdown, int member, long line, String place) {
         String message = place + breakdown.getMessage();
-        BreakdownException.Reason reason = switch (breakdown.kind()) {
-            case SINGULAR -> BreakdownException.Reason.SINGULAR;
-            case NOT_FINITE -> BreakdownException.Reason.NOT_FINITE;
-            case NOT_POSITIVE_DEFINITE -> BreakdownException.Reason.NOT_POSITIVE_DEFINITE;
-            case INACCURATE -> BreakdownException.Reason.INACCURATE;
+        BreakdownException.Reason reason = switch (breakdown.blame()) {
+            case DEPENDENT -> BreakdownException.Reason.SINGULAR;
+            case NOT_POSITIVE -> BreakdownException.Reason.NOT_POSITIVE_DEFINITE;
             case NOT_HERMITIAN -> null;
+            case NONE ->
+                breakdown.code() == Codes.NOT_FINITE
+                        ? BreakdownException.Reason.NOT_FINITE
+                        : BreakdownException.Reason.INACCURATE;
         };
         return reason == null
                 ? new IllegalArgumentException(message)
@@ -54,16 +56,5 @@ final class Failures {
             case INACCURATE -> Codes.INACCURATE;
             default -> Codes.breakdownAt(failure.index());
         };
-    }
-
-    /** Returns the status code of a batch's member. */
-    static int code(Breakdown breakdown) {
-        if (breakdown.kind() == Breakdown.Kind.NOT_FINITE) {
-            return Codes.NOT_FINITE;
-        }
-        if (breakdown.kind() == Breakdown.Kind.INACCURATE) {
-            return Codes.INACCURATE;
-        }
-        return Codes.breakdownAt(breakdown.column());
     }
 }

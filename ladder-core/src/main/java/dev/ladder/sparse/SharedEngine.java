@@ -5,7 +5,8 @@ import dev.ladder.data.Operand;
 import dev.ladder.data.Transpose;
 import dev.ladder.internal.cpu.sparse.Breakdown;
 import dev.ladder.internal.pivoting.sparse.HostFactorization;
-import dev.ladder.sparse.Engine.PivotPolicy;
+import dev.ladder.internal.pivoting.sparse.engine.Engine;
+import dev.ladder.internal.pivoting.sparse.engine.Engine.PivotPolicy;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -37,10 +38,10 @@ final class SharedEngine<T> {
         }
     }
 
-    Pivots factorArray(Object values, PivotPolicy policy) {
+    Pivots factorArray(double[] doubles, float[] floats, PivotPolicy policy) {
         long turn = turns.exclusive();
         try {
-            return succeeded(invalidated().factorArray(values, policy));
+            return succeeded(invalidated().factorArray(doubles, floats, policy));
         } catch (Breakdown breakdown) {
             throw Failures.exception(breakdown);
         } finally {
@@ -86,12 +87,12 @@ final class SharedEngine<T> {
         }
     }
 
-    void solveArray(Object x, Transpose transpose) {
+    void solveArray(double[] doubles, float[] floats, Transpose transpose) {
         long turn = turns.shared();
         try {
             Engine<T> ready = ready();
             if (!empty) {
-                ready.solveArray(x, transpose);
+                ready.solveArray(doubles, floats, transpose);
             }
         } catch (Breakdown breakdown) {
             throw Failures.ofSolve(breakdown, 1, 1);

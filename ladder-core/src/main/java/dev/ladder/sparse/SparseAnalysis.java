@@ -9,7 +9,8 @@ import dev.ladder.internal.cpu.CpuBackend;
 import dev.ladder.internal.cpu.runtime.Operands;
 import dev.ladder.internal.cpu.sparse.Breakdown;
 import dev.ladder.internal.cpu.sparse.MatrixValues;
-import dev.ladder.internal.cpu.sparse.SparsePlan;
+import dev.ladder.internal.pivoting.sparse.engine.EntryOrder;
+import dev.ladder.internal.pivoting.sparse.search.SparsePlan;
 import dev.ladder.internal.symbolic.matching.StructurallySingularException;
 import org.jspecify.annotations.Nullable;
 

@@ -19,6 +19,8 @@ import dev.ladder.internal.front.RightHandSides;
 import dev.ladder.internal.front.Statuses;
 import dev.ladder.internal.pivoting.sparse.HostFactorization;
 import dev.ladder.internal.pivoting.sparse.PivotRules;
+import dev.ladder.internal.pivoting.sparse.engine.HostCopy;
+import dev.ladder.internal.pivoting.sparse.engine.Verdicts;
 import java.util.Arrays;
 import java.util.Objects;
 import java.util.function.Function;
@@ -153,7 +155,7 @@ public final class SparseBatch<T extends Scalar> implements Factorization<T> {
             alone[member] = newPivots(member);
             codes[member] = Codes.REPIVOTED;
         } catch (Breakdown breakdown) {
-            codes[member] = Failures.code(breakdown);
+            codes[member] = breakdown.code();
         }
     }
 
@@ -250,7 +252,7 @@ public final class SparseBatch<T extends Scalar> implements Factorization<T> {
                     own.solves().solveColumns(x, member, column, 1, transpose);
                     codes[member] = Codes.worse(codes[member], Codes.REPIVOTED);
                 } catch (Breakdown breakdown) {
-                    codes[member] = Codes.worse(codes[member], Failures.code(breakdown));
+                    codes[member] = Codes.worse(codes[member], breakdown.code());
                     if (firstUnsolved == null) {
                         firstUnsolved = Failures.ofMember(breakdown, member, column);
                     }

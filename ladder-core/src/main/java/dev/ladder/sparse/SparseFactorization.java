@@ -4,6 +4,7 @@ import dev.ladder.BatchStatus;
 import dev.ladder.BreakdownException;
 import dev.ladder.Context;
 import dev.ladder.Factorization;
+import dev.ladder.GpuContext;
 import dev.ladder.data.Buffer;
 import dev.ladder.data.ElementType;
 import dev.ladder.data.Int32;
@@ -16,16 +17,18 @@ import dev.ladder.internal.backend.Arguments;
 import dev.ladder.internal.backend.Backend;
 import dev.ladder.internal.backend.Codes;
 import dev.ladder.internal.backend.sparse.Refinement;
-import dev.ladder.internal.cpu.CpuBackend;
 import dev.ladder.internal.cpu.runtime.Cpu;
-import dev.ladder.internal.cpu.sparse.ExplicitFactors;
-import dev.ladder.internal.cpu.sparse.SparsePlan;
 import dev.ladder.internal.front.RightHandSides;
 import dev.ladder.internal.memory.Region;
+import dev.ladder.internal.pivoting.sparse.ExplicitFactors;
 import dev.ladder.internal.pivoting.sparse.HostFactorization;
 import dev.ladder.internal.pivoting.sparse.PivotProduct;
 import dev.ladder.internal.pivoting.sparse.PivotRules;
-import dev.ladder.sparse.Engine.PivotPolicy;
+import dev.ladder.internal.pivoting.sparse.engine.DeviceEngine;
+import dev.ladder.internal.pivoting.sparse.engine.Engine.PivotPolicy;
+import dev.ladder.internal.pivoting.sparse.engine.EntryOrder;
+import dev.ladder.internal.pivoting.sparse.engine.HostEngine;
+import dev.ladder.internal.pivoting.sparse.search.SparsePlan;
 import java.util.Objects;
 
 /**
@@ -45,6 +48,9 @@ import java.util.Objects;
  */
 public abstract sealed class SparseFactorization<T extends Scalar> implements Factorization<T>
         permits SparseLu, SparseCholesky {
+    private static final double[] NO_DOUBLES = {};
+    private static final float[] NO_FLOATS = {};
+
     private final Backend backend;
     private final ElementType<T> type;
     private final SparseAnalysis analysis;
@@ -56,13 +62,13 @@ public abstract sealed class SparseFactorization<T extends Scalar> implements Fa
         this.analysis = analysis;
         Buffer<T> values = valuesOf(matrix);
         SparsePlan plan = analysis.plan();
-        Cpu cpu = backend instanceof CpuBackend own ? own.cpu() : new CpuBackend(1, true).cpu();
+        Cpu cpu = ((Cpu.Holder) context).host();
         SparseOptions options = analysis.options();
         Refinement refinement = options.refines() ? Refinement.of(type, plan.entries()) : null;
         HostFactorization host = new HostFactorization(
                 new PivotRules(cpu, type, plan, options.pivotTolerance(type), refinement, options.allowsSingular()));
         engine = new SharedEngine<>(
-                backend instanceof CpuBackend || plan.order() == 0
+                !(context instanceof GpuContext) || plan.order() == 0
                         ? new HostEngine<>(host)
                         : new DeviceEngine<>(
                                 backend, type, host, analysis.pattern().entries()),
@@ -82,12 +88,12 @@ public abstract sealed class SparseFactorization<T extends Scalar> implements Fa
      * @throws BreakdownException if the matrix is singular to working precision, not finite or, for Cholesky, not positive definite
      */
     public final Pivots refactor(double[] values) {
-        return engine().factorArray(checked("values", values, entries()), PivotPolicy.IF_STALE);
+        return engine().factorArray(checked("values", values, entries()), NO_FLOATS, PivotPolicy.IF_STALE);
     }
 
     /** Like {@link #refactor(double[])}. */
     public final Pivots refactor(float[] values) {
-        return engine().factorArray(checked("values", values, entries()), PivotPolicy.IF_STALE);
+        return engine().factorArray(NO_DOUBLES, checked("values", values, entries()), PivotPolicy.IF_STALE);
     }
 
     /** Like {@link #refactor(double[])}. */
@@ -106,12 +112,12 @@ public abstract sealed class SparseFactorization<T extends Scalar> implements Fa
 
     /** Like {@link #refactor(double[])}, but chooses the pivots for these values even if the last are sound. */
     public final Pivots repivot(double[] values) {
-        return engine().factorArray(checked("values", values, entries()), PivotPolicy.ALWAYS);
+        return engine().factorArray(checked("values", values, entries()), NO_FLOATS, PivotPolicy.ALWAYS);
     }
 
     /** Like {@link #repivot(double[])}. */
     public final Pivots repivot(float[] values) {
-        return engine().factorArray(checked("values", values, entries()), PivotPolicy.ALWAYS);
+        return engine().factorArray(NO_DOUBLES, checked("values", values, entries()), PivotPolicy.ALWAYS);
     }
 
     /** Like {@link #repivot(double[])}. */
@@ -127,12 +133,12 @@ public abstract sealed class SparseFactorization<T extends Scalar> implements Fa
 
     @Override
     public final void solveInPlace(double[] x, Transpose transpose) {
-        engine(transpose).solveArray(checked("x", x, order()), transpose);
+        engine(transpose).solveArray(checked("x", x, order()), NO_FLOATS, transpose);
     }
 
     @Override
     public final void solveInPlace(float[] x, Transpose transpose) {
-        engine(transpose).solveArray(checked("x", x, order()), transpose);
+        engine(transpose).solveArray(NO_DOUBLES, checked("x", x, order()), transpose);
     }
 
     @Override
@@ -289,12 +295,12 @@ public abstract sealed class SparseFactorization<T extends Scalar> implements Fa
         Arguments.length(name, buffer, elements);
     }
 
-    private Object checked(String name, double[] array, int elements) {
+    private double[] checked(String name, double[] array, int elements) {
         requireArray(name, ElementType.FLOAT64, array.length, elements);
         return array;
     }
 
-    private Object checked(String name, float[] array, int elements) {
+    private float[] checked(String name, float[] array, int elements) {
         requireArray(name, ElementType.FLOAT32, array.length, elements);
         return array;
     }

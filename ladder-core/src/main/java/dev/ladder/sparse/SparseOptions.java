@@ -1,6 +1,8 @@
 package dev.ladder.sparse;
 
 import dev.ladder.data.ElementType;
+import dev.ladder.internal.pivoting.sparse.search.Orders;
+import dev.ladder.internal.symbolic.Ordering;
 import java.util.Objects;
 
 /** Settings for a {@link SparseAnalysis} and the factorizations made from it. Immutable. */
@@ -9,7 +11,7 @@ public final class SparseOptions {
     private static final double SINGLE_TOLERANCE = 0.1;
     private static final double BY_PRECISION = 0;
     private static final SparseOptions DEFAULTS =
-            new SparseOptions(new Orders(SparseOrdering.AUTOMATIC, null, null), BY_PRECISION, true, false, false);
+            new SparseOptions(new Orders(Ordering.AUTOMATIC, null, null), BY_PRECISION, true, false, false);
 
     private final Orders orders;
     private final double tolerance;
@@ -33,7 +35,8 @@ public final class SparseOptions {
 
     /** Returns these options with a built-in ordering. */
     public SparseOptions withOrdering(SparseOrdering ordering) {
-        return with(new Orders(Objects.requireNonNull(ordering, "ordering"), null, null));
+        return with(new Orders(
+                Ordering.valueOf(Objects.requireNonNull(ordering, "ordering").name()), null, null));
     }
 
     /**
@@ -41,7 +44,7 @@ public final class SparseOptions {
      * a row to each column.
      */
     public SparseOptions withOrdering(int[] columnOrder) {
-        return with(new Orders(SparseOrdering.NATURAL, null, Orders.permutation("columnOrder", columnOrder)));
+        return with(new Orders(Ordering.NATURAL, null, Orders.permutation("columnOrder", columnOrder)));
     }
 
     /**
@@ -50,7 +53,7 @@ public final class SparseOptions {
      */
     public SparseOptions withOrdering(int[] rowOrder, int[] columnOrder) {
         return with(new Orders(
-                SparseOrdering.NATURAL,
+                Ordering.NATURAL,
                 Orders.permutation("rowOrder", rowOrder),
                 Orders.permutation("columnOrder", columnOrder)));
     }

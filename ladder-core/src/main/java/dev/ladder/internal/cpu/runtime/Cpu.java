@@ -22,6 +22,11 @@ public final class Cpu implements AutoCloseable {
     /** Its threads are daemons, start on demand and end when idle. */
     private final @Nullable ForkJoinPool pool;
 
+    /** What every context implements: one for a GPU has a thread of the host too, to choose pivots. */
+    public interface Holder {
+        Cpu host();
+    }
+
     /** One piece of a kernel's work. A cut that changes the rounding must not depend on the number of threads. */
     @FunctionalInterface
     public interface Task {

@@ -4,18 +4,18 @@ import dev.ladder.data.ElementType;
 import dev.ladder.internal.memory.Memory;
 
 /** Refuses factors that cannot fit, before anything is allocated for them. */
-final class Capacity {
+public final class Capacity {
     private Capacity() {}
 
     /** Requires room for {@code entries} entries in one array of the type, and for {@code bytes} bytes in the heap. */
-    static void require(ElementType<?> type, long entries, double bytes) {
+    public static void require(ElementType<?> type, long entries, double bytes) {
         if (entries > Memory.MAX_ARRAY_LENGTH / type.parts()) {
             throw new OutOfMemoryError(estimate(entries, bytes) + ", more than 32-bit indices can reach");
         }
         requireHeap(entries, bytes);
     }
 
-    static void requireHeap(long entries, double bytes) {
+    public static void requireHeap(long entries, double bytes) {
         long heap = Runtime.getRuntime().maxMemory();
         if (bytes > heap) {
             throw new OutOfMemoryError(

@@ -1,7 +1,6 @@
 package dev.ladder.internal.cpu.sparse;
 
 import dev.ladder.internal.backend.sparse.Baseline;
-import dev.ladder.internal.cpu.factors.NumericFactors;
 import dev.ladder.internal.cpu.runtime.Scratch;
 import dev.ladder.internal.memory.Memory;
 

@@ -1,6 +1,5 @@
 package dev.ladder.internal.cpu.sparse;
 
-import dev.ladder.internal.cpu.factors.NumericFactors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -10,8 +9,17 @@ import org.jspecify.annotations.Nullable;
  */
 @SuppressWarnings("ArrayRecordComponent") // Shared, never written, never compared.
 public record FactoredMatrix(MatrixValues values, NumericFactors factors, double[] scales) {
+    /** Returns scales that go by row of A in the order of G's rows. */
+    public static double[] inOrder(double[] rowScales, int[] rowOrder) {
+        double[] ordered = new double[rowOrder.length];
+        for (int k = 0; k < ordered.length; k++) {
+            ordered[k] = rowScales[rowOrder[k]];
+        }
+        return ordered;
+    }
+
     /** Computes the factors, under a meter if there is one. */
-    void factor(@Nullable DriftMeter meter) {
+    public void factor(@Nullable DriftMeter meter) {
         if (meter == null) {
             factors.factor(values.packs);
         } else {

@@ -7,10 +7,9 @@ import dev.ladder.internal.cpu.runtime.Scratch;
 import dev.ladder.internal.memory.Memory;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
-import org.jspecify.annotations.Nullable;
 
 /** Vectors in the caller's memory, one for each lane, and their transfer to and from packs. Reusable by one thread. */
-final class LaneView {
+public final class LaneView {
     final Memory[] memories;
     final long[] offsets;
     long increment;
@@ -21,11 +20,12 @@ final class LaneView {
     private final ElementType<?> type;
     private final int lanes;
     private final Memory nothing;
-    private @Nullable Object array;
+    private double[] doubles = {};
+    private float[] floats = {};
     private boolean plain;
     private boolean evenlySpaced;
 
-    LaneView(ElementType<?> type, int lanes) {
+    public LaneView(ElementType<?> type, int lanes) {
         this.type = type;
         this.lanes = lanes;
         nothing = Scratch.newMemory(type, 0);
@@ -35,24 +35,25 @@ final class LaneView {
     }
 
     /** Returns the set of the first {@code count} lanes, or of all if there are fewer. */
-    static long firstLanes(int count, int lanes) {
+    public static long firstLanes(int count, int lanes) {
         return (1L << Math.min(count, lanes)) - 1;
     }
 
     /** Aims every lane at one vector of adjacent elements. */
-    void aimAt(Memory memory) {
+    public void aimAt(Memory memory) {
         Arrays.fill(memories, memory);
         Arrays.fill(offsets, 0);
         classify(1);
     }
 
-    /** Aims the only lane at a {@code double[]} or {@code float[]}, which needs no wrapper. */
-    void aimAtArray(Object reals) {
-        array = reals;
+    /** Aims the only lane at the array of its precision, which needs no wrapper. The other is empty. */
+    public void aimAtArray(double[] doubleReals, float[] floatReals) {
+        doubles = doubleReals;
+        floats = floatReals;
     }
 
     /** Aims at one column of successive members. Spare lanes repeat the last member. */
-    void aimAtMembers(Operand<?> operand, int firstMember, int column) {
+    public void aimAtMembers(Operand<?> operand, int firstMember, int column) {
         for (int lane = 0; lane < lanes; lane++) {
             aim(lane, operand, firstMember + Math.min(lane, operand.count() - 1 - firstMember), column);
         }
@@ -60,7 +61,7 @@ final class LaneView {
     }
 
     /** Aims at successive columns of one member. Spare lanes repeat the last column. */
-    void aimAtColumns(Operand<?> operand, int member, int firstColumn) {
+    public void aimAtColumns(Operand<?> operand, int member, int firstColumn) {
         for (int lane = 0; lane < lanes; lane++) {
             aim(
                     lane,
@@ -89,14 +90,15 @@ final class LaneView {
     }
 
     /** Lets go of the caller's memory. */
-    void release() {
+    public void release() {
         Arrays.fill(memories, nothing);
-        array = null;
+        aimAtArray(nothing.doubles, nothing.floats);
     }
 
-    void load(int length, Memory packs) {
-        if (array != null) {
-            System.arraycopy(array, 0, Reals.array(packs), 0, length * type.parts());
+    public void load(int length, Memory packs) {
+        if (doubles.length + floats.length > 0) {
+            System.arraycopy(doubles, 0, packs.doubles, 0, doubles.length);
+            System.arraycopy(floats, 0, packs.floats, 0, floats.length);
         } else if (lanes > 1 && isAdjacent() && increment == lanes) {
             kernel().loadContiguous(this, length, packs);
         } else if (holdsPacks()) {
@@ -111,9 +113,10 @@ final class LaneView {
     }
 
     /** Writes the lanes in {@code chosen}. */
-    void store(int length, Memory packs, long chosen) {
-        if (array != null) {
-            System.arraycopy(Reals.array(packs), 0, array, 0, length * type.parts());
+    public void store(int length, Memory packs, long chosen) {
+        if (doubles.length + floats.length > 0) {
+            System.arraycopy(packs.doubles, 0, doubles, 0, doubles.length);
+            System.arraycopy(packs.floats, 0, floats, 0, floats.length);
         } else if (!isAdjacent() || chosen != firstLanes(lanes, lanes)) {
             kernel().store(this, length, packs, chosen);
         } else if (holdsPacks()) {

@@ -9,20 +9,20 @@ import dev.ladder.internal.memory.Memory;
  * Fills vectors with evenly spaced scalars. A broadcast is only a load and a blend is cheap, so this is as fast as
  * transposing by shuffles, and suits every width and stride.
  */
-final class Lanes {
+public final class Lanes {
     /** With more reals to a pack, {@link #copyOut} on native memory is too long for the first-tier compiler. */
     private static final int MOST_GATHERED = 8;
 
     private Lanes() {}
 
     /** Loads the scalar at {@code start + k * stride + step} into lane k. Only {@code step} should vary in a loop. */
-    static Value gather(Memory memory, long start, long stride, long step) {
+    public static Value gather(Memory memory, long start, long stride, long step) {
         return gatherParts(memory, start * Value.parts(), 1, stride * Value.parts(), step * Value.parts());
     }
 
     /** Copies one lane of {@code count} packs, from {@code pack} on, to scalars {@code increment} apart. */
     @Inline
-    static void copyOut(Memory packs, int pack, int lane, int count, Memory to, long at, long increment) {
+    public static void copyOut(Memory packs, int pack, int lane, int count, Memory to, long at, long increment) {
         int reals = Value.lanes() * Value.parts();
         int first = pack * reals + lane;
         int whole = 0;
@@ -49,7 +49,7 @@ final class Lanes {
     }
 
     /** The same for reals. */
-    static Real reals(Memory memory, long start, long stride, long step) {
+    public static Real reals(Memory memory, long start, long stride, long step) {
         Real all = one(memory, start, step);
         if (Real.lanes() > 1) {
             all = all.blend(one(memory, start + stride, step), Real.lanesWithBit(1));

@@ -2,6 +2,7 @@ package dev.ladder.internal.cpu.sparse;
 
 import dev.ladder.data.ElementType;
 import dev.ladder.data.Operand;
+import dev.ladder.internal.backend.Codes;
 import dev.ladder.internal.backend.sparse.EntryMap;
 import dev.ladder.internal.cpu.runtime.Cpu;
 import dev.ladder.internal.cpu.runtime.Scratch;
@@ -10,9 +11,9 @@ import java.lang.foreign.MemorySegment;
 
 /** A private copy of the values of a matrix, or of one matrix in each lane, summed into the slots of its pattern. */
 public final class MatrixValues {
-    final EntryMap entries;
-    final Memory packs;
-    final int lanes;
+    public final EntryMap entries;
+    public final Memory packs;
+    public final int lanes;
 
     private final Cpu cpu;
     private final ElementType<?> type;
@@ -51,13 +52,13 @@ public final class MatrixValues {
         loadView();
     }
 
-    /** Copies them from a {@code double[]} or {@code float[]}, without allocating. */
-    public void loadArray(Object array) {
-        view.aimAtArray(array);
+    /** Copies them from the array of their precision, without allocating. The other is empty. */
+    public void loadArray(double[] doubles, float[] floats) {
+        view.aimAtArray(doubles, floats);
         loadView();
     }
 
-    void load(Operand<?> given, int firstMember) {
+    public void load(Operand<?> given, int firstMember) {
         view.aimAtMembers(given, firstMember, 0);
         loadView();
     }
@@ -88,14 +89,14 @@ public final class MatrixValues {
     }
 
     /** Copies one lane's slots. */
-    void copyLane(int lane, Memory target) {
+    public void copyLane(int lane, Memory target) {
         LaneView out = new LaneView(type, lanes);
         out.aimAt(target);
         out.store(entries.pattern().entries(), packs, 1L << lane);
     }
 
     /** Returns the lanes whose matrix should be Hermitian and is not. */
-    long asymmetricLanes() {
+    public long asymmetricLanes() {
         boolean holds =
                 !entries.isHermitian() || (entries.symmetry() == EntryMap.Symmetry.ONE_TRIANGLE && !type.isComplex());
         return holds ? 0 : asymmetricLanes(0, entries.pattern().entries());
@@ -116,7 +117,7 @@ public final class MatrixValues {
             slot++;
         }
         throw new Breakdown(
-                Breakdown.Kind.NOT_HERMITIAN,
+                Breakdown.Blame.NOT_HERMITIAN,
                 columnOf(slot),
                 "the matrix is not " + (type.isComplex() ? "Hermitian" : "symmetric") + ", as Cholesky needs: entry "
                         + position(slot) + " does not match entry " + position(entries.mirrors()[slot]));
@@ -130,9 +131,7 @@ public final class MatrixValues {
             if (!Double.isFinite(magnitudes[slot])) {
                 String what = Double.isNaN(magnitudes[slot]) ? "NaN" : "infinite";
                 throw new Breakdown(
-                        Breakdown.Kind.NOT_FINITE,
-                        columnOf(slot),
-                        "entry " + position(slot) + " of the matrix is " + what);
+                        Codes.NOT_FINITE, columnOf(slot), "entry " + position(slot) + " of the matrix is " + what);
             }
         }
         return magnitudes;

@@ -4,14 +4,14 @@ import dev.ladder.internal.memory.Memory;
 import java.util.Arrays;
 
 /** Plain memory as reals of either precision, outside the kernels. */
-final class Reals {
+public final class Reals {
     private Reals() {}
 
-    static double get(Memory memory, int index) {
+    public static double get(Memory memory, int index) {
         return memory.floats.length > 0 ? memory.floats[index] : memory.doubles[index];
     }
 
-    static void set(Memory memory, int index, double value) {
+    public static void set(Memory memory, int index, double value) {
         if (memory.floats.length > 0) {
             memory.floats[index] = (float) value;
         } else {
@@ -20,7 +20,7 @@ final class Reals {
     }
 
     /** Zeroes the first reals. */
-    static void clear(Memory memory, int count) {
+    public static void clear(Memory memory, int count) {
         if (memory.floats.length > 0) {
             Arrays.fill(memory.floats, 0, count, 0);
         } else {
@@ -29,7 +29,7 @@ final class Reals {
     }
 
     /** Returns the Java array that holds the reals. */
-    static Object array(Memory memory) {
+    public static Object array(Memory memory) {
         return memory.floats.length > 0 ? memory.floats : memory.doubles;
     }
 }

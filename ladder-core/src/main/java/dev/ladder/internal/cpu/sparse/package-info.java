@@ -1,4 +1,4 @@
-/** Sparse LU and Cholesky on the CPU: pivoting, guarded refactorization, solves and batches. */
+/** What all sparse methods on the CPU share: the values of a matrix, the face of its factors, and their drift. */
 @NullMarked
 package dev.ladder.internal.cpu.sparse;
 

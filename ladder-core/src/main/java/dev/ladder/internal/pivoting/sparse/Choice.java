@@ -1,7 +1,7 @@
 package dev.ladder.internal.pivoting.sparse;
 
 import dev.ladder.internal.cpu.sparse.DriftMeter;
-import dev.ladder.internal.cpu.sparse.Pivoting;
+import dev.ladder.internal.pivoting.sparse.search.Pivoting;
 import org.jspecify.annotations.Nullable;
 
 /**

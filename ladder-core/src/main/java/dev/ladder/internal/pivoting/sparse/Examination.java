@@ -1,13 +1,14 @@
 package dev.ladder.internal.pivoting.sparse;
 
+import dev.ladder.internal.backend.Codes;
 import dev.ladder.internal.backend.sparse.Baseline;
 import dev.ladder.internal.backend.sparse.Probe;
-import dev.ladder.internal.cpu.factors.NumericFactors;
 import dev.ladder.internal.cpu.sparse.Breakdown;
 import dev.ladder.internal.cpu.sparse.DriftMeter;
 import dev.ladder.internal.cpu.sparse.FactoredMatrix;
-import dev.ladder.internal.cpu.sparse.Pivoting;
+import dev.ladder.internal.cpu.sparse.NumericFactors;
 import dev.ladder.internal.pivoting.Singularity;
+import dev.ladder.internal.pivoting.sparse.search.Pivoting;
 import dev.ladder.internal.symbolic.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -57,7 +58,7 @@ final class Examination {
         } else {
             failure = good || nearness >= FAR_FROM_LINE
                     ? Breakdown.singular(singularity.column())
-                    : new Breakdown(Breakdown.Kind.INACCURATE, -1, "the factors have no digits with all pivots tried");
+                    : new Breakdown(Codes.INACCURATE, -1, "the factors have no digits with all pivots tried");
             conclusive = good;
         }
     }

@@ -3,7 +3,7 @@ package dev.ladder.internal.pivoting.sparse;
 import dev.ladder.internal.backend.sparse.EntryMap;
 import dev.ladder.internal.cpu.sparse.ComplexVector;
 import dev.ladder.internal.cpu.sparse.MatrixValues;
-import dev.ladder.internal.cpu.sparse.SparsePlan;
+import dev.ladder.internal.pivoting.sparse.search.SparsePlan;
 import java.util.Arrays;
 import java.util.SplittableRandom;
 

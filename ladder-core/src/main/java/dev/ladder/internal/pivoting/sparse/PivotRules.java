@@ -6,9 +6,9 @@ import dev.ladder.internal.cpu.runtime.Cpu;
 import dev.ladder.internal.cpu.sparse.Breakdown;
 import dev.ladder.internal.cpu.sparse.DriftMeter;
 import dev.ladder.internal.cpu.sparse.MatrixValues;
-import dev.ladder.internal.cpu.sparse.PivotSearch;
-import dev.ladder.internal.cpu.sparse.Pivoting;
-import dev.ladder.internal.cpu.sparse.SparsePlan;
+import dev.ladder.internal.pivoting.sparse.search.PivotSearch;
+import dev.ladder.internal.pivoting.sparse.search.Pivoting;
+import dev.ladder.internal.pivoting.sparse.search.SparsePlan;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -32,7 +32,7 @@ public record PivotRules(
             try {
                 return thrifty(values);
             } catch (Breakdown breakdown) {
-                if (!allowsSingular || breakdown.kind() != Breakdown.Kind.SINGULAR || nudge > Nudge.MOST) {
+                if (!allowsSingular || breakdown.blame() != Breakdown.Blame.DEPENDENT || nudge > Nudge.MOST) {
                     throw breakdown;
                 }
                 Nudge.apply(values, plan, nudge);
@@ -101,7 +101,7 @@ public record PivotRules(
             }
         }
         throw new Breakdown(
-                Breakdown.Kind.NOT_POSITIVE_DEFINITE,
+                Breakdown.Blame.NOT_POSITIVE,
                 column,
                 "the matrix is not positive definite: the pivot of column " + column + " is not positive");
     }

@@ -1,9 +1,9 @@
 package dev.ladder.internal.pivoting.sparse;
 
 import dev.ladder.data.ElementType;
-import dev.ladder.internal.cpu.factors.NumericFactors;
 import dev.ladder.internal.cpu.sparse.ComplexVector;
 import dev.ladder.internal.cpu.sparse.FactoredMatrix;
+import dev.ladder.internal.cpu.sparse.NumericFactors;
 import dev.ladder.internal.pivoting.Inverse;
 import dev.ladder.internal.pivoting.Scalars;
 import dev.ladder.internal.symbolic.Pattern;

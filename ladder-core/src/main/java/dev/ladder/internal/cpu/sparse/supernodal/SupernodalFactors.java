@@ -1,9 +1,9 @@
 package dev.ladder.internal.cpu.sparse.supernodal;
 
 import dev.ladder.data.ElementType;
-import dev.ladder.internal.cpu.factors.NumericFactors;
 import dev.ladder.internal.cpu.runtime.Cpu;
 import dev.ladder.internal.cpu.runtime.Scratch;
+import dev.ladder.internal.cpu.sparse.NumericFactors;
 import dev.ladder.internal.cpu.sparse.supernodal.PanelSubstitution.Factor;
 import dev.ladder.internal.memory.Memory;
 import java.util.Arrays;

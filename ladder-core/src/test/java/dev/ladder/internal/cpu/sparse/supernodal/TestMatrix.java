@@ -1,8 +1,8 @@
 package dev.ladder.internal.cpu.sparse.supernodal;
 
 import dev.ladder.data.ElementType;
-import dev.ladder.internal.cpu.factors.NumericFactors;
 import dev.ladder.internal.cpu.runtime.Scratch;
+import dev.ladder.internal.cpu.sparse.NumericFactors;
 import dev.ladder.internal.memory.Memory;
 import dev.ladder.internal.symbolic.Pattern;
 import dev.ladder.internal.symbolic.Patterns;

@@ -1,5 +1,0 @@
-/** Refactorization and solves on factors in the caller's compressed rows. */
-@NullMarked
-package dev.ladder.internal.cpu.csr;
-
-import org.jspecify.annotations.NullMarked;

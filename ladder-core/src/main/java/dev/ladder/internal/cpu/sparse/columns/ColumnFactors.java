@@ -1,0 +1,168 @@
+package dev.ladder.internal.cpu.sparse.columns;
+
+import dev.ladder.data.ElementType;
+import dev.ladder.internal.cpu.runtime.Cpu;
+import dev.ladder.internal.cpu.runtime.Scratch;
+import dev.ladder.internal.cpu.sparse.NumericFactors;
+import dev.ladder.internal.cpu.sparse.Reals;
+import dev.ladder.internal.memory.Memory;
+
+/**
+ * Factors in compressed columns, for little fill: one matrix, or one in each lane. They are L Ũ D, or L D Lᴴ, with unit
+ * triangles. Dividing U's columns by their pivots makes a solve one flat list of multiply-subtracts.
+ */
+public class ColumnFactors implements NumericFactors {
+    /** Short calls let compiled code take over sooner. */
+    private static final int MOST_COLUMNS_PER_CALL = 256;
+
+    public final ColumnIndices indices;
+    public final Memory entries;
+    public final Memory pivots;
+
+    /** A real for each lane. */
+    public final Memory instabilities;
+
+    public final boolean perLane;
+
+    protected final ElementType<?> type;
+    protected final int lanes;
+    private final Cpu cpu;
+
+    public ColumnFactors(Cpu cpu, ElementType<?> type, ColumnIndices indices, int lanes) {
+        this.cpu = cpu;
+        this.type = type;
+        this.indices = indices;
+        this.lanes = lanes;
+        perLane = lanes > 1;
+        entries = Scratch.newMemory(type, indices.storedEntries() * lanes);
+        pivots = Scratch.newMemory(type, (long) indices.order * lanes);
+        instabilities = Scratch.newMemory(type, lanes);
+    }
+
+    @Override
+    public int[] rowOrder() {
+        return indices.structure.rowOrder();
+    }
+
+    @Override
+    public int[] columnOrder() {
+        return indices.structure.columnOrder();
+    }
+
+    @Override
+    public long entries() {
+        return indices.storedEntries() + indices.order;
+    }
+
+    @Override
+    public void factor(Memory values) {
+        factor(values, (_, _) -> {});
+    }
+
+    @Override
+    public void factor(Memory values, Progress progress) {
+        Reals.clear(instabilities, lanes);
+        Scratch scratch = cpu.borrow();
+        try {
+            if (indices.hermitian) {
+                cholesky(values, progress, scratch);
+            } else {
+                lu(values, progress, scratch);
+            }
+        } finally {
+            cpu.giveBack(scratch);
+        }
+    }
+
+    /** Computes every column of the LU factors. */
+    protected void lu(Memory values, Progress progress, Scratch scratch) {
+        lu(values, progress, zeros(scratch), 0, indices.order);
+    }
+
+    /** Computes a range of them, in a dense column of {@link #zeros}. */
+    protected final void lu(Memory values, Progress progress, Memory dense, int first, int end) {
+        for (int from = first; from < end; from += MOST_COLUMNS_PER_CALL) {
+            int to = Math.min(end, from + MOST_COLUMNS_PER_CALL);
+            ColumnKernel.VARIANTS.withLanes(lanes, type, true).lu(this, values, dense, from, to);
+            progress.finished(from, to);
+        }
+    }
+
+    private void cholesky(Memory values, Progress progress, Scratch scratch) {
+        ColumnKernel kernel = ColumnKernel.VARIANTS.withLanes(lanes, type, true);
+        int order = indices.order;
+        Memory dense = zeros(scratch);
+        int[] cursors = scratch.ints(0, order);
+        System.arraycopy(indices.lowerStarts, 0, cursors, 0, order);
+        for (int from = 0; from < order; from += MOST_COLUMNS_PER_CALL) {
+            int to = Math.min(order, from + MOST_COLUMNS_PER_CALL);
+            kernel.cholesky(this, values, dense, cursors, from, to);
+            progress.finished(from, to);
+        }
+    }
+
+    protected final Memory zeros(Scratch scratch) {
+        Memory memory = scratch.scalars(0, type, (long) indices.order * lanes);
+        Reals.clear(memory, indices.order * lanes * type.parts());
+        return memory;
+    }
+
+    @Override
+    public double instability(int lane) {
+        return Reals.get(instabilities, lane);
+    }
+
+    @Override
+    public int breakdown() {
+        for (int column = 0; column < indices.order; column++) {
+            double pivot = Reals.get(pivots, column * type.parts());
+            if (!(pivot > 0 && Double.isFinite(pivot))) {
+                return column;
+            }
+        }
+        throw new IllegalStateException("no pivot failed");
+    }
+
+    @Override
+    public void solve(Memory x, int width, boolean transposed) {
+        ColumnSolveKernel sweeps = ColumnSolveKernel.VARIANTS.withLanes(width, type, true);
+        int[] starts = indices.sweepStarts;
+        if (indices.hermitian) {
+            sweeps.lower(this, x, 0, indices.order);
+            sweeps.diagonal(this, x);
+            sweeps.lowerTransposed(this, x, 0, indices.order);
+        } else if (transposed) {
+            sweeps.diagonal(this, x);
+            for (int sweep = 0; sweep + 1 < starts.length; sweep++) {
+                sweeps.upperTransposed(this, x, starts[sweep], starts[sweep + 1]);
+                sweeps.lowerTransposed(this, x, starts[sweep], starts[sweep + 1]);
+            }
+        } else {
+            for (int sweep = starts.length - 2; sweep >= 0; sweep--) {
+                sweeps.lower(this, x, starts[sweep], starts[sweep + 1]);
+                sweeps.upper(this, x, starts[sweep], starts[sweep + 1]);
+            }
+            sweeps.diagonal(this, x);
+        }
+    }
+
+    @Override
+    public Memory pivots() {
+        return pivots;
+    }
+
+    @Override
+    public int longestChain() {
+        // A chain runs through entries of L, and reaches each of their rows.
+        int[] lengths = new int[indices.order];
+        int longest = 0;
+        for (int j = 0; j < lengths.length; j++) {
+            int length = lengths[j] + 1;
+            longest = Math.max(longest, length);
+            for (int p = indices.lowerStarts[j]; p < indices.lowerStarts[j + 1]; p++) {
+                lengths[indices.lowerRows[p]] = Math.max(lengths[indices.lowerRows[p]], length);
+            }
+        }
+        return longest;
+    }
+}

@@ -1,0 +1,176 @@
+package dev.ladder.internal.pivoting.sparse.search;
+
+import dev.ladder.data.ElementType;
+import dev.ladder.internal.backend.sparse.EntryMap;
+import dev.ladder.internal.backend.sparse.FactorStructure;
+import dev.ladder.internal.cpu.sparse.Capacity;
+import dev.ladder.internal.cpu.sparse.solve.Scheme;
+import dev.ladder.internal.cpu.sparse.supernodal.SupernodalAnalysis;
+import dev.ladder.internal.symbolic.CholeskyPlan;
+import dev.ladder.internal.symbolic.Ordering;
+import dev.ladder.internal.symbolic.Permutations;
+import dev.ladder.internal.symbolic.fill.FixedPivotFill;
+import dev.ladder.internal.symbolic.fill.LuPlan;
+import dev.ladder.internal.symbolic.fill.SymmetricFill;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** What is known of a matrix before any arithmetic: its entries' slots, its orders and its fill. Thread-safe. */
+public final class SparsePlan {
+    private final EntryMap entries;
+    private final LuPlan plan;
+    private final @Nullable Planner planner;
+    private @Nullable SupernodalAnalysis supernodes;
+    private @Nullable Scheme choleskyScheme;
+
+    /** Plans an LU factorization for the magnitudes of the slots, or for the pattern alone. */
+    @FunctionalInterface
+    public interface Planner {
+        LuPlan plan(double @Nullable [] magnitudes);
+    }
+
+    private SparsePlan(EntryMap entries, LuPlan plan, @Nullable Planner planner) {
+        this.entries = entries;
+        this.plan = plan;
+        this.planner = planner;
+    }
+
+    public static SparsePlan ofLu(EntryMap entries, Planner planner, double @Nullable [] magnitudes) {
+        return new SparsePlan(entries, planner.plan(magnitudes), planner);
+    }
+
+    public static SparsePlan ofCholesky(EntryMap entries, CholeskyPlan plan) {
+        int[] order = plan.order();
+        return new SparsePlan(
+                entries,
+                new LuPlan(
+                        order, order, oneBlock(order.length), null, plan.ordering(), plan.fill(), true, plan.flops()),
+                null);
+    }
+
+    public static int[] oneBlock(int order) {
+        return order == 0 ? new int[] {0} : new int[] {0, order};
+    }
+
+    /** Returns a plan whose preferred pivots suit other values. */
+    SparsePlan replanned(double[] magnitudes) {
+        return planner == null ? this : ofLu(entries, planner, magnitudes);
+    }
+
+    /** Returns this plan with each block's pivots in reverse order. Its figures for fill no longer hold. */
+    SparsePlan reversed() {
+        int[] starts = blockStarts();
+        int[] backwards = new int[order()];
+        for (int block = 0; block + 1 < starts.length; block++) {
+            for (int k = starts[block]; k < starts[block + 1]; k++) {
+                backwards[k] = starts[block] + starts[block + 1] - 1 - k;
+            }
+        }
+        int[] rows = Permutations.select(rowOrder(), backwards);
+        int[] columns = Permutations.select(columnOrder(), backwards);
+        return new SparsePlan(
+                entries, new LuPlan(rows, columns, starts, null, ordering(), fill(), false, plan.flops()), null);
+    }
+
+    public EntryMap entries() {
+        return entries;
+    }
+
+    public int order() {
+        return plan.rowOrder().length;
+    }
+
+    /** Returns the ordering that was used. */
+    public Ordering ordering() {
+        return plan.ordering();
+    }
+
+    /** Returns the entries of the factors; for LU, a bound that holds while the preferred pivots are kept. */
+    public long fill() {
+        return plan.fill();
+    }
+
+    /** Returns about how many entries each of L and U will have. */
+    long factorPairs() {
+        return entries.isHermitian() ? fill() : fill() / 2;
+    }
+
+    public int[] blockStarts() {
+        return plan.blockStarts();
+    }
+
+    public int[] rowOrder() {
+        return plan.rowOrder();
+    }
+
+    public int[] columnOrder() {
+        return plan.columnOrder();
+    }
+
+    /** Returns the exponents of column weights under which the preferred pivots were large. */
+    short @Nullable [] columnExponents() {
+        return plan.columnExponents();
+    }
+
+    boolean isHeavy() {
+        return Scheme.isHeavy(plan.flops(), plan.fill());
+    }
+
+    /** Returns the structure of the factors with the preferred pivots, or null if one is not an entry of them. */
+    @Nullable
+    FactorStructure structure(ElementType<?> type, double[] rowScales, double limit) {
+        if (!plan.symmetricBlocks()) {
+            return structure(type, rowOrder(), columnOrder(), blockStarts(), rowScales, limit);
+        }
+        FillPattern.requireRoom(type, fill());
+        long room = blockStarts().length > 2 ? fill() : factorPairs();
+        SymmetricFill fill = SymmetricFill.of(entries.pattern(), plan, Math.toIntExact(room));
+        return new FactorStructure(
+                entries, rowOrder(), columnOrder(), blockStarts(), rowScales, fill.lower(), fill.upper(), limit);
+    }
+
+    /** The same for other pivots. */
+    @Nullable
+    FactorStructure structure(
+            ElementType<?> type, int[] rows, int[] columns, int[] blockStarts, double[] rowScales, double limit) {
+        FixedPivotFill fill = new FixedPivotFill(
+                entries.pattern(), rows, columns, factorPairs(), size -> FillPattern.requireRoom(type, size));
+        for (int column = 0, block = 0; column < order(); column++) {
+            block += column == blockStarts[block + 1] ? 1 : 0;
+            if (!fill.addColumn(blockStarts[block])) {
+                return null;
+            }
+        }
+        return new FactorStructure(
+                entries,
+                rows,
+                columns,
+                blockStarts,
+                rowScales,
+                fill.lower().sorted(),
+                fill.upper().sorted(),
+                limit);
+    }
+
+    /** Returns the supernodal scheme with the preferred pivots. */
+    synchronized Scheme supernodalScheme(ElementType<?> type, double[] rowScales) {
+        Capacity.require(type, fill(), (double) fill() * type.bytes());
+        if (supernodes == null) {
+            supernodes = entries.isHermitian()
+                    ? SupernodalAnalysis.ofCholesky(entries.pattern(), columnOrder())
+                    : SupernodalAnalysis.ofLu(entries.pattern(), rowOrder(), columnOrder(), blockStarts());
+        }
+        return new Scheme.Supernodal(supernodes, rowScales, blockStarts());
+    }
+
+    /** Cholesky needs no pivoting, so every factorization shares one scheme. */
+    synchronized Scheme choleskyScheme(ElementType<?> type) {
+        if (choleskyScheme == null) {
+            double[] ones = RowScales.ones(order());
+            choleskyScheme = isHeavy()
+                    ? supernodalScheme(type, ones)
+                    : new Scheme.Columns(Objects.requireNonNull(structure(type, ones, 1)));
+        }
+        return choleskyScheme;
+    }
+}
