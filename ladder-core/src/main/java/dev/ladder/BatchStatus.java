@@ -3,7 +3,8 @@ package dev.ladder;
 import dev.ladder.data.Buffer;
 import dev.ladder.data.Int32;
 import dev.ladder.internal.backend.Codes;
-import java.lang.foreign.ValueLayout;
+import dev.ladder.internal.memory.Memory;
+import dev.ladder.internal.memory.Region;
 import java.util.Objects;
 
 /**
@@ -101,7 +102,9 @@ public final class BatchStatus implements AutoCloseable {
     private int code(int member) {
         Objects.checkIndex(member, count());
         if (!codes.isOnDevice()) {
-            return codes.segment().getAtIndex(ValueLayout.JAVA_INT, member);
+            Memory host = (Memory) Region.of("codes", codes);
+            host.requireOpen("the buffer");
+            return host.integer(member);
         }
         if (hostCopyIsStale) {
             Buffer.wrap(hostCopy).copyFrom(codes);

@@ -27,19 +27,19 @@ public interface Buffer<T> extends AutoCloseable {
 
     /** Returns a view of the array. */
     static Buffer<Int32> wrap(int[] array) {
-        return new HostBuffer<>(ElementType.INT32, MemorySegment.ofArray(array), null);
+        return new HostBuffer<>(ElementType.INT32, array, array.length);
     }
 
     /** Returns a view of the array as {@link Float64} or {@link Complex128} elements. */
     static <T> Buffer<T> wrap(ElementType<T> type, double[] array) {
         HostBuffer.requireParts(type, ElementType.FLOAT64);
-        return new HostBuffer<>(type, MemorySegment.ofArray(array), null);
+        return new HostBuffer<>(type, array, array.length);
     }
 
     /** Returns a view of the array as {@link Float32} or {@link Complex64} elements. */
     static <T> Buffer<T> wrap(ElementType<T> type, float[] array) {
         HostBuffer.requireParts(type, ElementType.FLOAT32);
-        return new HostBuffer<>(type, MemorySegment.ofArray(array), null);
+        return new HostBuffer<>(type, array, array.length);
     }
 
     /**
@@ -101,7 +101,7 @@ public interface Buffer<T> extends AutoCloseable {
     default int[] toIntArray() {
         HostBuffer.requireParts(type(), ElementType.INT32);
         int[] array = new int[HostBuffer.arrayLength(this)];
-        wrap(type(), MemorySegment.ofArray(array)).copyFrom(this);
+        new HostBuffer<>(type(), array, array.length).copyFrom(this);
         return array;
     }
 

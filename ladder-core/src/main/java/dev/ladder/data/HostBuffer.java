@@ -10,12 +10,33 @@ final class HostBuffer<T> extends Memory implements Buffer<T> {
     private final ElementType<T> type;
 
     HostBuffer(ElementType<T> type, MemorySegment segment, @Nullable Region parent) {
-        super(segment, type.bytes() / type.parts(), parent);
-        if (segment.byteSize() % type.bytes() != 0) {
-            throw new IllegalArgumentException(
-                    segment.byteSize() + " bytes are not a whole number of " + type + " elements");
+        super(segment, part(type), parent);
+        this.type = requireWhole(type, byteSize());
+    }
+
+    /** Views the whole of an array of {@code parts} doubles, floats or ints. */
+    HostBuffer(ElementType<T> type, Object array, int parts) {
+        this(type, array, 0, (long) parts * type.realType().bytes(), null);
+    }
+
+    private HostBuffer(ElementType<T> type, Object array, long address, long byteSize, @Nullable Region parent) {
+        super(array, address, byteSize, part(type), parent);
+        this.type = requireWhole(type, byteSize);
+    }
+
+    private static <T> ElementType<T> requireWhole(ElementType<T> type, long bytes) {
+        if (bytes % type.bytes() != 0) {
+            throw new IllegalArgumentException(bytes + " bytes are not a whole number of " + type + " elements");
         }
-        this.type = type;
+        return type;
+    }
+
+    private static Part part(ElementType<?> type) {
+        return switch (type.realType().bytes()) {
+            case Double.BYTES -> Part.DOUBLE;
+            case Byte.BYTES -> Part.BYTE;
+            default -> type.isSinglePrecision() ? Part.FLOAT : Part.INT;
+        };
     }
 
     static void requireParts(ElementType<?> type, ElementType<?> arrayType) {
@@ -45,7 +66,10 @@ final class HostBuffer<T> extends Memory implements Buffer<T> {
     @Override
     public Buffer<T> slice(long offset, long length) {
         requireSlice(offset, length, length());
-        return new HostBuffer<>(type, segment.asSlice(offset * type.bytes(), length * type.bytes()), this);
+        long skipped = offset * type.bytes();
+        return inArray
+                ? new HostBuffer<>(type, space(), address() + skipped, length * type.bytes(), this)
+                : new HostBuffer<>(type, segment().asSlice(skipped, length * type.bytes()), this);
     }
 
     @Override
@@ -56,7 +80,7 @@ final class HostBuffer<T> extends Memory implements Buffer<T> {
     @Override
     public MemorySegment segment() {
         requireOpen("the buffer");
-        return segment;
+        return super.segment();
     }
 
     @Override
@@ -68,7 +92,11 @@ final class HostBuffer<T> extends Memory implements Buffer<T> {
     public void copyFrom(Buffer<T> source) {
         Region region = Region.of("source", source);
         requireCopy(type, source.type(), region);
-        region.copyTo(segment);
+        if (region instanceof Memory host) {
+            copy(host, 0, this, 0, byteSize());
+        } else {
+            region.copyTo(segment());
+        }
     }
 
     @Override

@@ -89,7 +89,7 @@ public final class BackwardError {
         Arguments.type(name, buffer.type(), type);
         Arguments.length(name, buffer, length);
         ComplexVector copy = ComplexVector.zeros(type, length);
-        Buffer.wrap(type, copy.memory().segment).copyFrom(buffer);
+        Buffer.wrap(type, copy.memory().segment()).copyFrom(buffer);
         ComplexVector wide =
                 ComplexVector.zeros(type.isComplex() ? ElementType.COMPLEX128 : ElementType.FLOAT64, length);
         for (int k = 0; k < length; k++) {

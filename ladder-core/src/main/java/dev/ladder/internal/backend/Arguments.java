@@ -18,9 +18,7 @@ public final class Arguments {
             throw new IllegalArgumentException(
                     name + " is a " + buffer + ", which this context (" + backend + ") cannot use; see Context.copyOf");
         }
-        if (region instanceof Memory memory
-                && !memory.inArray
-                && !memory.segment.isAccessibleBy(Thread.currentThread())) {
+        if (region instanceof Memory memory && !memory.isAccessible()) {
             throw new IllegalArgumentException(name + " is confined to another thread");
         }
     }

@@ -39,15 +39,14 @@ public final class CpuBackend extends Backend {
                     "length is " + length + ", more than a Java array holds; wrap a native segment instead");
         }
         int entries = (int) length * type.parts();
-        MemorySegment array = switch (type.realType().bytes()) {
-            case Double.BYTES -> MemorySegment.ofArray(new double[entries]);
-            case Byte.BYTES -> MemorySegment.ofArray(new byte[entries]);
-            default ->
-                type.isSinglePrecision()
-                        ? MemorySegment.ofArray(new float[entries])
-                        : MemorySegment.ofArray(new int[entries]);
+        Buffer<?> buffer = switch (type.realType().bytes()) {
+            case Double.BYTES -> Buffer.wrap(type, new double[entries]);
+            case Byte.BYTES -> Buffer.wrap(type, MemorySegment.ofArray(new byte[entries]));
+            default -> type.isSinglePrecision() ? Buffer.wrap(type, new float[entries]) : Buffer.wrap(new int[entries]);
         };
-        return Buffer.wrap(type, array);
+        @SuppressWarnings("unchecked") // Each case has the type.
+        Buffer<T> typed = (Buffer<T>) buffer;
+        return typed;
     }
 
     @Override

@@ -30,7 +30,7 @@ public abstract class Region {
         throw new IllegalArgumentException(name + " is " + buffer + ", not a buffer made by Ladder");
     }
 
-    final Object space() {
+    protected final Object space() {
         return space;
     }
 

@@ -46,7 +46,7 @@ final class DoubleLanes {
     static DoubleVector loadAnywhere(Memory memory, long index) {
         return memory.inArray
                 ? DoubleVector.fromArray(SPECIES, memory.doubles, memory.start + (int) index)
-                : DoubleVector.fromMemorySegment(SPECIES, memory.segment, index * Double.BYTES, ORDER);
+                : DoubleVector.fromMemorySegment(SPECIES, memory.view, index * Double.BYTES, ORDER);
     }
 
     static void storePlain(DoubleVector a, Memory memory, long index) {
@@ -57,7 +57,7 @@ final class DoubleLanes {
         if (memory.inArray) {
             a.intoArray(memory.doubles, memory.start + (int) index);
         } else {
-            a.intoMemorySegment(memory.segment, index * Double.BYTES, ORDER);
+            a.intoMemorySegment(memory.view, index * Double.BYTES, ORDER);
         }
     }
 

@@ -46,7 +46,7 @@ final class FloatLanes {
     static FloatVector loadAnywhere(Memory memory, long index) {
         return memory.inArray
                 ? FloatVector.fromArray(SPECIES, memory.floats, memory.start + (int) index)
-                : FloatVector.fromMemorySegment(SPECIES, memory.segment, index * Float.BYTES, ORDER);
+                : FloatVector.fromMemorySegment(SPECIES, memory.view, index * Float.BYTES, ORDER);
     }
 
     static void storePlain(FloatVector a, Memory memory, long index) {
@@ -57,7 +57,7 @@ final class FloatLanes {
         if (memory.inArray) {
             a.intoArray(memory.floats, memory.start + (int) index);
         } else {
-            a.intoMemorySegment(memory.segment, index * Float.BYTES, ORDER);
+            a.intoMemorySegment(memory.view, index * Float.BYTES, ORDER);
         }
     }
 

@@ -27,7 +27,7 @@ final class OneDouble {
     static double loadAnywhere(Memory memory, long index) {
         return memory.inArray
                 ? memory.doubles[memory.start + (int) index]
-                : memory.segment.getAtIndex(ValueLayout.JAVA_DOUBLE, index);
+                : memory.view.getAtIndex(ValueLayout.JAVA_DOUBLE, index);
     }
 
     static void storePlain(double a, Memory memory, long index) {
@@ -38,7 +38,7 @@ final class OneDouble {
         if (memory.inArray) {
             memory.doubles[memory.start + (int) index] = a;
         } else {
-            memory.segment.setAtIndex(ValueLayout.JAVA_DOUBLE, index, a);
+            memory.view.setAtIndex(ValueLayout.JAVA_DOUBLE, index, a);
         }
     }
 

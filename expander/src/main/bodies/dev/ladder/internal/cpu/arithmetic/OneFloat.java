@@ -27,7 +27,7 @@ final class OneFloat {
     static float loadAnywhere(Memory memory, long index) {
         return memory.inArray
                 ? memory.floats[memory.start + (int) index]
-                : memory.segment.getAtIndex(ValueLayout.JAVA_FLOAT, index);
+                : memory.view.getAtIndex(ValueLayout.JAVA_FLOAT, index);
     }
 
     static void storePlain(float a, Memory memory, long index) {
@@ -38,7 +38,7 @@ final class OneFloat {
         if (memory.inArray) {
             memory.floats[memory.start + (int) index] = a;
         } else {
-            memory.segment.setAtIndex(ValueLayout.JAVA_FLOAT, index, a);
+            memory.view.setAtIndex(ValueLayout.JAVA_FLOAT, index, a);
         }
     }
 

@@ -1,7 +1,5 @@
 package dev.ladder.internal.cpu.block;
 
-import static java.lang.foreign.ValueLayout.JAVA_INT;
-
 import dev.ladder.data.Buffer;
 import dev.ladder.data.Int32;
 import dev.ladder.internal.backend.Codes;
@@ -18,7 +16,7 @@ final class BlockCodes {
     }
 
     static BlockCodes cleared(Buffer<Int32> codes) {
-        Operands.memory(codes).segment.fill((byte) Codes.OK);
+        Operands.memory(codes).clear();
         return new BlockCodes(codes);
     }
 
@@ -29,8 +27,7 @@ final class BlockCodes {
     void report(int member, int code) {
         if (code != Codes.OK) {
             synchronized (this) {
-                codes.segment.setAtIndex(
-                        JAVA_INT, member, Codes.worse(codes.segment.getAtIndex(JAVA_INT, member), code));
+                codes.setInteger(member, Codes.worse(codes.integer(member), code));
             }
         }
     }

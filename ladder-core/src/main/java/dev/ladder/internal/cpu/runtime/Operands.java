@@ -3,7 +3,6 @@ package dev.ladder.internal.cpu.runtime;
 import dev.ladder.data.Buffer;
 import dev.ladder.data.Operand;
 import dev.ladder.internal.memory.Memory;
-import java.lang.foreign.ValueLayout;
 
 /** Reaches the host memory behind checked buffers and operands. */
 public final class Operands {
@@ -39,31 +38,13 @@ public final class Operands {
 
     /** Reads the real (0) or imaginary (1) part of one entry of a member's first column. Not for inner loops. */
     public static double read(Operand<?> operand, int member, int row, int part) {
-        if (part >= operand.type().parts()) {
-            return 0;
-        }
-        Memory memory = memory(operand, member);
-        long index = realIndex(operand, member, row) + part;
-        if (operand.type().isSinglePrecision()) {
-            return memory.inArray
-                    ? memory.floats[memory.start + (int) index]
-                    : memory.segment.getAtIndex(ValueLayout.JAVA_FLOAT, index);
-        }
-        return memory.inArray
-                ? memory.doubles[memory.start + (int) index]
-                : memory.segment.getAtIndex(ValueLayout.JAVA_DOUBLE, index);
+        return part < operand.type().parts() ? memory(operand, member).real(realIndex(operand, member, row) + part) : 0;
     }
 
     /** Writes one part of an entry, as {@link #read} reads it. A real type drops an imaginary part. */
     public static void write(Operand<?> operand, int member, int row, int part, double value) {
-        if (part >= operand.type().parts()) {
-            return;
-        }
-        long index = realIndex(operand, member, row) + part;
-        if (operand.type().isSinglePrecision()) {
-            memory(operand, member).segment.setAtIndex(ValueLayout.JAVA_FLOAT, index, (float) value);
-        } else {
-            memory(operand, member).segment.setAtIndex(ValueLayout.JAVA_DOUBLE, index, value);
+        if (part < operand.type().parts()) {
+            memory(operand, member).setReal(realIndex(operand, member, row) + part, value);
         }
     }
 

@@ -13,7 +13,7 @@ public final class Scratch {
 
     private final @Nullable Memory[] memories = new Memory[2 * SLOTS];
     private final int[] @Nullable [] indices = new int[SLOTS][];
-    private MemorySegment aligned = MemorySegment.NULL;
+    private @Nullable MemorySegment aligned;
 
     /** Returns plain memory for at least {@code length} scalars. */
     public Memory scalars(int slot, ElementType<?> type, long length) {
@@ -38,7 +38,7 @@ public final class Scratch {
 
     /** Returns at least so many bytes of native memory that start on a cache line, which no Java array can promise. */
     public MemorySegment aligned(long bytes) {
-        if (aligned.byteSize() < bytes) {
+        if (aligned == null || aligned.byteSize() < bytes) {
             aligned = Arena.ofAuto().allocate(bytes, LINE_BYTES);
         }
         return aligned;
@@ -50,13 +50,11 @@ public final class Scratch {
             throw new OutOfMemoryError("a work array of " + length + " " + type + " elements exceeds Java's limit");
         }
         int reals = (int) length * type.parts();
-        return type.isSinglePrecision()
-                ? new Memory(MemorySegment.ofArray(new float[reals]), Float.BYTES, null)
-                : new Memory(MemorySegment.ofArray(new double[reals]), Double.BYTES, null);
+        return type.isSinglePrecision() ? Memory.of(new float[reals]) : Memory.of(new double[reals]);
     }
 
     long bytes() {
-        long bytes = aligned.byteSize();
+        long bytes = aligned == null ? 0 : aligned.byteSize();
         for (Memory memory : memories) {
             bytes += memory == null ? 0 : memory.byteSize();
         }

@@ -5,7 +5,6 @@ import dev.ladder.data.Operand;
 import dev.ladder.internal.cpu.runtime.Operands;
 import dev.ladder.internal.cpu.runtime.Scratch;
 import dev.ladder.internal.memory.Memory;
-import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 
 /** Vectors in the caller's memory, one for each lane, and their transfer to and from packs. Reusable by one thread. */
@@ -102,7 +101,7 @@ public final class LaneView {
         } else if (lanes > 1 && isAdjacent() && increment == lanes) {
             kernel().loadContiguous(this, length, packs);
         } else if (holdsPacks()) {
-            MemorySegment.copy(memories[0].segment, offsets[0] * type.bytes(), packs.segment, 0, bytes(length));
+            Memory.copy(memories[0], offsets[0] * type.bytes(), packs, 0, bytes(length));
         } else if (isAdjacent()) {
             kernel().loadAdjacent(this, length, packs);
         } else if (evenlySpaced && increment == 1) {
@@ -120,7 +119,7 @@ public final class LaneView {
         } else if (!isAdjacent() || chosen != firstLanes(lanes, lanes)) {
             kernel().store(this, length, packs, chosen);
         } else if (holdsPacks()) {
-            MemorySegment.copy(packs.segment, 0, memories[0].segment, offsets[0] * type.bytes(), bytes(length));
+            Memory.copy(packs, 0, memories[0], offsets[0] * type.bytes(), bytes(length));
         } else {
             kernel().storeAdjacent(this, length, packs);
         }

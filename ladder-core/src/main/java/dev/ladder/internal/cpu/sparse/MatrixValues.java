@@ -30,7 +30,7 @@ public final class MatrixValues {
 
     /** Returns the slots of one matrix, for the caller to fill. */
     public MemorySegment slots() {
-        return packs.segment;
+        return packs.segment();
     }
 
     /** Returns the slots of one matrix, to read and write. */

@@ -87,7 +87,7 @@ public final class ExplicitFactors<T extends Scalar> {
         SparseMatrix<T> build() {
             return SparseMatrix.of(
                     SparsePattern.ofTriplets(indices.order, indices.order, rows, columns),
-                    Buffer.wrap(type, values.memory().segment));
+                    Buffer.wrap(type, values.memory().segment()));
         }
     }
 }

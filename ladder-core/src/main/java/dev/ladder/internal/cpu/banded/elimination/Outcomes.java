@@ -5,7 +5,6 @@ import dev.ladder.data.Int32;
 import dev.ladder.internal.backend.Codes;
 import dev.ladder.internal.cpu.runtime.Operands;
 import dev.ladder.internal.memory.Memory;
-import java.lang.foreign.ValueLayout;
 
 /** The status codes of one call. All start as OK, and a member keeps the worst that any thread reports. */
 public final class Outcomes {
@@ -15,19 +14,19 @@ public final class Outcomes {
     public Outcomes(Buffer<Int32> codes) {
         this.codes = Operands.memory(codes);
         this.count = (int) codes.length();
-        this.codes.segment.fill((byte) Codes.OK);
+        this.codes.clear();
     }
 
     /** Reports on a member of x. A single code stands for all of them. */
     synchronized void report(int member, int code) {
         int index = count == 1 ? 0 : member;
-        int old = codes.segment.getAtIndex(ValueLayout.JAVA_INT, index);
-        codes.segment.setAtIndex(ValueLayout.JAVA_INT, index, Codes.worse(old, code));
+        int old = codes.integer(index);
+        codes.setInteger(index, Codes.worse(old, code));
     }
 
     /** Gives every member the first one's code. */
     public void repeatFirst() {
-        int code = codes.segment.getAtIndex(ValueLayout.JAVA_INT, 0);
+        int code = codes.integer(0);
         for (int member = 1; member < count && code != Codes.OK; member++) {
             report(member, code);
         }

@@ -12,7 +12,6 @@ import dev.ladder.internal.backend.CsrKernels;
 import dev.ladder.internal.cpu.runtime.Cpu;
 import dev.ladder.internal.memory.Memory;
 import dev.ladder.internal.symbolic.fill.FactorPattern;
-import java.lang.foreign.MemorySegment;
 
 /** Refactors on the calling thread, and solves across lanes and threads. */
 public final class CpuCsr implements CsrKernels {
@@ -60,12 +59,12 @@ public final class CpuCsr implements CsrKernels {
     }
 
     private static long pointer(Buffer<Int32> pointers, int row) {
-        return memory(pointers).segment.getAtIndex(JAVA_INT, row);
+        return memory(pointers).integer(row);
     }
 
     private static void copy(Buffer<?> from, long start, Buffer<?> to, long toStart, long length) {
         int bytes = from.type().bytes();
-        MemorySegment.copy(memory(from).segment, start * bytes, memory(to).segment, toStart * bytes, length * bytes);
+        Memory.copy(memory(from), start * bytes, memory(to), toStart * bytes, length * bytes);
     }
 
     @Override

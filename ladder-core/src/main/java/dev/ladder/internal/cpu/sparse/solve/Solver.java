@@ -13,7 +13,6 @@ import dev.ladder.internal.cpu.sparse.MatrixValues;
 import dev.ladder.internal.cpu.sparse.NumericFactors;
 import dev.ladder.internal.cpu.sparse.Reals;
 import dev.ladder.internal.memory.Memory;
-import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
@@ -142,7 +141,7 @@ final class Solver {
 
     /** Leaves each lane's backward error at the start of {@code errors}. */
     private void measure(MatrixValues values, boolean transposed, Memory b, Memory x, Memory residual, Memory errors) {
-        MemorySegment.copy(b.segment, 0, residual.segment, 0, (long) order * lanes * type.bytes());
+        Memory.copy(b, 0, residual, 0, (long) order * lanes * type.bytes());
         Reals.clear(errors, order * lanes);
         if (transposed) {
             residuals.subtractTransposed(values, x, residual, errors);

@@ -41,7 +41,7 @@ public final class HostCopy<T> implements AutoCloseable {
     }
 
     static <T> Buffer<T> zeros(ElementType<T> type, long length) {
-        return Buffer.wrap(type, Scratch.newMemory(type, length).segment);
+        return Buffer.wrap(type, Scratch.newMemory(type, length).segment());
     }
 
     public Operand<T> operand() {

@@ -63,7 +63,7 @@ final class ThresholdPivoting {
         Arrays.sort(fill.upperRows, fill.upperStarts[column], fill.upperStarts[column + 1]);
         if (lower.byteSize() < (long) fill.lowerRows.length * type.bytes()) {
             Memory larger = Scratch.newMemory(type, fill.lowerRows.length);
-            larger.segment.copyFrom(lower.segment);
+            larger.segment().copyFrom(lower.segment());
             lower = larger;
         }
         kernel.update(this, column, blockStart);

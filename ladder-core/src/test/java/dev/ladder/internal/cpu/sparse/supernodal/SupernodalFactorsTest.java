@@ -209,7 +209,7 @@ class SupernodalFactorsTest {
     private static SupernodalFactors factor(SupernodalFactors factors, TestMatrix matrix) {
         Memory values = matrix.values();
         factors.factor(values);
-        assertThat(values.segment.mismatch(matrix.values().segment)).isEqualTo(-1);
+        assertThat(values.segment().mismatch(matrix.values().segment())).isEqualTo(-1);
         return factors;
     }
 
