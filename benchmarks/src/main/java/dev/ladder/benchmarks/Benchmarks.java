@@ -8,6 +8,7 @@ import dev.ladder.benchmarks.banded.LargeSuite;
 import dev.ladder.benchmarks.block.BlockSuite;
 import dev.ladder.benchmarks.block.BlockThreadsSuite;
 import dev.ladder.benchmarks.block.GpuBlockSuite;
+import dev.ladder.benchmarks.cold.ColdSuite;
 import dev.ladder.benchmarks.files.FileSuite;
 import dev.ladder.benchmarks.gpubanded.GpuBandedSuite;
 import dev.ladder.benchmarks.gpusparse.GpuSparseSuite;
@@ -60,6 +61,7 @@ public final class Benchmarks implements Callable<Integer> {
 
     private static Map<String, Suite> suites() {
         Map<String, Suite> suites = new LinkedHashMap<>();
+        suites.put("cold", new ColdSuite());
         suites.put("sparse", new SparseSuite());
         suites.put("supernodal", new SupernodalSuite());
         suites.put("grid", new GridSuite());
