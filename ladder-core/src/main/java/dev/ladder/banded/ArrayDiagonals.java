@@ -23,11 +23,11 @@ final class ArrayDiagonals<T extends Scalar> implements Diagonals<T> {
     ArrayDiagonals(ElementType<T> type, Object... arrays) {
         this.type = type;
         this.arrays = arrays;
-        this.order = length(arrays.length / 2);
+        this.order = length(halfBandwidth());
         for (int k = 0; k < arrays.length; k++) {
-            int inside = Math.max(order - Math.abs(k - arrays.length / 2), 0);
+            int inside = Math.max(order - Math.abs(k - halfBandwidth()), 0);
             if (length(k) != order && length(k) != inside) {
-                throw new IllegalArgumentException(Diagonals.name(k, arrays.length) + " has " + length(k)
+                throw new IllegalArgumentException(Diagonals.name(k, halfBandwidth()) + " has " + length(k)
                         + " entries, but must have " + order + " or " + inside);
             }
         }
@@ -35,7 +35,7 @@ final class ArrayDiagonals<T extends Scalar> implements Diagonals<T> {
 
     private int length(int k) {
         if (arrays[k] == null) {
-            throw new NullPointerException(Diagonals.name(k, arrays.length) + " is null");
+            throw new NullPointerException(Diagonals.name(k, halfBandwidth()) + " is null");
         }
         return arrays[k] instanceof double[] doubles ? doubles.length : ((float[]) arrays[k]).length;
     }
@@ -44,7 +44,7 @@ final class ArrayDiagonals<T extends Scalar> implements Diagonals<T> {
     void requireCorners() {
         for (int k = 0; k < arrays.length; k++) {
             if (length(k) != order) {
-                throw new IllegalArgumentException(Diagonals.name(k, arrays.length) + " has " + length(k)
+                throw new IllegalArgumentException(Diagonals.name(k, halfBandwidth()) + " has " + length(k)
                         + " entries, but a periodic matrix needs " + order);
             }
         }
@@ -75,8 +75,8 @@ final class ArrayDiagonals<T extends Scalar> implements Diagonals<T> {
     }
 
     @Override
-    public int width() {
-        return arrays.length;
+    public int halfBandwidth() {
+        return arrays.length / 2;
     }
 
     @Override

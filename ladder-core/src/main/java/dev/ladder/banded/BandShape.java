@@ -55,10 +55,10 @@ public enum BandShape {
 
     /** Returns the matrix over what {@link #pack} gave, or over a copy of that in the context's memory. */
     public <T extends Scalar> BandedMatrix<T> over(Context context, Buffer<T> packed) {
-        int width = 2 * halfBandwidth + 1;
-        int order = Math.toIntExact(packed.length() / width);
-        Arguments.length("packed", packed, (long) width * order);
-        List<Buffer<T>> d = IntStream.range(0, width)
+        int diagonals = 2 * halfBandwidth + 1;
+        int order = Math.toIntExact(packed.length() / diagonals);
+        Arguments.length("packed", packed, (long) diagonals * order);
+        List<Buffer<T>> d = IntStream.range(0, diagonals)
                 .mapToObj(k -> packed.slice((long) k * order, order))
                 .toList();
         Layout layout = Layout.vector(order);

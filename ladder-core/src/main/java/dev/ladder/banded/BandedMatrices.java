@@ -68,7 +68,7 @@ record BandedMatrices<T extends Scalar>(Diagonals<T> diagonals, PivotMode mode, 
 
     @Override
     public String name(int operand) {
-        return Diagonals.name(operand, diagonals.width());
+        return Diagonals.name(operand, diagonals.halfBandwidth());
     }
 
     @Override

@@ -11,8 +11,8 @@ sealed interface Diagonals<T extends Scalar> permits ArrayDiagonals, OperandDiag
     /** The parameter names of the factories. */
     List<String> NAMES = List.of("secondLower", "lower", "diagonal", "upper", "secondUpper");
 
-    static String name(int index, int width) {
-        return NAMES.get(index + (NAMES.size() - width) / 2);
+    static String name(int index, int halfBandwidth) {
+        return NAMES.get(index + NAMES.size() / 2 - halfBandwidth);
     }
 
     ElementType<T> type();
@@ -21,8 +21,8 @@ sealed interface Diagonals<T extends Scalar> permits ArrayDiagonals, OperandDiag
 
     int count();
 
-    /** Returns the number of diagonals. */
-    int width();
+    /** Returns the number of diagonals on each side of the main one. */
+    int halfBandwidth();
 
     /** Returns the back end, which is open. */
     Backend backend();

@@ -16,7 +16,7 @@ record OperandDiagonals<T extends Scalar>(Backend owner, List<Operand<T>> operan
     static <T extends Scalar> OperandDiagonals<T> checked(Backend owner, List<Operand<T>> operands) {
         Operand<T> main = operands.get(operands.size() / 2);
         for (int k = 0; k < operands.size(); k++) {
-            String name = Diagonals.name(k, operands.size());
+            String name = Diagonals.name(k, operands.size() / 2);
             Arguments.type(name, operands.get(k).type(), main.type());
             Arguments.shape(name, operands.get(k), main.layout().rows(), 1, main.count());
             Arguments.readable(owner, name, operands.get(k));
@@ -28,7 +28,7 @@ record OperandDiagonals<T extends Scalar>(Backend owner, List<Operand<T>> operan
         List<Operand<T>> operands = new ArrayList<>();
         for (Buffer<T> buffer : buffers) {
             if (buffer.length() < layout.requiredLength()) {
-                throw new IllegalArgumentException(Diagonals.name(operands.size(), buffers.size()) + " has "
+                throw new IllegalArgumentException(Diagonals.name(operands.size(), buffers.size() / 2) + " has "
                         + buffer.length() + " elements, but " + layout + " needs " + layout.requiredLength());
             }
             operands.add(buffer.as(layout));
@@ -43,12 +43,12 @@ record OperandDiagonals<T extends Scalar>(Backend owner, List<Operand<T>> operan
 
     @Override
     public int order() {
-        return operands.get(width() / 2).layout().rows();
+        return operands.get(halfBandwidth()).layout().rows();
     }
 
     @Override
-    public int width() {
-        return operands.size();
+    public int halfBandwidth() {
+        return operands.size() / 2;
     }
 
     @Override

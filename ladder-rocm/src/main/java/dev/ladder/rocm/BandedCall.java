@@ -87,7 +87,7 @@ abstract class BandedCall<T extends Scalar> extends Call<T> {
     @Override
     final long workspaceBytes(Handle handle, ElementType<?> type) {
         BandedKernels.Shape shape =
-                new BandedKernels.Shape(type, diagonals.size(), m, systems(), columns(), isPivoted());
+                new BandedKernels.Shape(type, diagonals.size() / 2, m, systems(), columns(), isPivoted());
         return Backend.of(handle.queue().context()).banded().workspaceBytes(shape) + (long) systems() * Integer.BYTES;
     }
 

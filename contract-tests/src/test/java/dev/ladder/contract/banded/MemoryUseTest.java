@@ -59,7 +59,7 @@ class MemoryUseTest {
             solve(context, ElementType.FLOAT64, width, layout, sides).run();
             Backend backend = Backend.of(context);
             BandedKernels.Shape shape = new BandedKernels.Shape(
-                    ElementType.FLOAT64, width, layout.rows(), layout.count(), sides.columns(), true);
+                    ElementType.FLOAT64, width / 2, layout.rows(), layout.count(), sides.columns(), true);
             assertThat(backend.workspaceBytes())
                     .isPositive()
                     .isLessThanOrEqualTo(backend.banded().workspaceBytes(shape));

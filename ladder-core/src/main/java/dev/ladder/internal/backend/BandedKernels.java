@@ -20,17 +20,11 @@ public interface BandedKernels {
     <T> void solve(BandedSystem<T> system, boolean transposed, Operand<T> x, Buffer<Int32> codes, Referee<T> referee);
 
     /** Factors A, or A^T. The diagonals stay as they are until the factors are closed. */
-    <T> Factors<T> factor(BandedSystem<T> system, boolean transposed, Buffer<Int32> codes, Referee<T> referee);
+    <T> KernelFactors<T> factor(BandedSystem<T> system, boolean transposed, Buffer<Int32> codes, Referee<T> referee);
 
     /** Returns a bound on the work space that {@link #solve} takes for any layouts of this shape. */
     long workspaceBytes(Shape shape);
 
-    /**
-     * The sizes of a solve: {@code count} systems of {@code width} diagonals, each with {@code columns} sides. A
-     * periodic system counts as five diagonals.
-     */
-    record Shape(ElementType<?> type, int width, int order, int count, int columns, boolean pivoted) {}
-
-    /** Factors in a format of the back end's choosing. Solves may run concurrently. */
-    interface Factors<T> extends KernelFactors<T> {}
+    /** The sizes of a solve: {@code count} systems with {@code columns} sides each. A periodic one counts as pentadiagonal. */
+    record Shape(ElementType<?> type, int halfBandwidth, int order, int count, int columns, boolean pivoted) {}
 }

@@ -9,6 +9,7 @@ import dev.ladder.data.Int32;
 import dev.ladder.data.Operand;
 import dev.ladder.internal.backend.BandedKernels;
 import dev.ladder.internal.backend.BandedSystem;
+import dev.ladder.internal.backend.KernelFactors;
 import dev.ladder.internal.backend.Referee;
 
 /**
@@ -35,10 +36,11 @@ public final class CudaBanded implements BandedKernels {
      * eliminating again in registers costs no more than reading them would.
      */
     @Override
-    public <T> Factors<T> factor(BandedSystem<T> system, boolean transposed, Buffer<Int32> codes, Referee<T> referee) {
+    public <T> KernelFactors<T> factor(
+            BandedSystem<T> system, boolean transposed, Buffer<Int32> codes, Referee<T> referee) {
         run(new BandedProblem(system, transposed, null, codes.deviceAddress()), 0, referee.allowsSingular());
         Buffer<Int32> factorCodes = gpu.copyOf(codes);
-        return new Factors<>() {
+        return new KernelFactors<>() {
             @Override
             public void solve(Operand<T> x, Buffer<Int32> solveCodes) {
                 BandedProblem problem = new BandedProblem(system, transposed, x, solveCodes.deviceAddress());
@@ -81,11 +83,12 @@ public final class CudaBanded implements BandedKernels {
         if (lines == 0 || shape.order() == 0) {
             return 0;
         }
-        Sizes open = new Sizes(shape.type(), shape.width() / 2, shape.order(), lines, false, shape.pivoted());
+        Sizes open = new Sizes(shape.type(), shape.halfBandwidth(), shape.order(), lines, false, shape.pivoted());
         Sizes periodic = new Sizes(shape.type(), 1, shape.order(), lines, true, shape.pivoted());
         // A periodic system counts as five diagonals.
         return Math.max(
-                inAnyLayout(shape.count(), open), shape.width() == 3 ? 0 : inAnyLayout(shape.count(), periodic));
+                inAnyLayout(shape.count(), open),
+                shape.halfBandwidth() == 1 ? 0 : inAnyLayout(shape.count(), periodic));
     }
 
     private long inAnyLayout(int matrices, Sizes sizes) {

@@ -19,14 +19,14 @@ class WorkspaceBoundTest {
         assumeTrue(Target.all().anyMatch(Target.GPU::equals), "no GPU");
         for (int[] shape : new int[][] {{40, 3, 1}, {300, 33, 2}, {1025, 2049, 1}, {5000, 2, 3}}) {
             Bands bands = new Bands(ElementType.FLOAT64, form, shape[0], shape[1], List.of(Bands.Kind.DOMINANT));
-            int width = form == Form.TRIDIAGONAL ? 3 : 5;
+            int halfBandwidth = form == Form.TRIDIAGONAL ? 1 : 2;
             try (Context gpu = Target.GPU.open()) {
                 var trial = new Trial<>(Target.GPU, gpu, ElementType.FLOAT64);
                 trial.assertSolves(bands, shape[2], Trial.Option.INTERLEAVED);
                 Backend backend = Backend.of(gpu);
                 long bound = backend.banded()
-                        .workspaceBytes(
-                                new BandedKernels.Shape(trial.type(), width, shape[0], shape[1], shape[2], true));
+                        .workspaceBytes(new BandedKernels.Shape(
+                                trial.type(), halfBandwidth, shape[0], shape[1], shape[2], true));
                 assertThat(backend.workspaceBytes()).isBetween(1L, bound);
             }
         }

@@ -72,9 +72,9 @@ abstract class Banded<T extends Scalar> implements Problem {
 
     @Override
     public final void generate(int variant, Random random) {
-        int half = diagonals.size() / 2;
+        int halfBandwidth = diagonals.size() / 2;
         diagonals.forEach(diagonal -> diagonal.define(diagonalLayout()).fill(random, 1, 8));
-        diagonals.get(half).host().fill(random, 16 * half + 1, 32 * half);
+        diagonals.get(halfBandwidth).host().fill(random, 16 * halfBandwidth + 1, 32 * halfBandwidth);
         x.define(sidesLayout()).fill(random, -10, 10);
         work.define(Layout.vector((int) (workBytes / Integer.BYTES)));
     }
@@ -89,9 +89,9 @@ abstract class Banded<T extends Scalar> implements Problem {
         });
     }
 
-    /** Gaussian elimination without pivoting, in a copy that holds A(i, j) in row i and column j - i + half. */
+    /** Gaussian elimination without pivoting, in a copy that holds A(i, j) in row i and column j - i + halfBandwidth. */
     private void eliminate(HostArray band, int side) {
-        int half = diagonals.size() / 2;
+        int halfBandwidth = diagonals.size() / 2;
         for (int k = 0; k < diagonals.size(); k++) {
             HostArray diagonal = diagonals.get(k).host();
             for (int i = 0; i < m; i++) {
@@ -100,22 +100,26 @@ abstract class Banded<T extends Scalar> implements Problem {
         }
         HostArray b = x.host();
         for (int k = 0; k < m; k++) {
-            int last = Math.min(k + half, m - 1);
+            int last = Math.min(k + halfBandwidth, m - 1);
             for (int i = k + 1; i <= last; i++) {
-                int multiplier = band.at(0, i, k - i + half);
-                band.divide(multiplier, band, band.at(0, k, half));
+                int multiplier = band.at(0, i, k - i + halfBandwidth);
+                band.divide(multiplier, band, band.at(0, k, halfBandwidth));
                 for (int j = k + 1; j <= last; j++) {
                     band.subtractProduct(
-                            band.at(0, i, j - i + half), band, multiplier, band, band.at(0, k, j - k + half));
+                            band.at(0, i, j - i + halfBandwidth),
+                            band,
+                            multiplier,
+                            band,
+                            band.at(0, k, j - k + halfBandwidth));
                 }
                 b.subtractProduct(b.at(side, i), band, multiplier, b, b.at(side, k));
             }
         }
         for (int i = m - 1; i >= 0; i--) {
-            for (int j = i + 1; j <= Math.min(i + half, m - 1); j++) {
-                b.subtractProduct(b.at(side, i), band, band.at(0, i, j - i + half), b, b.at(side, j));
+            for (int j = i + 1; j <= Math.min(i + halfBandwidth, m - 1); j++) {
+                b.subtractProduct(b.at(side, i), band, band.at(0, i, j - i + halfBandwidth), b, b.at(side, j));
             }
-            b.divide(b.at(side, i), band, band.at(0, i, half));
+            b.divide(b.at(side, i), band, band.at(0, i, halfBandwidth));
         }
     }
 

@@ -4,9 +4,9 @@ import dev.ladder.data.ElementType;
 import dev.ladder.internal.cpu.banded.elimination.Band;
 import dev.ladder.internal.cpu.banded.elimination.ExchangedFactors;
 import dev.ladder.internal.cpu.banded.elimination.Exchanging;
-import dev.ladder.internal.cpu.banded.elimination.GroupSolver;
 import dev.ladder.internal.cpu.banded.elimination.InOrder;
 import dev.ladder.internal.cpu.banded.elimination.Sides;
+import dev.ladder.internal.cpu.banded.elimination.Stages;
 import dev.ladder.internal.cpu.banded.tridiagonal.ArrayElimination;
 import dev.ladder.internal.cpu.runtime.Scratch;
 import dev.ladder.internal.memory.Memory;
@@ -44,7 +44,7 @@ public final class ArraySolver {
         return array instanceof double[] ? new double[length] : new float[length];
     }
 
-    /** Takes the system through the stages that need no referee, as {@link GroupSolver} would. */
+    /** Takes the system through the stages that need no referee, as {@link Stages} would. */
     private static boolean solveInBand(ElementType<?> type, Object[] diagonals, boolean pivoted, Object b, Object x) {
         int halfBandwidth = diagonals.length / 2;
         int order = Array.getLength(b);

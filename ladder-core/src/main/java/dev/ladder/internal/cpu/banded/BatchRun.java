@@ -4,9 +4,9 @@ import dev.ladder.data.Operand;
 import dev.ladder.internal.backend.Referee;
 import dev.ladder.internal.cpu.banded.elimination.BandSource;
 import dev.ladder.internal.cpu.banded.elimination.GroupFactors;
-import dev.ladder.internal.cpu.banded.elimination.GroupSolver;
 import dev.ladder.internal.cpu.banded.elimination.Grouping;
 import dev.ladder.internal.cpu.banded.elimination.Outcomes;
+import dev.ladder.internal.cpu.banded.elimination.Stages;
 import dev.ladder.internal.cpu.banded.partition.Partition;
 import dev.ladder.internal.cpu.banded.tridiagonal.Interleaved;
 import dev.ladder.internal.cpu.banded.tridiagonal.Pipeline;
@@ -39,7 +39,7 @@ final class BatchRun<T> {
     List<GroupFactors<T>> factor(Grouping grouping) {
         List<GroupFactors<T>> factors = new ArrayList<>(Collections.nCopies(grouping.count(), null));
         cpu.run("banded_factor", grouping.pieces(), parallel, (piece, scratch) -> {
-            GroupSolver<T> solver = solver(grouping.width(), scratch);
+            Stages<T> solver = solver(grouping.width(), scratch);
             for (int k = grouping.firstOf(piece); k < grouping.firstOf(piece + 1); k++) {
                 solver.group.moveTo(k * grouping.width(), grouping.lines());
                 factors.set(k, solver.factor(true));
@@ -50,7 +50,7 @@ final class BatchRun<T> {
 
     /** Factors one member by itself, in the scratch space. */
     GroupFactors<T> factorAlone(int member, Scratch scratch) {
-        GroupSolver<T> solver = solver(1, scratch);
+        Stages<T> solver = solver(1, scratch);
         solver.group.moveTo(member, member + 1);
         return solver.factor(false);
     }
@@ -60,7 +60,7 @@ final class BatchRun<T> {
         Grouping grouping = Grouping.ofSystems(cpu, source, x.count(), new Lines.Members(x, 0));
         int lanes = cpu.lanes(source.type);
         cpu.run("banded_solve", grouping.pieces(), parallel, (piece, scratch) -> {
-            GroupSolver<T> solver = solver(grouping.width(), scratch);
+            Stages<T> solver = solver(grouping.width(), scratch);
             int first = grouping.firstLineOf(piece);
             int to = grouping.firstLineOf(piece + 1);
             for (int packs = pipedPacks(x, first, to); packs > 0; packs = pipedPacks(x, first, to)) {
@@ -106,7 +106,7 @@ final class BatchRun<T> {
     }
 
     /** The second stage has many planes, so a wide group that needs it is cut into ones that stay in the cache. */
-    private void solveGroups(GroupSolver<T> solver, Operand<T> x, int from, int to, Scratch scratch) {
+    private void solveGroups(Stages<T> solver, Operand<T> x, int from, int to, Scratch scratch) {
         int narrow = 2 * Grouping.width(cpu, source.type, source.order, x.count(), false);
         for (int first = from; first < to; first += solver.group.count()) {
             solver.group.moveTo(first, to);
@@ -125,7 +125,7 @@ final class BatchRun<T> {
     /** Solves with a member in each lane, given the factors of each group. */
     void solveMembers(Grouping grouping, List<GroupFactors<T>> factors, Operand<T> x) {
         cpu.run("banded_solve", grouping.pieces(), parallel, (piece, scratch) -> {
-            GroupSolver<T> solver = solver(grouping.width(), scratch);
+            Stages<T> solver = solver(grouping.width(), scratch);
             for (int k = grouping.firstOf(piece); k < grouping.firstOf(piece + 1); k++) {
                 solver.group.moveTo(k * grouping.width(), grouping.lines());
                 solver.solveColumns(factors.get(k), x);
@@ -136,7 +136,7 @@ final class BatchRun<T> {
     /** Splits each long system in turn across lanes and threads, or takes it through the stages if that is in doubt. */
     void solveLong(Operand<T> x, boolean shared, Scratch scratch) {
         Partition partition = new Partition(cpu, source, parallel, scratch);
-        GroupSolver<T> solver = solver(1, scratch);
+        Stages<T> solver = solver(1, scratch);
         GroupFactors<T> factors = null;
         for (int member = 0; member < x.count(); member++) {
             int matrix = shared ? 0 : member;
@@ -174,7 +174,7 @@ final class BatchRun<T> {
         cpu.run("banded_substitute", Math.multiplyExact(families, pieces), parallel, (task, scratch) -> {
             int to = grouping.firstLineOf(task % pieces + 1);
             Lines.OfOperand lines = family.apply(task / pieces);
-            GroupSolver<T> solver = solver(grouping.width(), scratch);
+            Stages<T> solver = solver(grouping.width(), scratch);
             for (int first = grouping.firstLineOf(task % pieces); first < to; first += solver.group.count()) {
                 solver.group.moveTo(first, to);
                 solver.solve(factors, x, lines);
@@ -182,7 +182,7 @@ final class BatchRun<T> {
         });
     }
 
-    private GroupSolver<T> solver(int width, Scratch scratch) {
-        return new GroupSolver<>(cpu, source, referee, outcomes, width, scratch);
+    private Stages<T> solver(int width, Scratch scratch) {
+        return new Stages<>(cpu, source, referee, outcomes, width, scratch);
     }
 }

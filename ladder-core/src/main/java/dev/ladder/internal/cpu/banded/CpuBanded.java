@@ -6,12 +6,13 @@ import dev.ladder.data.Layout;
 import dev.ladder.data.Operand;
 import dev.ladder.internal.backend.BandedKernels;
 import dev.ladder.internal.backend.BandedSystem;
+import dev.ladder.internal.backend.KernelFactors;
 import dev.ladder.internal.backend.Referee;
 import dev.ladder.internal.cpu.banded.elimination.BandSource;
 import dev.ladder.internal.cpu.banded.elimination.GroupFactors;
-import dev.ladder.internal.cpu.banded.elimination.GroupSolver;
 import dev.ladder.internal.cpu.banded.elimination.Grouping;
 import dev.ladder.internal.cpu.banded.elimination.Outcomes;
+import dev.ladder.internal.cpu.banded.elimination.Stages;
 import dev.ladder.internal.cpu.banded.partition.Partition;
 import dev.ladder.internal.cpu.banded.tridiagonal.Pipeline;
 import dev.ladder.internal.cpu.runtime.Cpu;
@@ -61,7 +62,8 @@ public final class CpuBanded implements BandedKernels {
     }
 
     @Override
-    public <T> Factors<T> factor(BandedSystem<T> system, boolean transposed, Buffer<Int32> codes, Referee<T> referee) {
+    public <T> KernelFactors<T> factor(
+            BandedSystem<T> system, boolean transposed, Buffer<Int32> codes, Referee<T> referee) {
         BandSource source = new BandSource(system, transposed);
         Outcomes outcomes = new Outcomes(codes);
         int matrices = isOneMatrix(system) ? 1 : system.count();
@@ -76,18 +78,18 @@ public final class CpuBanded implements BandedKernels {
 
     @Override
     public long workspaceBytes(Shape shape) {
-        int halfBandwidth = shape.width() / 2;
+        int halfBandwidth = shape.halfBandwidth();
         int order = shape.order();
         boolean pivoted = shape.pivoted();
         long sides = (long) shape.count() * shape.columns();
-        long scalars = GroupSolver.factorWorkspace(halfBandwidth, order, 1, pivoted);
+        long scalars = Stages.factorWorkspace(halfBandwidth, order, 1, pivoted);
         if (Partition.suits(halfBandwidth, order, sides)) {
-            scalars += Partition.workspace(cpu, shape.type(), order) + GroupSolver.solveWorkspace(order, 1, pivoted);
+            scalars += Partition.workspace(cpu, shape.type(), order) + Stages.solveWorkspace(order, 1, pivoted);
         } else {
             int width = Grouping.width(cpu, shape.type(), order, Math.max(shape.count(), shape.columns()), true);
-            long group = GroupSolver.solveWorkspace(order, width, pivoted);
+            long group = Stages.solveWorkspace(order, width, pivoted);
             if (shape.count() > 1) {
-                group += GroupSolver.factorWorkspace(halfBandwidth, order, width, pivoted)
+                group += Stages.factorWorkspace(halfBandwidth, order, width, pivoted)
                         + Pipeline.workspace(cpu, shape.type(), order);
             }
             scalars += Math.min(cpu.threads(), sides) * group;

@@ -3,7 +3,7 @@ package dev.ladder.internal.cpu.banded;
 import dev.ladder.data.Buffer;
 import dev.ladder.data.Int32;
 import dev.ladder.data.Operand;
-import dev.ladder.internal.backend.BandedKernels;
+import dev.ladder.internal.backend.KernelFactors;
 import dev.ladder.internal.backend.Referee;
 import dev.ladder.internal.cpu.banded.elimination.BandSource;
 import dev.ladder.internal.cpu.banded.elimination.GroupFactors;
@@ -14,7 +14,7 @@ import dev.ladder.internal.cpu.runtime.Operands;
 import java.util.List;
 
 /** The factors of a batch's groups, or of its one matrix. */
-final class StoredFactors<T> implements BandedKernels.Factors<T> {
+final class StoredFactors<T> implements KernelFactors<T> {
     private final Cpu cpu;
     private final BandSource source;
     private final Referee<T> referee;

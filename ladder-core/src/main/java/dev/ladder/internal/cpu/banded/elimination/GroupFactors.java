@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The factors of a group of matrices. Each is certified in order, or factored with exchanges, or left to the referee.
- * Once {@link GroupSolver#factor} has returned them, any number of threads may solve with them.
+ * Once {@link Stages#factor} has returned them, any number of threads may solve with them.
  */
 public final class GroupFactors<T> {
     /** The number of the first matrix in its batch. */

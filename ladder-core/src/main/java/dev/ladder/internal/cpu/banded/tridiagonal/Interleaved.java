@@ -9,9 +9,9 @@ import dev.ladder.internal.cpu.arithmetic.Value;
 import dev.ladder.internal.cpu.banded.elimination.Band;
 import dev.ladder.internal.cpu.banded.elimination.BandSource;
 import dev.ladder.internal.cpu.banded.elimination.Crout;
-import dev.ladder.internal.cpu.banded.elimination.GroupSolver;
 import dev.ladder.internal.cpu.banded.elimination.Sides;
 import dev.ladder.internal.cpu.banded.elimination.Slots;
+import dev.ladder.internal.cpu.banded.elimination.Stages;
 import dev.ladder.internal.cpu.runtime.Scratch;
 import dev.ladder.internal.cpu.runtime.Variants;
 import dev.ladder.internal.cpu.transfer.LaneGroup;
@@ -39,7 +39,7 @@ public final class Interleaved {
     private static final double LARGE_GAIN = 0x1p40;
 
     /** Solves the solver's group, or returns false with x untouched if its layout does not suit or a line is in doubt. */
-    public static <T> boolean solve(BandSource source, GroupSolver<T> solver, Operand<T> x, Scratch scratch) {
+    public static <T> boolean solve(BandSource source, Stages<T> solver, Operand<T> x, Scratch scratch) {
         LaneGroup group = solver.group;
         Lines.Members lines = new Lines.Members(x, 0);
         boolean suits = source.halfBandwidth == 1 && x.layout().columns() == 1 && group.isAdjacent(lines);
@@ -76,7 +76,7 @@ public final class Interleaved {
                     || kernel.forwardAndCertify(streams, group.count(), band, row, gain);
             // Inner rows that are not calm may just be in small units.
             gain = row == 2 && !calm ? LARGE_GAIN : gain;
-            if (row == GroupSolver.TRIAL_ROWS) {
+            if (row == Stages.TRIAL_ROWS) {
                 solver.inOrder.addUncertified(band, source.pivoted, doubted);
             }
         }

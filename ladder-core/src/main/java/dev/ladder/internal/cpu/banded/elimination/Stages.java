@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * {@link Referee}. A line of x is written only by the stage that vouches for it, and which stage that is depends on the
  * line and its matrix alone. One thread uses a solver.
  */
-public final class GroupSolver<T> {
+public final class Stages<T> {
     /** Matrices that are far from dominant show it within so many rows, and are spared the rest of the first stage. */
     public static final int TRIAL_ROWS = 32;
 
@@ -32,7 +32,7 @@ public final class GroupSolver<T> {
     private final Scratch scratch;
     private final int rowsPerPass;
 
-    public GroupSolver(Cpu cpu, BandSource source, Referee<T> referee, Outcomes outcomes, int width, Scratch scratch) {
+    public Stages(Cpu cpu, BandSource source, Referee<T> referee, Outcomes outcomes, int width, Scratch scratch) {
         this.group = new LaneGroup(cpu, source.type, width);
         this.inOrder = InOrder.of(source.halfBandwidth, group.lanes, source.type);
         this.source = source;
