@@ -15,7 +15,7 @@ public interface BlockKernels {
     <T> void solve(BlockSystem<T> system, boolean pivoted, Operand<T> x, Buffer<Int32> codes, Referee<T> referee);
 
     /** Factors into memory of the factors' own. The blocks stay as they are until the factors are closed. */
-    <T> Factors<T> factor(BlockSystem<T> system, boolean pivoted, Buffer<Int32> codes, Referee<T> referee);
+    <T> KernelFactors<T> factor(BlockSystem<T> system, boolean pivoted, Buffer<Int32> codes, Referee<T> referee);
 
     /** Overwrites the diagonal and upper blocks with the factors of the block Thomas algorithm. */
     <T> void factorInPlace(BlockSystem<T> system, Buffer<Int32> codes);
@@ -28,7 +28,4 @@ public interface BlockKernels {
 
     /** The sizes of a call: {@code count} systems, each with {@code columns} right-hand sides. */
     record Shape(ElementType<?> type, int blockSize, int blocks, int count, int columns) {}
-
-    /** Factors in a format of the back end's choosing. Solves may run concurrently. */
-    interface Factors<T> extends KernelFactors<T> {}
 }

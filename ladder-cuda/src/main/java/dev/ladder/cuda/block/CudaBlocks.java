@@ -9,6 +9,7 @@ import dev.ladder.data.Layout;
 import dev.ladder.data.Operand;
 import dev.ladder.internal.backend.BlockKernels;
 import dev.ladder.internal.backend.BlockSystem;
+import dev.ladder.internal.backend.KernelFactors;
 import dev.ladder.internal.backend.Referee;
 
 /**
@@ -43,7 +44,8 @@ public final class CudaBlocks implements BlockKernels {
     }
 
     @Override
-    public <T> Factors<T> factor(BlockSystem<T> system, boolean pivoted, Buffer<Int32> codes, Referee<T> referee) {
+    public <T> KernelFactors<T> factor(
+            BlockSystem<T> system, boolean pivoted, Buffer<Int32> codes, Referee<T> referee) {
         Plan plan = Plan.of(gpu.device(), system, pivoted);
         long bytes = Storage.bytes(plan);
         Buffer<Int8> memory = gpu.allocate(ElementType.INT8, bytes + (long) plan.count() * Integer.BYTES);
@@ -57,7 +59,7 @@ public final class CudaBlocks implements BlockKernels {
             }
             long factorCodes = storage.address() + bytes;
             gpu.wrap(ElementType.INT32, factorCodes, plan.count()).copyFrom(codes);
-            return new Factors<>() {
+            return new KernelFactors<>() {
                 @Override
                 public void solve(Operand<T> x, Buffer<Int32> solveCodes) {
                     Call call = new Call(gpu, plan, system, solveCodes)

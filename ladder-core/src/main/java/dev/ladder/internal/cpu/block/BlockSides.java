@@ -17,9 +17,9 @@ final class BlockSides<T> {
     private final int blocks;
 
     /** Right-hand sides whose block rows start {@code blockStep} apart. A chunk has {@code columnsAtOnce} or the rest. */
-    record Source<T>(Operand<T> x, Members.Source members, int columns, int columnsAtOnce, long blockStep) {
-        private Source(Operand<T> x, int columns, int most, long blockStep) {
-            this(x, new Members.Source(x), columns, Math.min(most, Plan.COLUMNS_AT_ONCE), blockStep);
+    record Source<T>(Operand<T> x, int columns, int columnsAtOnce, long blockStep) {
+        Source {
+            columnsAtOnce = Math.min(columnsAtOnce, Plan.COLUMNS_AT_ONCE);
         }
 
         static <T> Source<T> ordinary(Operand<T> x, int blockSize) {
@@ -55,7 +55,7 @@ final class BlockSides<T> {
     }
 
     BlockSides(Plan plan, Source<T> source) {
-        this.members = new Members(plan.packing(), source.members());
+        this.members = new Members(plan.packing(), source.x());
         this.source = source;
         this.blocks = plan.blocks();
     }

@@ -5,6 +5,7 @@ import dev.ladder.data.Int32;
 import dev.ladder.data.Operand;
 import dev.ladder.internal.backend.BlockKernels;
 import dev.ladder.internal.backend.BlockSystem;
+import dev.ladder.internal.backend.KernelFactors;
 import dev.ladder.internal.backend.Referee;
 import dev.ladder.internal.cpu.block.BlockRows.Kept;
 import dev.ladder.internal.cpu.runtime.Cpu;
@@ -58,7 +59,8 @@ public final class CpuBlocks implements BlockKernels {
     }
 
     @Override
-    public <T> Factors<T> factor(BlockSystem<T> system, boolean pivoted, Buffer<Int32> codes, Referee<T> referee) {
+    public <T> KernelFactors<T> factor(
+            BlockSystem<T> system, boolean pivoted, Buffer<Int32> codes, Referee<T> referee) {
         Plan plan = Plan.of(cpu, system);
         PackedFactors<T> factors = new PackedFactors<>(
                 cpu, system, rulings(pivoted, referee), groups -> Storage.allocate(plan, pivoted, groups));
@@ -100,12 +102,11 @@ public final class CpuBlocks implements BlockKernels {
     }
 
     private GroupSolver.Call call(BlockSystem<?> system, Kept kept, int columns, Buffer<Int32> codes) {
-        return new GroupSolver.Call(
-                Plan.of(cpu, system), new Matrices.Source(system), kept, columns, BlockCodes.cleared(codes));
+        return new GroupSolver.Call(Plan.of(cpu, system), system, kept, columns, BlockCodes.cleared(codes));
     }
 
     private static boolean isShareable(GroupSolver.Call call, Operand<?> written) {
-        return call.source().shareable() && call.codes().isShareable() && Operands.isShareable(written);
+        return Matrices.isShareable(call.source()) && call.codes().isShareable() && Operands.isShareable(written);
     }
 
     private static <T> @Nullable Rulings<T> rulings(boolean pivoted, Referee<T> referee) {

@@ -1,5 +1,6 @@
 package dev.ladder.internal.cpu.block;
 
+import dev.ladder.internal.backend.BlockSystem;
 import dev.ladder.internal.backend.Codes;
 import dev.ladder.internal.cpu.block.BlockRows.Kept;
 import dev.ladder.internal.cpu.runtime.Scratch;
@@ -29,7 +30,7 @@ final class GroupSolver<T> {
     private @Nullable CheckedSolver checked;
 
     /** What the threads of a call share. {@code columns} is how many right-hand sides come at once. */
-    record Call(Plan plan, Matrices.Source source, Kept kept, int columns, BlockCodes codes) {}
+    record Call(Plan plan, BlockSystem<?> source, Kept kept, int columns, BlockCodes codes) {}
 
     GroupSolver(Call call, @Nullable Rulings<T> rulings, Storage storage, Scratch scratch) {
         Packing packing = call.plan().packing();

@@ -1,8 +1,5 @@
 package dev.ladder.internal.cpu.block;
 
-import static dev.ladder.internal.cpu.block.Members.Direction.IN;
-import static dev.ladder.internal.cpu.block.Members.Direction.OUT;
-
 import dev.ladder.internal.backend.BlockSystem;
 import dev.ladder.internal.cpu.runtime.Operands;
 import org.jspecify.annotations.Nullable;
@@ -15,25 +12,18 @@ final class Matrices {
     private final int blocks;
     private final int window;
 
-    /** The three operands, examined once for a call. */
-    record Source(Members.Source lower, Members.Source diagonal, Members.Source upper, boolean shareable) {
-        Source(BlockSystem<?> system) {
-            this(
-                    new Members.Source(system.lower()),
-                    new Members.Source(system.diagonal()),
-                    new Members.Source(system.upper()),
-                    Operands.isShareable(system.lower())
-                            && Operands.isShareable(system.diagonal())
-                            && Operands.isShareable(system.upper()));
-        }
-    }
-
-    Matrices(Plan plan, Source source) {
+    Matrices(Plan plan, BlockSystem<?> source) {
         this.lower = new Members(plan.packing(), source.lower());
         this.diagonal = new Members(plan.packing(), source.diagonal());
         this.upper = new Members(plan.packing(), source.upper());
         this.blocks = plan.blocks();
         this.window = plan.window();
+    }
+
+    static boolean isShareable(BlockSystem<?> system) {
+        return Operands.isShareable(system.lower())
+                && Operands.isShareable(system.diagonal())
+                && Operands.isShareable(system.upper());
     }
 
     /** Turns to the members from {@code first} on. */
@@ -68,29 +58,29 @@ final class Matrices {
             for (int k = from; k < end(from); k++) {
                 elimination.factorRow(k);
             }
-            copyDiagonal(OUT, from, elimination);
-            copyUpper(OUT, from, elimination);
+            diagonal.storeBlocks(from, end(from), elimination.diagonal);
+            upper.storeBlocks(from, Math.min(end(from), blocks - 1), elimination.upper);
         }
     }
 
     /** Loads the window that starts with block row {@code from}. */
     void load(int from, BlockRows rows) {
         loadLower(from, rows);
-        copyDiagonal(IN, from, rows);
-        copyUpper(IN, from, rows);
+        loadDiagonal(from, rows);
+        loadUpper(from, rows);
     }
 
     /** Solves for x, where the caller's matrices hold factors. */
     void solveFactored(BlockElimination elimination, BlockCursor x) {
         for (int from = 0; from < blocks; from += window) {
             loadLower(from, elimination);
-            copyDiagonal(IN, from, elimination);
+            loadDiagonal(from, elimination);
             for (int k = from; k < end(from); k++) {
                 elimination.forward(k, x);
             }
         }
         for (int from = (blocks - 1) / window * window; from >= 0; from -= window) {
-            copyUpper(IN, from, elimination);
+            loadUpper(from, elimination);
             for (int k = end(from) - 1; k >= from; k--) {
                 elimination.backward(k, x);
             }
@@ -103,14 +93,14 @@ final class Matrices {
 
     private void loadLower(int from, BlockRows rows) {
         int slot = Math.max(from, 1);
-        lower.copyBlocks(IN, slot - 1, end(from) - 1, rows.lower, slot);
+        lower.loadBlocks(slot - 1, end(from) - 1, rows.lower, slot);
     }
 
-    private void copyDiagonal(Members.Direction direction, int from, BlockRows rows) {
-        diagonal.copyBlocks(direction, from, end(from), rows.diagonal, from);
+    private void loadDiagonal(int from, BlockRows rows) {
+        diagonal.loadBlocks(from, end(from), rows.diagonal, from);
     }
 
-    private void copyUpper(Members.Direction direction, int from, BlockRows rows) {
-        upper.copyBlocks(direction, from, Math.min(end(from), blocks - 1), rows.upper, from);
+    private void loadUpper(int from, BlockRows rows) {
+        upper.loadBlocks(from, Math.min(end(from), blocks - 1), rows.upper, from);
     }
 }

@@ -3,8 +3,8 @@ package dev.ladder.internal.cpu.block;
 import dev.ladder.data.Buffer;
 import dev.ladder.data.Int32;
 import dev.ladder.data.Operand;
-import dev.ladder.internal.backend.BlockKernels;
 import dev.ladder.internal.backend.BlockSystem;
+import dev.ladder.internal.backend.KernelFactors;
 import dev.ladder.internal.cpu.block.BlockRows.Kept;
 import dev.ladder.internal.cpu.runtime.Cpu;
 import dev.ladder.internal.cpu.runtime.Operands;
@@ -15,13 +15,13 @@ import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
 /** Factors kept as the kernels pack them, and the referee's rulings on the members that have needed one. */
-final class PackedFactors<T> implements BlockKernels.Factors<T> {
+final class PackedFactors<T> implements KernelFactors<T> {
     /** Entries of one matrix that a piece reads, over all the right-hand sides that it solves. */
     private static final long ENTRIES_PER_PIECE = 1 << 16;
 
     private final Cpu cpu;
     private final Plan plan;
-    private final Matrices.Source source;
+    private final BlockSystem<T> source;
     private final @Nullable Rulings<T> rulings;
     private final Buffer<Int32> factorCodes;
     private List<Group> groups = new ArrayList<>();
@@ -30,7 +30,7 @@ final class PackedFactors<T> implements BlockKernels.Factors<T> {
     PackedFactors(Cpu cpu, BlockSystem<T> system, @Nullable Rulings<T> rulings, IntFunction<Storage> storages) {
         this.cpu = cpu;
         this.plan = Plan.of(cpu, system);
-        this.source = new Matrices.Source(system);
+        this.source = system;
         this.rulings = rulings;
         this.factorCodes = Buffer.wrap(new int[plan.count()]);
         for (int piece = 0; piece < plan.pieces(); piece++) {
@@ -43,7 +43,7 @@ final class PackedFactors<T> implements BlockKernels.Factors<T> {
 
     void factor(Buffer<Int32> codes) {
         BlockCodes reports = new BlockCodes(factorCodes);
-        Pieces.share(cpu, "blockFactor", plan.pieces(), source.shareable(), scratch -> {
+        Pieces.share(cpu, "blockFactor", plan.pieces(), Matrices.isShareable(source), scratch -> {
             GroupSolver<T> solver = newSolver(0, reports, scratch);
             return piece -> {
                 for (int group = 0; group < plan.groups(piece); group++) {
@@ -67,7 +67,8 @@ final class PackedFactors<T> implements BlockKernels.Factors<T> {
     public void solve(Operand<T> x, Buffer<Int32> codes) {
         codes.copyFrom(factorCodes);
         BlockCodes reports = new BlockCodes(codes);
-        boolean parallel = reports.isShareable() && Operands.isShareable(x) && (rulings == null || source.shareable());
+        boolean parallel =
+                reports.isShareable() && Operands.isShareable(x) && (rulings == null || Matrices.isShareable(source));
         if (plan.count() == 1) {
             solveAllWithOne(
                     BlockSides.Source.ofOneMatrix(x, plan.packing().size(), parallel ? cpu.threads() : 1),

@@ -17,6 +17,11 @@ public sealed interface Lines {
     /** Returns how many lines from this one on lie {@link #lineStep} apart in one memory. */
     int run(int line);
 
+    /** Returns the one line that a whole memory is. */
+    static Lines of(Memory memory) {
+        return new Dealt(memory, 0, 1, 0, 1, 1);
+    }
+
     /** Deals some lines of one run, from {@code first} on, to the lanes. */
     default Dealt deal(int first, int lanes, int perLane) {
         return new Dealt(memory(first), start(first), rowStep(), lineStep(), lanes, perLane);

@@ -1,7 +1,5 @@
 package dev.ladder.internal.cpu.transfer;
 
-import dev.ladder.internal.cpu.runtime.Squares;
-
 /** A cursor: evenly spaced rows of evenly spaced lines in the caller's memory, and their place in a plane. */
 public final class Tile {
     public int rows;
@@ -18,9 +16,6 @@ public final class Tile {
     /** How many other lines come first in each row of the plane. */
     public int firstLine;
 
-    public final Squares inMemory = new Squares();
-    public final Squares inPlane = new Squares();
-
     /** Walks the rows the other way. */
     void reverse() {
         start += (rows - 1) * rowStep;
@@ -29,16 +24,12 @@ public final class Tile {
         placeStep = -placeStep;
     }
 
-    /** Sets the squares to those of the pack of lines from {@code line} on, whose entries must be adjacent. */
-    public void aimSquares(int line, int lanes, int parts) {
-        inMemory.start = parts * (start + line * lineStep);
-        inMemory.odd = parts * lineStep;
-        inMemory.pair = 2L * parts * lineStep;
-        inMemory.next = lanes;
-        // Transposing reals also parts real from imaginary, as a pack wants them.
-        inPlane.start = parts * ((long) place + firstLine + line);
-        inPlane.odd = parts == 1 ? placeStep : lanes;
-        inPlane.pair = 2L * placeStep;
-        inPlane.next = (long) lanes * placeStep;
+    /** Makes one row of all the rows, if they follow each other on both sides. */
+    void joinRows() {
+        if ((lineStep == 1 || lines == 1) && rowStep == lines && placeStep == lines) {
+            lines *= rows;
+            lineStep = 1;
+            rows = 1;
+        }
     }
 }

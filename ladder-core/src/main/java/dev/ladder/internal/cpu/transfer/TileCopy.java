@@ -1,10 +1,9 @@
 package dev.ladder.internal.cpu.transfer;
 
 import dev.ladder.internal.cpu.arithmetic.Inline;
+import dev.ladder.internal.cpu.arithmetic.Plain;
 import dev.ladder.internal.cpu.arithmetic.Template;
 import dev.ladder.internal.cpu.arithmetic.Value;
-import dev.ladder.internal.cpu.runtime.Squares;
-import dev.ladder.internal.cpu.runtime.Transposition;
 import dev.ladder.internal.cpu.runtime.Variants;
 import dev.ladder.internal.memory.Memory;
 
@@ -13,8 +12,8 @@ import dev.ladder.internal.memory.Memory;
 public final class TileCopy {
     static final Variants<TileCopy> VARIANTS = Variants.of(TileCopy.class);
 
-    void fill(Memory planes, int from, int to, double value) {
-        for (int at = from; at < to; at += Value.lanes()) {
+    void fill(Memory planes, int from, int to, int step, double value) {
+        for (int at = from; at < to; at += step) {
             Value.constant(value).storePack(planes, at);
         }
     }
@@ -38,15 +37,14 @@ public final class TileCopy {
             storeAdjacent(memory, tile, planes, first, end);
         }
         for (int line = first; line < end && squares > 0; line += Value.lanes()) {
-            tile.aimSquares(line, Value.lanes(), Value.parts());
             for (int vector = 0; vector < Value.lanes(); vector += Transposition.vectors()) {
-                if (loading) {
-                    loadSquares(memory, tile, planes, vector, squares);
-                } else {
-                    storeSquares(memory, tile, planes, vector, squares);
-                }
+                transpose(loading, memory, tile, planes, line, vector);
             }
-            finish(loading ? planes : memory, loading ? tile.inPlane : tile.inMemory, squares);
+            if (Value.lanes() > Transposition.MOST_VECTORS && loading) {
+                finishLoad(tile, planes, line);
+            } else if (Value.lanes() > Transposition.MOST_VECTORS) {
+                finishStore(memory, tile, line);
+            }
         }
         int wholeRows = wholeRows(tile);
         for (int line = 0; line < tile.lines; line++) {
@@ -78,39 +76,82 @@ public final class TileCopy {
         return tile.lineStep == 1 ? tile.rows : squares(tile) * Value.lanes() / Value.parts();
     }
 
-    /** The usual width has a loop of its own, in which it is a constant. */
-    private static void loadSquares(Memory memory, Tile tile, Memory planes, int first, int squares) {
-        long line = tile.inMemory.vector(first);
-        long gap = tile.inMemory.odd;
-        int place = (int) tile.inPlane.vector(first);
-        int width = tile.placeStep;
-        int lanes = Value.lanes();
-        if (width == LaneGroup.PACKS * lanes) {
-            for (int along = 0; along < squares * lanes; along += lanes) {
-                intoPlane(memory, line, gap, planes, place, LaneGroup.PACKS * lanes, along);
-            }
+    /**
+     * Copies four or eight lines, from number {@code vector} on in the pack that starts with {@code line}. Each common
+     * width has a loop of its own, in which it is a constant, and each loop a method: HotSpot's first compiler gives up
+     * on one with many accesses to segments.
+     */
+    @Inline
+    private static void transpose(boolean loading, Memory memory, Tile tile, Memory planes, int line, int vector) {
+        long start = inMemory(tile, line + vector);
+        int place = inPlane(tile, line, vector);
+        int packs = tile.placeStep / Value.lanes();
+        if (loading && packs == 1) {
+            loadNarrow(memory, tile, planes, start, place);
+        } else if (loading && packs == LaneGroup.PACKS) {
+            loadUsual(memory, tile, planes, start, place);
+        } else if (loading) {
+            loadWide(memory, tile, planes, start, place);
+        } else if (packs == 1) {
+            storeNarrow(memory, tile, planes, start, place);
+        } else if (packs == LaneGroup.PACKS) {
+            storeUsual(memory, tile, planes, start, place);
         } else {
-            for (int along = 0; along < squares * lanes; along += lanes) {
-                intoPlane(memory, line, gap, planes, place, width, along);
+            storeWide(memory, tile, planes, start, place);
+        }
+    }
+
+    private static void loadNarrow(Memory memory, Tile tile, Memory planes, long start, int place) {
+        copySquares(true, Value.lanes(), memory, tile, planes, start, place);
+    }
+
+    private static void loadUsual(Memory memory, Tile tile, Memory planes, long start, int place) {
+        copySquares(true, LaneGroup.PACKS * Value.lanes(), memory, tile, planes, start, place);
+    }
+
+    private static void loadWide(Memory memory, Tile tile, Memory planes, long start, int place) {
+        copySquares(true, tile.placeStep, memory, tile, planes, start, place);
+    }
+
+    private static void storeNarrow(Memory memory, Tile tile, Memory planes, long start, int place) {
+        copySquares(false, Value.lanes(), memory, tile, planes, start, place);
+    }
+
+    private static void storeUsual(Memory memory, Tile tile, Memory planes, long start, int place) {
+        copySquares(false, LaneGroup.PACKS * Value.lanes(), memory, tile, planes, start, place);
+    }
+
+    private static void storeWide(Memory memory, Tile tile, Memory planes, long start, int place) {
+        copySquares(false, tile.placeStep, memory, tile, planes, start, place);
+    }
+
+    @Inline
+    private static void copySquares(
+            boolean loading, int width, Memory memory, Tile tile, Memory planes, long start, int place) {
+        long gap = Value.parts() * tile.lineStep;
+        int reals = (tile.rows * Value.parts()) & -Value.lanes();
+        for (int along = 0; along < reals; along += Value.lanes()) {
+            if (loading) {
+                intoPlane(memory, start, gap, planes, place, width, along);
+            } else {
+                Transposition.outOfScratch(
+                        memory, start, gap, along, planes, place + along * width, odd(width), 2 * width);
             }
         }
     }
 
-    private static void storeSquares(Memory memory, Tile tile, Memory planes, int first, int squares) {
-        long line = tile.inMemory.vector(first);
-        long gap = tile.inMemory.odd;
-        int place = (int) tile.inPlane.vector(first);
-        int width = tile.placeStep;
-        int lanes = Value.lanes();
-        if (width == LaneGroup.PACKS * lanes) {
-            for (int along = 0; along < squares * lanes; along += lanes) {
-                outOfPlane(memory, line, gap, planes, place, LaneGroup.PACKS * lanes, along);
-            }
-        } else {
-            for (int along = 0; along < squares * lanes; along += lanes) {
-                outOfPlane(memory, line, gap, planes, place, width, along);
-            }
-        }
+    /** Returns where a line starts, counting reals. */
+    @Inline
+    public static long inMemory(Tile tile, int line) {
+        return Value.parts() * (tile.start + line * tile.lineStep);
+    }
+
+    /** Returns where a vector of the first square lies, for the pack that starts with {@code line}, counting reals. */
+    @Inline
+    public static int inPlane(Tile tile, int line, int vector) {
+        return Value.parts() * (tile.place + tile.firstLine + line)
+                + (vector & 1) * odd(tile.placeStep)
+                + (vector & -2) * tile.placeStep;
     }
 
     /**
@@ -123,19 +164,39 @@ public final class TileCopy {
         Transposition.intoScratch(memory, line, gap, along, planes, place + along * width, odd(width), 2 * width);
     }
 
-    @Inline
-    private static void outOfPlane(Memory memory, long line, long gap, Memory planes, int place, int width, int along) {
-        Transposition.outOfScratch(memory, line, gap, along, planes, place + along * width, odd(width), 2 * width);
-    }
-
-    /** See {@link Tile#aimSquares}. */
+    /** Transposing reals also parts real from imaginary, as a pack wants them. */
     @Inline
     private static int odd(int width) {
         return Value.parts() == 1 ? width : Value.lanes();
     }
 
-    private static void finish(Memory memory, Squares squares, int count) {
-        Transposition.finish(memory, squares, count);
+    private static void finishLoad(Tile tile, Memory planes, int line) {
+        finishInPlane(tile, planes, line);
+    }
+
+    /** Does the distance that {@link #intoPlane} leaves in squares of 16 lanes. */
+    @Inline
+    @Plain
+    public static void finishInPlane(Tile tile, Memory planes, int line) {
+        int width = tile.placeStep;
+        int end = ((tile.rows * Value.parts()) & -Value.lanes()) * width;
+        for (int vector = 0; vector < Value.lanes() - Transposition.MOST_VECTORS; vector++) {
+            int place = inPlane(tile, line, vector);
+            for (int along = 0; along < end; along += Value.lanes() * width) {
+                Transposition.finishPair(planes, place, (long) Transposition.MOST_VECTORS * width, along);
+            }
+        }
+    }
+
+    private static void finishStore(Memory memory, Tile tile, int line) {
+        long gap = Transposition.MOST_VECTORS * Value.parts() * tile.lineStep;
+        int reals = (tile.rows * Value.parts()) & -Value.lanes();
+        for (int vector = 0; vector < Value.lanes() - Transposition.MOST_VECTORS; vector++) {
+            long start = inMemory(tile, line + vector);
+            for (int along = 0; along < reals; along += Value.lanes()) {
+                Transposition.finishPair(memory, start, gap, along);
+            }
+        }
     }
 
     private static void loadAdjacent(Memory memory, Tile tile, Memory planes, int first, int end) {

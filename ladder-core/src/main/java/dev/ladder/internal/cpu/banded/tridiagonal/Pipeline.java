@@ -4,11 +4,11 @@ import dev.ladder.data.ElementType;
 import dev.ladder.internal.cpu.banded.elimination.Slots;
 import dev.ladder.internal.cpu.runtime.Cpu;
 import dev.ladder.internal.cpu.runtime.Scratch;
-import dev.ladder.internal.cpu.runtime.Transposition;
 import dev.ladder.internal.cpu.transfer.LaneGroup;
 import dev.ladder.internal.cpu.transfer.Lines;
 import dev.ladder.internal.cpu.transfer.Stretch;
 import dev.ladder.internal.cpu.transfer.Tile;
+import dev.ladder.internal.cpu.transfer.Transposition;
 import dev.ladder.internal.memory.Memory;
 import java.util.List;
 

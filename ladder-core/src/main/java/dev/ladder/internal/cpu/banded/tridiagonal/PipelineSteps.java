@@ -5,10 +5,10 @@ import dev.ladder.internal.cpu.arithmetic.Real;
 import dev.ladder.internal.cpu.arithmetic.Template;
 import dev.ladder.internal.cpu.arithmetic.Value;
 import dev.ladder.internal.cpu.banded.elimination.Crout;
-import dev.ladder.internal.cpu.runtime.Transposition;
 import dev.ladder.internal.cpu.runtime.Variants;
 import dev.ladder.internal.cpu.transfer.Tile;
 import dev.ladder.internal.cpu.transfer.TileCopy;
+import dev.ladder.internal.cpu.transfer.Transposition;
 import dev.ladder.internal.memory.Memory;
 
 /** The steps of a {@link Pipeline}. Each takes a row of the forward sweep of one pack, and a row of the backward sweep of another. */
@@ -19,11 +19,10 @@ final class PipelineSteps {
     /** Copies a tile of a pack of lines into the ring. Its rows are a multiple of the lanes. Every four vectors take a step. */
     void loadAndAdvance(Memory memory, Tile tile, Ring ring) {
         int lanes = Value.lanes();
-        tile.aimSquares(0, lanes, Value.parts());
         for (int line = 0; line < lanes; line += Transposition.vectors()) {
             copyAndStep(memory, tile, line, ring);
         }
-        Transposition.finish(ring.memory, tile.inPlane, tile.rows * Value.parts() / lanes);
+        TileCopy.finishInPlane(tile, ring.memory, 0);
     }
 
     /** Takes the steps that remain of both sweeps. */
@@ -55,9 +54,9 @@ final class PipelineSteps {
 
     /** Copies four or eight lines of the tile, with a step for every four vectors of scalars. */
     private static void copyAndStep(Memory memory, Tile tile, int line, Ring ring) {
-        long source = tile.inMemory.vector(line);
-        int target = (int) tile.inPlane.vector(line);
-        steps(true, memory, source, tile.inMemory.odd, target, ring, tile.rows * stepsPerCopy());
+        long source = TileCopy.inMemory(tile, line);
+        int target = TileCopy.inPlane(tile, 0, line);
+        steps(true, memory, source, Value.parts() * tile.lineStep, target, ring, tile.rows * stepsPerCopy());
     }
 
     @Inline

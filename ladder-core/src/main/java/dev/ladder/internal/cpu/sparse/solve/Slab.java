@@ -6,6 +6,9 @@ import dev.ladder.data.Operand;
 import dev.ladder.internal.cpu.runtime.Operands;
 import dev.ladder.internal.cpu.runtime.Scratch;
 import dev.ladder.internal.cpu.sparse.columns.ColumnFactors;
+import dev.ladder.internal.cpu.transfer.LaneGroup;
+import dev.ladder.internal.cpu.transfer.Lines;
+import dev.ladder.internal.cpu.transfer.Patch;
 import dev.ladder.internal.memory.Memory;
 import java.lang.foreign.MemorySegment;
 
@@ -39,6 +42,9 @@ final class Slab {
     private final ElementType<?> type;
     private final int lanes;
     private final Memory nothing;
+    private final LaneGroup pack;
+    private final Patch rows = new Patch();
+    private Lines lines;
 
     Slab(ElementType<?> type, int lanes) {
         this.type = type;
@@ -46,6 +52,8 @@ final class Slab {
         nothing = Scratch.newMemory(type, 0);
         tile = nothing;
         x = nothing;
+        pack = new LaneGroup(type, lanes, lanes);
+        lines = Lines.of(nothing);
     }
 
     /** Returns the columns of the best slab that has no more than these, or {@code lanes} if there is none. */
@@ -64,6 +72,7 @@ final class Slab {
         increment = layout.increment();
         stride = layout.leadingDimension();
         start = operand.offset(member) + firstColumn * stride;
+        lines = new Lines.Dealt(x, start, increment, stride, columns, 1);
 
         SlabKernel transfers = SlabKernel.VARIANTS.withLanes(lanes, type, x.isPlain());
         SlabKernel sweeps = SlabKernel.VARIANTS.withLanes(lanes, type, true);
@@ -76,10 +85,19 @@ final class Slab {
         transfers.store(factors, this);
     }
 
+    /** Writes the tile, which holds {@code count} rows of one pack after another, to the rows from {@code from} on. */
+    void storeTile(int from, int count) {
+        for (int k = 0; k < vectors; k++) {
+            pack.moveTo(k * lanes, vectors * lanes);
+            pack.store(lines, rows.from(from * increment, 0, 1, count).at(k * count * lanes, 0), tile, -1);
+        }
+    }
+
     /** Lets go of the caller's memory and of the scratch space. */
     void release() {
         packs = MemorySegment.NULL;
         tile = nothing;
         x = nothing;
+        lines = Lines.of(nothing);
     }
 }

@@ -9,7 +9,6 @@ import dev.ladder.internal.cpu.arithmetic.Inline;
 import dev.ladder.internal.cpu.arithmetic.Real;
 import dev.ladder.internal.cpu.arithmetic.Template;
 import dev.ladder.internal.cpu.arithmetic.Value;
-import dev.ladder.internal.cpu.runtime.Runs;
 import dev.ladder.internal.cpu.runtime.Variants;
 import dev.ladder.internal.cpu.sparse.Lanes;
 import dev.ladder.internal.cpu.sparse.Packs;
@@ -177,14 +176,7 @@ final class SlabKernel {
             } else {
                 divideFour(slab, factors.pivots, positions, from, count);
             }
-            int whole = slab.increment == 1 ? Runs.transposable(count) : 0;
-            for (int pack = 0; pack < slab.vectors; pack++) {
-                long start = slab.start + slab.stride * pack * Value.lanes() + from * slab.increment;
-                int at = pack * count * Value.lanes();
-                transposeOut(slab, start, whole, at);
-                finishOut(slab, start, whole, at);
-                storeRest(slab, start, whole, count, at);
-            }
+            slab.storeTile(from, count);
         }
     }
 
@@ -207,23 +199,6 @@ final class SlabKernel {
             if (Value.parts() == 1 && vectors > 2) {
                 put(slab.tile, 2 * count + i, packAt(row, 2).dividedBy(pivot));
                 put(slab.tile, 3 * count + i, packAt(row, 3).dividedBy(pivot));
-            }
-        }
-    }
-
-    private void transposeOut(Slab slab, long start, int length, int at) {
-        Runs.copy(false, slab.x, start, slab.stride, length, slab.tile, at);
-    }
-
-    private void finishOut(Slab slab, long start, int length, int at) {
-        Runs.finish(false, slab.x, start, slab.stride, length, slab.tile, at);
-    }
-
-    private void storeRest(Slab slab, long start, int from, int to, int at) {
-        for (int lane = 0; lane < Value.lanes(); lane++) {
-            long column = start + lane * slab.stride;
-            for (int i = from; i < to; i++) {
-                Value.copyFromLane(slab.tile, at + i * Value.lanes(), lane, slab.x, column + i * slab.increment);
             }
         }
     }

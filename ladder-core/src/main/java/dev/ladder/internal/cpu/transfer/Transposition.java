@@ -1,4 +1,4 @@
-package dev.ladder.internal.cpu.runtime;
+package dev.ladder.internal.cpu.transfer;
 
 import dev.ladder.internal.cpu.arithmetic.Inline;
 import dev.ladder.internal.cpu.arithmetic.Mask;
@@ -10,14 +10,14 @@ import dev.ladder.internal.memory.Memory;
  * Transposes squares of four or more lanes (Eklundh, IEEE Transactions on Computers 21, 1972): for each power of two d,
  * vectors d apart trade lanes d apart. Distances up to 4 are done on the way, and distance 8 in the target.
  *
- * <p>Vectors lie as {@link Squares} describes. An {@code offset} is added last, so that the JIT compiler can take the
+ * <p>From an even-numbered vector of a square, the next lies {@code odd} reals on, and the second {@code pair}. An {@code offset} is added last, so that the JIT compiler can take the
  * bounds checks out of a loop over it.
  */
 public final class Transposition {
     public static final int LEAST_LANES = 4;
 
     /** More would make a loop too long for HotSpot's first compiler. */
-    public static final int MOST_VECTORS = 8;
+    static final int MOST_VECTORS = 8;
 
     private Transposition() {}
 
@@ -29,8 +29,7 @@ public final class Transposition {
 
     /** Copies a vector from each of {@link #vectors} lines, {@code gap} apart, into scratch space. */
     @Inline
-    public static void intoScratch(
-            Memory from, long line, long gap, int along, Memory scratch, int at, int odd, int pair) {
+    static void intoScratch(Memory from, long line, long gap, int along, Memory scratch, int at, int odd, int pair) {
         Real a = fromLine(from, line, gap, along, 0);
         Real b = fromLine(from, line, gap, along, 1);
         Real c = fromLine(from, line, gap, along, 2);
@@ -48,8 +47,7 @@ public final class Transposition {
 
     /** Copies the other way. */
     @Inline
-    public static void outOfScratch(
-            Memory to, long line, long gap, int along, Memory scratch, int at, int odd, int pair) {
+    static void outOfScratch(Memory to, long line, long gap, int along, Memory scratch, int at, int odd, int pair) {
         Real a = fromScratch(scratch, at);
         Real b = fromScratch(scratch, at + odd);
         Real c = fromScratch(scratch, at + pair);
@@ -136,21 +134,9 @@ public final class Transposition {
         trade(fromAb.blend(b, upper), fromCd.blend(d, upper), 2, to, at + odd, pair, offset);
     }
 
-    /** Does the distance that a copy leaves in squares of 16 lanes. */
+    /** Does distance 8 for two vectors, {@code gap} apart. */
     @Inline
-    public static void finish(Memory memory, Squares squares, int count) {
-        for (int k = 0; k < Real.lanes() - MOST_VECTORS; k++) {
-            long at = squares.vector(k);
-            for (int square = 0; square < count; square++) {
-                finishPair(memory, at, MOST_VECTORS / 2 * squares.pair, 0);
-                at += squares.next;
-            }
-        }
-    }
-
-    /** Does that distance for two vectors, {@code gap} apart. */
-    @Inline
-    public static void finishPair(Memory memory, long at, long gap, int offset) {
+    static void finishPair(Memory memory, long at, long gap, int offset) {
         trade(
                 Real.load(memory, at + offset),
                 Real.load(memory, at + gap + offset),

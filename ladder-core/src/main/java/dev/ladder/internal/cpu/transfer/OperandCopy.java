@@ -1,4 +1,4 @@
-package dev.ladder.internal.cpu.runtime;
+package dev.ladder.internal.cpu.transfer;
 
 import dev.ladder.data.Layout;
 import dev.ladder.data.Operand;
