@@ -80,12 +80,16 @@ public record Supernodes(int[] order, int[] starts, int[][] rows) {
 
     private static int[] childrenByParentTallestFirst(EliminationTree tree) {
         int size = tree.parents().length;
-        int[] children = Arrays.stream(Permutations.identity(size))
-                .filter(node -> tree.parents()[node] != ROOT)
-                .toArray();
+        int[] children = new int[size];
         int[] shortfalls = new int[size];
-        Arrays.setAll(shortfalls, node -> size - tree.counts()[node]);
-        return Permutations.sortedByKey(Permutations.sortedByKey(children, shortfalls, size), tree.parents(), size);
+        int count = 0;
+        for (int node = 0; node < size; node++) {
+            children[count] = node;
+            count += tree.parents()[node] == ROOT ? 0 : 1;
+            shortfalls[node] = size - tree.counts()[node];
+        }
+        int[] tallestFirst = Permutations.sortedByKey(Arrays.copyOf(children, count), shortfalls, size);
+        return Permutations.sortedByKey(tallestFirst, tree.parents(), size);
     }
 
     /** Row i belongs to every supernode on the paths from i's earlier neighbours up to i. */

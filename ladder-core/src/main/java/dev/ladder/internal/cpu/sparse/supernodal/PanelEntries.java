@@ -26,28 +26,33 @@ final class PanelEntries {
                 largest = magnitude > largest ? magnitude : largest;
                 sum += magnitude;
             }
-            entry.store(values, start + placement.offsets[k]);
+            withoutNegativeZeros(entry).store(values, start + placement.offsets[k]);
         }
         return sum < Double.POSITIVE_INFINITY ? largest : Double.NaN;
     }
 
+    /** Vectors add zeros to entries that one lane passes over, which would change -0 on one tier only. */
+    private static Value withoutNegativeZeros(Value value) {
+        return value.plus(Value.constant(0));
+    }
+
     /** Packs B, whose first row is at {@code first}, into the product's strips; for Cholesky, its conjugate. */
-    void packStrips(PanelStore store, PackedB product, int first) {
+    void packStrips(PanelStore store, PackedB packed, int first) {
         Memory values = store.values;
-        Memory strips = product.strips;
-        int depth = product.depth;
-        int width = product.stripWidth;
+        Memory strips = packed.strips;
+        int depth = packed.depth;
+        int width = packed.stripWidth;
         int step = width * Value.parts();
-        for (int strip = 0; strip < product.stripCount; strip++) {
+        for (int strip = 0; strip < packed.stripCount; strip++) {
             int start = strip * depth * step;
-            int from = product.stripRows[strip];
-            int to = product.stripRows[strip + 1];
+            int from = packed.stripRows[strip];
+            int to = packed.stripRows[strip + 1];
             if (to - from < width) {
                 PanelStore.clear(strips, start * Value.parts(), (start + depth * step) * Value.parts());
             }
             for (int row = from; row < to; row++) {
                 int source = first + row * depth;
-                int at = start + product.columns[row] - product.stripColumns[strip];
+                int at = start + packed.columns[row] - packed.stripColumns[strip];
                 for (int k = 0; k < depth; k++) {
                     Value b = Value.load(values, source + k);
                     if (Value.parts() == 2) {
@@ -107,7 +112,8 @@ final class PanelEntries {
         Value reciprocal = pivot.reciprocal();
         Value.constant(0).store(pivotRow, k);
         for (int i = 1; i < width - k; i++) {
-            Value multiplier = Value.load(values, diagonal + i * width).times(reciprocal);
+            Value multiplier = withoutNegativeZeros(
+                    Value.load(values, diagonal + i * width).times(reciprocal));
             multiplier.store(values, diagonal + i * width);
             Value upper = store.hermitian ? multiplier.conjugate() : Value.load(values, diagonal + i);
             upper.store(pivotRow, k + i);

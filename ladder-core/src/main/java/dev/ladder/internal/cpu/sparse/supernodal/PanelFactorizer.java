@@ -6,7 +6,7 @@ import dev.ladder.internal.memory.Memory;
 
 /**
  * Factors a panel that has had all its updates: the diagonal block by elimination, then the rows below by triangular
- * solves. Holds one thread's work space, and what that thread has seen of the pivots.
+ * solves. Holds one thread's work space.
  *
  * <p>LU may exchange rows within the diagonal block, which changes no structure (Schenk and Gärtner, Future Gener.
  * Comput. Syst. 20, 2004). It keeps the previous factorization's choice while that is sound.
@@ -15,8 +15,7 @@ final class PanelFactorizer {
     /** A pivot is kept while it is at least this share of the largest entry that could replace it. */
     private static final double PIVOT_THRESHOLD = 0.01;
 
-    final PivotReport report = new PivotReport();
-
+    private final PivotReport report;
     private final PanelStore store;
     private final Memory values;
     private final PanelEntries entries;
@@ -25,7 +24,8 @@ final class PanelFactorizer {
     private final Memory triangle;
     private final Memory packs;
 
-    PanelFactorizer(PanelStore store, ElementType<?> type, int lanes) {
+    PanelFactorizer(PanelStore store, ElementType<?> type, int lanes, PivotReport report) {
+        this.report = report;
         this.store = store;
         values = store.values;
         entries = PanelEntries.VARIANTS.scalar(type, true);

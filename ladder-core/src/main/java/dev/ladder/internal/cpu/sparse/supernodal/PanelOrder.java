@@ -1,7 +1,7 @@
 package dev.ladder.internal.cpu.sparse.supernodal;
 
 import java.util.ArrayList;
-import java.util.Comparator;
+import java.util.Arrays;
 import java.util.List;
 
 /**
@@ -17,25 +17,38 @@ final class PanelOrder {
     private static final int SUBTREES_PER_THREAD = 16;
 
     /** The bookkeeping of one panel or update, in multiply-adds. */
-    private static final double OVERHEAD = 1000;
+    private static final float OVERHEAD = 1000;
 
     /** Less work than this, in multiply-adds, is not worth waking a thread for. */
     private static final double WORK_PER_THREAD = 4e6;
 
     /** Panels {@code first} to {@code last}, with the work from there to the root. */
-    record Task(int first, int last, boolean isSubtree, double chain) {}
+    record Task(int first, int last, boolean isSubtree, double chain) implements Comparable<Task> {
+        @Override
+        public int compareTo(Task other) {
+            if (isSubtree != other.isSubtree) {
+                return isSubtree ? -1 : 1;
+            }
+            return chain != other.chain ? Double.compare(other.chain, chain) : Integer.compare(first, other.first);
+        }
+    }
 
     final Task[] tasks;
     /** How many threads the work can keep busy. */
     final int threads;
+    /** In multiply-adds. */
+    final float[] stepWork;
+
+    final double totalWork;
 
     PanelOrder(Panels panels, int availableThreads) {
+        stepWork = new float[panels.firstStep(panels.count)];
         double[] own = new double[panels.count];
         double[] subtree = new double[panels.count];
         int[] descendants = new int[panels.count];
         double total = 0;
         for (int panel = 0; panel < panels.count; panel++) {
-            own[panel] = work(panels, panel);
+            own[panel] = weighSteps(panels, panel);
             subtree[panel] += own[panel];
             total += own[panel];
             int parent = panels.parent(panel);
@@ -44,6 +57,7 @@ final class PanelOrder {
                 descendants[parent] += descendants[panel] + 1;
             }
         }
+        totalWork = total;
         threads = Math.clamp((long) (total / WORK_PER_THREAD), 1, availableThreads);
         double limit = threads == 1 ? Double.POSITIVE_INFINITY : total / (SUBTREES_PER_THREAD * threads);
         double[] chains = new double[panels.count];
@@ -66,20 +80,20 @@ final class PanelOrder {
             list.add(new Task(first, last, subtree[last] <= limit, chains[last]));
             last = first - 1;
         }
-        list.sort(Comparator.comparing(Task::isSubtree)
-                .thenComparingDouble(Task::chain)
-                .reversed()
-                .thenComparingInt(Task::first));
-        tasks = list.toArray(Task[]::new);
+        tasks = list.toArray(new Task[0]);
+        Arrays.sort(tasks);
     }
 
-    private static double work(Panels panels, int panel) {
-        double width = panels.width(panel);
-        double work = OVERHEAD + width * width * (width + panels.height(panel));
+    private double weighSteps(Panels panels, int panel) {
+        float width = panels.width(panel);
+        float last = OVERHEAD + width * width * (width + panels.height(panel));
+        stepWork[panels.firstStep(panel + 1) - 1] = last;
+        double work = last;
         for (int update = panels.updateStarts[panel]; update < panels.updateStarts[panel + 1]; update++) {
             int source = panels.updateSources[update];
-            double rows = panels.rowStarts[source + 1] - panels.updateRows[update];
-            work += OVERHEAD + rows * panels.overlap(update, panel) * panels.width(source);
+            float rows = panels.rowStarts[source + 1] - panels.updateRows[update];
+            stepWork[update + panel] = OVERHEAD + rows * panels.overlap(update, panel) * panels.width(source);
+            work += stepWork[update + panel];
         }
         return work;
     }

@@ -1,6 +1,5 @@
 package dev.ladder.internal.cpu.sparse.supernodal;
 
-import dev.ladder.data.ElementType;
 
 /** Subtracts from one target panel the products of earlier ones. Holds one thread's work space. */
 final class PanelUpdater {
@@ -10,19 +9,15 @@ final class PanelUpdater {
     private final PanelStore store;
     private final Panels panels;
     private final PanelEntries entries;
-    private final TileKernel tiles;
-    private final PackedB product;
     /** Where in the store the target keeps each of its rows of L. */
     private final int[] offsetOfRow;
 
     private int target;
 
-    PanelUpdater(PanelStore store, ElementType<?> type, int lanes) {
+    PanelUpdater(PanelStore store, PanelEntries entries) {
         this.store = store;
+        this.entries = entries;
         panels = store.panels;
-        entries = PanelEntries.VARIANTS.scalar(type, true);
-        tiles = TileKernel.VARIANTS.withLanes(lanes, type, true);
-        product = new PackedB(type, lanes, panels.tallest);
         offsetOfRow = new int[panels.order()];
     }
 
@@ -42,38 +37,38 @@ final class PanelUpdater {
     }
 
     /** With J the target's columns and R the source's rows from J on: A(R, J) -= L(R, :) U(:, J), and its mirror. */
-    void apply(int update) {
+    void apply(int update, TileKernel tiles, PackedB packed) {
         int source = panels.updateSources[update];
         int firstRow = panels.updateRows[update];
         int rowCount = panels.rowStarts[source + 1] - firstRow;
         int overlap = panels.overlap(update, target);
-        product.depth = panels.width(source);
-        product.cover(panels.rows, firstRow, overlap, panels.starts[target]);
-        int[] targetRows = product.targetRows;
+        packed.depth = panels.width(source);
+        packed.cover(panels.rows, firstRow, overlap, panels.starts[target]);
+        int[] targetRows = packed.targetRows;
         for (int row = 0; row < rowCount; row++) {
             targetRows[row] = offsetOfRow[panels.rows[firstRow + row]];
         }
-        int skipped = (firstRow - panels.rowStarts[source]) * product.depth;
+        int skipped = (firstRow - panels.rowStarts[source]) * packed.depth;
         int lower = store.lower(source) + skipped;
         int upper = store.upper(source) + skipped;
-        entries.packStrips(store, product, upper);
-        subtract(lower, 0, rowCount);
+        entries.packStrips(store, packed, upper);
+        subtract(tiles, packed, lower, 0, rowCount);
         if (!store.hermitian && overlap < rowCount) {
             int shift = store.upper(target) - store.lower(target);
             for (int row = overlap; row < rowCount; row++) {
                 targetRows[row] += shift;
             }
-            entries.packStrips(store, product, lower);
-            subtract(upper, overlap, rowCount);
+            entries.packStrips(store, packed, lower);
+            subtract(tiles, packed, upper, overlap, rowCount);
         }
     }
 
-    private void subtract(int source, int from, int to) {
+    private void subtract(TileKernel tiles, PackedB packed, int source, int from, int to) {
         for (int pass = from; pass < to; pass += ROWS_PER_PASS) {
             int end = Math.min(to, pass + ROWS_PER_PASS);
-            for (int strip = 0; strip < product.stripCount; strip++) {
-                int first = store.hermitian ? Math.max(pass, product.stripRows[strip]) : pass;
-                tiles.subtractStrip(store.values, product, source, strip, first, end);
+            for (int strip = 0; strip < packed.stripCount; strip++) {
+                int first = store.hermitian ? Math.max(pass, packed.stripRows[strip]) : pass;
+                tiles.subtractStrip(store.values, packed, source, strip, first, end);
             }
         }
     }

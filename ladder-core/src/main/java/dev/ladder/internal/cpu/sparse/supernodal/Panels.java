@@ -3,7 +3,6 @@ package dev.ladder.internal.cpu.sparse.supernodal;
 import dev.ladder.internal.symbolic.Pattern;
 import dev.ladder.internal.symbolic.fill.Supernodes;
 import java.util.Arrays;
-import java.util.stream.IntStream;
 
 /**
  * The structure of a factor: its supernodes, cut into panels narrow enough to stay in cache, and which panels update
@@ -42,12 +41,14 @@ final class Panels {
         panelOfColumn = new int[order];
         rowStarts = new int[count + 1];
         int supernode = 0;
+        int mostRows = 0;
         for (int panel = 0; panel < count; panel++) {
             Arrays.fill(panelOfColumn, starts[panel], starts[panel + 1], panel);
             int laterColumns = supernodes.starts()[supernode + 1] - starts[panel + 1];
             rowStarts[panel + 1] =
                     Math.addExact(rowStarts[panel], laterColumns + supernodes.rows()[supernode].length);
             supernode += laterColumns == 0 ? 1 : 0;
+            mostRows = Math.max(mostRows, height(panel));
         }
         rows = listRows(supernodes);
         updateStarts = new int[count + 1];
@@ -60,7 +61,7 @@ final class Panels {
             updateSources[next[target]] = source;
             updateRows[next[target]++] = firstRow;
         });
-        tallest = IntStream.range(0, count).map(this::height).max().orElse(0);
+        tallest = mostRows;
     }
 
     int order() {
@@ -73,6 +74,11 @@ final class Panels {
 
     int height(int panel) {
         return rowStarts[panel + 1] - rowStarts[panel];
+    }
+
+    /** Returns the first of a panel's <em>steps</em>: one for each update, and one that factors it. */
+    int firstStep(int panel) {
+        return updateStarts[panel] + panel;
     }
 
     /** Returns the first panel that this one updates, or -1. */

@@ -1,27 +1,31 @@
 package dev.ladder.internal.cpu.sparse.supernodal;
 
+import dev.ladder.internal.backend.Codes;
+
 /** What a factorization saw of its pivots. Each figure is a minimum or maximum, so threads cannot change it. */
 final class PivotReport {
-    static final int NO_BREAKDOWN = Integer.MAX_VALUE;
-
-    /** The first column with an unusable pivot. What follows it means nothing. */
-    int breakdown = NO_BREAKDOWN;
+    /** {@link Codes#OK}, or the first column with an unusable pivot. What follows it means nothing. */
+    int code = Codes.OK;
 
     double largestEntry;
     double largestMultiplier;
     double largestUpper;
     boolean newPivots;
 
+    /** Forgets all but {@link #newPivots}. */
     void clear() {
-        breakdown = NO_BREAKDOWN;
+        code = Codes.OK;
         largestEntry = 0;
         largestMultiplier = 0;
         largestUpper = 0;
-        newPivots = false;
     }
 
     void noteBreakdown(int column) {
-        breakdown = Math.min(breakdown, column);
+        note(Codes.breakdownAt(column));
+    }
+
+    private void note(int other) {
+        code = code == Codes.OK || (other != Codes.OK && other < code) ? other : code;
     }
 
     void noteEntry(double magnitude) {
@@ -41,7 +45,7 @@ final class PivotReport {
     }
 
     void add(PivotReport other) {
-        noteBreakdown(other.breakdown);
+        note(other.code);
         noteEntry(other.largestEntry);
         noteMultiplier(other.largestMultiplier);
         noteUpper(other.largestUpper);

@@ -1,6 +1,7 @@
 package dev.ladder.internal.cpu.sparse.supernodal;
 
 import dev.ladder.data.ElementType;
+import dev.ladder.internal.backend.Codes;
 import dev.ladder.internal.cpu.runtime.Cpu;
 import dev.ladder.internal.cpu.runtime.Scratch;
 import dev.ladder.internal.cpu.sparse.NumericFactors;
@@ -15,7 +16,7 @@ public final class SupernodalFactors implements NumericFactors {
     private final PanelStore store;
     private final PanelElimination elimination;
     private final Memory pivots;
-    private PivotReport report = new PivotReport();
+    private final PivotReport report;
 
     /** Makes room for the factors. {@code rowScales} go by the rows of A, and Cholesky ignores them. */
     public SupernodalFactors(Cpu cpu, ElementType<?> type, SupernodalAnalysis analysis, double[] rowScales) {
@@ -26,6 +27,7 @@ public final class SupernodalFactors implements NumericFactors {
         double[] permutedScales = new double[analysis.hermitian ? 0 : rowScales.length];
         Arrays.setAll(permutedScales, row -> rowScales[analysis.rowOrder[row]]);
         elimination = new PanelElimination(cpu, analysis, store, type, permutedScales);
+        report = elimination.report;
     }
 
     @Override
@@ -45,9 +47,9 @@ public final class SupernodalFactors implements NumericFactors {
 
     @Override
     public void factor(Memory values) {
-        report = elimination.factor(values);
+        elimination.factor(values);
         PanelEntries.VARIANTS.scalar(type, true).copyPivots(store, pivots);
-        if (report.breakdown != PivotReport.NO_BREAKDOWN) {
+        if (report.code != Codes.OK) {
             // Exchanges that were chosen among spoiled numbers should not outlive them.
             forgetPivotRows();
         }
@@ -55,7 +57,7 @@ public final class SupernodalFactors implements NumericFactors {
 
     @Override
     public double instability(int lane) {
-        if (report.breakdown != PivotReport.NO_BREAKDOWN) {
+        if (report.code != Codes.OK) {
             return Double.POSITIVE_INFINITY;
         }
         if (analysis.hermitian || report.largestEntry == 0) {
@@ -66,7 +68,7 @@ public final class SupernodalFactors implements NumericFactors {
 
     @Override
     public int breakdown() {
-        return report.breakdown;
+        return report.code - 1;
     }
 
     @Override

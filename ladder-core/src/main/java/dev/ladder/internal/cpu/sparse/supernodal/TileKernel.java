@@ -20,20 +20,19 @@ final class TileKernel {
     private static final int TILE_ROWS = 4;
 
     /** Subtracts rows {@code from} to {@code to - 1} of A, whose row 0 is at {@code source}, times one strip. */
-    void subtractStrip(Memory values, PackedB product, int source, int strip, int from, int to) {
-        int depth = product.depth * Value.parts();
+    void subtractStrip(Memory values, PackedB b, int source, int strip, int from, int to) {
+        int depth = b.depth * Value.parts();
         int packed = strip * depth * STRIP_VECTORS * Real.lanes();
-        int column = product.stripColumns[strip];
+        int column = b.stripColumns[strip];
         for (int row = from; row < to; row += TILE_ROWS) {
-            subtractTile(values, product, source * Value.parts() + row * depth, packed, column, row, to - row);
+            subtractTile(values, b, source * Value.parts() + row * depth, packed, column, row, to - row);
         }
     }
 
     /** Works in reals. With fewer than four rows left, it repeats the first and drops the repeats. */
-    private static void subtractTile(
-            Memory values, PackedB product, int a0, int packed, int column, int row, int left) {
-        Memory strips = product.strips;
-        int depth = product.depth * Value.parts();
+    private static void subtractTile(Memory values, PackedB b, int a0, int packed, int column, int row, int left) {
+        Memory strips = b.strips;
+        int depth = b.depth * Value.parts();
         int a1 = left > 1 ? a0 + depth : a0;
         int a2 = left > 2 ? a0 + 2 * depth : a0;
         int a3 = left > 3 ? a0 + 3 * depth : a0;
@@ -62,7 +61,7 @@ final class TileKernel {
             low3 = a.fma(low, low3);
             high3 = a.fma(high, high3);
         }
-        int[] targets = product.targetRows;
+        int[] targets = b.targetRows;
         subtract(values, targets[row] + column, low0, high0);
         if (left > 1) {
             subtract(values, targets[row + 1] + column, low1, high1);

@@ -1,6 +1,7 @@
 package dev.ladder.internal.cpu.sparse.supernodal;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.catchThrowable;
 import static org.assertj.core.api.Assertions.within;
 
 import dev.ladder.data.ElementType;
@@ -17,6 +18,7 @@ import dev.ladder.internal.symbolic.fill.LuPlanner;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
+import java.util.concurrent.CancellationException;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -174,6 +176,53 @@ class SupernodalFactorsTest {
                 assertThat(solveForOnes(lu)).isEqualTo(luAlone);
                 assertThat(solveForOnes(cholesky(cpu, matrix, Ordering.MINIMUM_DEGREE)))
                         .isEqualTo(choleskyAlone);
+            }
+        }
+    }
+
+    @ParameterizedTest
+    @MethodSource("variants")
+    void tiersChangeNoBit(ElementType<?> type, Cpu cpu) {
+        Cpu inTurn = inTurn();
+        for (boolean hermitian : new boolean[] {false, true}) {
+            TestMatrix matrix = new TestMatrix(type, TestMatrix.mesh(12), hermitian);
+            Memory[] solutions = new Memory[2];
+            for (int k = 0; k < 2; k++) {
+                Cpu used = k == 0 ? cpu : inTurn;
+                SupernodalFactors factors = hermitian
+                        ? cholesky(used, matrix, Ordering.NESTED_DISSECTION)
+                        : lu(used, matrix, Ordering.NESTED_DISSECTION, ones(matrix.pattern));
+                assertThat(matrix.backwardError(factors, ones(matrix.pattern), 1, false))
+                        .isBetween(0.0, 10.0);
+                solutions[k] = Scratch.newMemory(type, matrix.pattern.order());
+                matrix.write(solutions[k], 0, 1);
+                factors.solve(solutions[k], 1, false);
+            }
+            assertThat(solutions[0].segment().mismatch(solutions[1].segment())).isEqualTo(-1);
+        }
+    }
+
+    private static Cpu inTurn() {
+        String before = System.setProperty("ladder.vectors", "in_turn");
+        try {
+            return new Cpu(1, true, new KernelEvents());
+        } finally {
+            System.setProperty("ladder.vectors", before == null ? "auto" : before);
+        }
+    }
+
+    @Test
+    void anInterruptEndsALongFactorizationAndSpoilsNoLaterOne() {
+        TestMatrix matrix = new TestMatrix(DOUBLE, TestMatrix.mesh(16), true);
+        for (int threads : new int[] {1, 3}) {
+            try (Cpu cpu = new Cpu(threads, true, new KernelEvents())) {
+                SupernodalFactors factors = lu(cpu, matrix, Ordering.MINIMUM_DEGREE, ones(matrix.pattern));
+                double[] expected = solveForOnes(factors);
+                Thread.currentThread().interrupt();
+                Throwable thrown = catchThrowable(() -> factors.factor(matrix.values()));
+                assertThat(Thread.interrupted()).isTrue();
+                assertThat(thrown).isInstanceOf(CancellationException.class);
+                assertThat(solveForOnes(factor(factors, matrix))).isEqualTo(expected);
             }
         }
     }
