@@ -1,18 +1,25 @@
 package dev.ladder.internal.cpu.block;
 
+import dev.ladder.internal.cpu.block.dense.BlockCursor;
+import dev.ladder.internal.cpu.block.dense.BlockPivots;
+import dev.ladder.internal.cpu.block.dense.BlockPlan;
+import dev.ladder.internal.cpu.block.dense.BlockRows;
+import dev.ladder.internal.cpu.block.dense.BlockStorage;
+import dev.ladder.internal.cpu.block.dense.DenseKernel;
+
 /** Gaussian elimination of a group of packed systems, one block row at a time. */
 abstract sealed class BlockElimination extends BlockRows permits ThomasElimination, PivotedElimination {
-    final Pivots pivots;
+    final BlockPivots pivots;
     final DenseKernel dense;
 
-    BlockElimination(Plan plan, Storage storage, Kept kept) {
+    BlockElimination(BlockPlan plan, BlockStorage storage, Kept kept) {
         super(plan, storage, kept);
-        this.pivots = new Pivots(plan.packing());
-        this.dense = plan.packing().kernel();
+        this.pivots = new BlockPivots(plan.packing());
+        this.dense = DenseKernel.of(plan.packing());
     }
 
     @Override
-    void select(Storage storage, int group) {
+    public void select(BlockStorage storage, int group) {
         super.select(storage, group);
         pivots.select(storage.exchanges(), group * storage.exchangesLength());
     }

@@ -2,24 +2,26 @@ package dev.ladder.internal.cpu.block;
 
 import dev.ladder.data.Layout;
 import dev.ladder.data.Operand;
+import dev.ladder.internal.cpu.block.dense.BlockCursor;
+import dev.ladder.internal.cpu.block.dense.BlockPlan;
 
 /** A cursor over the caller's right-hand sides: some columns of a group's members. */
 final class BlockSides<T> {
     /** The members whose line in each column has yet to be written. */
-    final long[] pending = new long[Plan.COLUMNS_AT_ONCE];
+    final long[] pending = new long[BlockPlan.COLUMNS_AT_ONCE];
 
     final Source<T> source;
     int firstMember;
     int firstColumn;
     int columns;
 
-    private final Members members;
+    private final BlockOperand members;
     private final int blocks;
 
     /** Right-hand sides whose block rows start {@code blockStep} apart. A chunk has {@code columnsAtOnce} or the rest. */
     record Source<T>(Operand<T> x, int columns, int columnsAtOnce, long blockStep) {
         Source {
-            columnsAtOnce = Math.min(columnsAtOnce, Plan.COLUMNS_AT_ONCE);
+            columnsAtOnce = Math.min(columnsAtOnce, BlockPlan.COLUMNS_AT_ONCE);
         }
 
         static <T> Source<T> ordinary(Operand<T> x, int blockSize) {
@@ -54,8 +56,8 @@ final class BlockSides<T> {
         }
     }
 
-    BlockSides(Plan plan, Source<T> source) {
-        this.members = new Members(plan.packing(), source.x());
+    BlockSides(BlockPlan plan, Source<T> source) {
+        this.members = new BlockOperand(plan.packing(), source.x());
         this.source = source;
         this.blocks = plan.blocks();
     }

@@ -1,6 +1,11 @@
 package dev.ladder.internal.cpu.block;
 
 import dev.ladder.internal.backend.Codes;
+import dev.ladder.internal.cpu.block.check.BlockUnderflow;
+import dev.ladder.internal.cpu.block.check.CheckKernel;
+import dev.ladder.internal.cpu.block.dense.BlockCursor;
+import dev.ladder.internal.cpu.block.dense.BlockPlan;
+import dev.ladder.internal.cpu.block.dense.BlockStorage;
 import dev.ladder.internal.cpu.runtime.Scratch;
 import org.jspecify.annotations.Nullable;
 
@@ -8,28 +13,28 @@ import org.jspecify.annotations.Nullable;
 final class CheckedSolver {
     private final int blocks;
     private final int probes;
-    private final Matrices matrices;
+    private final BlockWindows matrices;
     private final PivotedElimination elimination;
-    private final Residuals residuals;
+    private final BlockResiduals residuals;
     private final CheckKernel checks;
-    private final Underflow underflow;
+    private final BlockUnderflow underflow;
 
     /** {@code columns} is how many right-hand sides come at once. */
-    CheckedSolver(Plan plan, Matrices matrices, Storage storage, int columns, Scratch scratch) {
+    CheckedSolver(BlockPlan plan, BlockWindows matrices, BlockStorage storage, int columns, Scratch scratch) {
         this.blocks = plan.blocks();
-        this.probes = Residuals.probes(plan.packing());
+        this.probes = BlockResiduals.probes(plan.packing());
         this.matrices = matrices;
         this.elimination = new PivotedElimination(plan, storage);
-        this.residuals = new Residuals(plan, matrices, columns + probes, scratch);
-        this.checks = plan.packing().checks();
-        this.underflow = new Underflow(plan);
+        this.residuals = new BlockResiduals(plan, matrices, columns + probes, scratch);
+        this.checks = CheckKernel.of(plan.packing());
+        this.underflow = new BlockUnderflow(plan);
     }
 
     /**
      * Factors, and finds the regular members: by probes, or else from the referee. The probes travel beside the
      * right-hand sides, if there are any, which {@link #deliver} then finishes.
      */
-    void factor(Group group, @Nullable BlockSides<?> sides, Rulings<?> rulings, BlockCodes codes) {
+    void factor(BlockGroup group, @Nullable BlockSides<?> sides, Rulings<?> rulings, BlockCodes codes) {
         matrices.moveTo(group.first);
         do {
             elimination.select(group.pivotedStorage, group.pivotedIndex);
@@ -52,7 +57,7 @@ final class CheckedSolver {
     }
 
     /** Solves with factors made before. */
-    void solve(Group group, BlockSides<?> sides) {
+    void solve(BlockGroup group, BlockSides<?> sides) {
         if (group.regular != 0) {
             matrices.moveTo(group.first);
             elimination.select(group.pivotedStorage, group.pivotedIndex);
@@ -80,7 +85,7 @@ final class CheckedSolver {
     }
 
     /** Writes the accurate lines, and gives the others one step of refinement, which mostly suffices (Skeel, 1980). */
-    void deliver(Group group, BlockSides<?> sides) {
+    void deliver(BlockGroup group, BlockSides<?> sides) {
         storeAccurate(group, sides);
         if ((sides.unfinished() & group.regular) != 0) {
             residuals.x.columns = sides.columns;
@@ -93,7 +98,7 @@ final class CheckedSolver {
         }
     }
 
-    private void storeAccurate(Group group, BlockSides<?> sides) {
+    private void storeAccurate(BlockGroup group, BlockSides<?> sides) {
         for (int j = 0; j < sides.columns; j++) {
             long accurate = sides.pending[j] & group.regular & residuals.accurate(j);
             sides.store(residuals.x, j, underflow.spares(residuals.x, j, accurate, group.gains));

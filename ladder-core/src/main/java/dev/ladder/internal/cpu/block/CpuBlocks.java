@@ -7,7 +7,10 @@ import dev.ladder.internal.backend.BlockKernels;
 import dev.ladder.internal.backend.BlockSystem;
 import dev.ladder.internal.backend.KernelFactors;
 import dev.ladder.internal.backend.Referee;
-import dev.ladder.internal.cpu.block.BlockRows.Kept;
+import dev.ladder.internal.cpu.block.dense.BlockCursor;
+import dev.ladder.internal.cpu.block.dense.BlockPlan;
+import dev.ladder.internal.cpu.block.dense.BlockRows.Kept;
+import dev.ladder.internal.cpu.block.dense.BlockStorage;
 import dev.ladder.internal.cpu.runtime.Cpu;
 import dev.ladder.internal.cpu.runtime.Operands;
 import dev.ladder.internal.cpu.runtime.Scratch;
@@ -24,17 +27,18 @@ public final class CpuBlocks implements BlockKernels {
     @Override
     public <T> void solve(
             BlockSystem<T> system, boolean pivoted, Operand<T> x, Buffer<Int32> codes, Referee<T> referee) {
-        Plan plan = Plan.of(cpu, system);
+        BlockPlan plan = BlockPlan.of(cpu, system);
         BlockSides.Source<T> columns = BlockSides.Source.ordinary(x, system.blockSize());
         if (system.count() == 1 && (x.count() > 1 || columns.chunks() > 1)) {
             solveWithOneMatrix(system, pivoted, x, codes, referee);
             return;
         }
         Kept kept = columns.chunks() == 1 ? Kept.UPPER : Kept.ALL;
-        GroupSolver.Call call = call(system, kept, columns.columnsAtOnce(), codes);
-        Pieces.share(cpu, "blockFactorAndSolve", plan.pieces(), isShareable(call, x), scratch -> {
-            Group group = new Group(plan, Storage.in(scratch, plan, pivoted), 0);
-            GroupSolver<T> solver = new GroupSolver<>(call, rulings(pivoted, referee), group.storage, scratch);
+        BlockGroupSolver.Call call = call(system, kept, columns.columnsAtOnce(), codes);
+        BlockPieces.share(cpu, "blockFactorAndSolve", plan.pieces(), isShareable(call, x), scratch -> {
+            BlockGroup group = new BlockGroup(plan, BlockStorage.in(scratch, plan, pivoted), 0);
+            BlockGroupSolver<T> solver =
+                    new BlockGroupSolver<>(call, rulings(pivoted, referee), group.storage, scratch);
             BlockSides<T> sides = new BlockSides<>(plan, columns);
             return piece -> {
                 for (int index = 0; index < plan.groups(piece); index++) {
@@ -49,7 +53,7 @@ public final class CpuBlocks implements BlockKernels {
             BlockSystem<T> system, boolean pivoted, Operand<T> x, Buffer<Int32> codes, Referee<T> referee) {
         Scratch scratch = cpu.borrow();
         try {
-            Storage storage = Storage.in(scratch, Plan.of(cpu, system), pivoted);
+            BlockStorage storage = BlockStorage.in(scratch, BlockPlan.of(cpu, system), pivoted);
             PackedFactors<T> factors = new PackedFactors<>(cpu, system, rulings(pivoted, referee), _ -> storage);
             factors.factor(codes);
             factors.solve(x, codes);
@@ -61,20 +65,20 @@ public final class CpuBlocks implements BlockKernels {
     @Override
     public <T> KernelFactors<T> factor(
             BlockSystem<T> system, boolean pivoted, Buffer<Int32> codes, Referee<T> referee) {
-        Plan plan = Plan.of(cpu, system);
+        BlockPlan plan = BlockPlan.of(cpu, system);
         PackedFactors<T> factors = new PackedFactors<>(
-                cpu, system, rulings(pivoted, referee), groups -> Storage.allocate(plan, pivoted, groups));
+                cpu, system, rulings(pivoted, referee), groups -> BlockStorage.allocate(plan, pivoted, groups));
         factors.factor(codes);
         return factors;
     }
 
     @Override
     public <T> void factorInPlace(BlockSystem<T> system, Buffer<Int32> codes) {
-        GroupSolver.Call call = call(system, Kept.NONE, 0, codes);
-        Plan plan = call.plan();
-        Pieces.share(cpu, "blockFactor", plan.pieces(), isShareable(call, system.diagonal()), scratch -> {
-            Group group = new Group(plan, Storage.passing(scratch, plan), 0);
-            GroupSolver<T> solver = new GroupSolver<>(call, null, group.storage, scratch);
+        BlockGroupSolver.Call call = call(system, Kept.NONE, 0, codes);
+        BlockPlan plan = call.plan();
+        BlockPieces.share(cpu, "blockFactor", plan.pieces(), isShareable(call, system.diagonal()), scratch -> {
+            BlockGroup group = new BlockGroup(plan, BlockStorage.passing(scratch, plan), 0);
+            BlockGroupSolver<T> solver = new BlockGroupSolver<>(call, null, group.storage, scratch);
             return piece -> {
                 for (int index = 0; index < plan.groups(piece); index++) {
                     solver.factorInPlace(group.moveTo(plan, piece, index));
@@ -86,27 +90,28 @@ public final class CpuBlocks implements BlockKernels {
     @Override
     public <T> void solveFactored(BlockSystem<T> factors, Operand<T> x, Buffer<Int32> codes) {
         BlockSides.Source<T> columns = BlockSides.Source.sideBySide(x, factors.blocks());
-        GroupSolver.Call call = call(factors, Kept.NONE, columns.columnsAtOnce(), codes);
-        Plan plan = call.plan();
+        BlockGroupSolver.Call call = call(factors, Kept.NONE, columns.columnsAtOnce(), codes);
+        BlockPlan plan = call.plan();
         int chunks = columns.chunks();
-        Pieces.share(cpu, "blockSolve", Math.multiplyExact(plan.pieces(), chunks), isShareable(call, x), scratch -> {
-            Group group = new Group(plan, Storage.passing(scratch, plan), 0);
-            GroupSolver<T> solver = new GroupSolver<>(call, null, group.storage, scratch);
-            BlockSides<T> sides = new BlockSides<>(plan, columns);
-            return task -> {
-                for (int index = 0; index < plan.groups(task / chunks); index++) {
-                    solver.solveFactored(group.moveTo(plan, task / chunks, index), sides, task % chunks);
-                }
-            };
-        });
+        BlockPieces.share(
+                cpu, "blockSolve", Math.multiplyExact(plan.pieces(), chunks), isShareable(call, x), scratch -> {
+                    BlockGroup group = new BlockGroup(plan, BlockStorage.passing(scratch, plan), 0);
+                    BlockGroupSolver<T> solver = new BlockGroupSolver<>(call, null, group.storage, scratch);
+                    BlockSides<T> sides = new BlockSides<>(plan, columns);
+                    return task -> {
+                        for (int index = 0; index < plan.groups(task / chunks); index++) {
+                            solver.solveFactored(group.moveTo(plan, task / chunks, index), sides, task % chunks);
+                        }
+                    };
+                });
     }
 
-    private GroupSolver.Call call(BlockSystem<?> system, Kept kept, int columns, Buffer<Int32> codes) {
-        return new GroupSolver.Call(Plan.of(cpu, system), system, kept, columns, BlockCodes.cleared(codes));
+    private BlockGroupSolver.Call call(BlockSystem<?> system, Kept kept, int columns, Buffer<Int32> codes) {
+        return new BlockGroupSolver.Call(BlockPlan.of(cpu, system), system, kept, columns, BlockCodes.cleared(codes));
     }
 
-    private static boolean isShareable(GroupSolver.Call call, Operand<?> written) {
-        return Matrices.isShareable(call.source()) && call.codes().isShareable() && Operands.isShareable(written);
+    private static boolean isShareable(BlockGroupSolver.Call call, Operand<?> written) {
+        return BlockWindows.isShareable(call.source()) && call.codes().isShareable() && Operands.isShareable(written);
     }
 
     private static <T> @Nullable Rulings<T> rulings(boolean pivoted, Referee<T> referee) {
@@ -118,11 +123,11 @@ public final class CpuBlocks implements BlockKernels {
         if (shape.blockSize() == 0 || shape.blocks() == 0 || shape.count() == 0) {
             return 0;
         }
-        Plan plan = Plan.of(cpu, shape.type(), shape.blockSize(), shape.blocks(), shape.count());
-        int columns = Math.min(shape.columns(), Plan.COLUMNS_AT_ONCE);
+        BlockPlan plan = BlockPlan.of(cpu, shape.type(), shape.blockSize(), shape.blocks(), shape.count());
+        int columns = Math.min(shape.columns(), BlockPlan.COLUMNS_AT_ONCE);
         long scalars =
-                Storage.passingLength(plan) + BlockCursor.blockRowsLength(plan.packing(), plan.blocks(), columns);
-        long tasks = (long) plan.pieces() * Math.max(1, Math.ceilDiv(shape.columns(), Plan.COLUMNS_AT_ONCE));
+                BlockStorage.passingLength(plan) + BlockCursor.blockRowsLength(plan.packing(), plan.blocks(), columns);
+        long tasks = (long) plan.pieces() * Math.max(1, Math.ceilDiv(shape.columns(), BlockPlan.COLUMNS_AT_ONCE));
         return Math.min(cpu.threads(), tasks) * scalars * shape.type().bytes();
     }
 }

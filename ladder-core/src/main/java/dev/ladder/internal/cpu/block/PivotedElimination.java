@@ -1,5 +1,11 @@
 package dev.ladder.internal.cpu.block;
 
+import dev.ladder.internal.cpu.block.check.CheckKernel;
+import dev.ladder.internal.cpu.block.dense.BlockCursor;
+import dev.ladder.internal.cpu.block.dense.BlockPivots;
+import dev.ladder.internal.cpu.block.dense.BlockPlan;
+import dev.ladder.internal.cpu.block.dense.BlockStorage;
+
 /**
  * LU with threshold pivoting, after each row is scaled by a power of two to a largest entry near 1. Block column k has
  * entries in block rows k and k + 1 only, so pivots are sought there. If one comes from the row below, U gains a block
@@ -18,15 +24,15 @@ final class PivotedElimination extends BlockElimination {
     /** Stays set for later groups, since the members of a batch tend to be alike. */
     private boolean seeking;
 
-    PivotedElimination(Plan plan, Storage storage) {
+    PivotedElimination(BlockPlan plan, BlockStorage storage) {
         super(plan, storage, Kept.ALL);
         this.fill = BlockCursor.squares(plan.packing(), storage.scalars(), -1);
         this.scales = BlockCursor.blockRows(plan.packing(), storage.scalars(), blocks, 1);
-        this.checks = plan.packing().checks();
+        this.checks = CheckKernel.of(plan.packing());
     }
 
     @Override
-    void select(Storage storage, int group) {
+    public void select(BlockStorage storage, int group) {
         super.select(storage, group);
         fill.select(storage.scalars(), storage.start(group, 3));
         scales.select(storage.scalars(), storage.start(group, 4));
@@ -69,7 +75,7 @@ final class PivotedElimination extends BlockElimination {
 
     /** Applies the current block column's exchanges and multipliers to two block rows. */
     private void applyMultipliers(BlockCursor x, BlockCursor below) {
-        if (pivots.reach() != Pivots.NOWHERE) {
+        if (pivots.reach() != BlockPivots.NOWHERE) {
             dense.exchange(x, pivots);
         }
         dense.solveLower(diagonal, x);
@@ -81,7 +87,7 @@ final class PivotedElimination extends BlockElimination {
     }
 
     private boolean hasFill(int k) {
-        return k < blocks - 2 && pivots.moveTo(k).reach() == Pivots.BLOCK_BELOW;
+        return k < blocks - 2 && pivots.moveTo(k).reach() == BlockPivots.BLOCK_BELOW;
     }
 
     @Override

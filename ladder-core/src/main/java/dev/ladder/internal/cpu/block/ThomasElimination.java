@@ -1,13 +1,17 @@
 package dev.ladder.internal.cpu.block;
 
+import dev.ladder.internal.cpu.block.check.BlockDominance;
+import dev.ladder.internal.cpu.block.dense.BlockCursor;
+import dev.ladder.internal.cpu.block.dense.BlockPlan;
+import dev.ladder.internal.cpu.block.dense.BlockStorage;
 import org.jspecify.annotations.Nullable;
 
 /** Block LU without exchanges (Golub and Van Loan, Matrix Computations, 4.5), with identity blocks on U's diagonal. */
 final class ThomasElimination extends BlockElimination {
-    private final @Nullable Dominance dominance;
+    private final @Nullable BlockDominance dominance;
 
     /** Given a certificate, it gives up once no member can earn it. */
-    ThomasElimination(Plan plan, Storage storage, Kept kept, @Nullable Dominance dominance) {
+    ThomasElimination(BlockPlan plan, BlockStorage storage, Kept kept, @Nullable BlockDominance dominance) {
         super(plan, storage, kept);
         this.dominance = dominance;
     }

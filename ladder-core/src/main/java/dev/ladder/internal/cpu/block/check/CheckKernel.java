@@ -1,15 +1,33 @@
-package dev.ladder.internal.cpu.block;
+package dev.ladder.internal.cpu.block.check;
 
 import dev.ladder.internal.cpu.arithmetic.Mask;
 import dev.ladder.internal.cpu.arithmetic.Real;
 import dev.ladder.internal.cpu.arithmetic.Template;
 import dev.ladder.internal.cpu.arithmetic.Value;
+import dev.ladder.internal.cpu.block.dense.BlockCursor;
+import dev.ladder.internal.cpu.block.dense.BlockPacking;
+import dev.ladder.internal.cpu.block.dense.BlockRows;
+import dev.ladder.internal.cpu.block.dense.EntrySteps;
+import dev.ladder.internal.cpu.block.dense.Extremes;
+import dev.ladder.internal.cpu.runtime.Variants;
 import dev.ladder.internal.memory.Memory;
 
-/** Serves both packings. Rows of padding hold zeros, which pass every check. */
+/**
+ * The steps that scale and check a solve, in either packing. They take an entry at a time, in block rows {@code from} to
+ * {@code to - 1}. Rows of padding hold zeros, which pass every check.
+ */
 @Template
-final class CheckTemplate implements CheckKernel {
-    @Override
+public final class CheckKernel {
+    private static final Variants<CheckKernel> VARIANTS = Variants.of(CheckKernel.class);
+
+    public static CheckKernel of(BlockPacking packing) {
+        return VARIANTS.withLanes(packing.lanes(), packing.type(), true);
+    }
+
+    /**
+     * Finds for each row of block row k the power of two that brings its largest size into [1, 2). Where that would make
+     * an entry underflow, or the row is near overflow, the scale is NaN, which fails every check.
+     */
     public void findScales(BlockRows rows, int k, BlockCursor scales) {
         BlockCursor blocks = rows.diagonal;
         Memory memory = blocks.memory;
@@ -52,7 +70,6 @@ final class CheckTemplate implements CheckKernel {
         return shifted.minus(shifted.times(Real.of(1 - epsilon / 2)));
     }
 
-    @Override
     public void scale(BlockCursor x, BlockCursor scales, int from, int to) {
         Memory memory = x.memory;
         int width = x.columns * x.ld;
@@ -68,7 +85,7 @@ final class CheckTemplate implements CheckKernel {
         }
     }
 
-    @Override
+    /** target = factor |source| */
     public void takeSizes(BlockCursor target, BlockCursor source, double factor, int from, int to) {
         Memory memory = source.memory;
         Real multiple = Real.of(factor);
@@ -81,7 +98,7 @@ final class CheckTemplate implements CheckKernel {
         }
     }
 
-    @Override
+    /** x = x + step */
     public void add(BlockCursor x, BlockCursor step, int to) {
         Memory memory = x.memory;
         int xAt = x.position(0);
@@ -94,7 +111,7 @@ final class CheckTemplate implements CheckKernel {
         }
     }
 
-    @Override
+    /** Fills a column with pseudo-random numbers in [-1, 1) that depend on the seed and the row alone. */
     public void randomise(BlockCursor x, int column, int seed, int to) {
         for (int k = 0; k < to; k++) {
             int first = x.position(k) + column * x.ld;
@@ -103,7 +120,7 @@ final class CheckTemplate implements CheckKernel {
                 Value.constant(shared).storePack(x.memory, first + i);
             }
             for (int i = 0; !x.systemPerLane && i < x.size; i++) {
-                Real.write(x.memory, Entries.realPart(first, i), random(seed, k * x.size + i));
+                Real.write(x.memory, EntrySteps.realPart(first, i), random(seed, k * x.size + i));
             }
         }
     }
@@ -116,14 +133,14 @@ final class CheckTemplate implements CheckKernel {
         return bits * 0x1p-63;
     }
 
-    @Override
+    /** Fills all columns with NaN. */
     public void spoil(BlockCursor x, int to) {
         for (int i = 0; i < x.span(to); i += Value.lanes()) {
             Value.of(Real.of(Double.NaN), Real.of(Double.NaN)).storePack(x.memory, x.position(0) + i);
         }
     }
 
-    @Override
+    /** Returns a bit for each lane in which s is finite and a |r| + b s is under the limit, all down a column. */
     public long within(BlockCursor r, BlockCursor s, int column, int to, double a, double b, double limit) {
         Memory memory = r.memory;
         int toS = s.position(0) - r.position(0);
@@ -146,7 +163,7 @@ final class CheckTemplate implements CheckKernel {
         return number.fma(Real.of(0), zero);
     }
 
-    @Override
+    /** Finds the extreme sizes in a column. The greatest is NaN unless all are finite. */
     public void measure(BlockCursor x, int column, int to, Extremes sizes) {
         Memory memory = x.memory;
         Real least = Real.of(Double.POSITIVE_INFINITY);
@@ -156,7 +173,7 @@ final class CheckTemplate implements CheckKernel {
             int first = x.position(k) + column * x.ld;
             for (int i = 0; i != x.height; i += Value.lanes()) {
                 Real size = Value.loadPack(memory, first + i).magnitude();
-                least = least.blend(size, size.lessThan(least).and(Entries.isRow(x.systemPerLane, x.size, i)));
+                least = least.blend(size, size.lessThan(least).and(EntrySteps.isRow(x.systemPerLane, x.size, i)));
                 greatest = greatest.larger(size);
                 poison = poisoned(poison, size);
             }
@@ -165,7 +182,7 @@ final class CheckTemplate implements CheckKernel {
         greatest.plus(poison).store(sizes.memory, Real.lanes());
     }
 
-    @Override
+    /** Returns a bit for each lane in which the sizes in a column add up to a number between two limits. */
     public long sumBetween(BlockCursor x, int column, int to, double low, double high) {
         Memory memory = x.memory;
         Real sum = Real.of(0);
@@ -179,7 +196,7 @@ final class CheckTemplate implements CheckKernel {
         return Real.of(low).lessThan(sum).and(sum.lessThan(Real.of(high))).bits();
     }
 
-    @Override
+    /** Returns a bit for each lane in which a column is finite. */
     public long finite(BlockCursor x, int column, int to) {
         long lanes = -1;
         for (int k = 0; k < to; k++) {

@@ -1,4 +1,4 @@
-package dev.ladder.internal.cpu.block;
+package dev.ladder.internal.cpu.block.dense;
 
 import dev.ladder.internal.backend.Codes;
 import dev.ladder.internal.cpu.runtime.Scratch;
@@ -9,17 +9,17 @@ import java.util.Arrays;
  * The row exchanges of a group of systems, and how each system has fared. Each block has its reach, then for each
  * column and member the row that was chosen. Rows of the block below count on from the block size.
  */
-final class Pivots {
+public final class BlockPivots {
     /** Reaches: no rows were exchanged; only rows of the block; also rows of the block below. */
-    static final int NOWHERE = 0;
+    public static final int NOWHERE = 0;
 
-    static final int WITHIN_BLOCK = 1;
-    static final int BLOCK_BELOW = 2;
+    public static final int WITHIN_BLOCK = 1;
+    public static final int BLOCK_BELOW = 2;
 
-    final int[] codes;
+    public final int[] codes;
 
     /** Two vectors of reals, through which a search reads its lanes. Taking them from registers can box vectors. */
-    final Memory candidates;
+    public final Memory candidates;
 
     private final int size;
     private final int members;
@@ -31,45 +31,45 @@ final class Pivots {
     private int block;
     private int at;
 
-    Pivots(Packing packing) {
+    public BlockPivots(BlockPacking packing) {
         this.size = packing.size();
         this.members = packing.members();
         this.codes = new int[members];
         this.candidates = Scratch.newMemory(packing.type().realType(), 2L * packing.lanes());
     }
 
-    static long length(Packing packing, int blocks) {
+    public static long length(BlockPacking packing, int blocks) {
         return blocks * (1 + (long) packing.size() * packing.members());
     }
 
     /** Turns to another group's exchanges, with no failures so far. */
-    void select(int[] exchanges, int start) {
+    public void select(int[] exchanges, int start) {
         rows = exchanges;
         origin = start;
         Arrays.fill(codes, Codes.OK);
     }
 
-    Pivots moveTo(int newBlock) {
+    public BlockPivots moveTo(int newBlock) {
         block = newBlock;
         at = origin + block * (1 + size * members);
         return this;
     }
 
     /** Starts the current block with no exchanges. */
-    void clear() {
+    public void clear() {
         rows[at] = NOWHERE;
     }
 
-    int reach() {
+    public int reach() {
         return rows[at];
     }
 
     /** Returns the row that a column's pivot came from. Valid only if the block reaches somewhere. */
-    int row(int column, int member) {
+    public int row(int column, int member) {
         return column + rows[at + 1 + column * members + member];
     }
 
-    void choose(int column, int member, int row) {
+    public void choose(int column, int member, int row) {
         if (rows[at] == NOWHERE) {
             Arrays.fill(rows, at + 1, at + 1 + size * members, 0);
         }
@@ -78,7 +78,7 @@ final class Pivots {
     }
 
     /** Records unusable pivots in a column. Bit m of each set stands for member m. */
-    void fail(int column, long unusable, long zero) {
+    public void fail(int column, long unusable, long zero) {
         for (int member = 0; member < members; member++) {
             if ((unusable >> member & 1) != 0 && codes[member] == Codes.OK) {
                 codes[member] = (zero >> member & 1) != 0 ? Codes.breakdownAt(block * size + column) : Codes.NOT_FINITE;

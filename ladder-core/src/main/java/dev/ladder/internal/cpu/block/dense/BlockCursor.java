@@ -1,28 +1,28 @@
-package dev.ladder.internal.cpu.block;
+package dev.ladder.internal.cpu.block.dense;
 
 import dev.ladder.internal.memory.Memory;
 import org.jspecify.annotations.Nullable;
 
 /** A cursor over a sequence of packed blocks in work space. Positions count scalars. */
-final class BlockCursor {
-    Memory memory;
+public final class BlockCursor {
+    public Memory memory;
 
     /** The rows of a block, and the scalars that they take in a column. */
-    final int size;
+    public final int size;
 
-    final int height;
-    final boolean systemPerLane;
-    final int ld;
-    final int blockStep;
-    int columns;
+    public final int height;
+    public final boolean systemPerLane;
+    public final int ld;
+    public final int blockStep;
+    public int columns;
 
     /** The current block. */
-    int at;
+    public int at;
 
     /** The block that stands under the current one while rows are exchanged, or -1. */
-    int below = -1;
+    public int below = -1;
 
-    private final Packing packing;
+    private final BlockPacking packing;
     private final int slotMask;
     private @Nullable BlockCursor spare;
 
@@ -30,7 +30,7 @@ final class BlockCursor {
     private int origin;
 
     /** Block k lies at {@code origin + (k & slotMask) * blockStep}. */
-    private BlockCursor(Packing packing, Memory memory, int ld, int blockStep, int slotMask) {
+    private BlockCursor(BlockPacking packing, Memory memory, int ld, int blockStep, int slotMask) {
         this.packing = packing;
         this.memory = memory;
         this.size = packing.size();
@@ -43,7 +43,7 @@ final class BlockCursor {
     }
 
     /** Returns square blocks, one after another. They reuse slots in turn unless {@code slotMask} is -1. */
-    static BlockCursor squares(Packing packing, Memory memory, int slotMask) {
+    public static BlockCursor squares(BlockPacking packing, Memory memory, int slotMask) {
         return new BlockCursor(
                 packing, memory, (int) packing.leadingDimension(1), (int) packing.blockLength(), slotMask);
     }
@@ -52,7 +52,7 @@ final class BlockCursor {
      * Returns the block rows of a matrix that is {@code blocks} blocks high. With a system per lane its columns are
      * whole, to be transposed in long runs. Otherwise each block row has the leading dimension of a square block.
      */
-    static BlockCursor blockRows(Packing packing, Memory memory, int blocks, int columns) {
+    public static BlockCursor blockRows(BlockPacking packing, Memory memory, int blocks, int columns) {
         int ld = (int) packing.leadingDimension(packing.systemPerLane() ? blocks : 1);
         BlockCursor cursor =
                 new BlockCursor(packing, memory, ld, packing.systemPerLane() ? packing.height() : columns * ld, -1);
@@ -61,13 +61,13 @@ final class BlockCursor {
     }
 
     /** Returns the scalars that {@link #blockRows} take. */
-    static long blockRowsLength(Packing packing, int blocks, int columns) {
+    public static long blockRowsLength(BlockPacking packing, int blocks, int columns) {
         return columns
                 * (packing.systemPerLane() ? packing.leadingDimension(blocks) : blocks * packing.leadingDimension(1));
     }
 
     /** Turns to blocks that start elsewhere. */
-    void select(Memory newMemory, int newOrigin) {
+    public void select(Memory newMemory, int newOrigin) {
         memory = newMemory;
         origin = newOrigin;
         if (spare != null) {
@@ -75,29 +75,29 @@ final class BlockCursor {
         }
     }
 
-    int position(int block) {
+    public int position(int block) {
         return origin + (block & slotMask) * blockStep;
     }
 
     /** Returns the scalars from the start of a block to the end of so many, with any gaps between their columns. */
-    int span(int blocks) {
+    public int span(int blocks) {
         return (blocks - 1) * blockStep + (columns - 1) * ld + height;
     }
 
-    BlockCursor moveTo(int block) {
+    public BlockCursor moveTo(int block) {
         at = position(block);
         below = -1;
         return this;
     }
 
     /** Stacks the current block on one of {@code other}, which has the same memory and leading dimension. */
-    BlockCursor over(BlockCursor other, int block) {
+    public BlockCursor over(BlockCursor other, int block) {
         below = other.position(block);
         return this;
     }
 
     /** Returns another cursor over the same blocks, which is the same one each time. */
-    BlockCursor spare() {
+    public BlockCursor spare() {
         if (spare == null) {
             spare = new BlockCursor(packing, memory, ld, blockStep, slotMask);
             spare.origin = origin;

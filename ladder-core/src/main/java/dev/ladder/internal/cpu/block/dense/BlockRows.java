@@ -1,21 +1,21 @@
-package dev.ladder.internal.cpu.block;
+package dev.ladder.internal.cpu.block.dense;
 
 /** The three diagonals of blocks of a group. Slot k of each holds a block of block row k, so {@code lower} starts at 1. */
-class BlockRows {
-    final BlockCursor lower;
-    final BlockCursor diagonal;
-    final BlockCursor upper;
-    final int blocks;
+public class BlockRows {
+    public final BlockCursor lower;
+    public final BlockCursor diagonal;
+    public final BlockCursor upper;
+    public final int blocks;
 
     /** Which blocks stay in storage. The others pass through a few slots, which stay in cache. */
-    enum Kept {
+    public enum Kept {
         ALL,
         UPPER,
         NONE
     }
 
-    BlockRows(Plan plan, Storage storage, Kept kept) {
-        Packing packing = plan.packing();
+    public BlockRows(BlockPlan plan, BlockStorage storage, Kept kept) {
+        BlockPacking packing = plan.packing();
         int window = plan.window();
         this.lower = BlockCursor.squares(packing, storage.scalars(), kept == Kept.ALL ? -1 : window - 1);
         this.diagonal = BlockCursor.squares(packing, storage.scalars(), kept == Kept.ALL ? -1 : window - 1);
@@ -25,22 +25,22 @@ class BlockRows {
     }
 
     /** Turns to a group of a storage. */
-    void select(Storage storage, int group) {
+    public void select(BlockStorage storage, int group) {
         point(storage, group);
     }
 
-    private void point(Storage storage, int group) {
+    private void point(BlockStorage storage, int group) {
         lower.select(storage.scalars(), storage.start(group, 0));
         diagonal.select(storage.scalars(), storage.start(group, 1));
         upper.select(storage.scalars(), storage.start(group, 2));
     }
 
     /** Returns where the block left of diagonal block k lies, or that block itself in the first row. */
-    final int left(int k) {
+    public final int left(int k) {
         return k > 0 ? lower.position(k) : diagonal.position(k);
     }
 
-    final int right(int k) {
+    public final int right(int k) {
         return k < blocks - 1 ? upper.position(k) : diagonal.position(k);
     }
 }

@@ -1,21 +1,24 @@
 package dev.ladder.internal.cpu.block;
 
 import dev.ladder.internal.backend.BlockSystem;
+import dev.ladder.internal.cpu.block.dense.BlockCursor;
+import dev.ladder.internal.cpu.block.dense.BlockPlan;
+import dev.ladder.internal.cpu.block.dense.BlockRows;
 import dev.ladder.internal.cpu.runtime.Operands;
 import org.jspecify.annotations.Nullable;
 
 /** Passes a group of the caller's matrices through work space, a window of block rows at a time. */
-final class Matrices {
-    private final Members lower;
-    private final Members diagonal;
-    private final Members upper;
+final class BlockWindows {
+    private final BlockOperand lower;
+    private final BlockOperand diagonal;
+    private final BlockOperand upper;
     private final int blocks;
     private final int window;
 
-    Matrices(Plan plan, BlockSystem<?> source) {
-        this.lower = new Members(plan.packing(), source.lower());
-        this.diagonal = new Members(plan.packing(), source.diagonal());
-        this.upper = new Members(plan.packing(), source.upper());
+    BlockWindows(BlockPlan plan, BlockSystem<?> source) {
+        this.lower = new BlockOperand(plan.packing(), source.lower());
+        this.diagonal = new BlockOperand(plan.packing(), source.diagonal());
+        this.upper = new BlockOperand(plan.packing(), source.upper());
         this.blocks = plan.blocks();
         this.window = plan.window();
     }

@@ -1,4 +1,4 @@
-package dev.ladder.internal.cpu.block;
+package dev.ladder.internal.cpu.block.dense;
 
 import dev.ladder.internal.cpu.arithmetic.Inline;
 import dev.ladder.internal.cpu.arithmetic.Mask;
@@ -10,10 +10,10 @@ import dev.ladder.internal.memory.Memory;
  * the bounds checks, and then applies it to the columns of a block. A square ends where its block does; beyond that,
  * its corner is loaded again and not used.
  */
-final class MicroKernels {
+final class SquareSteps {
     static final int SIDE = 4;
 
-    private MicroKernels() {}
+    private SquareSteps() {}
 
     /** Returns the side of a square that has {@code room} to the block's edge, as a constant where that is possible. */
     @Inline
@@ -54,10 +54,10 @@ final class MicroKernels {
             int bAt = at + toB;
             do {
                 int terms = size < SIDE || (size % SIDE != 0 && aAt + SIDE * across == beyond) ? lastTerms : SIDE;
-                Value b0 = Entries.negated(Value.loadPack(xs, bAt));
-                Value b3 = Entries.negated(Value.loadPack(xs, terms > 3 ? bAt + 3 * down : bAt));
-                Value b1 = Entries.negated(Value.loadPack(xs, terms > 1 ? bAt + down : bAt));
-                Value b2 = Entries.negated(Value.loadPack(xs, terms > 2 ? bAt + 2 * down : bAt));
+                Value b0 = EntrySteps.negated(Value.loadPack(xs, bAt));
+                Value b3 = EntrySteps.negated(Value.loadPack(xs, terms > 3 ? bAt + 3 * down : bAt));
+                Value b1 = EntrySteps.negated(Value.loadPack(xs, terms > 1 ? bAt + down : bAt));
+                Value b2 = EntrySteps.negated(Value.loadPack(xs, terms > 2 ? bAt + 2 * down : bAt));
                 c0 = addTerms(c0, as, aAt, across, terms, b0, b1, b2, b3);
                 if (rows > 1) {
                     c1 = addTerms(c1, as, aAt + down, across, terms, b0, b1, b2, b3);
@@ -116,12 +116,12 @@ final class MicroKernels {
         int across = leadingDimension(size);
         int corner = lu.at + top * (down + across);
         Memory ls = lu.memory;
-        Value l10 = Entries.negated(Value.loadPack(ls, corner + down));
-        Value l32 = Entries.negated(Value.loadPack(ls, rows > 3 ? corner + 3 * down + 2 * across : corner));
-        Value l20 = Entries.negated(Value.loadPack(ls, rows > 2 ? corner + 2 * down : corner));
-        Value l21 = Entries.negated(Value.loadPack(ls, rows > 2 ? corner + 2 * down + across : corner));
-        Value l30 = Entries.negated(Value.loadPack(ls, rows > 3 ? corner + 3 * down : corner));
-        Value l31 = Entries.negated(Value.loadPack(ls, rows > 3 ? corner + 3 * down + across : corner));
+        Value l10 = EntrySteps.negated(Value.loadPack(ls, corner + down));
+        Value l32 = EntrySteps.negated(Value.loadPack(ls, rows > 3 ? corner + 3 * down + 2 * across : corner));
+        Value l20 = EntrySteps.negated(Value.loadPack(ls, rows > 2 ? corner + 2 * down : corner));
+        Value l21 = EntrySteps.negated(Value.loadPack(ls, rows > 2 ? corner + 2 * down + across : corner));
+        Value l30 = EntrySteps.negated(Value.loadPack(ls, rows > 3 ? corner + 3 * down : corner));
+        Value l31 = EntrySteps.negated(Value.loadPack(ls, rows > 3 ? corner + 3 * down + across : corner));
         Memory xs = x.memory;
         int ld = x.ld;
         int at = x.at + top * down;
@@ -156,7 +156,7 @@ final class MicroKernels {
 
     /**
      * Turns four columns of some rows into multipliers, by the triangle of U from entry (left, left) on. The first row
-     * starts at {@code row}. Returns whether they are all {@linkplain Entries#isSmall small}.
+     * starts at {@code row}. Returns whether they are all {@linkplain EntrySteps#isSmall small}.
      */
     @Inline
     static boolean makeMultipliers(int size, BlockCursor lu, int left, int row, int rows) {
@@ -178,43 +178,43 @@ final class MicroKernels {
         Value u33 = Value.loadPack(us, order > 3 ? corner + 3 * (equation + unknown) : corner);
         Value u11 = Value.loadPack(us, order > 1 ? corner + equation + unknown : corner);
         Value u22 = Value.loadPack(us, order > 2 ? corner + 2 * (equation + unknown) : corner);
-        Value u10 = Entries.negated(Value.loadPack(us, order > 1 ? corner + equation : corner));
-        Value u20 = Entries.negated(Value.loadPack(us, order > 2 ? corner + 2 * equation : corner));
-        Value u21 = Entries.negated(Value.loadPack(us, order > 2 ? corner + 2 * equation + unknown : corner));
-        Value u30 = Entries.negated(Value.loadPack(us, order > 3 ? corner + 3 * equation : corner));
-        Value u31 = Entries.negated(Value.loadPack(us, order > 3 ? corner + 3 * equation + unknown : corner));
-        Value u32 = Entries.negated(Value.loadPack(us, order > 3 ? corner + 3 * equation + 2 * unknown : corner));
+        Value u10 = EntrySteps.negated(Value.loadPack(us, order > 1 ? corner + equation : corner));
+        Value u20 = EntrySteps.negated(Value.loadPack(us, order > 2 ? corner + 2 * equation : corner));
+        Value u21 = EntrySteps.negated(Value.loadPack(us, order > 2 ? corner + 2 * equation + unknown : corner));
+        Value u30 = EntrySteps.negated(Value.loadPack(us, order > 3 ? corner + 3 * equation : corner));
+        Value u31 = EntrySteps.negated(Value.loadPack(us, order > 3 ? corner + 3 * equation + unknown : corner));
+        Value u32 = EntrySteps.negated(Value.loadPack(us, order > 3 ? corner + 3 * equation + 2 * unknown : corner));
         Value r0 = u00.reciprocal();
         Value r1 = u11.reciprocal();
         Value r2 = u22.reciprocal();
         Value r3 = u33.reciprocal();
-        u00 = Entries.negated(u00);
-        u11 = Entries.negated(u11);
-        u22 = Entries.negated(u22);
-        u33 = Entries.negated(u33);
+        u00 = EntrySteps.negated(u00);
+        u11 = EntrySteps.negated(u11);
+        u22 = EntrySteps.negated(u22);
+        u33 = EntrySteps.negated(u33);
         boolean small = true;
         int at = first;
         int end = first + count * step;
         do {
-            Value x0 = Entries.quotientByNegated(Value.loadPack(xs, at), u00, r0);
+            Value x0 = EntrySteps.quotientByNegated(Value.loadPack(xs, at), u00, r0);
             Value x3 = Value.loadPack(xs, order > 3 ? at + 3 * equation : at);
             x0.storePack(xs, at);
-            Mask lanes = Entries.isSmall(x0);
+            Mask lanes = EntrySteps.isSmall(x0);
             if (order > 1) {
-                Value x1 =
-                        Entries.quotientByNegated(term(direction, Value.loadPack(xs, at + equation), u10, x0), u11, r1);
+                Value x1 = EntrySteps.quotientByNegated(
+                        term(direction, Value.loadPack(xs, at + equation), u10, x0), u11, r1);
                 x1.storePack(xs, at + equation);
-                lanes = lanes.and(Entries.isSmall(x1));
+                lanes = lanes.and(EntrySteps.isSmall(x1));
                 if (order > 2) {
                     Value x2 = term(direction, Value.loadPack(xs, at + 2 * equation), u20, x0);
-                    x2 = Entries.quotientByNegated(term(direction, x2, u21, x1), u22, r2);
+                    x2 = EntrySteps.quotientByNegated(term(direction, x2, u21, x1), u22, r2);
                     x2.storePack(xs, at + 2 * equation);
-                    lanes = lanes.and(Entries.isSmall(x2));
+                    lanes = lanes.and(EntrySteps.isSmall(x2));
                     if (order > 3) {
                         x3 = term(direction, term(direction, x3, u30, x0), u31, x1);
-                        x3 = Entries.quotientByNegated(term(direction, x3, u32, x2), u33, r3);
+                        x3 = EntrySteps.quotientByNegated(term(direction, x3, u32, x2), u33, r3);
                         x3.storePack(xs, at + 3 * equation);
-                        lanes = lanes.and(Entries.isSmall(x3));
+                        lanes = lanes.and(EntrySteps.isSmall(x3));
                     }
                 }
             }
@@ -231,7 +231,7 @@ final class MicroKernels {
 
     /**
      * Factors the square from entry (top, top) on without exchanges, one more row and column at a time. Returns whether
-     * all pivots have finite reciprocals and all multipliers are {@linkplain Entries#isSmall small}.
+     * all pivots have finite reciprocals and all multipliers are {@linkplain EntrySteps#isSmall small}.
      */
     @Inline
     static boolean factor(int size, BlockCursor a, int top) {
@@ -245,39 +245,42 @@ final class MicroKernels {
         Value u00 = Value.loadPack(as, c0);
         Value u33 = Value.loadPack(as, order > 3 ? c3 + 3 * down : c0);
         Value last = u00;
-        Mask small = Entries.isSmall(Value.constant(0));
+        Mask small = EntrySteps.isSmall(Value.constant(0));
         if (order > 1) {
             Value r0 = u00.reciprocal();
             Value u01 = Value.loadPack(as, c1);
-            Value l10 = put(as, c0 + down, Entries.quotient(Value.loadPack(as, c0 + down), u00, r0));
+            Value l10 = put(as, c0 + down, EntrySteps.quotient(Value.loadPack(as, c0 + down), u00, r0));
             Value u11 = put(as, c1 + down, Value.loadPack(as, c1 + down).minusProduct(l10, u01));
             last = u11;
-            small = Entries.isSmall(l10);
+            small = EntrySteps.isSmall(l10);
             if (order > 2) {
                 Value r1 = u11.reciprocal();
                 Value u02 = Value.loadPack(as, c2);
                 Value u12 = put(as, c2 + down, Value.loadPack(as, c2 + down).minusProduct(l10, u02));
-                Value l20 = put(as, c0 + 2 * down, Entries.quotient(Value.loadPack(as, c0 + 2 * down), u00, r0));
+                Value l20 = put(as, c0 + 2 * down, EntrySteps.quotient(Value.loadPack(as, c0 + 2 * down), u00, r0));
                 Value l21 = Value.loadPack(as, c1 + 2 * down).minusProduct(l20, u01);
-                l21 = put(as, c1 + 2 * down, Entries.quotient(l21, u11, r1));
+                l21 = put(as, c1 + 2 * down, EntrySteps.quotient(l21, u11, r1));
                 last = Value.loadPack(as, c2 + 2 * down).minusProduct(l20, u02).minusProduct(l21, u12);
                 last.storePack(as, c2 + 2 * down);
-                small = small.and(Entries.isSmall(l20)).and(Entries.isSmall(l21));
+                small = small.and(EntrySteps.isSmall(l20)).and(EntrySteps.isSmall(l21));
                 if (order > 3) {
                     Value u03 = Value.loadPack(as, c3);
                     Value u13 = put(as, c3 + down, Value.loadPack(as, c3 + down).minusProduct(l10, u03));
                     Value u23 = Value.loadPack(as, c3 + 2 * down).minusProduct(l20, u03);
                     u23 = put(as, c3 + 2 * down, u23.minusProduct(l21, u13));
-                    Value l30 = put(as, c0 + 3 * down, Entries.quotient(Value.loadPack(as, c0 + 3 * down), u00, r0));
+                    Value l30 = put(as, c0 + 3 * down, EntrySteps.quotient(Value.loadPack(as, c0 + 3 * down), u00, r0));
                     Value l31 = Value.loadPack(as, c1 + 3 * down).minusProduct(l30, u01);
-                    l31 = put(as, c1 + 3 * down, Entries.quotient(l31, u11, r1));
+                    l31 = put(as, c1 + 3 * down, EntrySteps.quotient(l31, u11, r1));
                     Value l32 = Value.loadPack(as, c2 + 3 * down).minusProduct(l30, u02);
-                    l32 = put(as, c2 + 3 * down, Entries.quotient(l32.minusProduct(l31, u12), last, last.reciprocal()));
+                    l32 = put(
+                            as,
+                            c2 + 3 * down,
+                            EntrySteps.quotient(l32.minusProduct(l31, u12), last, last.reciprocal()));
                     last = u33.minusProduct(l30, u03).minusProduct(l31, u13).minusProduct(l32, u23);
                     last.storePack(as, c3 + 3 * down);
-                    small = small.and(Entries.isSmall(l30))
-                            .and(Entries.isSmall(l31))
-                            .and(Entries.isSmall(l32));
+                    small = small.and(EntrySteps.isSmall(l30))
+                            .and(EntrySteps.isSmall(l31))
+                            .and(EntrySteps.isSmall(l32));
                 }
             }
         }

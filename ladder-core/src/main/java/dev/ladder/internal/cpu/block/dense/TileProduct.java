@@ -1,4 +1,4 @@
-package dev.ladder.internal.cpu.block;
+package dev.ladder.internal.cpu.block.dense;
 
 import dev.ladder.internal.cpu.arithmetic.Inline;
 import dev.ladder.internal.cpu.arithmetic.Value;
@@ -9,7 +9,7 @@ import dev.ladder.internal.memory.Memory;
  * constant direction, shape and leading dimension, which the JIT compiler folds. The registers hold -c, because the JIT
  * compiler has no fused multiply-subtract.
  */
-final class Tiles {
+final class TileProduct {
     /** Directions: the terms are taken from first to last, or from last to first. */
     static final int FORWARD = 1;
 
@@ -17,7 +17,7 @@ final class Tiles {
 
     static final int WIDTH = 4;
 
-    private Tiles() {}
+    private TileProduct() {}
 
     /** Takes terms {@code from} to {@code to - 1} into the whole tiles that start {@code top} down c and a. */
     @Inline
@@ -72,17 +72,17 @@ final class Tiles {
             int column = aAt + direction * ld * term;
             Value a0 = Value.loadPack(as, column);
             Value a1 = packs == 2 ? Value.loadPack(as, column + next) : a0;
-            Value factor = Entries.broadcast(xs, bAt, p);
+            Value factor = EntrySteps.broadcast(xs, bAt, p);
             c00 = c00.plusProduct(a0, factor);
             c10 = packs == 2 ? c10.plusProduct(a1, factor) : c10;
             if (columns == WIDTH) {
-                factor = Entries.broadcast(xs, bAt + ld, p);
+                factor = EntrySteps.broadcast(xs, bAt + ld, p);
                 c01 = c01.plusProduct(a0, factor);
                 c11 = packs == 2 ? c11.plusProduct(a1, factor) : c11;
-                factor = Entries.broadcast(xs, bAt + 2 * ld, p);
+                factor = EntrySteps.broadcast(xs, bAt + 2 * ld, p);
                 c02 = c02.plusProduct(a0, factor);
                 c12 = packs == 2 ? c12.plusProduct(a1, factor) : c12;
-                factor = Entries.broadcast(xs, bAt + 3 * ld, p);
+                factor = EntrySteps.broadcast(xs, bAt + 3 * ld, p);
                 c03 = c03.plusProduct(a0, factor);
                 c13 = packs == 2 ? c13.plusProduct(a1, factor) : c13;
             }

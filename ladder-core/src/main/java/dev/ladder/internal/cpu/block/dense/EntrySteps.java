@@ -1,4 +1,4 @@
-package dev.ladder.internal.cpu.block;
+package dev.ladder.internal.cpu.block.dense;
 
 import dev.ladder.internal.cpu.arithmetic.Inline;
 import dev.ladder.internal.cpu.arithmetic.Mask;
@@ -7,11 +7,11 @@ import dev.ladder.internal.cpu.arithmetic.Value;
 import dev.ladder.internal.memory.Memory;
 
 /** Steps that both dense templates expand. */
-final class Entries {
+public final class EntrySteps {
     /** A row keeps its pivot unless an entry is over this many times larger, which spares most definite matrices. */
     static final double THRESHOLD = 2;
 
-    private Entries() {}
+    private EntrySteps() {}
 
     /** Returns a / pivot. The correction makes a real quotient exact if it is representable (Markstein, 1990). */
     static Value quotient(Value a, Value pivot, Value reciprocal) {
@@ -33,7 +33,7 @@ final class Entries {
     }
 
     /** Records the members whose pivot has no finite, nonzero reciprocal. */
-    static void checkPivot(Value pivot, Value reciprocal, Pivots pivots, int column) {
+    static void checkPivot(Value pivot, Value reciprocal, BlockPivots pivots, int column) {
         Mask usable = pivot.times(reciprocal).isFinite();
         if (!usable.all()) {
             pivots.fail(column, ~usable.bits(), pivot.isZero().bits());
@@ -49,7 +49,7 @@ final class Entries {
     }
 
     /** Returns the lanes that are not padding in the pack that starts i scalars down a block. */
-    static Mask isRow(boolean systemPerLane, int size, int i) {
+    public static Mask isRow(boolean systemPerLane, int size, int i) {
         return Real.laneNumbers().lessThan(Real.of(systemPerLane ? Real.lanes() : size - i));
     }
 
@@ -129,7 +129,7 @@ final class Entries {
 
     /** Returns where the real part of scalar {@code index} of a run of packs lies, counting reals. */
     @Inline
-    static int realPart(int run, int index) {
+    public static int realPart(int run, int index) {
         return Value.parts() * run + index + (Value.parts() - 1) * (index & -Value.lanes());
     }
 

@@ -7,8 +7,8 @@ import java.util.function.Function;
 import java.util.function.IntConsumer;
 
 /** Shares pieces among threads that each set up once, so that a call allocates the same whatever the batch. */
-final class Pieces {
-    private Pieces() {}
+final class BlockPieces {
+    private BlockPieces() {}
 
     /** {@code setUp} returns what runs one thread's pieces. */
     static void share(Cpu cpu, String kernel, int pieces, boolean parallel, Function<Scratch, IntConsumer> setUp) {

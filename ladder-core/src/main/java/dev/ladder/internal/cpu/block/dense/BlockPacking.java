@@ -1,4 +1,4 @@
-package dev.ladder.internal.cpu.block;
+package dev.ladder.internal.cpu.block.dense;
 
 import dev.ladder.data.ElementType;
 import dev.ladder.internal.cpu.runtime.Cpu;
@@ -7,7 +7,7 @@ import dev.ladder.internal.cpu.runtime.Cpu;
  * How blocks lie in work space, as columns of packs. Either a pack holds one entry of {@code lanes} systems, or it
  * holds adjacent rows of one system, and columns are padded to whole packs. Both ways round alike.
  */
-record Packing(ElementType<?> type, int size, int lanes, boolean systemPerLane) {
+public record BlockPacking(ElementType<?> type, int size, int lanes, boolean systemPerLane) {
     private static final int LINE_BYTES = 64;
 
     /** Beyond this size, a block for each lane no longer fits the first-level cache with its neighbours. */
@@ -16,52 +16,44 @@ record Packing(ElementType<?> type, int size, int lanes, boolean systemPerLane) 
     /** Up to this size, scalar code beats lanes within one system. */
     private static final int LARGEST_SCALAR = 7;
 
-    static Packing choose(Cpu cpu, ElementType<?> type, int size, int count) {
+    public static BlockPacking choose(Cpu cpu, ElementType<?> type, int size, int count) {
         int lanes = cpu.lanes(type);
         if (lanes > 1 && size <= LARGEST_PER_LANE && 2L * count > lanes) {
-            return new Packing(type, size, lanes, true);
+            return new BlockPacking(type, size, lanes, true);
         }
         boolean tiled = size > (lanes > 1 ? LARGEST_SCALAR : LARGEST_PER_LANE);
-        return new Packing(type, size, tiled ? lanes : 1, !tiled);
+        return new BlockPacking(type, size, tiled ? lanes : 1, !tiled);
     }
 
     /** Returns how many systems are worked on together. */
-    int members() {
+    public int members() {
         return systemPerLane ? lanes : 1;
     }
 
     /** Returns the scalars in a column of a block. */
-    int height() {
+    public int height() {
         return systemPerLane ? size * lanes : Math.ceilDiv(size, lanes) * lanes;
     }
 
     /** Returns the distance between columns that are {@code blocks} blocks high. It spreads them over cache sets. */
-    long leadingDimension(int blocks) {
+    public long leadingDimension(int blocks) {
         long scalars = (long) blocks * height();
         boolean crowded = scalars * type.bytes() % (8 * LINE_BYTES) == 0 && (blocks > 1 || !systemPerLane);
         return crowded ? scalars + Math.max(lanes, LINE_BYTES / type.bytes()) : scalars;
     }
 
-    long blockLength() {
+    public long blockLength() {
         return size * leadingDimension(1);
     }
 
     /** Returns the members all of whose lanes are in a set. */
-    long membersOf(long laneSet) {
+    public long membersOf(long laneSet) {
         long all = (1L << lanes) - 1;
         return systemPerLane ? laneSet & all : (laneSet & all) == all ? 1 : 0;
     }
 
     /** Returns the smallest normal number. */
-    double smallest() {
+    public double smallest() {
         return type.isSinglePrecision() ? Float.MIN_NORMAL : Double.MIN_NORMAL;
-    }
-
-    CheckKernel checks() {
-        return CheckKernel.VARIANTS.withLanes(lanes, type, true);
-    }
-
-    DenseKernel kernel() {
-        return Kernels.of(this);
     }
 }

@@ -1,4 +1,9 @@
-package dev.ladder.internal.cpu.block;
+package dev.ladder.internal.cpu.block.check;
+
+import dev.ladder.internal.cpu.block.dense.BlockCursor;
+import dev.ladder.internal.cpu.block.dense.BlockPacking;
+import dev.ladder.internal.cpu.block.dense.BlockPlan;
+import dev.ladder.internal.cpu.block.dense.Extremes;
 
 /**
  * Tells whether underflow can have cost a solution digits. It changes x by about eps times
@@ -6,23 +11,23 @@ package dev.ladder.internal.cpu.block;
  * within the rounding of every entry. A solution that decays or holds zeros cannot meet that, so it also passes if only
  * entries are touched that are negligible beside the largest and lie in the last quarter of the exponents' range.
  */
-final class Underflow {
-    private final Packing packing;
+public final class BlockUnderflow {
+    private final BlockPacking packing;
     private final CheckKernel checks;
     private final Extremes sizes;
     private final int blocks;
     private final double negligible;
 
-    Underflow(Plan plan) {
+    public BlockUnderflow(BlockPlan plan) {
         this.packing = plan.packing();
-        this.checks = packing.checks();
+        this.checks = CheckKernel.of(packing);
         this.sizes = new Extremes(packing);
         this.blocks = plan.blocks();
         this.negligible = Math.pow(packing.smallest(), 0.75);
     }
 
     /** Returns those of the wanted members whose column of x is finite and unharmed. */
-    long spares(BlockCursor x, int column, long wanted, double[] gains) {
+    public long spares(BlockCursor x, int column, long wanted, double[] gains) {
         if (isPlainlySpared(x, column, wanted, gains)) {
             return wanted;
         }
@@ -51,7 +56,7 @@ final class Underflow {
     }
 
     /** Raises the gains of some members to the largest entry in their solution of a probe. */
-    void raiseGains(BlockCursor x, int column, long members, double[] gains) {
+    public void raiseGains(BlockCursor x, int column, long members, double[] gains) {
         checks.measure(x, column, blocks, sizes);
         for (int member = 0; member < gains.length; member++) {
             if ((members >> member & 1) != 0) {

@@ -1,20 +1,20 @@
-package dev.ladder.internal.cpu.block;
+package dev.ladder.internal.cpu.block.dense;
 
 import dev.ladder.internal.cpu.runtime.Scratch;
 import dev.ladder.internal.memory.Memory;
 
 /** The least and the greatest size that a kernel has met in each lane: two vectors of reals. */
-final class Extremes {
-    final Memory memory;
+public final class Extremes {
+    public final Memory memory;
 
-    private final Packing packing;
+    private final BlockPacking packing;
 
-    Extremes(Packing packing) {
+    public Extremes(BlockPacking packing) {
         this.packing = packing;
         this.memory = Scratch.newMemory(packing.type().realType(), 2L * packing.lanes());
     }
 
-    double least(int member) {
+    public double least(int member) {
         double least = read(member);
         for (int lane = packing.members(); lane < packing.lanes(); lane++) {
             least = Math.min(least, read(lane));
@@ -22,7 +22,7 @@ final class Extremes {
         return least;
     }
 
-    double greatest(int member) {
+    public double greatest(int member) {
         double greatest = read(packing.lanes() + member);
         for (int lane = packing.members(); lane < packing.lanes(); lane++) {
             greatest = Math.max(greatest, read(packing.lanes() + lane));

@@ -1,12 +1,14 @@
 package dev.ladder.internal.cpu.block;
 
 import dev.ladder.data.Operand;
+import dev.ladder.internal.cpu.block.dense.BlockCursor;
+import dev.ladder.internal.cpu.block.dense.BlockPacking;
 import dev.ladder.internal.cpu.transfer.LaneGroup;
 import dev.ladder.internal.cpu.transfer.Lines;
 import dev.ladder.internal.cpu.transfer.Patch;
 
 /** A cursor over an operand: the members of one group, whose blocks it copies into work space and back. */
-final class Members {
+final class BlockOperand {
     private final Lines lines;
     private final LaneGroup group;
     private final Patch patch = new Patch();
@@ -14,7 +16,7 @@ final class Members {
     private final int size;
     private final long ld;
 
-    Members(Packing packing, Operand<?> operand) {
+    BlockOperand(BlockPacking packing, Operand<?> operand) {
         this.lines = new Lines.Members(operand, 0);
         this.group = new LaneGroup(packing.type(), packing.lanes(), packing.members());
         this.count = operand.count();

@@ -1,7 +1,10 @@
 package dev.ladder.internal.cpu.block;
 
+import dev.ladder.internal.cpu.block.dense.BlockPlan;
+import dev.ladder.internal.cpu.block.dense.BlockStorage;
+
 /** The systems that share vectors: where their factors lie, and how each is solved. Bit m of a set is member m. */
-final class Group {
+final class BlockGroup {
     int first;
     long present;
 
@@ -11,18 +14,18 @@ final class Group {
     /** The doubted members that are regular, so that their factors with exchanges are worth a try. */
     long regular;
 
-    final Storage storage;
+    final BlockStorage storage;
     final int index;
 
     /** Where the factors with exchanges lie: in the same place, unless those without have to be kept too. */
-    Storage pivotedStorage;
+    BlockStorage pivotedStorage;
 
     int pivotedIndex;
 
-    /** For each member, the gain by which {@link Underflow} judges its solutions. */
+    /** For each member, the gain by which {@link BlockUnderflow} judges its solutions. */
     final double[] gains;
 
-    Group(Plan plan, Storage storage, int index) {
+    BlockGroup(BlockPlan plan, BlockStorage storage, int index) {
         this.storage = storage;
         this.index = index;
         this.pivotedStorage = storage;
@@ -30,7 +33,7 @@ final class Group {
         this.gains = new double[plan.packing().members()];
     }
 
-    Group moveTo(Plan plan, int piece, int group) {
+    BlockGroup moveTo(BlockPlan plan, int piece, int group) {
         first = plan.firstMember(piece, group);
         present = (1L << Math.min(gains.length, plan.count() - first)) - 1;
         return this;

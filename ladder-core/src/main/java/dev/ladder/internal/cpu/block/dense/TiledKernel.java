@@ -1,7 +1,7 @@
-package dev.ladder.internal.cpu.block;
+package dev.ladder.internal.cpu.block.dense;
 
-import static dev.ladder.internal.cpu.block.Tiles.BACKWARD;
-import static dev.ladder.internal.cpu.block.Tiles.FORWARD;
+import static dev.ladder.internal.cpu.block.dense.TileProduct.BACKWARD;
+import static dev.ladder.internal.cpu.block.dense.TileProduct.FORWARD;
 
 import dev.ladder.internal.cpu.arithmetic.Inline;
 import dev.ladder.internal.cpu.arithmetic.Mask;
@@ -16,7 +16,7 @@ import dev.ladder.internal.memory.Memory;
  * fit one pack is a tiled product. Rows of padding are computed too, but never read into other rows.
  */
 @Template(parameters = {0, 8, 16, 24, 32, 36, 40, 48, 56, 64, 68, 72, 80})
-final class TiledTemplate implements DenseKernel {
+final class TiledKernel implements DenseKernel {
     /** The leading dimension of every block. As a constant, it takes the bounds checks and address sums out of loops. */
     @Inline
     private static int ld(BlockCursor any) {
@@ -25,20 +25,20 @@ final class TiledTemplate implements DenseKernel {
 
     @Override
     public long weigh(BlockRows rows, int k, double share, Extremes diagonal) {
-        return Entries.weigh(false, rows.diagonal.size, ld(rows.diagonal), rows, k, share, diagonal);
+        return EntrySteps.weigh(false, rows.diagonal.size, ld(rows.diagonal), rows, k, share, diagonal);
     }
 
     @Override
-    public boolean factor(BlockCursor a, Pivots pivots) {
+    public boolean factor(BlockCursor a, BlockPivots pivots) {
         return factor(a, pivots, false);
     }
 
     @Override
-    public void factorWithExchanges(BlockCursor a, Pivots pivots) {
+    public void factorWithExchanges(BlockCursor a, BlockPivots pivots) {
         factor(a, pivots, true);
     }
 
-    private static boolean factor(BlockCursor a, Pivots pivots, boolean exchanging) {
+    private static boolean factor(BlockCursor a, BlockPivots pivots, boolean exchanging) {
         boolean small = true;
         int width = Math.max(Value.lanes(), 8);
         BlockCursor group = a.spare();
@@ -66,17 +66,17 @@ final class TiledTemplate implements DenseKernel {
     }
 
     /** Makes the multipliers of column p, and updates the columns after it up to {@code end}. Says if they are small. */
-    private static boolean eliminate(BlockCursor a, int p, int end, Pivots pivots) {
+    private static boolean eliminate(BlockCursor a, int p, int end, BlockPivots pivots) {
         int column = p * ld(a);
-        Value pivot = Entries.broadcast(a.memory, a.at + column, p);
+        Value pivot = EntrySteps.broadcast(a.memory, a.at + column, p);
         Value reciprocal = pivot.reciprocal();
-        Entries.checkPivot(pivot, reciprocal, pivots, p);
+        EntrySteps.checkPivot(pivot, reciprocal, pivots, p);
         boolean small = true;
         int i = (p + 1) & -Value.lanes();
         if (i <= p) {
             Value entry = Value.loadPack(a.memory, a.at + column + i);
             Mask done = Real.laneNumbers().lessThan(Real.of(p + 1 - i));
-            Value quotient = Entries.quotient(entry, pivot, reciprocal);
+            Value quotient = EntrySteps.quotient(entry, pivot, reciprocal);
             Value multiplier = quotient.blend(Value.constant(0), done);
             quotient.blend(entry, done).storePack(a.memory, a.at + column + i);
             small = update(a, a.at + i, p, end, multiplier);
@@ -84,7 +84,7 @@ final class TiledTemplate implements DenseKernel {
         }
         for (int rows = a.below < 0 ? a.height : 2 * a.height; i != rows; i += Value.lanes()) {
             int at = pack(a, i);
-            Value multiplier = Entries.quotient(Value.loadPack(a.memory, at + column), pivot, reciprocal);
+            Value multiplier = EntrySteps.quotient(Value.loadPack(a.memory, at + column), pivot, reciprocal);
             multiplier.storePack(a.memory, at + column);
             small = update(a, at, p, end, multiplier) && small;
         }
@@ -97,10 +97,10 @@ final class TiledTemplate implements DenseKernel {
         int top = a.at;
         for (int j = (p + 1) * ld(a); j < end * ld(a); j += ld(a)) {
             Value.loadPack(memory, rows + j)
-                    .minusProduct(multiplier, Entries.broadcast(memory, top + j, p))
+                    .minusProduct(multiplier, EntrySteps.broadcast(memory, top + j, p))
                     .storePack(memory, rows + j);
         }
-        return Entries.isSmall(multiplier).all();
+        return EntrySteps.isSmall(multiplier).all();
     }
 
     /** Returns the pack that starts i scalars down a block and the one below it. */
@@ -109,10 +109,10 @@ final class TiledTemplate implements DenseKernel {
         return i < x.height ? x.at + i : x.below + i - x.height;
     }
 
-    private static void choosePivot(BlockCursor a, int p, Pivots pivots) {
+    private static void choosePivot(BlockCursor a, int p, BlockPivots pivots) {
         int rows = a.below < 0 ? a.height : 2 * a.height;
         Real sizes =
-                Entries.broadcast(a.memory, a.at + p * ld(a), p).magnitude().times(Real.of(Entries.THRESHOLD));
+                EntrySteps.broadcast(a.memory, a.at + p * ld(a), p).magnitude().times(Real.of(EntrySteps.THRESHOLD));
         Real chosen = Real.of(p);
         for (int i = (p + 1) & -Value.lanes(); i < rows; i += Value.lanes()) {
             Real row = Real.laneNumbers().plus(Real.of(i < a.height ? i : i - a.height + a.size));
@@ -143,13 +143,14 @@ final class TiledTemplate implements DenseKernel {
 
     private static void swapRows(BlockCursor x, int first, int second) {
         if (first != second) {
-            int other = second < x.size ? Entries.realPart(x.at, second) : Entries.realPart(x.below, second - x.size);
-            Entries.swapRows(x, Entries.realPart(x.at, first), other);
+            int other =
+                    second < x.size ? EntrySteps.realPart(x.at, second) : EntrySteps.realPart(x.below, second - x.size);
+            EntrySteps.swapRows(x, EntrySteps.realPart(x.at, first), other);
         }
     }
 
     @Override
-    public void exchange(BlockCursor x, Pivots pivots) {
+    public void exchange(BlockCursor x, BlockPivots pivots) {
         for (int p = 0; p < x.size; p++) {
             swapRows(x, p, pivots.row(p, 0));
         }
@@ -182,7 +183,7 @@ final class TiledTemplate implements DenseKernel {
                     .blend(Value.constant(0), Real.laneNumbers().lessThan(Real.of(p + 1)));
             for (int at = x.at + top; at < end; at += ld(lu)) {
                 Value.loadPack(memory, at)
-                        .minusProduct(multiplier, Entries.broadcast(memory, at, p))
+                        .minusProduct(multiplier, EntrySteps.broadcast(memory, at, p))
                         .storePack(memory, at);
             }
         }
@@ -207,13 +208,13 @@ final class TiledTemplate implements DenseKernel {
         int end = x.at + top + x.columns * ld(lu);
         for (int p = Math.min(Value.lanes(), x.size - top) - 1; p >= 0; p--) {
             int column = lu.at + top + (top + p) * ld(lu);
-            Value pivot = Entries.broadcast(lu.memory, column, p);
+            Value pivot = EntrySteps.broadcast(lu.memory, column, p);
             Value reciprocal = pivot.reciprocal();
             Mask own = Real.laneNumbers().equalTo(Real.of(p));
             Value above = Value.constant(0)
                     .blend(Value.loadPack(lu.memory, column), Real.laneNumbers().lessThan(Real.of(p)));
             for (int at = x.at + top; at < end; at += ld(lu)) {
-                Value solved = Entries.quotient(Entries.broadcast(memory, at, p), pivot, reciprocal);
+                Value solved = EntrySteps.quotient(EntrySteps.broadcast(memory, at, p), pivot, reciprocal);
                 Value.loadPack(memory, at)
                         .minusProduct(above, solved)
                         .blend(solved, own)
@@ -243,12 +244,12 @@ final class TiledTemplate implements DenseKernel {
             int direction, BlockCursor c, BlockCursor a, BlockCursor b, int top, int bottom, int from, int to) {
         int i = from < to ? top : bottom;
         while (i < bottom) {
-            boolean fits = Value.parts() == 1 || c.columns < Tiles.WIDTH;
+            boolean fits = Value.parts() == 1 || c.columns < TileProduct.WIDTH;
             int packs = fits && i + Value.lanes() < bottom ? 2 : 1;
-            if (c.columns >= Tiles.WIDTH) {
+            if (c.columns >= TileProduct.WIDTH) {
                 strip(direction, packs, c, a, b, i, from, to);
             }
-            if (c.columns % Tiles.WIDTH != 0) {
+            if (c.columns % TileProduct.WIDTH != 0) {
                 rest(direction, packs, c, a, b, i, from, to);
             }
             i += packs * Value.lanes();
@@ -271,28 +272,28 @@ final class TiledTemplate implements DenseKernel {
     }
 
     private static void forwardTwo(BlockCursor c, BlockCursor a, BlockCursor b, int top, int from, int to) {
-        Tiles.strip(FORWARD, 2, ld(c), c, a, b, top, from, to);
+        TileProduct.strip(FORWARD, 2, ld(c), c, a, b, top, from, to);
     }
 
     private static void forwardOne(BlockCursor c, BlockCursor a, BlockCursor b, int top, int from, int to) {
-        Tiles.strip(FORWARD, 1, ld(c), c, a, b, top, from, to);
+        TileProduct.strip(FORWARD, 1, ld(c), c, a, b, top, from, to);
     }
 
     private static void backwardTwo(BlockCursor x, BlockCursor u, int top, int from, int to) {
-        Tiles.strip(BACKWARD, 2, ld(x), x, u, x, top, from, to);
+        TileProduct.strip(BACKWARD, 2, ld(x), x, u, x, top, from, to);
     }
 
     private static void backwardOne(BlockCursor x, BlockCursor u, int top, int from, int to) {
-        Tiles.strip(BACKWARD, 1, ld(x), x, u, x, top, from, to);
+        TileProduct.strip(BACKWARD, 1, ld(x), x, u, x, top, from, to);
     }
 
     private static void rest(
             int direction, int packs, BlockCursor c, BlockCursor a, BlockCursor b, int top, int from, int to) {
-        Tiles.rest(direction, packs, ld(c), c, a, b, top, from, to);
+        TileProduct.rest(direction, packs, ld(c), c, a, b, top, from, to);
     }
 
     @Override
     public void clear(BlockCursor x) {
-        Entries.clear(x);
+        EntrySteps.clear(x);
     }
 }

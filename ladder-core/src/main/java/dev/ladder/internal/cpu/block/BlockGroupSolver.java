@@ -2,55 +2,62 @@ package dev.ladder.internal.cpu.block;
 
 import dev.ladder.internal.backend.BlockSystem;
 import dev.ladder.internal.backend.Codes;
-import dev.ladder.internal.cpu.block.BlockRows.Kept;
+import dev.ladder.internal.cpu.block.check.BlockDominance;
+import dev.ladder.internal.cpu.block.check.BlockUnderflow;
+import dev.ladder.internal.cpu.block.check.CheckKernel;
+import dev.ladder.internal.cpu.block.dense.BlockCursor;
+import dev.ladder.internal.cpu.block.dense.BlockPacking;
+import dev.ladder.internal.cpu.block.dense.BlockPlan;
+import dev.ladder.internal.cpu.block.dense.BlockRows.Kept;
+import dev.ladder.internal.cpu.block.dense.BlockStorage;
 import dev.ladder.internal.cpu.runtime.Scratch;
 import dev.ladder.internal.memory.Memory;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One thread's way with a group. A pivoted call solves the members that {@link Dominance} certifies without exchanges,
+ * One thread's way with a group. A pivoted call solves the members that {@link BlockDominance} certifies without exchanges,
  * and the others by a {@link CheckedSolver}. The referee gets the lines that neither has written. An unpivoted call
  * fills its failed lines with NaN. What becomes of a line never depends on its neighbours.
  */
-final class GroupSolver<T> {
-    private final Plan plan;
-    private final Matrices matrices;
+final class BlockGroupSolver<T> {
+    private final BlockPlan plan;
+    private final BlockWindows matrices;
     private final ThomasElimination elimination;
     private final BlockCursor x;
     private final int columnsAtOnce;
     private final CheckKernel checks;
-    private final Underflow underflow;
+    private final BlockUnderflow underflow;
     private final BlockCodes codes;
     private final Scratch scratch;
 
     /** Both are null in an unpivoted call. */
     private final @Nullable Rulings<T> rulings;
 
-    private final @Nullable Dominance dominance;
+    private final @Nullable BlockDominance dominance;
     private @Nullable CheckedSolver checked;
 
     /** What the threads of a call share. {@code columns} is how many right-hand sides come at once. */
-    record Call(Plan plan, BlockSystem<?> source, Kept kept, int columns, BlockCodes codes) {}
+    record Call(BlockPlan plan, BlockSystem<?> source, Kept kept, int columns, BlockCodes codes) {}
 
-    GroupSolver(Call call, @Nullable Rulings<T> rulings, Storage storage, Scratch scratch) {
-        Packing packing = call.plan().packing();
+    BlockGroupSolver(Call call, @Nullable Rulings<T> rulings, BlockStorage storage, Scratch scratch) {
+        BlockPacking packing = call.plan().packing();
         this.plan = call.plan();
-        this.matrices = new Matrices(plan, call.source());
-        this.dominance = rulings == null ? null : new Dominance(packing);
+        this.matrices = new BlockWindows(plan, call.source());
+        this.dominance = rulings == null ? null : new BlockDominance(packing);
         this.elimination = new ThomasElimination(plan, storage, call.kept(), dominance);
         this.columnsAtOnce = call.columns();
         long length = BlockCursor.blockRowsLength(packing, plan.blocks(), columnsAtOnce);
-        Memory memory = scratch.scalars(Plan.SIDES_SLOT, packing.type(), length);
+        Memory memory = scratch.scalars(BlockPlan.SIDES_SLOT, packing.type(), length);
         this.x = BlockCursor.blockRows(packing, memory, plan.blocks(), columnsAtOnce);
-        this.checks = packing.checks();
-        this.underflow = new Underflow(plan);
+        this.checks = CheckKernel.of(packing);
+        this.underflow = new BlockUnderflow(plan);
         this.codes = call.codes();
         this.scratch = scratch;
         this.rulings = rulings;
     }
 
     /** Solves for all columns, the first of them while the factors are in cache. Nothing is kept of the group. */
-    void factorAndSolve(Group group, BlockSides<T> sides) {
+    void factorAndSolve(BlockGroup group, BlockSides<T> sides) {
         int chunks = sides.source.chunks();
         sides.moveTo(group.first, 0, 0);
         sides.load(x);
@@ -80,11 +87,11 @@ final class GroupSolver<T> {
         rulings.forget();
     }
 
-    void factor(Group group) {
+    void factor(BlockGroup group) {
         factorInOrder(group, null);
         if (rulings != null && group.doubted() != 0) {
             if (group.inOrder != 0) {
-                group.pivotedStorage = Storage.allocate(plan, true, 1);
+                group.pivotedStorage = BlockStorage.allocate(plan, true, 1);
                 group.pivotedIndex = 0;
             }
             checked(group).factor(group, null, rulings, codes);
@@ -92,7 +99,7 @@ final class GroupSolver<T> {
     }
 
     /** Solves for a chunk of the columns of x's members from {@code first} on, after {@link #factor}. */
-    void solve(Group group, BlockSides<T> sides, int first, int chunk) {
+    void solve(BlockGroup group, BlockSides<T> sides, int first, int chunk) {
         if (inOrderLines(group) != 0) {
             sides.moveTo(first, chunk, inOrderLines(group));
             elimination.select(group.storage, group.index);
@@ -106,14 +113,14 @@ final class GroupSolver<T> {
     }
 
     /** Overwrites the caller's blocks with their factors. */
-    void factorInPlace(Group group) {
+    void factorInPlace(BlockGroup group) {
         moveTo(group);
         matrices.factorInPlace(elimination);
         reportPivots(group);
     }
 
     /** Solves for a chunk of the columns, where the caller's blocks hold factors. */
-    void solveFactored(Group group, BlockSides<T> sides, int chunk) {
+    void solveFactored(BlockGroup group, BlockSides<T> sides, int chunk) {
         moveTo(group);
         group.inOrder = group.present;
         sides.moveTo(group.first, chunk, group.present);
@@ -122,12 +129,12 @@ final class GroupSolver<T> {
         deliver(group, sides);
     }
 
-    private void moveTo(Group group) {
+    private void moveTo(BlockGroup group) {
         matrices.moveTo(group.first);
         elimination.select(group.storage, group.index);
     }
 
-    private void factorInOrder(Group group, @Nullable BlockCursor forwarded) {
+    private void factorInOrder(BlockGroup group, @Nullable BlockCursor forwarded) {
         moveTo(group);
         matrices.factor(elimination, forwarded);
         if (dominance == null) {
@@ -141,7 +148,7 @@ final class GroupSolver<T> {
         }
     }
 
-    private void reportPivots(Group group) {
+    private void reportPivots(BlockGroup group) {
         group.inOrder = 0;
         for (int member = 0; member < Long.bitCount(group.present); member++) {
             int code = elimination.pivots.codes[member];
@@ -151,17 +158,17 @@ final class GroupSolver<T> {
     }
 
     /** Returns the members whose lines {@link #deliver} settles. */
-    private long inOrderLines(Group group) {
+    private long inOrderLines(BlockGroup group) {
         return rulings == null ? group.present : group.inOrder;
     }
 
-    private void solveInOrder(Group group, BlockSides<T> sides) {
+    private void solveInOrder(BlockGroup group, BlockSides<T> sides) {
         sides.load(x);
         elimination.solve(x);
         deliver(group, sides);
     }
 
-    private void deliver(Group group, BlockSides<T> sides) {
+    private void deliver(BlockGroup group, BlockSides<T> sides) {
         if (rulings != null) {
             for (int j = 0; j < sides.columns; j++) {
                 sides.store(x, j, underflow.spares(x, j, group.inOrder, group.gains));
@@ -178,7 +185,7 @@ final class GroupSolver<T> {
         }
     }
 
-    private void spoil(Group group, BlockSides<T> sides) {
+    private void spoil(BlockGroup group, BlockSides<T> sides) {
         for (long rest = sides.unfinished(); rest != 0; rest &= rest - 1) {
             codes.report(group.first + Long.numberOfTrailingZeros(rest), Codes.NOT_FINITE);
         }
@@ -189,7 +196,7 @@ final class GroupSolver<T> {
     }
 
     /** Hands the pending lines to the referee. They still hold their right-hand sides. */
-    private void refer(Group group, BlockSides<T> sides, Rulings<T> referee) {
+    private void refer(BlockGroup group, BlockSides<T> sides, Rulings<T> referee) {
         for (int j = 0; j < sides.columns; j++) {
             for (long rest = sides.pending[j]; rest != 0; rest &= rest - 1) {
                 int lane = Long.numberOfTrailingZeros(rest);
@@ -202,7 +209,7 @@ final class GroupSolver<T> {
     }
 
     /** Takes its work space only once a member is doubted. */
-    private CheckedSolver checked(Group group) {
+    private CheckedSolver checked(BlockGroup group) {
         if (checked == null) {
             checked = new CheckedSolver(plan, matrices, group.storage, columnsAtOnce, scratch);
         }

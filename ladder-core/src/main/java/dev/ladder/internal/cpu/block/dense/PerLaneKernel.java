@@ -1,6 +1,6 @@
-package dev.ladder.internal.cpu.block;
+package dev.ladder.internal.cpu.block.dense;
 
-import static dev.ladder.internal.cpu.block.MicroKernels.SIDE;
+import static dev.ladder.internal.cpu.block.dense.SquareSteps.SIDE;
 
 import dev.ladder.internal.cpu.arithmetic.Inline;
 import dev.ladder.internal.cpu.arithmetic.Mask;
@@ -15,19 +15,19 @@ import dev.ladder.internal.memory.Memory;
  * on squares of up to 4 x 4 entries in straight-line code, and loop only over the columns of the other operand.
  */
 @Template(parameters = {1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15})
-final class PerLaneTemplate implements DenseKernel {
+final class PerLaneKernel implements DenseKernel {
     /** Each block size has variants of its own, so these are constants to the JIT compiler. */
     private static final int SIZE = Variants.parameter();
 
-    private static final int LD = MicroKernels.leadingDimension(SIZE);
+    private static final int LD = SquareSteps.leadingDimension(SIZE);
 
     @Override
     public long weigh(BlockRows rows, int k, double share, Extremes diagonal) {
-        return Entries.weigh(true, SIZE, LD, rows, k, share, diagonal);
+        return EntrySteps.weigh(true, SIZE, LD, rows, k, share, diagonal);
     }
 
     @Override
-    public boolean factor(BlockCursor a, Pivots pivots) {
+    public boolean factor(BlockCursor a, BlockPivots pivots) {
         boolean small = true;
         for (int first = 0; first < SIZE; first += SIDE) {
             int end = Math.min(first + SIDE, SIZE);
@@ -47,22 +47,22 @@ final class PerLaneTemplate implements DenseKernel {
     }
 
     private static boolean factorSquare(BlockCursor a, int top) {
-        return MicroKernels.factor(SIZE, a, top);
+        return SquareSteps.factor(SIZE, a, top);
     }
 
-    private static void checkPivots(BlockCursor a, int from, int to, Pivots pivots) {
+    private static void checkPivots(BlockCursor a, int from, int to, BlockPivots pivots) {
         for (int p = from; p < to; p++) {
             Value pivot = entry(a, p, p);
-            Entries.checkPivot(pivot, pivot.reciprocal(), pivots, p);
+            EntrySteps.checkPivot(pivot, pivot.reciprocal(), pivots, p);
         }
     }
 
     private static boolean makeMultipliers(BlockCursor a, int left, int row, int rows) {
-        return MicroKernels.makeMultipliers(SIZE, a, left, row, rows);
+        return SquareSteps.makeMultipliers(SIZE, a, left, row, rows);
     }
 
     @Override
-    public void factorWithExchanges(BlockCursor a, Pivots pivots) {
+    public void factorWithExchanges(BlockCursor a, BlockPivots pivots) {
         for (int first = 0; first < SIZE; first += SIDE) {
             int end = Math.min(first + SIDE, SIZE);
             for (int p = first; p < end; p++) {
@@ -76,16 +76,16 @@ final class PerLaneTemplate implements DenseKernel {
     }
 
     /** Makes the multipliers of column p, and updates up to three columns after it. */
-    private static void eliminate(BlockCursor a, int p, int columns, Pivots pivots) {
+    private static void eliminate(BlockCursor a, int p, int columns, BlockPivots pivots) {
         Memory memory = a.memory;
         int diagonal = a.at + p * LD + p * Value.lanes();
         Value pivot = Value.loadPack(memory, diagonal);
         Value reciprocal = pivot.reciprocal();
-        Entries.checkPivot(pivot, reciprocal, pivots, p);
+        EntrySteps.checkPivot(pivot, reciprocal, pivots, p);
         int rows = a.below < 0 ? SIZE : 2 * SIZE;
         for (int i = p + 1; i < rows; i++) {
             int at = row(a, i) + p * LD;
-            Value multiplier = Entries.quotient(Value.loadPack(memory, at), pivot, reciprocal);
+            Value multiplier = EntrySteps.quotient(Value.loadPack(memory, at), pivot, reciprocal);
             multiplier.storePack(memory, at);
             if (columns > 0) {
                 subtract(memory, at + LD, multiplier, Value.loadPack(memory, diagonal + LD));
@@ -130,9 +130,9 @@ final class PerLaneTemplate implements DenseKernel {
         return row < SIZE ? x.at + row * Value.lanes() : x.below + (row - SIZE) * Value.lanes();
     }
 
-    private static void choosePivots(BlockCursor a, int p, Pivots pivots) {
+    private static void choosePivots(BlockCursor a, int p, BlockPivots pivots) {
         int rows = a.below < 0 ? SIZE : 2 * SIZE;
-        Real best = entry(a, p, p).magnitude().times(Real.of(Entries.THRESHOLD));
+        Real best = entry(a, p, p).magnitude().times(Real.of(EntrySteps.THRESHOLD));
         Real chosen = Real.of(p);
         for (int i = p + 1; i < rows; i++) {
             Real candidate = entry(a, i, p).magnitude();
@@ -155,12 +155,12 @@ final class PerLaneTemplate implements DenseKernel {
 
     private static void swapRows(BlockCursor x, int lane, int first, int second) {
         if (first != second) {
-            Entries.swapRows(x, Entries.realPart(row(x, first), lane), Entries.realPart(row(x, second), lane));
+            EntrySteps.swapRows(x, EntrySteps.realPart(row(x, first), lane), EntrySteps.realPart(row(x, second), lane));
         }
     }
 
     @Override
-    public void exchange(BlockCursor x, Pivots pivots) {
+    public void exchange(BlockCursor x, BlockPivots pivots) {
         for (int p = 0; p < SIZE; p++) {
             for (int lane = 0; lane < Value.lanes(); lane++) {
                 swapRows(x, lane, p, pivots.row(p, lane));
@@ -194,23 +194,23 @@ final class PerLaneTemplate implements DenseKernel {
     }
 
     private static void forward(BlockCursor c, BlockCursor a, BlockCursor b, int top, int from, int terms) {
-        MicroKernels.subtractProduct(SIZE, 1, c, a, b, top, from, terms);
+        SquareSteps.subtractProduct(SIZE, 1, c, a, b, top, from, terms);
     }
 
     private static void backward(BlockCursor x, BlockCursor u, int bottom) {
-        MicroKernels.subtractProduct(SIZE, -1, x, u, x, bottom, SIZE - 1, SIZE - 1 - bottom);
+        SquareSteps.subtractProduct(SIZE, -1, x, u, x, bottom, SIZE - 1, SIZE - 1 - bottom);
     }
 
     private static void lowerTriangle(BlockCursor lu, BlockCursor x, int top) {
-        MicroKernels.solveLower(SIZE, lu, x, top);
+        SquareSteps.solveLower(SIZE, lu, x, top);
     }
 
     private static void upperTriangle(BlockCursor lu, BlockCursor x, int bottom) {
-        MicroKernels.solveUpper(SIZE, lu, x, bottom);
+        SquareSteps.solveUpper(SIZE, lu, x, bottom);
     }
 
     @Override
     public void clear(BlockCursor x) {
-        Entries.clear(x);
+        EntrySteps.clear(x);
     }
 }

@@ -1,4 +1,4 @@
-package dev.ladder.internal.cpu.block;
+package dev.ladder.internal.cpu.block.dense;
 
 import dev.ladder.internal.cpu.runtime.Scratch;
 import dev.ladder.internal.memory.Memory;
@@ -8,9 +8,9 @@ import dev.ladder.internal.memory.Memory;
  * which exchanges fill, and then the scales of its rows.
  */
 @SuppressWarnings("ArrayRecordComponent")
-record Storage(Memory scalars, int[] exchanges, int diagonalLength, int groupLength, int exchangesLength) {
-    static Storage allocate(Plan plan, boolean pivoted, int groups) {
-        Packing packing = plan.packing();
+public record BlockStorage(Memory scalars, int[] exchanges, int diagonalLength, int groupLength, int exchangesLength) {
+    public static BlockStorage allocate(BlockPlan plan, boolean pivoted, int groups) {
+        BlockPacking packing = plan.packing();
         return of(
                 packing,
                 pivoted,
@@ -20,49 +20,50 @@ record Storage(Memory scalars, int[] exchanges, int diagonalLength, int groupLen
     }
 
     /** Returns room for one group. */
-    static Storage in(Scratch scratch, Plan plan, boolean pivoted) {
-        Packing packing = plan.packing();
+    public static BlockStorage in(Scratch scratch, BlockPlan plan, boolean pivoted) {
+        BlockPacking packing = plan.packing();
         return of(
                 packing,
                 pivoted,
                 plan.blocks(),
-                scratch.scalars(Plan.FACTORS_SLOT, packing.type(), groupLength(packing, pivoted, plan.blocks())),
-                scratch.ints(Plan.FACTORS_SLOT, Math.toIntExact(exchangesLength(packing, pivoted, plan.blocks()))));
+                scratch.scalars(BlockPlan.FACTORS_SLOT, packing.type(), groupLength(packing, pivoted, plan.blocks())),
+                scratch.ints(
+                        BlockPlan.FACTORS_SLOT, Math.toIntExact(exchangesLength(packing, pivoted, plan.blocks()))));
     }
 
     /** Returns room for blocks that only pass through, because they live in the caller's memory. */
-    static Storage passing(Scratch scratch, Plan plan) {
-        Memory scalars = scratch.scalars(Plan.PASSING_SLOT, plan.packing().type(), passingLength(plan));
+    public static BlockStorage passing(Scratch scratch, BlockPlan plan) {
+        Memory scalars = scratch.scalars(BlockPlan.PASSING_SLOT, plan.packing().type(), passingLength(plan));
         return of(plan.packing(), false, plan.passingSlots(), scalars, new int[0]);
     }
 
-    static long passingLength(Plan plan) {
+    public static long passingLength(BlockPlan plan) {
         return groupLength(plan.packing(), false, plan.passingSlots());
     }
 
-    private static Storage of(Packing packing, boolean pivoted, int slots, Memory scalars, int[] exchanges) {
+    private static BlockStorage of(BlockPacking packing, boolean pivoted, int slots, Memory scalars, int[] exchanges) {
         int diagonalLength = (int) diagonalLength(packing, slots);
         int groupLength = (int) groupLength(packing, pivoted, slots);
-        return new Storage(
+        return new BlockStorage(
                 scalars, exchanges, diagonalLength, groupLength, (int) exchangesLength(packing, pivoted, slots));
     }
 
     /** Returns where one of a group's diagonals starts. The scales count as a fifth. */
-    int start(int group, int diagonal) {
+    public int start(int group, int diagonal) {
         return group * groupLength + diagonal * diagonalLength;
     }
 
-    private static long groupLength(Packing packing, boolean pivoted, int slots) {
+    private static long groupLength(BlockPacking packing, boolean pivoted, int slots) {
         long diagonal = diagonalLength(packing, slots);
         return pivoted ? 4 * diagonal + BlockCursor.blockRowsLength(packing, slots, 1) : 3 * diagonal;
     }
 
-    private static long exchangesLength(Packing packing, boolean pivoted, int slots) {
-        return pivoted ? Pivots.length(packing, slots) : 0;
+    private static long exchangesLength(BlockPacking packing, boolean pivoted, int slots) {
+        return pivoted ? BlockPivots.length(packing, slots) : 0;
     }
 
     /** The extra pack keeps the diagonals of a large group in different cache sets. */
-    private static long diagonalLength(Packing packing, int slots) {
+    private static long diagonalLength(BlockPacking packing, int slots) {
         long length = slots * packing.blockLength();
         return length < 512 ? length : length + 11L * packing.lanes();
     }

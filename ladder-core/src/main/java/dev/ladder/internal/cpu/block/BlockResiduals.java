@@ -1,5 +1,12 @@
 package dev.ladder.internal.cpu.block;
 
+import dev.ladder.internal.cpu.block.check.CheckKernel;
+import dev.ladder.internal.cpu.block.dense.BlockCursor;
+import dev.ladder.internal.cpu.block.dense.BlockPacking;
+import dev.ladder.internal.cpu.block.dense.BlockPlan;
+import dev.ladder.internal.cpu.block.dense.BlockRows;
+import dev.ladder.internal.cpu.block.dense.BlockStorage;
+import dev.ladder.internal.cpu.block.dense.DenseKernel;
 import dev.ladder.internal.cpu.runtime.Scratch;
 import dev.ladder.internal.memory.Memory;
 
@@ -10,7 +17,7 @@ import dev.ladder.internal.memory.Memory;
  * solves random probes p: were it singular, with y A = 0, then y (p - A z) = y p for every z, and no residual would be
  * small unless p happened to be orthogonal to y.
  */
-final class Residuals {
+final class BlockResiduals {
     /** The solutions, and the scaled right-hand sides that {@link #compute} turns into their residuals. */
     final BlockCursor x;
 
@@ -21,16 +28,16 @@ final class Residuals {
 
     private final BlockCursor bounds;
 
-    private final Plan plan;
+    private final BlockPlan plan;
     private final DenseKernel dense;
     private final CheckKernel checks;
-    private final Matrices matrices;
+    private final BlockWindows matrices;
     private final BlockRows rows;
 
-    Residuals(Plan plan, Matrices matrices, int columns, Scratch scratch) {
-        Packing packing = plan.packing();
+    BlockResiduals(BlockPlan plan, BlockWindows matrices, int columns, Scratch scratch) {
+        BlockPacking packing = plan.packing();
         long length = BlockCursor.blockRowsLength(packing, plan.blocks(), columns);
-        Memory memory = scratch.scalars(Plan.RESIDUALS_SLOT, packing.type(), 4 * length);
+        Memory memory = scratch.scalars(BlockPlan.RESIDUALS_SLOT, packing.type(), 4 * length);
         BlockCursor[] cursors = new BlockCursor[4];
         for (int i = 0; i < cursors.length; i++) {
             cursors[i] = BlockCursor.blockRows(packing, memory, plan.blocks(), columns);
@@ -41,14 +48,14 @@ final class Residuals {
         this.sizes = cursors[2];
         this.bounds = cursors[3];
         this.plan = plan;
-        this.dense = packing.kernel();
-        this.checks = packing.checks();
+        this.dense = DenseKernel.of(packing);
+        this.checks = CheckKernel.of(packing);
         this.matrices = matrices;
-        this.rows = new BlockRows(plan, Storage.passing(scratch, plan), BlockRows.Kept.NONE);
+        this.rows = new BlockRows(plan, BlockStorage.passing(scratch, plan), BlockRows.Kept.NONE);
     }
 
     /** Single precision leaves room only for a loose test, which a singular matrix must pass thrice. */
-    static int probes(Packing packing) {
+    static int probes(BlockPacking packing) {
         return packing.type().isSinglePrecision() ? 3 : 1;
     }
 
@@ -80,7 +87,7 @@ final class Residuals {
 
     /** Returns the members whose line passes. The tolerance covers the residual's own rounding and underflow. */
     long accurate(int column) {
-        Packing packing = plan.packing();
+        BlockPacking packing = plan.packing();
         double tolerance = (6 + Math.sqrt(packing.size())) * packing.type().epsilon();
         return packing.membersOf(
                 checks.within(r, bounds, column, plan.blocks(), 1 / tolerance, -1, 4 * packing.smallest()));
@@ -91,7 +98,7 @@ final class Residuals {
      * about the chance that a singular one does. It falls with the order n, as y p may be only |y|_1 / sqrt(n).
      */
     long solved(int column) {
-        Packing packing = plan.packing();
+        BlockPacking packing = plan.packing();
         double order = (double) plan.blocks() * packing.size();
         double limit = (packing.type().isSinglePrecision() ? 0x1p-7 : 0x1p-22) / Math.max(1, Math.sqrt(order) / 16);
         return packing.membersOf(checks.within(
