@@ -11,6 +11,7 @@ import static java.lang.constant.ConstantDescs.CLASS_INIT_NAME;
 import static java.lang.constant.ConstantDescs.INIT_NAME;
 import static java.lang.constant.ConstantDescs.MTD_void;
 
+import dev.ladder.expander.Variant.Width;
 import java.lang.classfile.Annotation;
 import java.lang.classfile.AnnotationElement;
 import java.lang.classfile.AnnotationValue;
@@ -28,7 +29,9 @@ import java.lang.constant.MethodTypeDesc;
 import java.lang.reflect.AccessFlag;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.EnumSet;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Consumer;
 
 /** Replaces a template by an abstract class, a subclass for each variant, and a table of those. */
@@ -36,7 +39,6 @@ final class Template {
     /** HotSpot's HugeMethodLimit: a longer method is only ever interpreted. */
     private static final int LONGEST_COMPILED_METHOD = 8000;
 
-    private static final List<String> WIDTHS = List.of("SCALAR", "VECTOR", "TWO_VECTORS");
     private static final String INSTANCE = "$instance";
 
     private final Classes classes;
@@ -60,14 +62,17 @@ final class Template {
     }
 
     private static List<Variant> variants(ClassDesc template, Annotation declaration) {
-        int widest = 1;
-        List<Boolean> memories = List.of(true);
+        Width widest = Width.VECTOR;
+        boolean twoScalars = false;
+        boolean anyMemory = false;
         List<Integer> parameters = List.of(0);
         for (AnnotationElement element : declaration.elements()) {
             switch (element.value()) {
                 case AnnotationValue.OfEnum width ->
-                    widest = WIDTHS.indexOf(width.constantName().stringValue());
-                case AnnotationValue.OfBoolean any -> memories = any.booleanValue() ? List.of(true, false) : memories;
+                    widest = Width.valueOf(width.constantName().stringValue());
+                case AnnotationValue.OfBoolean any
+                when element.name().equalsString("anyMemory") -> anyMemory = any.booleanValue();
+                case AnnotationValue.OfBoolean two -> twoScalars = two.booleanValue();
                 case AnnotationValue.OfArray values ->
                     parameters = values.values().stream()
                             .map(value -> ((AnnotationValue.OfInt) value).intValue())
@@ -77,10 +82,17 @@ final class Template {
         }
         List<Variant> variants = new ArrayList<>();
         for (Variant.Scalar type : Variant.Scalar.values()) {
-            for (int vectors = 0; vectors <= (type.isComplex() ? Math.min(widest, 1) : widest); vectors++) {
-                for (boolean plain : memories) {
+            Set<Width> widths = EnumSet.range(Width.SCALAR, widest);
+            if (type.isComplex()) {
+                widths.remove(Width.TWO_VECTORS);
+            }
+            if (twoScalars) {
+                widths.add(Width.TWO_SCALARS);
+            }
+            for (Width width : widths) {
+                for (boolean plain : anyMemory ? List.of(true, false) : List.of(true)) {
                     for (int parameter : parameters) {
-                        variants.add(Variant.of(template, type, vectors, plain, parameter));
+                        variants.add(Variant.of(template, type, width, plain, parameter));
                     }
                 }
             }
@@ -110,7 +122,7 @@ final class Template {
     /** Returns what callers see: abstract methods, and the static members that need no variant. */
     private byte[] base() {
         // The static initialiser may use the vocabulary, and must load no vector class here.
-        Variant neutral = new Variant(name, name, Variant.Scalar.FLOAT64, 0, true, 0);
+        Variant neutral = new Variant(name, name, Variant.Scalar.FLOAT64, Width.SCALAR, true, 0);
         return classes.format.build(name, builder -> {
             model.elementStream()
                     .filter(element -> !(element instanceof MethodModel))

@@ -30,6 +30,17 @@ final class ComplexArithmetic {
         ar.zipHigh(ai).store(memory, first + Real.lanes());
     }
 
+    static Value gather(Memory memory, long index, long step) {
+        long first = 2 * index;
+        return pair(Real.gather(memory, first, 2 * step), Real.gather(memory, first + 1, 2 * step));
+    }
+
+    static void scatter(Real ar, Real ai, Memory memory, long index, long step) {
+        long first = 2 * index;
+        ar.scatter(memory, first, 2 * step);
+        ai.scatter(memory, first + 1, 2 * step);
+    }
+
     static Value broadcast(Memory memory, long index) {
         long first = 2 * index;
         return pair(Real.broadcast(memory, first), Real.broadcast(memory, first + 1));
@@ -37,12 +48,19 @@ final class ComplexArithmetic {
 
     @Plain
     static Value loadPack(Memory memory, long index) {
+        if (!Real.isVector()) {
+            return gather(memory, index, 1);
+        }
         long first = 2 * index;
         return pair(Real.load(memory, first), Real.load(memory, first + Real.lanes()));
     }
 
     @Plain
     static void storePack(Real ar, Real ai, Memory memory, long index) {
+        if (!Real.isVector()) {
+            scatter(ar, ai, memory, index, 1);
+            return;
+        }
         long first = 2 * index;
         ar.store(memory, first);
         ai.store(memory, first + Real.lanes());

@@ -31,6 +31,10 @@ final class DoubleLanes {
         return LANES;
     }
 
+    static boolean isVector() {
+        return true;
+    }
+
     static DoubleVector of(double constant) {
         return DoubleVector.broadcast(SPECIES, constant);
     }

@@ -31,6 +31,10 @@ final class FloatLanes {
         return LANES;
     }
 
+    static boolean isVector() {
+        return true;
+    }
+
     static FloatVector of(double constant) {
         return FloatVector.broadcast(SPECIES, (float) constant);
     }

@@ -12,6 +12,10 @@ final class OneDouble {
         return 1;
     }
 
+    static boolean isVector() {
+        return false;
+    }
+
     static double of(double constant) {
         return constant;
     }
@@ -48,6 +52,14 @@ final class OneDouble {
 
     static void storeNative(double a, MemorySegment segment, long index) {
         segment.set(ValueLayout.JAVA_DOUBLE_UNALIGNED, index * Double.BYTES, a);
+    }
+
+    static Real gather(Memory memory, long index, long unusedStep) {
+        return Real.load(memory, index);
+    }
+
+    static void scatter(Real a, Memory memory, long index, long unusedStep) {
+        a.store(memory, index);
     }
 
     static int bytes() {

@@ -12,6 +12,10 @@ final class OneFloat {
         return 1;
     }
 
+    static boolean isVector() {
+        return false;
+    }
+
     static float of(double constant) {
         return (float) constant;
     }
@@ -48,6 +52,14 @@ final class OneFloat {
 
     static void storeNative(float a, MemorySegment segment, long index) {
         segment.set(ValueLayout.JAVA_FLOAT_UNALIGNED, index * Float.BYTES, a);
+    }
+
+    static Real gather(Memory memory, long index, long unusedStep) {
+        return Real.load(memory, index);
+    }
+
+    static void scatter(Real a, Memory memory, long index, long unusedStep) {
+        a.store(memory, index);
     }
 
     static int bytes() {

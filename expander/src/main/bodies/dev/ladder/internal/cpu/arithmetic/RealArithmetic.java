@@ -22,6 +22,14 @@ final class RealArithmetic {
         a.store(memory, index);
     }
 
+    static Real gather(Memory memory, long index, long step) {
+        return Real.gather(memory, index, step);
+    }
+
+    static void scatter(Real a, Memory memory, long index, long step) {
+        a.scatter(memory, index, step);
+    }
+
     static Real broadcast(Memory memory, long index) {
         return Real.broadcast(memory, index);
     }

@@ -12,6 +12,9 @@ public final class Real {
 
     public static native int lanes();
 
+    /** Returns whether the lanes are those of vectors, and not one or two scalars. The expander knows the answer. */
+    public static native boolean isVector();
+
     /** Returns the constant, rounded to the kernel's precision, in every lane. */
     public static native Real of(double constant);
 
@@ -21,6 +24,11 @@ public final class Real {
     public static native Real load(Memory memory, long index);
 
     public native void store(Memory memory, long index);
+
+    /** Loads reals {@code step} apart, one into each lane. Not for vectors. */
+    public static native Real gather(Memory memory, long index, long step);
+
+    public native void scatter(Memory memory, long index, long step);
 
     /** Loads from a segment that is always native, for work space that must be aligned. */
     public static native Real loadNative(MemorySegment segment, long index);

@@ -20,6 +20,9 @@ public @interface Template {
     /** The narrower ones are made too. */
     Width widest() default Width.VECTOR;
 
+    /** Whether there are variants for two scalars, whose chains of dependent operations overlap without vectors. */
+    boolean twoScalars() default false;
+
     /** Whether there are variants for slices and native segments, beside those for plain memory. */
     boolean anyMemory() default false;
 

@@ -32,12 +32,17 @@ public final class Value {
 
     public native void store(Memory memory, long index);
 
+    /** Loads scalars {@code step} apart, one into each lane. Not for vectors. */
+    public static native Value gather(Memory memory, long index, long step);
+
+    public native void scatter(Memory memory, long index, long step);
+
     /** Loads one scalar into every lane. */
     public static native Value broadcast(Memory memory, long index);
 
     /**
      * Loads a pack: the space of {@link #lanes} scalars, holding all real parts before all imaginary ones. It needs no
-     * shuffle, and its memory must be plain, as scratch space is. For a real type or one lane, it is the ordinary order.
+     * shuffle, and its memory must be plain, as scratch space is. For a real type or without vectors, it is the ordinary order.
      */
     public static native Value loadPack(Memory memory, long index);
 

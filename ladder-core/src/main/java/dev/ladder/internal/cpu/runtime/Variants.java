@@ -10,7 +10,8 @@ import org.jspecify.annotations.Nullable;
  * @param <K> the template
  */
 public abstract class Variants<K> {
-    private static final int KEYS_PER_PARAMETER = 24;
+    private static final int KEYS_PER_PARAMETER = 32;
+    private static final int TWO_SCALARS = 3;
 
     protected Variants() {}
 
@@ -39,14 +40,24 @@ public abstract class Variants<K> {
     /** The same for a template with {@link Template#parameters}. */
     public final K withParameter(int parameter, int lanes, ElementType<?> type, boolean plain) {
         int vectors = lanes == 1 ? 0 : lanes * type.realType().bytes() * Byte.SIZE / VectorUnit.BITS;
-        int key = 8 * vectors + (type.isSinglePrecision() ? 4 : 0) + (type.isComplex() ? 2 : 0) + (plain ? 1 : 0);
+        return withWidth(parameter, vectors, type, plain);
+    }
+
+    /** Returns the variant for one scalar or, given {@link Template#twoScalars}, for two. */
+    public final K withScalars(int parameter, int scalars, ElementType<?> type, boolean plain) {
+        return withWidth(parameter, scalars == 1 ? 0 : TWO_SCALARS, type, plain);
+    }
+
+    /** The width is a number of vectors, or {@link #TWO_SCALARS}. */
+    private K withWidth(int parameter, int width, ElementType<?> type, boolean plain) {
+        int key = 8 * width + (type.isSinglePrecision() ? 4 : 0) + (type.isComplex() ? 2 : 0) + (plain ? 1 : 0);
         K variant = find(KEYS_PER_PARAMETER * parameter + key);
         if (variant == null) {
             variant = find(key);
         }
         if (variant == null) {
-            throw new IllegalStateException("%s lacks %d lanes of %s with parameter %d on %s memory: see its @Template"
-                    .formatted(getClass().getName(), lanes, type, parameter, plain ? "plain" : "any"));
+            throw new IllegalStateException("%s lacks width %d of %s with parameter %d on %s memory: see its @Template"
+                    .formatted(getClass().getName(), width, type, parameter, plain ? "plain" : "any"));
         }
         return variant;
     }

@@ -3,19 +3,23 @@ package dev.ladder.internal.cpu.arithmetic;
 import dev.ladder.internal.memory.Memory;
 
 /**
- * {@link Real} and {@link Mask} for twice the machine's lanes, as far as sparse batches need them. Within this class
- * they mean one vector: a number arrives as its low and high halves, and leaves through {@code join}.
+ * {@link Real} and {@link Mask} for two vectors or two scalars, as far as kernels need them. Within this class they
+ * mean one of the two: a number arrives as its low and high halves, and leaves through {@code join}.
  */
-final class TwoVectors {
+final class TwoHalves {
     /** Expands to nothing: two halves side by side are the whole. */
     private static native Real join(Real low, Real high);
 
     private static native Mask join(Mask low, Mask high);
 
-    private TwoVectors() {}
+    private TwoHalves() {}
 
     static int lanes() {
         return 2 * Real.lanes();
+    }
+
+    static boolean isVector() {
+        return Real.isVector();
     }
 
     static Real of(double constant) {
@@ -30,6 +34,15 @@ final class TwoVectors {
     static void store(Real a0, Real a1, Memory memory, long index) {
         a0.store(memory, index);
         a1.store(memory, index + Real.lanes());
+    }
+
+    static Real gather(Memory memory, long index, long step) {
+        return join(Real.gather(memory, index, step), Real.gather(memory, index + step, step));
+    }
+
+    static void scatter(Real a0, Real a1, Memory memory, long index, long step) {
+        a0.scatter(memory, index, step);
+        a1.scatter(memory, index + step, step);
     }
 
     static Real plus(Real a0, Real a1, Real b0, Real b1) {
