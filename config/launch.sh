@@ -25,16 +25,50 @@ build_if_stale() {
     fi
 }
 
-# Becomes the command line, with class path $1 and the remaining arguments.
+cli_flags=(--add-modules jdk.incubator.vector --add-opens java.base/java.io=ALL-UNNAMED
+    --enable-native-access=ALL-UNNAMED -XX:MaxRAMPercentage=75 -XX:+DisplayVMOutputToStderr -XX:-UsePerfData
+    -Djava.awt.headless=true '-Dpicocli.converters.excludes=java\.(sql|time)\..*')
+
+# Sets class_path to the jars given. A class archive needs them in the same order each time, which a wildcard is not.
+use_jars() {
+    local IFS=:
+    class_path="$*"
+}
+
+# Writes the class archive $1, for this JVM and class path: the classes of a few small solves, ready to be mapped.
+make_class_archive() {
+    local scratch
+    scratch=$(mktemp -d "$1.XXXXXX")
+    (
+        cd "$scratch"
+        banner='%%MatrixMarket matrix coordinate real'
+        printf '%s\n' "$banner general" '5 5 8' '1 2 1.5' '2 1 2' '1 1 1e-9' '3 3 1' '4 4 1' '5 5 1' '1 4 1' '4 1 3' | gzip >lu.mtx.gz
+        printf '%s\n' "$banner symmetric" '5 5 6' '1 1 4' '2 2 4' '3 3 4' '4 4 4' '5 5 4' '4 1 1' >definite.mtx
+        printf '%s\n' "$banner general" '5 5 6' '1 1 4' '2 2 4' '3 3 4' '4 4 4' '5 5 4' '2 1 1' >banded.mtx
+        "$JAVA_HOME/bin/java" "${cli_flags[@]}" -XX:DumpLoadedClassList=loaded -cp "$class_path" \
+            dev.ladder.cli.Ladder solve lu.mtx.gz lu.mtx.gz definite.mtx banded.mtx -o x.mtx &&
+            # These lines would link picocli, whose old class files can be archived only unlinked.
+            grep -Ev '^@(cp picocli|lambda-proxy dev/ladder/cli/Ladder)' loaded >kept &&
+            "$JAVA_HOME/bin/java" "${cli_flags[@]}" -Xshare:dump -XX:SharedClassListFile=kept \
+                -XX:SharedArchiveFile=archive -cp "$class_path" &&
+            mv -f archive "$1" && cp "$JAVA_HOME/release" "$1.jvm"
+    ) >"$scratch/log" 2>&1 </dev/null || cat "$scratch/log" >&2
+    rm -rf "$scratch"
+}
+
+is_for_this_jvm() {
+    [[ -f $1.jvm && $(<"$1.jvm") == "$(<"$JAVA_HOME/release")" ]]
+}
+
+# Becomes the command line, with class archive $1 and the remaining arguments.
 run_cli() {
-    local class_path=$1 terminal
+    local terminal
+    is_for_this_jvm "$1" && cli_flags+=("-XX:SharedArchiveFile=$1" -Xlog:cds=off -Xlog:aot=off)
     shift
     [[ -t 2 && ${TERM:-dumb} != dumb ]] && terminal=true || terminal=false
     # No flag silences the JVM's notice about the vector module. So the JVM starts with a filter as its standard error,
     # and the program then takes the real one back from descriptor 3.
-    exec "$JAVA_HOME/bin/java" --add-modules jdk.incubator.vector --enable-native-access=ALL-UNNAMED \
-        -XX:MaxRAMPercentage=75 -XX:+DisplayVMOutputToStderr -XX:-UsePerfData -Djava.awt.headless=true \
-        -Dladder.stderr=3 -Dladder.terminal=$terminal ${JAVA_OPTS:-} \
+    exec "$JAVA_HOME/bin/java" "${cli_flags[@]}" -Dladder.stderr=3 -Dladder.terminal=$terminal ${JAVA_OPTS:-} \
         -cp "$class_path" dev.ladder.cli.Ladder "$@" \
         3>&2 2> >(grep -v '^WARNING: Using incubator modules' >&2)
 }

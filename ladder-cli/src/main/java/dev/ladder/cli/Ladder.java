@@ -8,6 +8,7 @@ import dev.ladder.cli.support.Failures;
 import java.io.IOException;
 import java.io.PrintStream;
 import java.io.PrintWriter;
+import java.util.List;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -18,14 +19,6 @@ import picocli.CommandLine.ScopeType;
         name = "ladder",
         description = "Direct solvers for banded, block tridiagonal and sparse systems, on CPUs and NVIDIA GPUs.",
         synopsisSubcommandLabel = "COMMAND",
-        subcommands = {
-            DemoCommand.class,
-            SolveCommand.class,
-            InspectCommand.class,
-            BenchCommand.class,
-            DevicesCommand.class,
-            CompletionCommand.class,
-        },
         exitCodeListHeading = "%nExit codes:%n",
         exitCodeList = {
             "0:done",
@@ -49,11 +42,23 @@ public final class Ladder {
     @SuppressWarnings("unused")
     private boolean help;
 
+    private static final List<Class<?>> COMMANDS = List.of(
+            DemoCommand.class,
+            SolveCommand.class,
+            InspectCommand.class,
+            BenchCommand.class,
+            DevicesCommand.class,
+            CompletionCommand.class);
+
     private Ladder() {}
 
     public static void main(String[] arguments) {
         StandardError.reclaim();
-        System.exit(run(writer(System.out), writer(System.err), arguments));
+        int code = run(writer(System.out), writer(System.err), arguments);
+        // System.exit starts a logger, which is slow.
+        if (code != 0) {
+            System.exit(code);
+        }
     }
 
     private static PrintWriter writer(PrintStream stream) {
@@ -62,8 +67,13 @@ public final class Ladder {
 
     /** Runs a command and returns its exit code. */
     public static int run(PrintWriter out, PrintWriter err, String... arguments) {
-        CommandLine ladder = new CommandLine(new Ladder())
-                .setOut(out)
+        CommandLine ladder = new CommandLine(new Ladder());
+        // Reading every command's options would take longer than a small solve.
+        boolean solve = arguments.length > 0 && arguments[0].equals("solve");
+        for (Class<?> command : solve ? List.of(SolveCommand.class) : COMMANDS) {
+            ladder.addSubcommand(command);
+        }
+        ladder.setOut(out)
                 .setErr(err)
                 .setCaseInsensitiveEnumValuesAllowed(true)
                 .setExpandAtFiles(false)

@@ -1,29 +1,24 @@
 package dev.ladder.cli;
 
-import static java.lang.foreign.ValueLayout.JAVA_INT;
-
-import java.lang.foreign.FunctionDescriptor;
-import java.lang.foreign.Linker;
+import java.io.FileDescriptor;
+import java.lang.reflect.Field;
 
 /** Undoes the launcher's filter on standard error, whose delay would put messages out of order. */
 final class StandardError {
-    private static final int DESCRIPTOR = 2;
-
     private StandardError() {}
 
+    /** The launcher opens {@code java.io} for this. Linking to dup2 would take longer than a small solve. */
     static void reclaim() {
         Integer original = Integer.getInteger("ladder.stderr");
         if (original == null) {
             return;
         }
-        Linker linker = Linker.nativeLinker();
         try {
-            int _ = (int) linker.downcallHandle(
-                            linker.defaultLookup().findOrThrow("dup2"),
-                            FunctionDescriptor.of(JAVA_INT, JAVA_INT, JAVA_INT))
-                    .invokeExact(original.intValue(), DESCRIPTOR);
-        } catch (Throwable e) {
-            throw new IllegalStateException("cannot call dup2", e);
+            Field number = FileDescriptor.class.getDeclaredField("fd");
+            number.setAccessible(true);
+            number.setInt(FileDescriptor.err, original);
+        } catch (ReflectiveOperationException e) {
+            throw new LinkageError("cannot redirect standard error", e);
         }
     }
 }

@@ -119,6 +119,8 @@ public final class BenchCommand implements Callable<Integer> {
     }
 
     private Context open() {
+        // A bench client times warm kernels, and does its own warm-up.
+        System.getProperties().putIfAbsent("ladder.vectors", "always");
         if (device == 0) {
             return backend.open();
         }
