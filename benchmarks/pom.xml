@@ -24,6 +24,11 @@
       <artifactId>ladder-cuda</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.ladder</groupId>
+      <artifactId>ladder-cli</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
       <version>4.7.7</version>

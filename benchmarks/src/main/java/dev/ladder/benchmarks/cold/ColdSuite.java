@@ -6,6 +6,7 @@ import dev.ladder.benchmarks.harness.NativeLibrary;
 import dev.ladder.benchmarks.harness.Report;
 import dev.ladder.benchmarks.harness.Suite;
 import dev.ladder.benchmarks.harness.Timing;
+import dev.ladder.cli.demo.HandLoops;
 import java.io.File;
 import java.io.IOException;
 import java.net.URI;
@@ -126,7 +127,7 @@ public final class ColdSuite implements Suite {
     private static String classPath() {
         return String.join(
                         File.pathSeparator,
-                        Stream.of(Job.class, Context.class)
+                        Stream.of(Job.class, HandLoops.class, Context.class)
                                 .map(type -> Path.of(URI.create(type.getProtectionDomain()
                                                 .getCodeSource()
                                                 .getLocation()

@@ -5,6 +5,8 @@ import dev.ladder.banded.BandedFactors;
 import dev.ladder.banded.Tridiagonal;
 import dev.ladder.benchmarks.sparse.FirstSteps;
 import dev.ladder.block.BlockTridiagonal;
+import dev.ladder.cli.demo.Diagonals;
+import dev.ladder.cli.demo.HandLoops;
 import dev.ladder.data.Buffer;
 import dev.ladder.data.Float64;
 import dev.ladder.data.Layout;
@@ -51,7 +53,7 @@ public final class Job {
     }
 
     private double[] single(int m) {
-        Diagonals a = Diagonals.diffusion(m);
+        Diagonals a = Problems.diffusion(m);
         double[] b = begin(m);
         double[] x = b;
         for (int step = 0; step < steps; step++) {
@@ -66,7 +68,7 @@ public final class Job {
     }
 
     private double[] adi(int n) {
-        Diagonals a = Diagonals.diffusion(n);
+        Diagonals a = Problems.diffusion(n);
         double[] u = begin(n * n);
         if (ladder) {
             try (Context context = Context.cpu(1)) {
@@ -87,7 +89,7 @@ public final class Job {
     }
 
     private double[] periodic(int n) {
-        Diagonals a = Diagonals.diffusion(n);
+        Diagonals a = Problems.diffusion(n);
         double[] u = begin(n * n * n);
         if (ladder) {
             try (Context context = Context.cpu(1)) {
@@ -116,7 +118,7 @@ public final class Job {
 
     /** Each step solves for the step before's solution. */
     private double[] batch(int m, int count) {
-        Diagonals a = Diagonals.diffusion(m * count);
+        Diagonals a = Problems.diffusion(m * count);
         double[] x = begin(m * count);
         if (ladder) {
             try (Context context = Context.cpu(1)) {
@@ -137,7 +139,7 @@ public final class Job {
     }
 
     private double[] smoother(int blocks) {
-        Diagonals a = Diagonals.smoother(blocks);
+        Diagonals a = Problems.smoother(blocks);
         double[] b = begin(4 * blocks);
         double[] x = b;
         for (int step = 0; step < steps; step++) {

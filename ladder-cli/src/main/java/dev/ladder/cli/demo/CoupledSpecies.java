@@ -8,37 +8,57 @@ import dev.ladder.data.Float64;
 import dev.ladder.data.Layout;
 import dev.ladder.data.Operand;
 import java.util.SplittableRandom;
+import java.util.function.UnaryOperator;
 
-/** An implicit step for species that react within cells and diffuse between them, built around a known solution. */
+/** Implicit steps for species that react within cells and diffuse between them, built around a known solution. */
 final class CoupledSpecies implements Demo {
     private static final int SPECIES = 8;
     private static final int CELLS = 4000;
+    private static final int STEPS = 50;
     private static final int AREA = SPECIES * SPECIES;
 
     private final SplittableRandom random = new SplittableRandom(1);
+    private final Diagonals a = new Diagonals(blocks(CELLS - 1, -1), blocks(CELLS, 5), blocks(CELLS - 1, -1));
+    private final double[] exact = random.doubles(SPECIES * CELLS).toArray();
 
     @Override
     public String title() {
-        return "Blocks: " + SPECIES + " coupled species in " + Figures.count(CELLS) + " cells, by block tridiagonal LU";
+        return "Blocks: " + STEPS + " steps of " + SPECIES + " coupled species in " + Figures.count(CELLS)
+                + " cells, by block tridiagonal LU";
     }
 
     @Override
-    public Result run(Context context) {
-        double[] lower = blocks(CELLS - 1, -1);
-        double[] diagonal = blocks(CELLS, 5);
-        double[] upper = blocks(CELLS - 1, -1);
-        double[] exact = random.doubles(SPECIES * CELLS).toArray();
+    public String measure() {
+        return "distance from the known solution";
+    }
+
+    @Override
+    public double byLadder(Context context, Stopwatch solver) {
+        return run(
+                solver,
+                b -> BlockTridiagonal.of(
+                                context, sideBySide(a.lower()), sideBySide(a.diagonal()), sideBySide(a.upper()))
+                        .solve(b));
+    }
+
+    @Override
+    public double byPlainLoop(Stopwatch solver) {
+        return run(solver, b -> HandLoops.blockThomas(SPECIES, a, b));
+    }
+
+    /** Each step factors anew, as it must where the reactions are not linear. */
+    private double run(Stopwatch solver, UnaryOperator<double[]> solve) {
         double[] b = new double[exact.length];
-        addProduct(lower, exact, 0, b, SPECIES);
-        addProduct(diagonal, exact, 0, b, 0);
-        addProduct(upper, exact, SPECIES, b, 0);
-        BlockTridiagonal<Float64> matrix = BlockTridiagonal.of(context, strip(lower), strip(diagonal), strip(upper));
-        double[] x = new double[b.length];
-        String times = Demo.time(() -> {
-            System.arraycopy(b, 0, x, 0, b.length);
-            matrix.solveInPlace(x);
-        });
-        return new Result(times, "distance from the known solution", Demo.largestDifference(x, exact));
+        addProduct(a.lower(), exact, 0, b, SPECIES);
+        addProduct(a.diagonal(), exact, 0, b, 0);
+        addProduct(a.upper(), exact, SPECIES, b, 0);
+        double[] x = b;
+        solver.start();
+        for (int step = 0; step < STEPS; step++) {
+            x = solve.apply(b);
+        }
+        solver.stop();
+        return Demo.largestDifference(x, exact);
     }
 
     /** Returns column-major blocks: a multiple of the identity plus a weak random coupling. */
@@ -50,7 +70,7 @@ final class CoupledSpecies implements Demo {
         return blocks;
     }
 
-    private static Operand<Float64> strip(double[] blocks) {
+    private static Operand<Float64> sideBySide(double[] blocks) {
         return Buffer.wrap(blocks).as(Layout.matrix(SPECIES, blocks.length / SPECIES));
     }
 

@@ -11,7 +11,7 @@ import picocli.CommandLine.Spec;
 
 @Command(
         name = "demo",
-        description = "Solve, check and time a circuit, a heat step and a block system.",
+        description = "Solve, check and time three jobs, each beside a plain loop.",
         footerHeading = "%nExample:%n",
         footer = "  ladder demo")
 public final class DemoCommand implements Runnable {
@@ -23,18 +23,26 @@ public final class DemoCommand implements Runnable {
     public void run() {
         PrintWriter out = spec.commandLine().getOut();
         try (Context context = Context.cpu()) {
-            out.println("Running on " + context + ". First times include the JIT compiler's.");
-            for (Demo demo : List.of(new DiodeCircuit(), new HeatStep(), new CoupledSpecies())) {
+            out.println("Running on " + context + ".");
+            out.println("Times are the solver's share of a whole job from its first call, JIT compilation included.");
+            for (Demo demo : List.of(new HeatSteps(), new CoupledSpecies(), new DiodeCircuit())) {
                 out.println();
                 out.println(demo.title());
-                Demo.Result result = demo.run(context);
-                out.println("  " + result.times());
-                String check = result.measure() + " " + Figures.magnitude(result.error());
-                if (!(result.error() <= Demo.TOLERANCE)) {
-                    throw Failure.numerical("the check failed: " + check);
-                }
-                out.println("  " + check + ": ok");
+                Stopwatch ladder = new Stopwatch();
+                Stopwatch loop = new Stopwatch();
+                double error = checked(demo, demo.byLadder(context, ladder));
+                checked(demo, demo.byPlainLoop(loop));
+                out.println("  Ladder " + Figures.time(ladder.seconds()) + "; a plain loop, without pivots or checks, "
+                        + Figures.time(loop.seconds()));
+                out.println("  " + demo.measure() + " " + Figures.magnitude(error) + ": ok");
             }
         }
+    }
+
+    private static double checked(Demo demo, double error) {
+        if (!(error <= Demo.TOLERANCE)) {
+            throw Failure.numerical("the check failed: " + demo.measure() + " " + Figures.magnitude(error));
+        }
+        return error;
     }
 }

@@ -7,17 +7,19 @@ import dev.ladder.data.SparseMatrix;
 import dev.ladder.data.SparsePattern;
 import dev.ladder.sparse.SparseLu;
 import java.util.Arrays;
+import java.util.function.BinaryOperator;
 import java.util.stream.IntStream;
 
 /** Newton's method for the operating point of a resistor mesh, with a diode from each node to ground. */
 final class DiodeCircuit implements Demo {
-    private static final int RAILS = 4;
-    private static final int NODES = RAILS * 2500;
+    private static final int RAILS = 150;
+    private static final int NODES = RAILS * RAILS;
     private static final int NODES_PER_SOURCE = 37;
     private static final double SIEMENS = 0.01;
     private static final double SOURCE_AMPERES = 0.02;
     private static final double SATURATION_AMPERES = 1e-12;
     private static final double THERMAL_VOLTS = 0.02585;
+    private static final double FIRST_VOLTS = 0.65;
     private static final int MAX_STEPS = 50;
 
     // Resistor r joins from[r] and to[r]: first the rails, then the rungs between them.
@@ -33,26 +35,55 @@ final class DiodeCircuit implements Demo {
 
     @Override
     public String title() {
-        return "Circuit: Newton's method on " + Figures.count(NODES) + " nodes with diodes, by sparse LU";
+        return "Circuit: Newton's method on a mesh of " + Figures.count(NODES) + " nodes with diodes, by sparse LU";
     }
 
     @Override
-    public Result run(Context context) {
-        Arrays.fill(volts, 0.65);
-        long start = System.nanoTime();
-        try (SparseLu<Float64> lu = SparseLu.factor(context, SparseMatrix.of(pattern(), jacobian()))) {
-            double factorSeconds = Figures.secondsSince(start);
-            start = System.nanoTime();
-            int steps = 0;
-            for (; steps < MAX_STEPS && imbalance() > TOLERANCE; steps++) {
-                lu.refactor(jacobian());
-                double[] correction = lu.solve(currents());
-                Arrays.setAll(volts, node -> volts[node] - correction[node]);
-            }
-            String times = "analysis and first factors " + Figures.time(factorSeconds) + "; " + steps
-                    + " steps of refactor and solve " + Figures.time(Figures.secondsSince(start));
-            return new Result(times, "relative error in Kirchhoff's current law", imbalance());
+    public String measure() {
+        return "relative error in Kirchhoff's current law";
+    }
+
+    @Override
+    public double byLadder(Context context, Stopwatch solver) {
+        Arrays.fill(volts, FIRST_VOLTS);
+        SparseMatrix<Float64> first = SparseMatrix.of(pattern(), jacobian());
+        solver.start();
+        try (SparseLu<Float64> lu = SparseLu.factor(context, first)) {
+            solver.stop();
+            return iterate(solver, (values, b) -> {
+                lu.refactor(values);
+                return lu.solve(b);
+            });
         }
+    }
+
+    @Override
+    public double byPlainLoop(Stopwatch solver) {
+        Arrays.fill(volts, FIRST_VOLTS);
+        SparsePattern pattern = pattern();
+        double[][] band = new double[NODES][2 * RAILS + 1];
+        return iterate(solver, (values, b) -> {
+            for (double[] row : band) {
+                Arrays.fill(row, 0);
+            }
+            for (int k = 0; k < values.length; k++) {
+                band[pattern.row(k)][pattern.column(k) - pattern.row(k) + RAILS] += values[k];
+            }
+            HandLoops.band(band, RAILS, b);
+            return b;
+        });
+    }
+
+    private double iterate(Stopwatch solver, BinaryOperator<double[]> solve) {
+        for (int step = 0; step < MAX_STEPS && imbalance() > TOLERANCE; step++) {
+            double[] values = jacobian();
+            double[] currents = currents();
+            solver.start();
+            double[] correction = solve.apply(values, currents);
+            solver.stop();
+            Arrays.setAll(volts, node -> volts[node] - correction[node]);
+        }
+        return imbalance();
     }
 
     /** One entry for each diode, then four for each resistor. Entries at one position add up. */

@@ -1,11 +1,11 @@
-package dev.ladder.benchmarks.cold;
+package dev.ladder.cli.demo;
 
 /** The textbook loops that a user would write: no pivoting, no checks, one line at a time. */
-final class HandLoops {
+public final class HandLoops {
     private HandLoops() {}
 
     /** Thomas's algorithm on the m coefficients from {@code first} on, and the line of x at {@code at}. */
-    static void thomas(Diagonals a, int first, int m, double[] x, int at, int stride, double[] work) {
+    public static void thomas(Diagonals a, int first, int m, double[] x, int at, int stride, double[] work) {
         double[] lower = a.lower();
         double[] diagonal = a.diagonal();
         double[] upper = a.upper();
@@ -22,13 +22,13 @@ final class HandLoops {
     }
 
     /** Solves with one periodic matrix by Sherman and Morrison: A = T + u vᵀ, and T⁻¹ u serves all lines. */
-    static final class Periodic {
+    public static final class Periodic {
         private final Diagonals open;
         private final double[] correction;
         private final double[] work;
         private final double lastWeight;
 
-        Periodic(Diagonals a) {
+        public Periodic(Diagonals a) {
             int m = a.diagonal().length;
             double shift = -a.diagonal()[0];
             lastWeight = a.lower()[0] / shift;
@@ -42,7 +42,7 @@ final class HandLoops {
             thomas(open, 0, m, correction, 0, 1, work);
         }
 
-        void solve(double[] x, int at, int stride) {
+        public void solve(double[] x, int at, int stride) {
             int m = work.length;
             thomas(open, 0, m, x, at, stride, work);
             double share = (x[at] + lastWeight * x[at + (m - 1) * stride])
@@ -54,7 +54,7 @@ final class HandLoops {
     }
 
     /** The block Thomas algorithm, on column-major blocks of size n. */
-    static double[] blockThomas(int n, Diagonals a, double[] b) {
+    public static double[] blockThomas(int n, Diagonals a, double[] b) {
         int size = n * n;
         int blocks = b.length / n;
         double[] x = b.clone();
@@ -78,6 +78,28 @@ final class HandLoops {
             subtractProduct(n, f, k * size, x, (k + 1) * n, x, k * n);
         }
         return x;
+    }
+
+    /** Gaussian elimination in a band, whose entry (i, j) is {@code rows[i][j - i + halfBandwidth]}. */
+    static void band(double[][] rows, int halfBandwidth, double[] x) {
+        int n = x.length;
+        for (int k = 0; k < n; k++) {
+            int reach = Math.min(halfBandwidth, n - 1 - k);
+            for (int i = 1; i <= reach; i++) {
+                double[] row = rows[k + i];
+                double multiplier = row[halfBandwidth - i] / rows[k][halfBandwidth];
+                for (int j = 1; j <= reach; j++) {
+                    row[halfBandwidth - i + j] -= multiplier * rows[k][halfBandwidth + j];
+                }
+                x[k + i] -= multiplier * x[k];
+            }
+        }
+        for (int k = n - 1; k >= 0; k--) {
+            for (int j = 1; j <= Math.min(halfBandwidth, n - 1 - k); j++) {
+                x[k] -= rows[k][halfBandwidth + j] * x[k + j];
+            }
+            x[k] /= rows[k][halfBandwidth];
+        }
     }
 
     /** y -= A x. */

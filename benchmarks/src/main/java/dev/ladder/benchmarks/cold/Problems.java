@@ -1,21 +1,19 @@
 package dev.ladder.benchmarks.cold;
 
-import dev.ladder.Context;
-import dev.ladder.banded.Tridiagonal;
-import dev.ladder.data.Buffer;
-import dev.ladder.data.Float64;
-import dev.ladder.data.Layout;
+import dev.ladder.cli.demo.Diagonals;
 
-/** The three diagonals, of numbers or of blocks, of a job's matrices. */
-record Diagonals(double[] lower, double[] diagonal, double[] upper) {
+/** The matrices of the jobs. */
+final class Problems {
+    private Problems() {}
+
     /** An implicit step of diffusion, with a coefficient that varies. */
     static Diagonals diffusion(int length) {
         Diagonals a = new Diagonals(new double[length], new double[length], new double[length]);
         for (int i = 0; i < length; i++) {
             double r = 0.5 + 0.01 * (i % 37);
-            a.lower[i] = -r;
-            a.diagonal[i] = 1 + 2 * r;
-            a.upper[i] = -r;
+            a.lower()[i] = -r;
+            a.diagonal()[i] = 1 + 2 * r;
+            a.upper()[i] = -r;
         }
         return a;
     }
@@ -30,21 +28,17 @@ record Diagonals(double[] lower, double[] diagonal, double[] upper) {
         double[] fTransposedF = {1, 0, 1, 0, 0, 1, 0, 1, 1, 0, 2, 0, 0, 1, 0, 2};
         Diagonals a =
                 new Diagonals(new double[16 * (blocks - 1)], new double[16 * blocks], new double[16 * (blocks - 1)]);
-        for (int at = 0; at < a.lower.length; at++) {
+        for (int at = 0; at < a.lower().length; at++) {
             int entry = at % 16;
-            a.lower[at] = -stiffness * f[entry];
-            a.upper[at] = -stiffness * f[entry % 4 * 4 + entry / 4];
-            a.diagonal[at] += stiffness * fTransposedF[entry];
-            a.diagonal[at + 16] += entry % 5 == 0 ? stiffness : 0;
+            a.lower()[at] = -stiffness * f[entry];
+            a.upper()[at] = -stiffness * f[entry % 4 * 4 + entry / 4];
+            a.diagonal()[at] += stiffness * fTransposedF[entry];
+            a.diagonal()[at + 16] += entry % 5 == 0 ? stiffness : 0;
         }
         for (int k = 0; k < blocks; k++) {
-            a.diagonal[16 * k] += 1;
-            a.diagonal[16 * k + 5] += 1;
+            a.diagonal()[16 * k] += 1;
+            a.diagonal()[16 * k + 5] += 1;
         }
         return a;
-    }
-
-    Tridiagonal<Float64> on(Context context, Layout layout) {
-        return Tridiagonal.batch(context, layout, Buffer.wrap(lower), Buffer.wrap(diagonal), Buffer.wrap(upper));
     }
 }
