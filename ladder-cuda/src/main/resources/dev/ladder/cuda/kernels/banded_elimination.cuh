@@ -104,9 +104,11 @@ template <class T, int K, bool PIVOTED> struct Elimination {
         probe = pushed(probe, probeEntry(index));
         Row unit = Row::identity(0);
         T multipliers[K];
-        // The multipliers are rounded as on the CPU, so that the same pivots vanish without exchanges.
+        // Without exchanges the form is Crout's, rounded as on the CPU, so that the same pivots vanish.
         Divisor<T> quick(pivot[0]);
-        divide(pivot, unit, multipliers, [&](T a) { return quick.into(a); }, [&](T a) { return quick.nearlyInto(a); });
+        T inverse = quick.into(T(1));
+        divide(pivot, unit, multipliers, [&](T a) { return quick.into(a); },
+               [&](T a) { return PIVOTED ? quick.nearlyInto(a) : a * inverse; });
         unitProbe = quick.nearlyInto(probe);
         if (__builtin_expect(!isInRange(pivot[0]), 0)) {
             firstZero = isZero(pivot[0]) ? min(firstZero, index) : firstZero;
@@ -119,7 +121,8 @@ template <class T, int K, bool PIVOTED> struct Elimination {
         for (int r = 0; r < K; r++) {
 #pragma unroll
             for (int k = 1; k <= Row::SIDE; k++) {
-                rows[r][k < Row::SIDE ? k - 1 : k] = minusProduct(rows[r + 1][k], multipliers[r], pivot[k]);
+                rows[r][k < Row::SIDE ? k - 1 : k] =
+                    minusProduct(rows[r + 1][k], multipliers[r], PIVOTED ? pivot[k] : unit[k]);
             }
             rows[r][2 * K] = T(0);
             probes[r] = minusProduct(probes[r + 1], multipliers[r], probe);
@@ -167,7 +170,7 @@ template <class T, int K, bool PIVOTED> struct Elimination {
     INLINE void divide(Row pivot, Row& unit, T (&multipliers)[K], ForL forL, ForU forU) {
 #pragma unroll
         for (int r = 0; r < K; r++) {
-            multipliers[r] = forL(rows[r + 1][0]);
+            multipliers[r] = PIVOTED ? forL(rows[r + 1][0]) : rows[r + 1][0];
         }
 #pragma unroll
         for (int k = 1; k <= Row::SIDE; k++) {
