@@ -25,7 +25,7 @@ public sealed interface Context extends AutoCloseable permits BackendContext, Gp
         return BackendContext.onCpu(threads, true);
     }
 
-    /** Returns a CPU context that does without the Vector API. It is slower once warm, but warms up sooner. */
+    /** Returns a CPU context that does without the Vector API. */
     static Context scalarCpu(int threads) {
         return BackendContext.onCpu(threads, false);
     }
