@@ -59,12 +59,12 @@ final class SharedEngine<T> {
         return changedPivots ? Pivots.REPIVOTED : Pivots.KEPT;
     }
 
-    void solve(Operand<T> x, Transpose transpose) {
+    void solve(Operand<T> x, Transpose transpose, boolean refined) {
         long turn = turns.shared();
         try {
             Engine<T> ready = ready();
             if (!x.isEmpty()) {
-                ready.solve(x, transpose);
+                ready.solve(x, transpose, refined);
             }
         } catch (Breakdown breakdown) {
             throw Failures.ofSolve(breakdown, x.count(), x.layout().columns());
@@ -73,12 +73,12 @@ final class SharedEngine<T> {
         }
     }
 
-    void solve(Buffer<T> x, Transpose transpose) {
+    void solve(Buffer<T> x, Transpose transpose, boolean refined) {
         long turn = turns.shared();
         try {
             Engine<T> ready = ready();
             if (!empty) {
-                ready.solve(x, transpose);
+                ready.solve(x, transpose, refined);
             }
         } catch (Breakdown breakdown) {
             throw Failures.ofSolve(breakdown, 1, 1);
@@ -87,12 +87,12 @@ final class SharedEngine<T> {
         }
     }
 
-    void solveArray(double[] doubles, float[] floats, Transpose transpose) {
+    void solveArray(double[] doubles, float[] floats, Transpose transpose, boolean refined) {
         long turn = turns.shared();
         try {
             Engine<T> ready = ready();
             if (!empty) {
-                ready.solveArray(doubles, floats, transpose);
+                ready.solveArray(doubles, floats, transpose, refined);
             }
         } catch (Breakdown breakdown) {
             throw Failures.ofSolve(breakdown, 1, 1);

@@ -3,6 +3,7 @@ package dev.ladder.sparse;
 import dev.ladder.BatchStatus;
 import dev.ladder.BreakdownException;
 import dev.ladder.Factorization;
+import dev.ladder.LinearSolver;
 import dev.ladder.data.Buffer;
 import dev.ladder.data.ElementType;
 import dev.ladder.data.Int32;
@@ -72,7 +73,7 @@ public final class SparseBatch<T extends Scalar> implements Factorization<T> {
         order = analysis.pattern().rows();
         entries = analysis.pattern().entries();
         rules = reference.rules();
-        refines = rules.refinement() != null;
+        refines = analysis.options().refines();
         shared = order == 0 || count == 0 ? null : reference.prepare(backend, type, count);
         interleaving = shared == null ? 1 : shared.interleaving();
         alone = new HostFactorization[count];
@@ -180,8 +181,12 @@ public final class SparseBatch<T extends Scalar> implements Factorization<T> {
 
     @Override
     public void solveInPlace(Operand<T> x, Transpose transpose) {
+        solveOrThrow(x, transpose, refines);
+    }
+
+    private void solveOrThrow(Operand<T> x, Transpose transpose, boolean refined) {
         try (BatchStatus status = Statuses.allocate(backend, count)) {
-            solveInPlace(x, transpose, status);
+            solveAndReport(x, transpose, status, refined);
             int member = status.firstFailure();
             if (member >= 0) {
                 // A member that could not be factored says why when it is tried again.
@@ -197,6 +202,15 @@ public final class SparseBatch<T extends Scalar> implements Factorization<T> {
      */
     @Override
     public void solveInPlace(Operand<T> x, Transpose transpose, BatchStatus status) {
+        solveAndReport(x, transpose, status, refines);
+    }
+
+    /** As {@link SparseFactorization#withRefinement}. */
+    public LinearSolver<T> withRefinement(boolean on) {
+        return on == refines ? this : new OtherSolves();
+    }
+
+    private void solveAndReport(Operand<T> x, Transpose transpose, BatchStatus status, boolean refined) {
         long turn = turns.exclusive();
         try {
             requireUsable(status, "x", x);
@@ -205,28 +219,28 @@ public final class SparseBatch<T extends Scalar> implements Factorization<T> {
             Arguments.shape("x", x, order, x.layout().columns(), count);
             Arguments.writable(backend, "x", x);
             requireFactors();
-            solveAll(x, transpose);
+            solveAll(x, transpose, refined);
             status.codes().copyFrom(codesOnHost);
         } finally {
             turns.end(turn);
         }
     }
 
-    private void solveAll(Operand<T> x, Transpose transpose) {
+    private void solveAll(Operand<T> x, Transpose transpose, boolean refined) {
         firstUnsolved = null;
         System.arraycopy(refactorCodes, 0, codes, 0, count);
-        if (shared != null && !x.isEmpty() && !solveTogether(shared, x, transpose)) {
+        if (shared != null && !x.isEmpty() && !solveTogether(shared, x, transpose, refined)) {
             try (HostCopy<T> copy = new HostCopy<>(x)) {
                 for (int member = 0; member < count; member++) {
-                    solveAlone(copy.operand(), member, transpose);
+                    solveAlone(copy.operand(), member, transpose, refined);
                 }
             }
         }
     }
 
     /** Returns whether nothing is left for the host. */
-    private boolean solveTogether(FixedPivotFactors<T> factors, Operand<T> x, Transpose transpose) {
-        if (refines) {
+    private boolean solveTogether(FixedPivotFactors<T> factors, Operand<T> x, Transpose transpose, boolean refined) {
+        if (refined) {
             int solutions = Math.multiplyExact(count, x.layout().columns());
             factors.solveRefined(x, transpose, verdicts(solutions).buffer());
             return verdicts.fetch(solutions);
@@ -240,16 +254,16 @@ public final class SparseBatch<T extends Scalar> implements Factorization<T> {
         return true;
     }
 
-    private void solveAlone(Operand<T> x, int member, Transpose transpose) {
+    private void solveAlone(Operand<T> x, int member, Transpose transpose, boolean refined) {
         int columns = x.layout().columns();
         boolean repivoted = refactorCodes[member] == Codes.REPIVOTED;
-        boolean checked = refines && refactorCodes[member] == Codes.OK;
+        boolean checked = refined && refactorCodes[member] == Codes.OK;
         for (int column = 0; column < columns; column++) {
             if (repivoted || (checked && !verdicts.isSound(member * columns + column))) {
                 try {
                     HostFactorization own = ownFactors(member);
                     alone[member] = own;
-                    own.solves().solveColumns(x, member, column, 1, transpose);
+                    own.solves().solveColumns(x, member, column, 1, transpose, refined);
                     codes[member] = Codes.worse(codes[member], Codes.REPIVOTED);
                 } catch (Breakdown breakdown) {
                     codes[member] = Codes.worse(codes[member], breakdown.code());
@@ -349,6 +363,49 @@ public final class SparseBatch<T extends Scalar> implements Factorization<T> {
             }
         } finally {
             turns.end(turn);
+        }
+    }
+
+    /** The solves that the options did not choose. */
+    private final class OtherSolves implements LinearSolver<T> {
+        @Override
+        public int order() {
+            return SparseBatch.this.order();
+        }
+
+        @Override
+        public int count() {
+            return SparseBatch.this.count();
+        }
+
+        @Override
+        public ElementType<T> type() {
+            return SparseBatch.this.type();
+        }
+
+        @Override
+        public Layout vectorsLayout() {
+            return SparseBatch.this.vectorsLayout();
+        }
+
+        @Override
+        public void solveInPlace(double[] x, Transpose transpose) {
+            RightHandSides.solveFromHost(backend, Buffer.wrap(type, x), b -> solveInPlace(b, transpose));
+        }
+
+        @Override
+        public void solveInPlace(float[] x, Transpose transpose) {
+            RightHandSides.solveFromHost(backend, Buffer.wrap(type, x), b -> solveInPlace(b, transpose));
+        }
+
+        @Override
+        public void solveInPlace(Operand<T> x, Transpose transpose) {
+            solveOrThrow(x, transpose, !refines);
+        }
+
+        @Override
+        public void solveInPlace(Operand<T> x, Transpose transpose, BatchStatus status) {
+            solveAndReport(x, transpose, status, !refines);
         }
     }
 }

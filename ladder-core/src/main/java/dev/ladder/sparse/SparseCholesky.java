@@ -25,6 +25,17 @@ public final class SparseCholesky<T extends Scalar> extends SparseFactorization<
         return factor(Context.cpu(1), matrix);
     }
 
+    /** Analyses and factors a matrix on the calling thread. */
+    public static <T extends Scalar> SparseCholesky<T> factor(SparseMatrix<T> matrix, SparseOptions options) {
+        return factor(Context.cpu(1), matrix, options);
+    }
+
+    /** Analyses and factors a matrix. */
+    public static <T extends Scalar> SparseCholesky<T> factor(
+            Context context, SparseMatrix<T> matrix, SparseOptions options) {
+        return factor(context, matrix, SparseAnalysis.forCholesky(matrix.pattern(), options));
+    }
+
     /** Factors a matrix on the calling thread, with an analysis of its pattern. */
     public static <T extends Scalar> SparseCholesky<T> factor(SparseMatrix<T> matrix, SparseAnalysis analysis) {
         return factor(Context.cpu(1), matrix, analysis);

@@ -5,6 +5,7 @@ import dev.ladder.BreakdownException;
 import dev.ladder.Context;
 import dev.ladder.Factorization;
 import dev.ladder.GpuContext;
+import dev.ladder.LinearSolver;
 import dev.ladder.data.Buffer;
 import dev.ladder.data.ElementType;
 import dev.ladder.data.Int32;
@@ -16,7 +17,6 @@ import dev.ladder.data.Transpose;
 import dev.ladder.internal.backend.Arguments;
 import dev.ladder.internal.backend.Backend;
 import dev.ladder.internal.backend.Codes;
-import dev.ladder.internal.backend.sparse.Refinement;
 import dev.ladder.internal.cpu.runtime.Cpu;
 import dev.ladder.internal.front.RightHandSides;
 import dev.ladder.internal.memory.Region;
@@ -55,6 +55,7 @@ public abstract sealed class SparseFactorization<T extends Scalar> implements Fa
     private final ElementType<T> type;
     private final SparseAnalysis analysis;
     private final SharedEngine<T> engine;
+    private final Solves solves;
 
     SparseFactorization(Context context, SparseMatrix<T> matrix, SparseAnalysis analysis) {
         this.backend = Backend.of(context);
@@ -64,9 +65,9 @@ public abstract sealed class SparseFactorization<T extends Scalar> implements Fa
         SparsePlan plan = analysis.plan();
         Cpu cpu = ((Cpu.Holder) context).host();
         SparseOptions options = analysis.options();
-        Refinement refinement = options.refines() ? Refinement.of(type, plan.entries()) : null;
+        solves = new Solves(options.refines());
         HostFactorization host = new HostFactorization(
-                new PivotRules(cpu, type, plan, options.pivotTolerance(type), refinement, options.allowsSingular()));
+                new PivotRules(cpu, type, plan, options.pivotTolerance(type), options.allowsSingular()));
         engine = new SharedEngine<>(
                 !(context instanceof GpuContext) || plan.order() == 0
                         ? new HostEngine<>(host)
@@ -133,32 +134,22 @@ public abstract sealed class SparseFactorization<T extends Scalar> implements Fa
 
     @Override
     public final void solveInPlace(double[] x, Transpose transpose) {
-        engine(transpose).solveArray(checked("x", x, order()), NO_FLOATS, transpose);
+        solves.solveInPlace(x, transpose);
     }
 
     @Override
     public final void solveInPlace(float[] x, Transpose transpose) {
-        engine(transpose).solveArray(NO_DOUBLES, checked("x", x, order()), transpose);
+        solves.solveInPlace(x, transpose);
     }
 
     @Override
     public final void solveInPlace(Buffer<T> x, Transpose transpose) {
-        SharedEngine<T> open = engine(transpose);
-        Arguments.writable(backend, "x", x);
-        requireElements("x", x, order());
-        open.solve(x, transpose);
+        solves.solveInPlace(x, transpose);
     }
 
     @Override
     public final void solveInPlace(Operand<T> x, Transpose transpose, BatchStatus status) {
-        Buffer<Int32> codes = RightHandSides.check(backend, type, order(), 1, x, status);
-        int code = Codes.OK;
-        try {
-            solveInPlace(x, transpose);
-        } catch (BreakdownException e) {
-            code = Failures.code(e);
-        }
-        codes.copyFrom(Buffer.wrap(new int[] {code}));
+        solves.solveInPlace(x, transpose, status);
     }
 
     /**
@@ -171,11 +162,15 @@ public abstract sealed class SparseFactorization<T extends Scalar> implements Fa
      */
     @Override
     public final void solveInPlace(Operand<T> x, Transpose transpose) {
-        SharedEngine<T> open = engine(transpose);
-        Arguments.type("x", x.type(), type);
-        Arguments.shape("x", x, order(), x.layout().columns(), x.count());
-        Arguments.writable(backend, "x", x);
-        open.solve(x, transpose);
+        solves.solveInPlace(x, transpose);
+    }
+
+    /**
+     * Returns a view of these factors whose solves have {@linkplain SparseOptions#withRefinement refinement} on or off,
+     * whatever the options say. It follows refactorizations, and costs nothing to make.
+     */
+    public final LinearSolver<T> withRefinement(boolean on) {
+        return on == solves.refined ? solves : new Solves(on);
     }
 
     /** Returns room for {@code count} matrices of this pattern, which start from the current pivots. */
@@ -310,6 +305,74 @@ public abstract sealed class SparseFactorization<T extends Scalar> implements Fa
         if (length != (long) elements * type.parts()) {
             throw new IllegalArgumentException(name + " has length " + length + ", but must have "
                     + (long) elements * type.parts() + " to hold " + elements + " elements of " + type);
+        }
+    }
+
+    /** The solves, with refinement or without. */
+    private final class Solves implements LinearSolver<T> {
+        private final boolean refined;
+
+        Solves(boolean refined) {
+            this.refined = refined;
+        }
+
+        @Override
+        public int order() {
+            return SparseFactorization.this.order();
+        }
+
+        @Override
+        public int count() {
+            return SparseFactorization.this.count();
+        }
+
+        @Override
+        public ElementType<T> type() {
+            return SparseFactorization.this.type();
+        }
+
+        @Override
+        public Layout vectorsLayout() {
+            return SparseFactorization.this.vectorsLayout();
+        }
+
+        @Override
+        public void solveInPlace(double[] x, Transpose transpose) {
+            engine(transpose).solveArray(checked("x", x, order()), NO_FLOATS, transpose, refined);
+        }
+
+        @Override
+        public void solveInPlace(float[] x, Transpose transpose) {
+            engine(transpose).solveArray(NO_DOUBLES, checked("x", x, order()), transpose, refined);
+        }
+
+        @Override
+        public void solveInPlace(Buffer<T> x, Transpose transpose) {
+            SharedEngine<T> open = engine(transpose);
+            Arguments.writable(backend, "x", x);
+            requireElements("x", x, order());
+            open.solve(x, transpose, refined);
+        }
+
+        @Override
+        public void solveInPlace(Operand<T> x, Transpose transpose, BatchStatus status) {
+            Buffer<Int32> codes = RightHandSides.check(backend, type, order(), 1, x, status);
+            int code = Codes.OK;
+            try {
+                solveInPlace(x, transpose);
+            } catch (BreakdownException e) {
+                code = Failures.code(e);
+            }
+            codes.copyFrom(Buffer.wrap(new int[] {code}));
+        }
+
+        @Override
+        public void solveInPlace(Operand<T> x, Transpose transpose) {
+            SharedEngine<T> open = engine(transpose);
+            Arguments.type("x", x.type(), type);
+            Arguments.shape("x", x, order(), x.layout().columns(), x.count());
+            Arguments.writable(backend, "x", x);
+            open.solve(x, transpose, refined);
         }
     }
 }

@@ -59,40 +59,49 @@ public final class MatrixValues {
     }
 
     public void load(Operand<?> given, int firstMember) {
-        view.aimAtMembers(given, firstMember, 0);
+        view.aimAtMembers(cpu, given, firstMember, 0);
         loadView();
     }
 
     private void loadView() {
-        Scratch scratch = cpu.borrow();
         try {
-            long length = (long) entries.callerEntries() * lanes;
-            Memory given = entries.isIdentity() ? packs : scratch.scalars(0, type, length);
-            if (length > 0) {
-                view.load(entries.callerEntries(), given);
+            if (!entries.isIdentity()) {
+                sumView();
+            } else if (entries.callerEntries() > 0) {
+                view.load(entries.callerEntries(), packs);
             }
-            assemble(given);
         } finally {
             view.release();
-            cpu.giveBack(scratch);
-        }
-    }
-
-    private void assemble(Memory given) {
-        if (!entries.isIdentity()) {
-            Reals.clear(packs, entries.pattern().entries() * lanes * type.parts());
-            kernel().accumulate(entries, given, packs);
         }
         if (entries.symmetry() == EntryMap.Symmetry.ONE_TRIANGLE) {
             kernel().mirror(entries, packs);
         }
     }
 
-    /** Copies one lane's slots. */
-    public void copyLane(int lane, Memory target) {
-        LaneView out = new LaneView(type, lanes);
-        out.aimAt(target);
-        out.store(entries.pattern().entries(), packs, 1L << lane);
+    private void sumView() {
+        Scratch scratch = cpu.borrow();
+        try {
+            Memory given = scratch.scalars(0, type, (long) entries.callerEntries() * lanes);
+            if (entries.callerEntries() > 0) {
+                view.load(entries.callerEntries(), given);
+            }
+            Reals.clear(packs, entries.pattern().entries() * lanes * type.parts());
+            kernel().accumulate(entries, given, packs);
+        } finally {
+            cpu.giveBack(scratch);
+        }
+    }
+
+    /** Copies one lane's slots to a lane of plain memory. */
+    public void copyLane(int lane, Memory target, int targetLanes, int targetLane) {
+        Reals.copyLane(
+                packs,
+                lanes,
+                lane,
+                target,
+                targetLanes,
+                targetLane,
+                entries.pattern().entries() * type.parts());
     }
 
     /** Returns the lanes whose matrix should be Hermitian and is not. */

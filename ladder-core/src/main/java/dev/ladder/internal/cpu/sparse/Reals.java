@@ -21,15 +21,22 @@ public final class Reals {
 
     /** Zeroes the first reals. */
     public static void clear(Memory memory, int count) {
+        fill(memory, 0, count, 0);
+    }
+
+    public static void fill(Memory memory, int from, int to, double value) {
         if (memory.floats.length > 0) {
-            Arrays.fill(memory.floats, 0, count, 0);
+            Arrays.fill(memory.floats, from, to, (float) value);
         } else {
-            Arrays.fill(memory.doubles, 0, count, 0);
+            Arrays.fill(memory.doubles, from, to, value);
         }
     }
 
-    /** Returns the Java array that holds the reals. */
-    public static Object array(Memory memory) {
-        return memory.floats.length > 0 ? memory.floats : memory.doubles;
+    /** Copies {@code count} reals of one lane to a lane of packs of another width. */
+    public static void copyLane(
+            Memory from, int fromLanes, int fromLane, Memory to, int toLanes, int toLane, int count) {
+        for (int k = 0; k < count; k++) {
+            set(to, k * toLanes + toLane, get(from, k * fromLanes + fromLane));
+        }
     }
 }

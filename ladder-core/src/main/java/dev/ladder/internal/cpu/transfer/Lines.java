@@ -1,8 +1,11 @@
 package dev.ladder.internal.cpu.transfer;
 
+import dev.ladder.data.Layout;
 import dev.ladder.data.Operand;
 import dev.ladder.internal.cpu.runtime.Operands;
 import dev.ladder.internal.memory.Memory;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** Numbered vectors in the caller's memory, each of which will take a lane. */
 public sealed interface Lines {
@@ -89,25 +92,84 @@ public sealed interface Lines {
 
         @Override
         public long lineStep() {
-            int axis = fastestAxis();
-            return axis < 0 ? 0 : operand.layout().batchStride(axis);
+            return memberStep(operand.layout());
         }
 
         @Override
         public int run(int line) {
-            int axis = fastestAxis();
-            int extent = axis < 0 ? 1 : operand.layout().batchExtent(axis);
-            return extent - line % extent;
+            return memberRun(operand.layout(), line);
+        }
+    }
+
+    /** Either of those, for calls that must not allocate. */
+    final class Cursor implements OfOperand {
+        private @Nullable Operand<?> operand;
+        private boolean columns;
+        private int fixed;
+
+        public void aimAtColumns(Operand<?> target, int member) {
+            operand = target;
+            columns = true;
+            fixed = member;
         }
 
-        private int fastestAxis() {
-            for (int axis = 0; axis < operand.layout().batchAxes(); axis++) {
-                if (operand.layout().batchExtent(axis) > 1) {
-                    return axis;
-                }
-            }
-            return -1;
+        public void aimAtMembers(Operand<?> target, int column) {
+            operand = target;
+            columns = false;
+            fixed = column;
         }
+
+        /** Lets go of the caller's memory. */
+        public void release() {
+            operand = null;
+        }
+
+        @Override
+        public Operand<?> operand() {
+            return Objects.requireNonNull(operand);
+        }
+
+        @Override
+        public int member(int line) {
+            return columns ? fixed : line;
+        }
+
+        @Override
+        public int column(int line) {
+            return columns ? line : fixed;
+        }
+
+        @Override
+        public long lineStep() {
+            return columns
+                    ? operand().layout().leadingDimension()
+                    : memberStep(operand().layout());
+        }
+
+        @Override
+        public int run(int line) {
+            return columns ? Integer.MAX_VALUE : memberRun(operand().layout(), line);
+        }
+    }
+
+    private static long memberStep(Layout layout) {
+        int axis = fastestAxis(layout);
+        return axis < 0 ? 0 : layout.batchStride(axis);
+    }
+
+    private static int memberRun(Layout layout, int line) {
+        int axis = fastestAxis(layout);
+        int extent = axis < 0 ? 1 : layout.batchExtent(axis);
+        return extent - line % extent;
+    }
+
+    private static int fastestAxis(Layout layout) {
+        for (int axis = 0; axis < layout.batchAxes(); axis++) {
+            if (layout.batchExtent(axis) > 1) {
+                return axis;
+            }
+        }
+        return -1;
     }
 
     /**

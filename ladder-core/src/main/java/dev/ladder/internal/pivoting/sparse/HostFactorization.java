@@ -45,7 +45,7 @@ public final class HostFactorization implements HostSolves.Attempts {
         this.rules = rules;
         hermitian = rules.plan().entries().isHermitian();
         values = new MatrixValues(rules.cpu(), rules.type(), rules.plan().entries(), 1);
-        solves = new HostSolves(rules.cpu(), rules.type(), rules.plan().entries(), rules.refinement(), this);
+        solves = new HostSolves(rules.cpu(), rules.type(), rules.plan().entries(), this);
     }
 
     public PivotRules rules() {
@@ -76,7 +76,6 @@ public final class HostFactorization implements HostSolves.Attempts {
         boolean changed = needed >= 0 && !retries.get(needed).pivoting().hasPivotsOf(pivoting());
         current = needed >= 0 ? retries.get(needed) : current;
         forgetRetries();
-        pivoting().factors().expectRepeats();
         boolean sound = pivoting().refactor(current().meter()) && (staysRegular() || isFoundRegular());
         return (sound ? pivoting().factors().changedPivotRows() : repivot()) || changed;
     }

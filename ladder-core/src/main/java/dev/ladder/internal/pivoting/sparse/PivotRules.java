@@ -1,7 +1,6 @@
 package dev.ladder.internal.pivoting.sparse;
 
 import dev.ladder.data.ElementType;
-import dev.ladder.internal.backend.sparse.Refinement;
 import dev.ladder.internal.cpu.runtime.Cpu;
 import dev.ladder.internal.cpu.sparse.Breakdown;
 import dev.ladder.internal.cpu.sparse.DriftMeter;
@@ -15,16 +14,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * The settings that all factorizations of one plan and type share, and how they choose pivots for a matrix. Methods throw
  * {@link Breakdown} if the matrix is refused.
- *
- * @param refinement null if solves are not checked
  */
-public record PivotRules(
-        Cpu cpu,
-        ElementType<?> type,
-        SparsePlan plan,
-        double tolerance,
-        @Nullable Refinement refinement,
-        boolean allowsSingular) {
+public record PivotRules(Cpu cpu, ElementType<?> type, SparsePlan plan, double tolerance, boolean allowsSingular) {
 
     /** Chooses pivots for LU. Where singular matrices are allowed, it nudges the values until there are some. */
     Choice choose(MatrixValues values) {

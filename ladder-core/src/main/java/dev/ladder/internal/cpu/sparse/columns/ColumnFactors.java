@@ -4,6 +4,7 @@ import dev.ladder.data.ElementType;
 import dev.ladder.internal.cpu.runtime.Cpu;
 import dev.ladder.internal.cpu.runtime.Scratch;
 import dev.ladder.internal.cpu.sparse.NumericFactors;
+import dev.ladder.internal.cpu.sparse.ProductKernel;
 import dev.ladder.internal.cpu.sparse.Reals;
 import dev.ladder.internal.memory.Memory;
 
@@ -125,25 +126,36 @@ public class ColumnFactors implements NumericFactors {
 
     @Override
     public void solve(Memory x, int width, boolean transposed) {
-        ColumnSolveKernel sweeps = ColumnSolveKernel.VARIANTS.withLanes(width, type, true);
+        ProductKernel products = ProductKernel.VARIANTS.withLanes(width, type, true);
         int[] starts = indices.sweepStarts;
         if (indices.hermitian) {
-            sweeps.lower(this, x, 0, indices.order);
-            sweeps.diagonal(this, x);
-            sweeps.lowerTransposed(this, x, 0, indices.order);
+            products.forward(indices.lower, entries, perLane, x, x, 0, indices.order);
+            divide(products, x);
+            products.backwardTransposed(indices.lower, entries, perLane, x, x, 0, indices.order);
         } else if (transposed) {
-            sweeps.diagonal(this, x);
+            divide(products, x);
             for (int sweep = 0; sweep + 1 < starts.length; sweep++) {
-                sweeps.upperTransposed(this, x, starts[sweep], starts[sweep + 1]);
-                sweeps.lowerTransposed(this, x, starts[sweep], starts[sweep + 1]);
+                products.forwardTransposed(indices.upper, entries, perLane, x, x, starts[sweep], starts[sweep + 1]);
+                products.backwardTransposed(indices.lower, entries, perLane, x, x, starts[sweep], starts[sweep + 1]);
             }
         } else {
             for (int sweep = starts.length - 2; sweep >= 0; sweep--) {
-                sweeps.lower(this, x, starts[sweep], starts[sweep + 1]);
-                sweeps.upper(this, x, starts[sweep], starts[sweep + 1]);
+                products.forward(indices.lower, entries, perLane, x, x, starts[sweep], starts[sweep + 1]);
+                products.backward(indices.upper, entries, perLane, x, x, starts[sweep], starts[sweep + 1]);
             }
-            sweeps.diagonal(this, x);
+            divide(products, x);
         }
+    }
+
+    private void divide(ProductKernel products, Memory x) {
+        products.divide(pivots, perLane, x, 0, indices.order);
+    }
+
+    /** Copies one lane's factors to a lane of others with the same indices. */
+    public void copyLane(int lane, ColumnFactors target, int targetLane) {
+        int stored = (int) indices.storedEntries() * type.parts();
+        Reals.copyLane(entries, lanes, lane, target.entries, target.lanes, targetLane, stored);
+        Reals.copyLane(pivots, lanes, lane, target.pivots, target.lanes, targetLane, indices.order * type.parts());
     }
 
     @Override

@@ -9,59 +9,79 @@ import dev.ladder.internal.backend.FixedPivotFactors;
 import dev.ladder.internal.backend.sparse.Baseline;
 import dev.ladder.internal.backend.sparse.EntryMap;
 import dev.ladder.internal.backend.sparse.FactorStructure;
-import dev.ladder.internal.backend.sparse.Probe;
 import dev.ladder.internal.backend.sparse.Refinement;
 import dev.ladder.internal.cpu.runtime.Cpu;
 import dev.ladder.internal.cpu.runtime.Operands;
-import dev.ladder.internal.cpu.runtime.Scratch;
 import dev.ladder.internal.cpu.sparse.Capacity;
-import dev.ladder.internal.cpu.sparse.DriftMeter;
-import dev.ladder.internal.cpu.sparse.FactoredMatrix;
-import dev.ladder.internal.cpu.sparse.MatrixValues;
 import dev.ladder.internal.cpu.sparse.NumericFactors;
-import java.lang.foreign.ValueLayout;
+import dev.ladder.internal.memory.Memory;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
-/** A batch in groups of one member for each lane. Threads share out the groups. */
+/** A batch in {@link MemberGroup}s, which threads share out. */
 final class LaneBatch<T> implements FixedPivotFactors<T> {
     /** Threads share a batch from this many entries in all its factors. */
     private static final long LEAST_SHARED_WORK = 1 << 16;
 
-    private final Cpu cpu;
-    private final int count;
-    private final int lanes;
-    private final double limit;
-    private final Refinement refinement;
-    private final FactoredMatrix[] groups;
-    private final @Nullable DriftMeter[] meters;
-    private final long[] soundLanes;
-    private final SolverPool solvers;
+    final Cpu cpu;
+    final ElementType<T> type;
+    final FactorStructure structure;
+    final Scheme scheme;
+    final Refinement refinement;
+    final int lanes;
+
+    /** The entries of one member's factors. */
+    final long entries;
+
+    final Pool<Solver> narrowSolvers;
+    final Pool<Solver> wideSolvers;
+
+    private final @Nullable Baseline given;
+    private @Nullable Baseline ordered;
+    private final MemberGroup[] groups;
     private final boolean worthSharing;
 
     LaneBatch(Cpu cpu, ElementType<T> type, FactorStructure structure, @Nullable Baseline baseline, int count) {
         this.cpu = cpu;
-        this.count = count;
-        Scheme scheme = Scheme.of(structure);
-        EntryMap entries = structure.entries();
+        this.type = type;
+        this.structure = structure;
+        scheme = Scheme.of(structure);
+        EntryMap slots = structure.entries();
         lanes = scheme.lanes(cpu, type, count);
-        limit = structure.instabilityLimit();
-        refinement = Refinement.of(type, entries);
-        long each = structure.lower().entries()
-                + (entries.isHermitian() ? 0L : structure.upper().entries())
+        refinement = Refinement.of(type, slots);
+        entries = structure.lower().entries()
+                + (slots.isHermitian() ? 0L : structure.upper().entries())
                 + structure.order();
-        Capacity.requireHeap(each * count, (double) (each + entries.pattern().entries()) * count * type.bytes());
-        groups = new FactoredMatrix[Math.ceilDiv(count, lanes)];
-        Arrays.setAll(groups, _ -> scheme.allocate(cpu, type, new MatrixValues(cpu, type, entries, lanes)));
-        Arrays.stream(groups).forEach(group -> group.factors().expectRepeats());
-        meters = new DriftMeter[groups.length];
-        if (baseline != null) {
-            Baseline ordered = baseline.inOrder(groups[0].factors().columnOrder());
-            Arrays.setAll(meters, group -> new DriftMeter(groups[group], ordered));
+        Capacity.requireHeap(
+                entries * count, (double) (entries + slots.pattern().entries()) * count * type.bytes());
+        given = baseline == null ? null : baseline.inOrder(baseline.columns());
+        groups = new MemberGroup[Math.ceilDiv(count, lanes)];
+        for (int group = 0; group < groups.length; group++) {
+            groups[group] = new MemberGroup(this, group * lanes, Math.min(lanes, count - group * lanes));
         }
-        soundLanes = new long[groups.length];
-        solvers = new SolverPool(type, structure.order(), lanes);
-        worthSharing = cpu.threads() > 1 && groups.length > 1 && each * count >= LEAST_SHARED_WORK;
+        MatrixLines lines = new MatrixLines(slots);
+        narrowSolvers = solvers(lines, 1);
+        wideSolvers = solvers(lines, lanes);
+        worthSharing = cpu.threads() > 1 && groups.length > 1 && entries * count >= LEAST_SHARED_WORK;
+    }
+
+    private Pool<Solver> solvers(MatrixLines lines, int width) {
+        return new Pool<>() {
+            @Override
+            Solver make() {
+                return new Solver(type, lines, width);
+            }
+        };
+    }
+
+    /** Returns the baseline in the order of the factors' pivots, if there is one. */
+    synchronized @Nullable Baseline baseline(NumericFactors factors) {
+        if (ordered == null && given != null) {
+            ordered = Arrays.equals(given.columns(), factors.columnOrder())
+                    ? given
+                    : given.inOrder(factors.columnOrder());
+        }
+        return ordered;
     }
 
     @Override
@@ -76,46 +96,14 @@ final class LaneBatch<T> implements FixedPivotFactors<T> {
                     "sparse_refactor",
                     groups.length,
                     Operands.isShareable(values),
-                    (group, _) -> refactor(values, group));
+                    (group, _) -> groups[group].refactor(values));
         } else {
-            for (int group = 0; group < groups.length; group++) {
-                refactor(values, group);
+            for (MemberGroup group : groups) {
+                group.refactor(values);
             }
         }
-        for (int member = 0; member < count; member++) {
-            verdicts[member] = verdict(soundLanes[member / lanes], member % lanes);
-        }
-    }
-
-    private void refactor(Operand<T> given, int group) {
-        MatrixValues values = groups[group].values();
-        NumericFactors factors = groups[group].factors();
-        values.load(given, group * lanes);
-        factors.forgetPivotRows();
-        DriftMeter meter = meters[group];
-        groups[group].factor(meter);
-        long sound = 0;
-        for (int lane = 0; lane < membersOf(group); lane++) {
-            sound |= factors.instability(lane) <= limit ? 1L << lane : 0;
-        }
-        sound &= ~values.asymmetricLanes();
-        if (meter != null) {
-            long drifted = sound & meter.driftedLanes();
-            sound &= drifted == 0
-                    ? -1
-                    : ~drifted | lanesPassing(group, meter.baseline().probe());
-        }
-        soundLanes[group] = sound;
-    }
-
-    private long lanesPassing(int group, Probe probe) {
-        Solver solver = solvers.borrow();
-        Scratch scratch = cpu.borrow();
-        try {
-            return solver.lanesPassing(groups[group], probe, scratch);
-        } finally {
-            cpu.giveBack(scratch);
-            solvers.giveBack(solver);
+        for (int member = 0; member < verdicts.length; member++) {
+            verdicts[member] = groups[member / lanes].isSound(member % lanes) ? SOUND : UNSOUND;
         }
     }
 
@@ -126,59 +114,26 @@ final class LaneBatch<T> implements FixedPivotFactors<T> {
 
     @Override
     public void solveRefined(Operand<T> x, Transpose transpose, Buffer<Int32> verdicts) {
-        solveAll(x, transpose, verdicts);
+        solveAll(x, transpose, Operands.memory(verdicts));
     }
 
-    private void solveAll(Operand<T> x, Transpose transpose, @Nullable Buffer<Int32> verdicts) {
+    private void solveAll(Operand<T> x, Transpose transpose, @Nullable Memory verdicts) {
         if (worthSharing) {
-            cpu.run("sparse_solve", groups.length, Operands.isShareable(x), (group, _) -> {
-                solve(x, transpose, verdicts, group);
-            });
+            cpu.run(
+                    "sparse_solve",
+                    groups.length,
+                    Operands.isShareable(x),
+                    (group, _) -> groups[group].solve(x, transpose, verdicts));
         } else {
-            for (int group = 0; group < groups.length; group++) {
-                solve(x, transpose, verdicts, group);
+            for (MemberGroup group : groups) {
+                group.solve(x, transpose, verdicts);
             }
         }
-    }
-
-    private void solve(Operand<T> x, Transpose transpose, @Nullable Buffer<Int32> verdicts, int group) {
-        int columns = x.layout().columns();
-        Refinement rule = verdicts == null ? null : refinement;
-        Solver solver = solvers.borrow();
-        Scratch scratch = cpu.borrow();
-        try {
-            for (int column = 0; column < columns; column++) {
-                solver.view.aimAtMembers(x, group * lanes, column);
-                long failed = solver.solve(groups[group], transpose, rule, soundLanes[group], scratch);
-                for (int lane = 0; verdicts != null && lane < membersOf(group); lane++) {
-                    judge(
-                            verdicts,
-                            (long) (group * lanes + lane) * columns + column,
-                            soundLanes[group] & ~failed,
-                            lane);
-                }
-            }
-        } finally {
-            cpu.giveBack(scratch);
-            solvers.giveBack(solver);
-        }
-    }
-
-    private int membersOf(int group) {
-        return Math.min(lanes, count - group * lanes);
-    }
-
-    private static void judge(Buffer<Int32> verdicts, long index, long sound, int lane) {
-        verdicts.segment().setAtIndex(ValueLayout.JAVA_INT, index, verdict(sound, lane));
-    }
-
-    private static int verdict(long sound, int lane) {
-        return (sound >> lane & 1) != 0 ? SOUND : UNSOUND;
     }
 
     @Override
     public void copyValues(int member, Buffer<T> host) {
-        groups[member / lanes].values().copyLane(member % lanes, Operands.memory(host));
+        groups[member / lanes].copyValues(member % lanes, Operands.memory(host));
     }
 
     /** The heap holds everything. */

@@ -20,29 +20,29 @@ final class PermutationKernel {
     static final Variants<PermutationKernel> VARIANTS = Variants.of(PermutationKernel.class);
 
     /** to(k) = from(order[k]). */
-    void gather(Memory from, int[] order, Memory to) {
-        for (int k = 0; k < order.length; k++) {
+    void gather(Memory from, int[] order, Memory to, int first, int end) {
+        for (int k = first; k < end; k++) {
             put(to, k, at(from, order[k]));
         }
     }
 
     /** to(k) = from(order[k]) scales[k]. */
-    void gatherScaled(Memory from, int[] order, double[] scales, Memory to) {
-        for (int k = 0; k < order.length; k++) {
+    void gatherScaled(Memory from, int[] order, double[] scales, Memory to, int first, int end) {
+        for (int k = first; k < end; k++) {
             put(to, k, at(from, order[k]).scaledBy(Real.of(scales[k])));
         }
     }
 
     /** to(order[k]) = from(k). */
-    void scatter(Memory from, int[] order, Memory to) {
-        for (int k = 0; k < order.length; k++) {
+    void scatter(Memory from, int[] order, Memory to, int first, int end) {
+        for (int k = first; k < end; k++) {
             put(to, order[k], at(from, k));
         }
     }
 
     /** to(order[k]) = from(k) scales[k]. */
-    void scatterScaled(Memory from, int[] order, double[] scales, Memory to) {
-        for (int k = 0; k < order.length; k++) {
+    void scatterScaled(Memory from, int[] order, double[] scales, Memory to, int first, int end) {
+        for (int k = first; k < end; k++) {
             put(to, order[k], at(from, k).scaledBy(Real.of(scales[k])));
         }
     }

@@ -2,9 +2,10 @@ package dev.ladder.internal.cpu.sparse.solve;
 
 import static dev.ladder.internal.cpu.sparse.Packs.at;
 import static dev.ladder.internal.cpu.sparse.Packs.coefficient;
+import static dev.ladder.internal.cpu.sparse.Packs.eliminate;
 import static dev.ladder.internal.cpu.sparse.Packs.put;
 
-import dev.ladder.internal.backend.sparse.EntryMap;
+import dev.ladder.internal.cpu.arithmetic.Mask;
 import dev.ladder.internal.cpu.arithmetic.Real;
 import dev.ladder.internal.cpu.arithmetic.Template;
 import dev.ladder.internal.cpu.arithmetic.Value;
@@ -13,8 +14,8 @@ import dev.ladder.internal.cpu.sparse.MatrixValues;
 import dev.ladder.internal.memory.Memory;
 
 /**
- * Residuals and backward errors, for one right-hand side in each lane. Norms are a real for each lane and row, and
- * start as zeros.
+ * Backward errors, and the residuals of long lines, for one right-hand side in each lane. {@code tiny} is the least
+ * normal number: below it, numbers have too few digits to blame.
  *
  * <p>Rounding errors in a long sum can add up to more than refinement is to remove. So a long line is summed in short
  * pieces, and those by Kahan's compensated summation (Comm. ACM 8, 1965).
@@ -23,126 +24,112 @@ import dev.ladder.internal.memory.Memory;
 final class ResidualKernel {
     static final Variants<ResidualKernel> VARIANTS = Variants.of(ResidualKernel.class);
 
-    private static final int PIECE = 32;
+    static final int PIECE = 32;
 
-    /** r -= A x, and {@code norms} += the magnitudes in each row of A. Each long row needs one more pack after r. */
-    void subtract(MatrixValues matrix, Memory x, Memory r, Memory norms) {
-        int order = matrix.entries.pattern().order();
-        int[] longRows = matrix.entries.longRows();
+    /** Adds a piece of each long row to its total, a pack after r, and starts the next with what that cannot hold. */
+    void carry(int[] longRows, Memory r, int order) {
         for (int k = 0; k < longRows.length; k++) {
-            put(r, order + k, Value.constant(0));
+            Value piece = at(r, longRows[k]);
+            Value before = at(r, order + k);
+            Value total = before.plus(piece);
+            put(r, order + k, total);
+            put(r, longRows[k], piece.minus(total.minus(before)));
         }
-        int step = longRows.length == 0 ? order : PIECE;
-        for (int from = 0; from < order; from += step) {
-            subtractColumns(matrix, x, r, norms, from, Math.min(order - from, step) + from);
-            for (int k = 0; k < longRows.length; k++) {
-                // The row starts its next piece with what the total could not hold.
-                Value piece = at(r, longRows[k]);
-                Value before = at(r, order + k);
-                Value total = before.plus(piece);
-                put(r, order + k, total);
-                put(r, longRows[k], piece.minus(total.minus(before)));
-            }
-        }
+    }
+
+    void addTotals(int[] longRows, Memory r, int order) {
         for (int k = 0; k < longRows.length; k++) {
             put(r, longRows[k], at(r, longRows[k]).plus(at(r, order + k)));
         }
     }
 
-    private void subtractColumns(MatrixValues matrix, Memory x, Memory r, Memory norms, int from, int to) {
+    /** r -= Aᵀ x, for a matrix with long columns. */
+    void subtractInPieces(MatrixValues matrix, Memory x, Memory r) {
         int[] pointers = matrix.entries.pattern().pointers();
         int[] rows = matrix.entries.pattern().indices();
-        for (int j = from; j < to; j++) {
-            Value unknown = at(x, j);
-            for (int p = pointers[j], end = pointers[j + 1]; p < end; p++) {
-                int row = rows[p];
-                Value entry = coefficient(matrix.packs, p, matrix.lanes > 1);
-                Value rest = at(r, row).minusProduct(unknown, entry);
-                Real norm = norm(norms, row).plus(entry.magnitude());
-                put(r, row, rest);
-                putNorm(norms, row, norm);
-            }
-        }
-    }
-
-    /** The same for Aᵀ, without the extra packs. */
-    void subtractTransposed(MatrixValues matrix, Memory x, Memory r, Memory norms) {
-        int[] pointers = matrix.entries.pattern().pointers();
         for (int j = 0; j < pointers.length - 1; j++) {
-            if (pointers[j + 1] - pointers[j] > EntryMap.LONG_LINE) {
-                subtractLongColumn(matrix, x, r, norms, j);
-            } else {
-                Value rest = lessProducts(at(r, j), matrix, x, pointers[j], pointers[j + 1], norms, j);
-                put(r, j, rest);
+            Value total = at(r, j);
+            Value lost = Value.constant(0);
+            for (int first = pointers[j], end = pointers[j + 1]; first < end; first += PIECE) {
+                Value piece = lost;
+                for (int p = first, last = Math.min(end - first, PIECE) + first; p < last; p++) {
+                    piece = eliminate(piece, coefficient(matrix.packs, p, matrix.lanes > 1), at(x, rows[p]));
+                }
+                Value before = total;
+                total = before.plus(piece);
+                lost = piece.minus(total.minus(before));
             }
+            put(r, j, total.plus(lost));
         }
     }
 
-    private void subtractLongColumn(MatrixValues matrix, Memory x, Memory r, Memory norms, int j) {
-        int[] pointers = matrix.entries.pattern().pointers();
-        Value total = at(r, j);
-        Value lost = Value.constant(0);
-        for (int p = pointers[j], end = pointers[j + 1]; p < end; p += PIECE) {
-            Value piece = lessProducts(lost, matrix, x, p, Math.min(end - p, PIECE) + p, norms, j);
-            Value before = total;
-            total = before.plus(piece);
-            lost = piece.minus(total.minus(before));
-        }
-        put(r, j, total.plus(lost));
-    }
-
-    private static Value lessProducts(
-            Value start, MatrixValues matrix, Memory x, int first, int end, Memory norms, int column) {
-        int[] rows = matrix.entries.pattern().indices();
-        Value sum = start;
-        Real norm = norm(norms, column);
-        for (int p = first; p < end; p++) {
-            Value entry = coefficient(matrix.packs, p, matrix.lanes > 1);
-            sum = sum.minusProduct(entry, at(x, rows[p]));
-            norm = norm.plus(entry.magnitude());
-        }
-        putNorm(norms, column, norm);
-        return sum;
-    }
-
-    /** Few rows set a new record, so both maxima are kept behind branches. A NaN in x shows in r. */
-    /**
-     * Replaces the first of the norms by the row-wise backward error, or by {@code floor} if that is more. {@code tiny}
-     * is the least normal number.
-     */
-    void backwardError(Memory b, Memory x, Memory r, Memory norms, int length, double floor, double tiny) {
-        // Below tiny, numbers have too few digits to blame. Above huge, a size would overflow and hide any residual.
-        Real huge = Real.of(2 / tiny);
-        Real largest = Real.of(tiny);
-        for (int i = 0; i < length; i++) {
+    /** Raises a real for each lane to the largest |x(i)|. Few rows set a record, so the maximum is behind a branch. */
+    void largest(Memory x, int from, int to, Memory sizes) {
+        Real largest = Real.load(sizes, 0);
+        for (int i = from; i < to; i++) {
             Real magnitude = at(x, i).magnitude();
             if (largest.lessThan(magnitude).any()) {
                 largest = largest.max(magnitude);
             }
         }
+        largest.store(sizes, 0);
+    }
+
+    /**
+     * Returns the lanes in which some |r(i)| is not below {@code error} |x|∞ times the row's witness. In the others, the
+     * backward error is at most {@code error}. An infinity or NaN in x shows in r.
+     */
+    long unproven(MatrixValues matrix, int[] witnesses, Memory r, Memory sizes, double error, int from, int to) {
+        Real allowed = Real.load(sizes, 0).times(Real.of(error));
+        long lanes = 0;
+        for (int i = from; i < to; i++) {
+            Value entry = coefficient(matrix.packs, witnesses[i], matrix.lanes > 1);
+            Real least = entry.re().abs();
+            if (Value.parts() == 2) {
+                least = least.larger(entry.im().abs());
+            }
+            Mask small = at(r, i).magnitude().lessThan(allowed.times(least));
+            if (!small.all()) {
+                lanes |= small.not().bits();
+            }
+        }
+        return lanes;
+    }
+
+    /** Adds the magnitudes in each row, or each column, to a real for each lane. */
+    void addNorms(MatrixValues matrix, boolean transposed, Memory norms, int from, int to) {
+        int[] pointers = matrix.entries.pattern().pointers();
+        int[] rows = matrix.entries.pattern().indices();
+        for (int j = from; j < to; j++) {
+            for (int p = pointers[j], end = pointers[j + 1]; p < end; p++) {
+                int index = (transposed ? j : rows[p]) * Value.lanes();
+                Real magnitude = coefficient(matrix.packs, p, matrix.lanes > 1).magnitude();
+                Real.load(norms, index).plus(magnitude).store(norms, index);
+            }
+        }
+    }
+
+    /** Replaces each lane's |x|∞ by its row-wise backward error, or by {@code floor} if that is more. */
+    void backwardError(Memory b, Memory r, Memory norms, Memory sizes, int length, double floor, double tiny) {
+        Real largest = Real.load(sizes, 0);
         Real error = Real.of(floor);
         for (int i = 0; i < length; i++) {
-            Real given = at(b, i).magnitude().plus(Real.of(tiny));
-            Real size = atMost(huge, atMost(huge, norm(norms, i)).fma(largest, given));
+            int index = i * Value.lanes();
+            Real size = size(Real.load(norms, index), largest, at(b, i), Real.of(tiny), Real.of(2 / tiny));
             Real rest = at(r, i).magnitude();
             if (!rest.lessThan(error.times(size)).all()) {
                 error = error.max(rest.dividedBy(size));
             }
         }
-        putNorm(norms, 0, error);
+        error.store(sizes, 0);
+    }
+
+    /** Returns |A(i, :)|₁ |x|∞ + |b(i)|, but at most {@code huge}: an overflow would hide any residual. */
+    static Real size(Real norm, Real largest, Value b, Real tiny, Real huge) {
+        return atMost(huge, atMost(huge, norm).fma(largest, b.magnitude().plus(tiny)));
     }
 
     private static Real atMost(Real limit, Real number) {
         return number.blend(limit, limit.lessThan(number));
-    }
-
-    private static Real norm(Memory norms, int row) {
-        int index = row * Value.lanes();
-        return Real.load(norms, index);
-    }
-
-    private static void putNorm(Memory norms, int row, Real norm) {
-        int index = row * Value.lanes();
-        norm.store(norms, index);
     }
 }

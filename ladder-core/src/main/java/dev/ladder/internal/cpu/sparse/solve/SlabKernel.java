@@ -1,16 +1,18 @@
 package dev.ladder.internal.cpu.sparse.solve;
 
+import static dev.ladder.internal.cpu.sparse.Packs.at;
+import static dev.ladder.internal.cpu.sparse.Packs.eliminate;
 import static dev.ladder.internal.cpu.sparse.Packs.put;
-import static dev.ladder.internal.cpu.sparse.columns.ColumnIndices.firstPageEnd;
-import static dev.ladder.internal.cpu.sparse.columns.ColumnIndices.lastPageStart;
-import static dev.ladder.internal.cpu.sparse.columns.ColumnIndices.page;
 
+import dev.ladder.internal.backend.sparse.CsrAudit;
 import dev.ladder.internal.cpu.arithmetic.Inline;
+import dev.ladder.internal.cpu.arithmetic.Mask;
 import dev.ladder.internal.cpu.arithmetic.Real;
 import dev.ladder.internal.cpu.arithmetic.Template;
 import dev.ladder.internal.cpu.arithmetic.Value;
 import dev.ladder.internal.cpu.runtime.Variants;
-import dev.ladder.internal.cpu.sparse.Lanes;
+import dev.ladder.internal.cpu.sparse.EntryList;
+import dev.ladder.internal.cpu.sparse.MatrixValues;
 import dev.ladder.internal.cpu.sparse.Packs;
 import dev.ladder.internal.cpu.sparse.columns.ColumnFactors;
 import dev.ladder.internal.cpu.sparse.columns.ColumnIndices;
@@ -18,64 +20,39 @@ import dev.ladder.internal.memory.Memory;
 import java.lang.foreign.MemorySegment;
 
 /**
- * The steps of a {@link Slab}'s solve.
- *
- * <p>Each right-hand side is rounded as {@link ColumnSolveKernel} rounds it. Each width has sweeps of its own, to be
- * unrolled.
+ * The steps of a {@link Slab}'s solve. Each right-hand side is rounded as {@link Solver} rounds it. Each width has sweeps
+ * of its own, to be unrolled. Other steps take two packs of a row at a time, from {@code pack} on.
  */
-@Template(anyMemory = true)
+@Template
 final class SlabKernel {
     static final Variants<SlabKernel> VARIANTS = Variants.of(SlabKernel.class);
 
-    /** Scales and permutes the caller's columns into the slab. */
-    void load(ColumnIndices indices, Slab slab) {
-        for (int from = 0; from < indices.order; from += Slab.ROWS_PER_VISIT) {
-            int to = Math.min(indices.order - from, Slab.ROWS_PER_VISIT) + from;
-            for (int pack = 0; pack < slab.vectors; pack += 2 / Value.parts()) {
-                if (slab.increment == 1) {
-                    loadColumns(indices, slab, pack, from, to);
-                } else {
-                    loadSpaced(indices, slab, pack, from, to);
-                }
-            }
-        }
-    }
-
-    /** A constant increment lets the compiler take the bounds checks out of the loop. */
-    private void loadColumns(ColumnIndices indices, Slab slab, int pack, int from, int to) {
-        loadPair(indices, slab, pack, from, to, 1);
-    }
-
-    private void loadSpaced(ColumnIndices indices, Slab slab, int pack, int from, int to) {
-        loadPair(indices, slab, pack, from, to, slab.increment);
-    }
-
-    /** Loads two vectors of reals in each row: two real packs, or the parts of a complex one. */
-    @Inline
-    private static void loadPair(ColumnIndices indices, Slab slab, int pack, int from, int to, long increment) {
+    /** Scales and permutes the tile's rows into the slab. */
+    void enter(ColumnIndices indices, Slab slab, int pack, int from, int length) {
         double[] scales = indices.structure.rowScales();
-        long stride = slab.stride * Value.parts();
-        long first = slab.start * Value.parts() + stride * pack * Value.lanes();
-        long second = first + (Value.parts() == 2 ? 1 : stride * Value.lanes());
-        long reals = (long) Value.lanes() * Value.parts();
-        long width = slab.vectors * reals;
-        for (int i = from; i < to; i++) {
-            Real scale = Real.of(scales[i]);
-            long step = i * increment * Value.parts();
-            long index = width * indices.positions[i] + pack * reals;
-            Lanes.reals(slab.x, first, stride, step).times(scale).storeNative(slab.packs, index);
-            Lanes.reals(slab.x, second, stride, step).times(scale).storeNative(slab.packs, index + Value.lanes());
+        for (int i = 0; i < length; i++) {
+            Real scale = Real.of(scales[from + i]);
+            MemorySegment pair = part(slab, indices.positions[from + i], pack, 2);
+            putPack(pair, 0, at(slab.tile, i).scaledBy(scale));
+            putPack(pair, 1, at(slab.tile, length + i).scaledBy(scale));
         }
     }
 
-    /** Solves with L's columns {@code from} to {@code to - 1}. */
+    /** Solves with L's columns {@code from} to {@code to - 1}, which lie in one page. */
     void lower(ColumnFactors factors, Slab slab, int from, int to) {
-        for (int first = from; first < to; first = firstPageEnd(first, to)) {
-            if (slab.vectors == 2) {
-                lowerTwo(factors, slab.packs, first, firstPageEnd(first, to));
-            } else {
-                lowerFour(factors, slab.packs, first, firstPageEnd(first, to));
-            }
+        if (slab.vectors == 2) {
+            lowerTwo(factors, slab.packs, from, to);
+        } else {
+            lowerFour(factors, slab.packs, from, to);
+        }
+    }
+
+    /** Solves with those of Ũ. */
+    void upper(ColumnFactors factors, Slab slab, int from, int to) {
+        if (slab.vectors == 2) {
+            upperTwo(factors, slab.packs, from, to);
+        } else {
+            upperFour(factors, slab.packs, from, to);
         }
     }
 
@@ -90,21 +67,10 @@ final class SlabKernel {
     @Inline
     private static void lowerEntries(ColumnFactors factors, MemorySegment packs, int vectors, int from, int to) {
         ColumnIndices indices = factors.indices;
-        int page = page(from);
+        int page = EntryList.page(from);
         for (int p = indices.lowerStarts[from], end = indices.lowerStarts[to]; p < end; p++) {
             Value entry = Value.broadcast(factors.entries, p);
-            subtractRow(packs, vectors, indices.lowerRows[p], entry, page | indices.lowerColumns[p]);
-        }
-    }
-
-    /** Solves with those of Ũ. */
-    void upper(ColumnFactors factors, Slab slab, int from, int to) {
-        for (int end = to; end > from; end = lastPageStart(from, end)) {
-            if (slab.vectors == 2) {
-                upperTwo(factors, slab.packs, lastPageStart(from, end), end);
-            } else {
-                upperFour(factors, slab.packs, lastPageStart(from, end), end);
-            }
+            subtractRow(packs, vectors, indices.lowerRows[p], entry, page | indices.lower.columns[p]);
         }
     }
 
@@ -119,12 +85,12 @@ final class SlabKernel {
     @Inline
     private static void upperEntries(ColumnFactors factors, MemorySegment packs, int vectors, int from, int to) {
         ColumnIndices indices = factors.indices;
-        int page = page(from);
+        int page = EntryList.page(from);
         for (int next = indices.upperStarts[to], first = indices.upperStarts[from]; next > first; next--) {
             int p = next - 1;
             int index = indices.upperOffset + p;
             Value entry = Value.broadcast(factors.entries, index);
-            subtractRow(packs, vectors, indices.upperRows[p], entry, page | indices.upperColumns[p]);
+            subtractRow(packs, vectors, indices.upperRows[p], entry, page | indices.upper.columns[p]);
         }
     }
 
@@ -165,41 +131,78 @@ final class SlabKernel {
         }
     }
 
-    /** Divides by the pivots, and permutes into the caller's columns. */
-    void store(ColumnFactors factors, Slab slab) {
-        int order = factors.indices.order;
-        int[] positions = factors.indices.columnPositions();
-        for (int from = 0; from < order; from += Slab.ROWS_PER_VISIT) {
-            int count = Math.min(order - from, Slab.ROWS_PER_VISIT);
-            if (slab.vectors == 2) {
-                divideTwo(slab, factors.pivots, positions, from, count);
-            } else {
-                divideFour(slab, factors.pivots, positions, from, count);
+    @Inline
+    private static MemorySegment part(Slab slab, int row, int pack, int packs) {
+        long bytes = (long) Value.lanes() * Value.parts() * Real.bytes();
+        return slab.packs.asSlice(bytes * ((long) row * slab.vectors + pack), bytes * packs);
+    }
+
+    /** Divides rows by their pivots, and raises the sizes to theirs. */
+    void divide(Memory pivots, Slab slab, int pack, int from, int to) {
+        int index = pack * Value.lanes();
+        Real firstSize = Real.load(slab.sizes, index);
+        Real secondSize = Real.load(slab.sizes, index + Value.lanes());
+        for (int k = from; k < to; k++) {
+            Value pivot = Value.broadcast(pivots, k);
+            MemorySegment pair = part(slab, k, pack, 2);
+            Value first = packAt(pair, 0).dividedBy(pivot);
+            Value second = packAt(pair, 1).dividedBy(pivot);
+            firstSize = firstSize.larger(first.magnitude());
+            secondSize = secondSize.larger(second.magnitude());
+            putPack(pair, 0, first);
+            putPack(pair, 1, second);
+        }
+        firstSize.store(slab.sizes, index);
+        secondSize.store(slab.sizes, index + Value.lanes());
+    }
+
+    /** Returns the columns with too large a backward error in the rows whose right-hand sides the tile holds. */
+    long check(MatrixValues matrix, MatrixLines.Rows rows, int[] positions, Slab slab, int pack, int from, int length) {
+        Real tiny = Real.of(CsrAudit.leastNormal(matrix.type()));
+        Real huge = Real.of(2).dividedBy(tiny);
+        Real error = Real.of(Solver.SUFFICIENT * matrix.type().epsilon());
+        int index = pack * Value.lanes();
+        Real firstSize = Real.load(slab.sizes, index);
+        Real secondSize = Real.load(slab.sizes, index + Value.lanes());
+        int[] starts = rows.starts();
+        int[] slots = rows.slots();
+        int[] columns = rows.columns();
+        long failed = 0;
+        for (int i = 0; i < length; i++) {
+            Value first = at(slab.tile, i);
+            Value second = at(slab.tile, length + i);
+            Real norm = Real.of(0);
+            for (int p = starts[from + i], end = starts[from + i + 1]; p < end; p++) {
+                Value entry = Value.broadcast(matrix.packs, slots[p]);
+                MemorySegment pair = part(slab, positions[columns[p]], pack, 2);
+                first = eliminate(first, entry, packAt(pair, 0));
+                second = eliminate(second, entry, packAt(pair, 1));
+                norm = norm.plus(entry.magnitude());
             }
-            slab.storeTile(from, count);
+            Mask firstSound = first.magnitude()
+                    .lessThan(error.times(ResidualKernel.size(norm, firstSize, at(slab.tile, i), tiny, huge)));
+            Mask secondSound = second.magnitude()
+                    .lessThan(
+                            error.times(ResidualKernel.size(norm, secondSize, at(slab.tile, length + i), tiny, huge)));
+            if (!firstSound.and(secondSound).all()) {
+                failed |= firstSound.not().bits() | secondSound.not().bits() << Value.lanes();
+            }
+        }
+        return failed;
+    }
+
+    /** Permutes rows of one pack into the tile. */
+    void leave(int[] positions, Slab slab, int pack, int from, int length) {
+        for (int i = 0; i < length; i++) {
+            put(slab.tile, i, packAt(part(slab, positions[from + i], pack, 1), 0));
         }
     }
 
-    private void divideTwo(Slab slab, Memory pivots, int[] positions, int from, int count) {
-        divideRows(slab, 2, pivots, positions, from, count);
-    }
-
-    private void divideFour(Slab slab, Memory pivots, int[] positions, int from, int count) {
-        divideRows(slab, 4, pivots, positions, from, count);
-    }
-
-    /** Fills the tile with rows of X: the first pack of every row, then the second, and so on. */
-    @Inline
-    private static void divideRows(Slab slab, int vectors, Memory pivots, int[] positions, int from, int count) {
-        for (int i = 0; i < count; i++) {
-            Value pivot = Value.broadcast(pivots, positions[from + i]);
-            MemorySegment row = row(slab.packs, vectors, positions[from + i]);
-            put(slab.tile, i, packAt(row, 0).dividedBy(pivot));
-            put(slab.tile, count + i, packAt(row, 1).dividedBy(pivot));
-            if (Value.parts() == 1 && vectors > 2) {
-                put(slab.tile, 2 * count + i, packAt(row, 2).dividedBy(pivot));
-                put(slab.tile, 3 * count + i, packAt(row, 3).dividedBy(pivot));
-            }
+    /** The same, for rows that have yet to be divided by their pivots. */
+    void leaveDivided(Memory pivots, int[] positions, Slab slab, int pack, int from, int length) {
+        for (int i = 0; i < length; i++) {
+            int k = positions[from + i];
+            put(slab.tile, i, packAt(part(slab, k, pack, 1), 0).dividedBy(Value.broadcast(pivots, k)));
         }
     }
 }

@@ -3,6 +3,8 @@ package dev.ladder.internal.cpu.sparse.solve;
 import dev.ladder.data.ElementType;
 import dev.ladder.data.Transpose;
 import dev.ladder.internal.backend.Codes;
+import dev.ladder.internal.backend.sparse.CsrAudit;
+import dev.ladder.internal.backend.sparse.EntryMap;
 import dev.ladder.internal.backend.sparse.Probe;
 import dev.ladder.internal.backend.sparse.Refinement;
 import dev.ladder.internal.cpu.runtime.Scratch;
@@ -11,36 +13,52 @@ import dev.ladder.internal.cpu.sparse.FactoredMatrix;
 import dev.ladder.internal.cpu.sparse.LaneView;
 import dev.ladder.internal.cpu.sparse.MatrixValues;
 import dev.ladder.internal.cpu.sparse.NumericFactors;
+import dev.ladder.internal.cpu.sparse.ProductKernel;
 import dev.ladder.internal.cpu.sparse.Reals;
 import dev.ladder.internal.memory.Memory;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
-/** Solves for one right-hand side in each lane, and refines each on its own terms. One thread's work space. */
+/**
+ * Solves for one right-hand side in each lane, and refines each on its own terms. One thread's work space.
+ *
+ * <p>A check is one product with A, and a comparison with a lower bound on each row's norm. Only if that fails are the norms
+ * computed. So a result depends on the backward error alone, and not on the bounds.
+ */
 final class Solver {
+    /** A first solution with a backward error of at most so many epsilons needs no correction. */
+    static final int SUFFICIENT = 16;
+
+    /** Rows in a call. Short calls let compiled code take over soon. */
+    private static final int ROWS_PER_CALL = 512;
+
     /** The right-hand sides, which the solutions replace. */
     final LaneView view;
-
-    /** For several vectors of right-hand sides at once, unrefined. */
-    final Slab slab;
 
     final int lanes;
 
     private final ElementType<?> type;
+    private final MatrixLines lines;
     private final int order;
     private final PermutationKernel kernel;
     private final ResidualKernel residuals;
     private final double[] lastErrors;
+    private final double tiny;
 
-    Solver(ElementType<?> type, int order, int lanes) {
+    /** A real for each lane. */
+    private final Memory sizes;
+
+    Solver(ElementType<?> type, MatrixLines lines, int lanes) {
         this.type = type;
-        this.order = order;
+        this.lines = lines;
         this.lanes = lanes;
+        order = lines.entries.pattern().order();
         view = new LaneView(type, lanes);
-        slab = new Slab(type, lanes);
         kernel = PermutationKernel.VARIANTS.withLanes(lanes, type, true);
         residuals = ResidualKernel.VARIANTS.withLanes(lanes, type, true);
         lastErrors = new double[lanes];
+        tiny = CsrAudit.leastNormal(type);
+        sizes = Scratch.newMemory(type, lanes);
     }
 
     /**
@@ -49,60 +67,85 @@ final class Solver {
      */
     long solve(FactoredMatrix matrix, Transpose transpose, @Nullable Refinement rule, long wanted, Scratch scratch) {
         // Aᴴ x = b is Aᵀ conj(x) = conj(b). For a Hermitian A, Aᵀ x = b is A conj(x) = conj(b).
-        boolean hermitian = matrix.values().entries.isHermitian();
+        boolean hermitian = lines.entries.isHermitian();
         boolean transposed = !hermitian && transpose != Transpose.NONE;
         boolean conjugated =
                 type.isComplex() && transpose == (hermitian ? Transpose.TRANSPOSE : Transpose.CONJUGATE_TRANSPOSE);
-        Memory b = vector(scratch, 0);
+        Memory r = residual(scratch);
         Memory work = vector(scratch, 1);
-        view.load(order, b);
-        if (conjugated) {
-            kernel.conjugate(b, order);
-        }
+        load(r, conjugated);
         if (rule == null) {
-            substitute(matrix, transposed, b, work, b);
-            deliver(b, conjugated, wanted);
+            substitute(matrix, transposed, r, work, r);
+            deliver(r, conjugated, wanted);
             return 0;
         }
         Memory x = vector(scratch, 2);
-        Memory residual = residual(matrix, scratch);
-        substitute(matrix, transposed, b, work, x);
+        substitute(matrix, transposed, r, work, x);
+        subtractProduct(matrix, transposed, x, r);
+        long unproven = unproven(matrix.values(), transposed, x, r, SUFFICIENT * type.epsilon()) & wanted;
+        deliver(x, conjugated, wanted & ~unproven);
+        return unproven == 0 ? 0 : refine(matrix, transposed, conjugated, rule, unproven, scratch);
+    }
+
+    /** Goes on from a first solution and its residual. */
+    private long refine(
+            FactoredMatrix matrix,
+            boolean transposed,
+            boolean conjugated,
+            Refinement rule,
+            long wanted,
+            Scratch scratch) {
+        Memory b = vector(scratch, 0);
+        Memory work = vector(scratch, 1);
+        Memory x = vector(scratch, 2);
+        Memory r = residual(scratch);
+        load(b, conjugated);
         Arrays.fill(lastErrors, Double.MAX_VALUE);
         long pending = wanted;
         long solved = 0;
-        for (int corrections = 0; ; corrections++) {
-            measure(matrix.values(), transposed, b, x, residual, work);
-            long finished = finishedLanes(work, rule, corrections) & pending;
+        for (int corrections = 0; pending != 0; corrections++) {
+            measure(matrix.values(), transposed, b, r, work);
+            double target = corrections == 0 ? SUFFICIENT * type.epsilon() : rule.target();
+            long finished = finishedLanes(target, corrections) & pending;
             long sound = lanesWithin(rule.acceptable()) & finished;
+            if (corrections == 0 && sound != 0) {
+                lines.missed();
+            }
             deliver(x, conjugated, sound);
             solved |= sound;
             pending &= ~finished;
             if (pending == 0) {
-                return wanted & ~solved;
+                break;
             }
-            substitute(matrix, transposed, residual, work, residual);
-            kernel.add(residual, x, order);
+            substitute(matrix, transposed, r, work, r);
+            kernel.add(r, x, order);
+            Memory.copy(b, 0, r, 0, (long) order * lanes * type.bytes());
+            subtractProduct(matrix, transposed, x, r);
+            long proven = pending & ~unproven(matrix.values(), transposed, x, r, rule.target());
+            deliver(x, conjugated, proven);
+            solved |= proven;
+            pending &= ~proven;
         }
+        return wanted & ~solved;
     }
 
     /** Returns the lanes whose factors pass a probe. */
     long lanesPassing(FactoredMatrix matrix, Probe probe, Scratch scratch) {
         Memory work = vector(scratch, 1);
         Memory known = vector(scratch, 2);
-        Memory negated = residual(matrix, scratch);
+        Memory negated = residual(scratch);
         long passing = LaneView.firstLanes(lanes, lanes);
         for (int k = 0; k < probe.solutions().size(); k++) {
             kernel.spread(probe.solutions().get(k), known);
             Reals.clear(negated, order * lanes * type.parts());
-            Reals.clear(work, order * lanes);
-            residuals.subtract(matrix.values(), known, negated, work);
+            subtractProduct(matrix, false, known, negated);
             substitute(matrix, false, negated, work, negated);
             passing &= kernel.lanesCancelling(negated, known, order, probe.limit());
         }
         return passing;
     }
 
-    /** Throws {@link Breakdown} if a lane's last right-hand side was not finite. */
+    /** Throws {@link Breakdown} if the right-hand side of a lane that has just failed is not finite. */
     void requireFiniteRightHandSide(int lane, Scratch scratch) {
         Memory b = vector(scratch, 0);
         for (int index = 0; index < order * type.parts(); index++) {
@@ -122,41 +165,86 @@ final class Solver {
         return scratch.scalars(slot, type, (long) order * lanes);
     }
 
-    private Memory residual(FactoredMatrix matrix, Scratch scratch) {
-        return scratch.scalars(3, type, ((long) order + matrix.values().entries.longRows().length) * lanes);
+    private Memory residual(Scratch scratch) {
+        return scratch.scalars(3, type, ((long) order + lines.entries.longRows().length) * lanes);
+    }
+
+    private int callEnd(int from) {
+        return from + Math.min(order - from, ROWS_PER_CALL);
     }
 
     private void substitute(FactoredMatrix matrix, boolean transposed, Memory b, Memory work, Memory x) {
         NumericFactors factors = matrix.factors();
-        if (transposed) {
-            kernel.gather(b, factors.columnOrder(), work);
-            factors.solve(work, lanes, true);
-            kernel.scatterScaled(work, factors.rowOrder(), matrix.scales(), x);
-        } else {
-            kernel.gatherScaled(b, factors.rowOrder(), matrix.scales(), work);
-            factors.solve(work, lanes, false);
-            kernel.scatter(work, factors.columnOrder(), x);
+        int[] rows = factors.rowOrder();
+        int[] columns = factors.columnOrder();
+        for (int from = 0; from < order; from = callEnd(from)) {
+            if (transposed) {
+                kernel.gather(b, columns, work, from, callEnd(from));
+            } else {
+                kernel.gatherScaled(b, rows, matrix.scales(), work, from, callEnd(from));
+            }
+        }
+        factors.solve(work, lanes, transposed);
+        for (int from = 0; from < order; from = callEnd(from)) {
+            if (transposed) {
+                kernel.scatterScaled(work, rows, matrix.scales(), x, from, callEnd(from));
+            } else {
+                kernel.scatter(work, columns, x, from, callEnd(from));
+            }
         }
     }
 
-    /** Leaves each lane's backward error at the start of {@code errors}. */
-    private void measure(MatrixValues values, boolean transposed, Memory b, Memory x, Memory residual, Memory errors) {
-        Memory.copy(b, 0, residual, 0, (long) order * lanes * type.bytes());
-        Reals.clear(errors, order * lanes);
-        if (transposed) {
-            residuals.subtractTransposed(values, x, residual, errors);
+    /** r -= A x, or Aᵀ x. */
+    private void subtractProduct(FactoredMatrix matrix, boolean transposed, Memory x, Memory r) {
+        MatrixValues values = matrix.values();
+        ProductKernel products = ProductKernel.VARIANTS.withLanes(lanes, type, true);
+        int[] longRows = lines.entries.longRows();
+        if (transposed && lines.entries.longestLine() > EntryMap.LONG_LINE) {
+            residuals.subtractInPieces(values, x, r);
+        } else if (transposed) {
+            products.forwardTransposed(lines.list(), values.packs, values.lanes > 1, x, r, 0, order);
+        } else if (longRows.length == 0) {
+            products.forward(lines.list(), values.packs, values.lanes > 1, x, r, 0, order);
         } else {
-            residuals.subtract(values, x, residual, errors);
+            int reals = lanes * type.parts();
+            Reals.fill(r, order * reals, (order + longRows.length) * reals, 0);
+            for (int from = 0; from < order; from += ResidualKernel.PIECE) {
+                int to = from + Math.min(order - from, ResidualKernel.PIECE);
+                products.forward(lines.list(), values.packs, values.lanes > 1, x, r, from, to);
+                residuals.carry(longRows, r, order);
+            }
+            residuals.addTotals(longRows, r, order);
         }
-        double tiny = type.isSinglePrecision() ? Float.MIN_NORMAL : Double.MIN_NORMAL;
-        residuals.backwardError(b, x, residual, errors, order, type.epsilon(), tiny);
     }
 
-    private long finishedLanes(Memory errors, Refinement rule, int corrections) {
+    /** Returns the lanes for which the witnesses do not prove a backward error of at most {@code error}. */
+    private long unproven(MatrixValues values, boolean transposed, Memory x, Memory r, double error) {
+        Reals.fill(sizes, 0, lanes, tiny);
+        for (int from = 0; from < order; from = callEnd(from)) {
+            residuals.largest(x, from, callEnd(from), sizes);
+        }
+        int[] witnesses = lines.witnesses(values, transposed);
+        long unproven = 0;
+        for (int from = 0; from < order; from = callEnd(from)) {
+            unproven |= residuals.unproven(values, witnesses, r, sizes, error, from, callEnd(from));
+        }
+        return unproven;
+    }
+
+    /** Replaces the sizes that {@link #unproven} has left by the backward errors. */
+    private void measure(MatrixValues values, boolean transposed, Memory b, Memory r, Memory norms) {
+        Reals.clear(norms, order * lanes);
+        for (int from = 0; from < order; from = callEnd(from)) {
+            residuals.addNorms(values, transposed, norms, from, callEnd(from));
+        }
+        residuals.backwardError(b, r, norms, sizes, order, type.epsilon(), tiny);
+    }
+
+    private long finishedLanes(double target, int corrections) {
         long finished = 0;
         for (int lane = 0; lane < lanes; lane++) {
-            double error = Reals.get(errors, lane);
-            boolean improving = error > rule.target() && error <= lastErrors[lane] / 2;
+            double error = Reals.get(sizes, lane);
+            boolean improving = error > target && error <= lastErrors[lane] / 2;
             finished |= improving && corrections < Refinement.MOST_CORRECTIONS ? 0 : 1L << lane;
             lastErrors[lane] = error;
         }
@@ -169,6 +257,13 @@ final class Solver {
             within |= lastErrors[lane] <= error ? 1L << lane : 0;
         }
         return within;
+    }
+
+    private void load(Memory b, boolean conjugated) {
+        view.load(order, b);
+        if (conjugated) {
+            kernel.conjugate(b, order);
+        }
     }
 
     private void deliver(Memory x, boolean conjugated, long chosen) {

@@ -78,9 +78,9 @@ public final class DeviceEngine<T> implements Engine<T> {
     }
 
     @Override
-    public void solve(Operand<T> x, Transpose transpose) {
+    public void solve(Operand<T> x, Transpose transpose, boolean refined) {
         if (x.count() == 1) {
-            solveMember(x, 0, transpose);
+            solveMember(x, 0, transpose, refined);
             return;
         }
         Layout layout = x.layout();
@@ -88,12 +88,12 @@ public final class DeviceEngine<T> implements Engine<T> {
                 .withIncrement(layout.increment())
                 .withLeadingDimension(layout.leadingDimension());
         for (int member = 0; member < x.count(); member++) {
-            solveMember(x.buffer(member).as(one.withOffset(x.offset(member))), member, transpose);
+            solveMember(x.buffer(member).as(one.withOffset(x.offset(member))), member, transpose, refined);
         }
     }
 
-    private void solveMember(Operand<T> x, int member, Transpose transpose) {
-        if (deviceIsSound && host.rules().refinement() == null) {
+    private void solveMember(Operand<T> x, int member, Transpose transpose, boolean refined) {
+        if (deviceIsSound && !refined) {
             device().solve(x, transpose);
             return;
         }
@@ -107,7 +107,7 @@ public final class DeviceEngine<T> implements Engine<T> {
             try (HostCopy<T> copy = new HostCopy<>(x)) {
                 for (int column = 0; column < columns; column++) {
                     if (!verdicts.isSound(column)) {
-                        solveOnHost(copy.operand(), member, column, transpose);
+                        solveOnHost(copy.operand(), member, column, transpose, refined);
                     }
                 }
             }
@@ -116,9 +116,9 @@ public final class DeviceEngine<T> implements Engine<T> {
         }
     }
 
-    private void solveOnHost(Operand<T> x, int member, int column, Transpose transpose) {
+    private void solveOnHost(Operand<T> x, int member, int column, Transpose transpose, boolean refined) {
         try {
-            host().solves().solveColumns(x, 0, column, 1, transpose);
+            host().solves().solveColumns(x, 0, column, 1, transpose, refined);
         } catch (Breakdown breakdown) {
             throw breakdown.at(member, column);
         }
@@ -141,15 +141,15 @@ public final class DeviceEngine<T> implements Engine<T> {
     }
 
     @Override
-    public void solve(Buffer<T> x, Transpose transpose) {
-        solveMember(x.as(Layout.vector((int) x.length())), 0, transpose);
+    public void solve(Buffer<T> x, Transpose transpose, boolean refined) {
+        solveMember(x.as(Layout.vector((int) x.length())), 0, transpose, refined);
     }
 
     @Override
-    public void solveArray(double[] doubles, float[] floats, Transpose transpose) {
+    public void solveArray(double[] doubles, float[] floats, Transpose transpose, boolean refined) {
         Buffer<T> given = wrap(doubles, floats);
         try (Buffer<T> uploaded = backend.copyOf(given)) {
-            solve(uploaded, transpose);
+            solve(uploaded, transpose, refined);
             given.copyFrom(uploaded);
         }
     }

@@ -16,11 +16,11 @@ public interface Engine<T> extends AutoCloseable {
     /** The same for the array of the precision. The other is empty. */
     boolean factorArray(double[] doubles, float[] floats, PivotPolicy policy);
 
-    void solve(Operand<T> x, Transpose transpose);
+    void solve(Operand<T> x, Transpose transpose, boolean refined);
 
-    void solve(Buffer<T> x, Transpose transpose);
+    void solve(Buffer<T> x, Transpose transpose, boolean refined);
 
-    void solveArray(double[] doubles, float[] floats, Transpose transpose);
+    void solveArray(double[] doubles, float[] floats, Transpose transpose, boolean refined);
 
     /** Returns the CPU's factorization with the current pivots. Its values may be out of date. */
     HostFactorization pivots();

@@ -29,20 +29,20 @@ public record HostEngine<T>(HostFactorization host) implements Engine<T> {
     }
 
     @Override
-    public void solve(Operand<T> x, Transpose transpose) {
+    public void solve(Operand<T> x, Transpose transpose, boolean refined) {
         for (int member = 0; member < x.count(); member++) {
-            host.solves().solve(x, member, transpose);
+            host.solves().solve(x, member, transpose, refined);
         }
     }
 
     @Override
-    public void solve(Buffer<T> x, Transpose transpose) {
-        host.solves().solve(Operands.memory(x), transpose);
+    public void solve(Buffer<T> x, Transpose transpose, boolean refined) {
+        host.solves().solve(Operands.memory(x), transpose, refined);
     }
 
     @Override
-    public void solveArray(double[] doubles, float[] floats, Transpose transpose) {
-        host.solves().solveArray(doubles, floats, transpose);
+    public void solveArray(double[] doubles, float[] floats, Transpose transpose, boolean refined) {
+        host.solves().solveArray(doubles, floats, transpose, refined);
     }
 
     @Override

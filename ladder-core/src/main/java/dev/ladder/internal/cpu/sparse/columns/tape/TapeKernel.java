@@ -7,6 +7,7 @@ import dev.ladder.internal.cpu.arithmetic.Real;
 import dev.ladder.internal.cpu.arithmetic.Template;
 import dev.ladder.internal.cpu.arithmetic.Value;
 import dev.ladder.internal.cpu.runtime.Variants;
+import dev.ladder.internal.cpu.sparse.EntryList;
 import dev.ladder.internal.cpu.sparse.columns.ColumnFactors;
 import dev.ladder.internal.cpu.sparse.columns.ColumnIndices;
 import dev.ladder.internal.memory.Memory;
@@ -113,8 +114,8 @@ final class TapeKernel {
             // Zero, unless a pivot is zero or too small to invert.
             poison = poison.plus(reciprocal.magnitude().times(Real.of(0)));
         }
-        char[] columns = indices.upperColumns;
-        int pageShift = pivotShift + ColumnIndices.page(tape.from());
+        char[] columns = indices.upper.columns;
+        int pageShift = pivotShift + EntryList.page(tape.from());
         int upperOffset = indices.upperOffset;
         int half = (upperEnd - firstUpper) / 2;
         int gap = upperEnd - firstUpper - half;

@@ -1,5 +1,6 @@
 package dev.ladder.internal.cpu.sparse.columns.tape;
 
+import dev.ladder.internal.cpu.sparse.EntryList;
 import dev.ladder.internal.cpu.sparse.columns.ColumnIndices;
 import dev.ladder.internal.symbolic.Pattern;
 import java.util.ArrayList;
@@ -97,8 +98,7 @@ final class TapeRecorder {
         }
         List<Tape> tapes = new ArrayList<>();
         for (int from = 0, to = 1; from < indices.order; from = to++) {
-            while (to < ColumnIndices.firstPageEnd(from, indices.order)
-                    && indices.entriesOf(from, to + 1) <= RUN_ENTRIES) {
+            while (to < EntryList.pageEnd(from, indices.order) && indices.entriesOf(from, to + 1) <= RUN_ENTRIES) {
                 to++;
             }
             Tape tape = indices.entriesOf(from, to) <= Tape.LAST_PLACE ? recorder.record(from, to) : null;

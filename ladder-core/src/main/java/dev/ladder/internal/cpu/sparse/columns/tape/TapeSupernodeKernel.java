@@ -7,6 +7,7 @@ import static dev.ladder.internal.cpu.sparse.Packs.put;
 import dev.ladder.internal.cpu.arithmetic.Template;
 import dev.ladder.internal.cpu.arithmetic.Value;
 import dev.ladder.internal.cpu.runtime.Variants;
+import dev.ladder.internal.cpu.sparse.columns.ColumnFactors;
 import dev.ladder.internal.memory.Memory;
 
 /**
@@ -19,12 +20,8 @@ import dev.ladder.internal.memory.Memory;
 final class TapeSupernodeKernel {
     static final Variants<TapeSupernodeKernel> VARIANTS = Variants.of(TapeSupernodeKernel.class);
 
-    /** Gathering rows for vectors pays from this many columns. */
-    private static final int LEAST_VECTOR_WIDTH = 8;
-
     /** Applies the panel at this index of the tape's. */
-    void apply(Tape tape, int panel, TapedFactors factors, Memory work, Memory dense) {
-        WideSupernodeKernel alongRows = factors.alongRows;
+    void apply(Tape tape, int panel, ColumnFactors factors, Memory work) {
         char[] lists = tape.lists();
         int to = tape.panels()[panel + 1];
         int column = tape.panels()[panel + 2];
@@ -41,10 +38,6 @@ final class TapeSupernodeKernel {
             int below = list + 2 + left - Tape.groupWidth(left);
             int u = lists[list + 1];
             next = below + length;
-            if (Value.lanes() == 1 && alongRows != null && left >= LEAST_VECTOR_WIDTH && q >= factors.rowLanes) {
-                alongRows.update(lists, below, length, left, lower, q, work, u, dense);
-                continue;
-            }
             int gap = next < to && lists[next] == left ? next - list : 0;
             int v = lists[list + gap + 1];
             next += gap;

@@ -6,33 +6,31 @@ import dev.ladder.internal.cpu.runtime.Scratch;
 import dev.ladder.internal.cpu.sparse.Reals;
 import dev.ladder.internal.cpu.sparse.columns.ColumnFactors;
 import dev.ladder.internal.memory.Memory;
-import org.jspecify.annotations.Nullable;
 
 /** Compressed columns that are refactored from tapes, once repeats are expected. */
 public final class TapedFactors extends ColumnFactors {
-    /** The lanes that are free to work within one matrix. */
-    final int rowLanes;
+    /** In a new JVM, recording takes about as long as tapes save in so many refactorizations. */
+    private static final int FACTORIZATIONS_BEFORE_TAPES = 24;
 
-    @Nullable
-    WideSupernodeKernel alongRows;
-
+    private int factorizations;
     private final Tapes shared;
     private Tape[] tapes = {};
 
     public TapedFactors(Cpu cpu, ElementType<?> type, Tapes shared, int lanes) {
         super(cpu, type, shared.indices, lanes);
         this.shared = shared;
-        rowLanes = perLane ? 1 : cpu.lanes(type);
     }
 
     @Override
     public void expectRepeats() {
         tapes = shared.get();
-        alongRows = rowLanes > 1 ? WideSupernodeKernel.VARIANTS.withLanes(rowLanes, type, true) : null;
     }
 
     @Override
     protected void lu(Memory values, Progress progress, Scratch scratch) {
+        if (factorizations <= FACTORIZATIONS_BEFORE_TAPES && factorizations++ == FACTORIZATIONS_BEFORE_TAPES) {
+            expectRepeats();
+        }
         Memory dense = null;
         int column = 0;
         for (int next = 0; next <= tapes.length; next++) {
@@ -55,7 +53,6 @@ public final class TapedFactors extends ColumnFactors {
         TapeSupernodeKernel panelKernel = TapeSupernodeKernel.VARIANTS.withLanes(lanes, type, true);
         int places = (int) indices.entriesOf(tape.from(), tape.to());
         Memory work = scratch.scalars(1, type, (long) places * lanes);
-        Memory dense = scratch.scalars(2, type, (long) places + rowLanes);
         if (tape.loads().places().length == 0) {
             kernel.loadInOrder(tape.loads(), values, work);
         } else {
@@ -75,7 +72,7 @@ public final class TapedFactors extends ColumnFactors {
             done = panels[i + 1];
             place = indices.lowerStarts[column + 1] - indices.lowerStarts[tape.from()];
             if (panels[i] < done) {
-                panelKernel.apply(tape, i, this, work, dense);
+                panelKernel.apply(tape, i, this, work);
             }
         }
         kernel.storeLower(tape, this, work, instabilities);
