@@ -11,6 +11,7 @@ import dev.ladder.internal.cpu.sparse.Breakdown;
 import dev.ladder.internal.cpu.sparse.MatrixValues;
 import dev.ladder.internal.pivoting.sparse.engine.EntryOrder;
 import dev.ladder.internal.pivoting.sparse.search.SparsePlan;
+import dev.ladder.internal.symbolic.matching.Magnitudes;
 import dev.ladder.internal.symbolic.matching.StructurallySingularException;
 import org.jspecify.annotations.Nullable;
 
@@ -96,7 +97,7 @@ public final class SparseAnalysis {
     }
 
     private static SparseAnalysis planLu(
-            SparsePattern pattern, SparseOptions options, EntryMap entries, double @Nullable [] magnitudes) {
+            SparsePattern pattern, SparseOptions options, EntryMap entries, @Nullable Magnitudes magnitudes) {
         try {
             SparsePlan.Planner planner = sizes -> options.orders().planLu(entries.pattern(), sizes);
             return new SparseAnalysis(pattern, options, SparsePlan.ofLu(entries, planner, magnitudes));

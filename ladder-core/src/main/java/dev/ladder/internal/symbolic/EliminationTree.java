@@ -57,7 +57,18 @@ public record EliminationTree(int[] order, int[] parents, int[] counts) {
     }
 
     public CholeskyPlan asPlan(Ordering ordering) {
-        return new CholeskyPlan(order, ordering, entries(), flops());
+        return new CholeskyPlan(order, treeStarts(), ordering, entries(), flops());
+    }
+
+    private int[] treeStarts() {
+        int[] starts = new int[parents.length + 1];
+        int trees = 0;
+        for (int node = 0; node < parents.length; node++) {
+            if (parents[node] == ROOT) {
+                starts[++trees] = node + 1;
+            }
+        }
+        return Arrays.copyOf(starts, trees + 1);
     }
 
     /** Returns a postorder of a forest whose parents follow their children. Siblings keep their order. */

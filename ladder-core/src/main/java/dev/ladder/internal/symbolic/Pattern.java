@@ -1,6 +1,7 @@
 package dev.ladder.internal.symbolic;
 
 import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The positions of a square matrix's entries, by compressed columns. Column j holds the rows {@code
@@ -10,6 +11,12 @@ import java.util.Arrays;
  */
 @SuppressWarnings("ArrayRecordComponent") // Shared, never written, never compared.
 public record Pattern(int order, int[] pointers, int[] indices) {
+    /**
+     * A pass over entries calls a method for each column, or for each run of so many. A method that is called often is
+     * compiled within a few thousand turns of its loop, and one long loop only after 60,000.
+     */
+    public static final int RUN = 128;
+
     /** Returns the number of entries. */
     public int entries() {
         return pointers[order];
@@ -33,11 +40,22 @@ public record Pattern(int order, int[] pointers, int[] indices) {
     /** Returns the pattern of the transpose, with rows ascending in each column. */
     public Pattern transpose() {
         int[] starts = new int[order + 1];
-        for (int p = 0, end = entries(); p < end; p++) {
-            starts[indices[p] + 1]++;
-        }
+        countRows(starts, 1);
         accumulate(starts);
         return transpose(starts);
+    }
+
+    /** Adds the number of entries in each row i to {@code counts[i + shift]}. */
+    public void countRows(int[] counts, int shift) {
+        for (int from = 0, end = entries(); from < end; from += Math.min(RUN, end - from)) {
+            countRows(from, from + Math.min(RUN, end - from), counts, shift);
+        }
+    }
+
+    private void countRows(int from, int to, int[] counts, int shift) {
+        for (int p = from; p < to; p++) {
+            counts[indices[p] + shift]++;
+        }
     }
 
     /** Returns the same pattern with rows ascending in each column, and no room to spare. */
@@ -50,11 +68,15 @@ public record Pattern(int order, int[] pointers, int[] indices) {
         int[] next = Arrays.copyOf(starts, order);
         int[] columns = new int[entries()];
         for (int column = 0; column < order; column++) {
-            for (int p = pointers[column], end = pointers[column + 1]; p < end; p++) {
-                columns[next[indices[p]]++] = column;
-            }
+            scatter(column, next, columns);
         }
         return new Pattern(order, starts, columns);
+    }
+
+    private void scatter(int column, int[] next, int[] columns) {
+        for (int p = pointers[column], end = pointers[column + 1]; p < end; p++) {
+            columns[next[indices[p]]++] = column;
+        }
     }
 
     /** Returns the pattern of G(i, j) = A(rowOrder[i], columnOrder[j]). Entries keep their order within a column. */
@@ -62,21 +84,25 @@ public record Pattern(int order, int[] pointers, int[] indices) {
         int[] rowPositions = Permutations.inverse(rowOrder);
         int[] starts = new int[order + 1];
         int[] rows = new int[entries()];
-        int size = 0;
         for (int j = 0; j < order; j++) {
-            int column = columnOrder[j];
-            for (int p = pointers[column], end = pointers[column + 1]; p < end; p++) {
-                rows[size++] = rowPositions[indices[p]];
-            }
-            starts[j + 1] = size;
+            starts[j + 1] = appendRenumbered(columnOrder[j], rowPositions, rows, starts[j]);
         }
         return new Pattern(order, starts, rows);
     }
 
+    private int appendRenumbered(int column, int[] rowPositions, int[] list, int from) {
+        int size = from;
+        for (int p = pointers[column], end = pointers[column + 1]; p < end; p++) {
+            list[size++] = rowPositions[indices[p]];
+        }
+        return size;
+    }
+
     /** Returns the graph of A + Aᵀ. One triangle of a symmetric matrix gives the same graph as both. */
     public Pattern graph() {
-        if (isSortedAndSymmetric()) {
-            return withoutDiagonal();
+        Pattern own = graphIfSortedAndSymmetric();
+        if (own != null) {
+            return own;
         }
         Pattern mirror = transpose();
         int[] starts = new int[order + 1];
@@ -96,34 +122,42 @@ public record Pattern(int order, int[] pointers, int[] indices) {
         return new Pattern(order, starts, neighbours);
     }
 
-    /** If rows ascend, walking the entries column by column meets the mirror images in each column in their own order. */
-    private boolean isSortedAndSymmetric() {
+    /** Returns the pattern without its diagonal if it is symmetric and its rows ascend, or else null. */
+    public @Nullable Pattern graphIfSortedAndSymmetric() {
         int[] next = Arrays.copyOf(pointers, order);
         for (int column = 0; column < order; column++) {
-            // Earlier columns should have met all the rows above the diagonal.
-            for (int p = next[column], end = pointers[column + 1]; p < end; p++) {
-                int row = indices[p];
-                int mirror = next[row]++;
-                if (row < column || mirror == pointers[row + 1] || indices[mirror] != column) {
-                    return false;
-                }
+            if (!meetsMirrorImages(column, next)) {
+                return null;
+            }
+        }
+        int[] starts = new int[order + 1];
+        int[] rows = new int[entries()];
+        for (int column = 0; column < order; column++) {
+            starts[column + 1] = appendOffDiagonal(column, rows, starts[column]);
+        }
+        return new Pattern(order, starts, rows);
+    }
+
+    /** If rows ascend, walking the entries column by column meets the mirror images in each column in their own order. */
+    private boolean meetsMirrorImages(int column, int[] next) {
+        // Earlier columns should have met all the rows above the diagonal.
+        for (int p = next[column], end = pointers[column + 1]; p < end; p++) {
+            int row = indices[p];
+            int mirror = next[row]++;
+            if (row < column || mirror == pointers[row + 1] || indices[mirror] != column) {
+                return false;
             }
         }
         return true;
     }
 
-    private Pattern withoutDiagonal() {
-        int[] starts = new int[order + 1];
-        int[] rows = new int[entries()];
-        int size = 0;
-        for (int column = 0; column < order; column++) {
-            for (int p = pointers[column], end = pointers[column + 1]; p < end; p++) {
-                rows[size] = indices[p];
-                size += differ(indices[p], column);
-            }
-            starts[column + 1] = size;
+    private int appendOffDiagonal(int column, int[] list, int from) {
+        int size = from;
+        for (int p = pointers[column], end = pointers[column + 1]; p < end; p++) {
+            list[size] = indices[p];
+            size += differ(indices[p], column);
         }
-        return new Pattern(order, starts, rows);
+        return size;
     }
 
     private int appendUnlisted(int column, int[] listedFor, int[] list, int from) {

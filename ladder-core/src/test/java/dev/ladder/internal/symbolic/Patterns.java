@@ -1,5 +1,6 @@
 package dev.ladder.internal.symbolic;
 
+import dev.ladder.internal.symbolic.matching.Magnitudes;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -10,6 +11,14 @@ import java.util.stream.IntStream;
 
 /** Test patterns, and answers found by brute force on dense tables. */
 public final class Patterns {
+    public static Magnitudes magnitudes(Pattern pattern, double... sizes) {
+        Magnitudes magnitudes = new Magnitudes(pattern);
+        for (int entry = 0; entry < sizes.length; entry++) {
+            magnitudes.set(entry, sizes[entry]);
+        }
+        return magnitudes;
+    }
+
     private Patterns() {}
 
     /** Drops repeated rows, and those out of range. */

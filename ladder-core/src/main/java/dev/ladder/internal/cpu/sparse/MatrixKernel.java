@@ -9,6 +9,7 @@ import dev.ladder.internal.cpu.arithmetic.Template;
 import dev.ladder.internal.cpu.arithmetic.Value;
 import dev.ladder.internal.cpu.runtime.Variants;
 import dev.ladder.internal.memory.Memory;
+import dev.ladder.internal.symbolic.matching.Magnitudes;
 
 /**
  * Work on the values of a matrix, or of one matrix in each lane.
@@ -77,11 +78,11 @@ final class MatrixKernel {
         return sum;
     }
 
-    /** Writes |re| + |im| of each slot of the first lane, halved for a complex type so as not to overflow. */
-    void magnitudes(Memory values, double[] magnitudes) {
+    /** Notes |re| + |im| of a run of slots of the first lane, halved for a complex type so as not to overflow. */
+    void magnitudes(Memory values, int from, int to, Magnitudes magnitudes) {
         Real share = Real.of(1.0 / Value.parts());
-        for (int slot = 0; slot < magnitudes.length; slot++) {
-            magnitudes[slot] = at(values, slot).scaledBy(share).magnitude().lane(0);
+        for (int slot = from; slot < to; slot++) {
+            magnitudes.set(slot, at(values, slot).scaledBy(share).magnitude().lane(0));
         }
     }
 }

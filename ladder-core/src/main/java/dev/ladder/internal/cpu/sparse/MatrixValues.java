@@ -7,6 +7,8 @@ import dev.ladder.internal.backend.sparse.EntryMap;
 import dev.ladder.internal.cpu.runtime.Cpu;
 import dev.ladder.internal.cpu.runtime.Scratch;
 import dev.ladder.internal.memory.Memory;
+import dev.ladder.internal.symbolic.Pattern;
+import dev.ladder.internal.symbolic.matching.Magnitudes;
 import java.lang.foreign.MemorySegment;
 
 /** A private copy of the values of a matrix, or of one matrix in each lane, summed into the slots of its pattern. */
@@ -133,15 +135,18 @@ public final class MatrixValues {
     }
 
     /** Returns the magnitudes of the one matrix's slots, or throws {@link Breakdown} if one is infinite or NaN. */
-    public double[] finiteMagnitudes() {
-        double[] magnitudes = new double[entries.pattern().entries()];
-        kernel().magnitudes(packs, magnitudes);
-        for (int slot = 0; slot < magnitudes.length; slot++) {
-            if (!Double.isFinite(magnitudes[slot])) {
-                String what = Double.isNaN(magnitudes[slot]) ? "NaN" : "infinite";
-                throw new Breakdown(
-                        Codes.NOT_FINITE, columnOf(slot), "entry " + position(slot) + " of the matrix is " + what);
-            }
+    public Magnitudes finiteMagnitudes() {
+        Magnitudes magnitudes = new Magnitudes(entries.pattern());
+        MatrixKernel kernel = kernel();
+        for (int from = 0, end = entries.pattern().entries(); from < end; from += Math.min(Pattern.RUN, end - from)) {
+            kernel.magnitudes(packs, from, from + Math.min(Pattern.RUN, end - from), magnitudes);
+        }
+        int slot = magnitudes.firstNotFinite();
+        if (slot >= 0) {
+            String what =
+                    Double.isNaN(numbers().re(slot)) || Double.isNaN(numbers().im(slot)) ? "NaN" : "infinite";
+            throw new Breakdown(
+                    Codes.NOT_FINITE, columnOf(slot), "entry " + position(slot) + " of the matrix is " + what);
         }
         return magnitudes;
     }

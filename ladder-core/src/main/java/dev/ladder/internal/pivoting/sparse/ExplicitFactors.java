@@ -10,9 +10,10 @@ import dev.ladder.internal.cpu.sparse.ComplexVector;
 import dev.ladder.internal.cpu.sparse.columns.ColumnFactors;
 import dev.ladder.internal.cpu.sparse.columns.ColumnIndices;
 import dev.ladder.internal.pivoting.sparse.search.Pivoting;
-import dev.ladder.internal.pivoting.sparse.search.RowScales;
 import dev.ladder.internal.pivoting.sparse.search.SparsePlan;
 import dev.ladder.internal.symbolic.Pattern;
+import dev.ladder.internal.symbolic.fill.LuPlan;
+import dev.ladder.internal.symbolic.matching.RowScales;
 
 /**
  * The factors as plain matrices whose product is the permuted A. They are computed afresh with the current pivots, in
@@ -27,7 +28,7 @@ public final class ExplicitFactors<T extends Scalar> {
     public ExplicitFactors(ElementType<T> type, Cpu cpu, SparsePlan plan, Pivoting pivoting) {
         this.type = type;
         int order = plan.order();
-        indices = new ColumnIndices(pivoting.structure(plan, SparsePlan.oneBlock(order), RowScales.ones(order)));
+        indices = new ColumnIndices(pivoting.structure(plan, LuPlan.oneBlock(order), RowScales.ones(order)));
         ColumnFactors factors = new ColumnFactors(cpu, type, indices, 1);
         factors.factor(pivoting.matrix().values().packs);
         entries = new ComplexVector(type, (int) indices.storedEntries(), factors.entries);

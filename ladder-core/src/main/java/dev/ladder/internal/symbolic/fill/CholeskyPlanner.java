@@ -42,7 +42,7 @@ public final class CholeskyPlanner {
 
     static CholeskyPlan keeping(Pattern graph, int[] order) {
         EliminationTree tree = EliminationTree.of(graph, order);
-        return new CholeskyPlan(order, Ordering.NATURAL, tree.entries(), tree.flops());
+        return new CholeskyPlan(order, LuPlan.oneBlock(order.length), Ordering.NATURAL, tree.entries(), tree.flops());
     }
 
     static CholeskyPlan postordering(Pattern graph, int[] order, Ordering ordering) {

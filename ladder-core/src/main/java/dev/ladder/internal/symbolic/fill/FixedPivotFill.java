@@ -1,5 +1,6 @@
 package dev.ladder.internal.symbolic.fill;
 
+import dev.ladder.internal.symbolic.Interrupts;
 import dev.ladder.internal.symbolic.Pattern;
 import dev.ladder.internal.symbolic.Permutations;
 import java.util.function.LongConsumer;
@@ -18,8 +19,10 @@ public final class FixedPivotFill {
     private final int[] positions;
     private final int[] columnOrder;
     private final LongConsumer beforeGrowing;
+    private final Interrupts interrupts = new Interrupts();
     private final int[] lowerStarts;
     private final int[] upperStarts;
+    /** Where the search of each column of L ends; or the complement of a row, if that alone is left to search. */
     private final int[] searchEnds;
 
     /** One more than the last column that reached each row. */
@@ -30,7 +33,6 @@ public final class FixedPivotFill {
     private int lowerSize;
     private int upperSize;
     private int column;
-    private long updates;
 
     /**
      * Starts on G(i, j) = matrix(rowOrder[i], columnOrder[j]).
@@ -65,8 +67,14 @@ public final class FixedPivotFill {
         }
         for (int next = upperStarts[column]; next < upperSize; next++) {
             int source = upperRows[next];
-            if (source >= blockStart) {
-                follow(source);
+            int searchEnd = searchEnds[source];
+            if (source < blockStart) {
+                continue;
+            }
+            if (searchEnd < 0) {
+                reach(~searchEnd);
+            } else {
+                follow(source, searchEnd);
             }
         }
         boolean hasPivot = reached[column] > column;
@@ -74,29 +82,36 @@ public final class FixedPivotFill {
         column++;
         lowerStarts[column] = lowerSize;
         upperStarts[column] = upperSize;
+        interrupts.after(upperSize - upperStarts[column - 1] + (long) lowerSize - lowerStarts[column - 1]);
         return hasPivot;
     }
 
-    private void follow(int source) {
+    private void follow(int source, int end) {
         int first = lowerStarts[source];
-        int end = searchEnds[source];
-        updates += lowerStarts[source + 1] - first;
-        if (end == first + 1) {
-            reach(lowerRows[first]);
-            return;
-        }
-        int kept = first;
-        boolean mirrored = false;
+        int earlier = 0;
+        int upToThis = 0;
         for (int p = first; p < end; p++) {
             int row = lowerRows[p];
             reach(row);
-            mirrored |= row == column;
-            // Rows up to this column move to the front.
+            earlier += isLess(row, column);
+            upToThis += isLess(row, column + 1);
+        }
+        if (upToThis > earlier) {
+            searchEnds[source] = earlier == 0 ? ~column : prune(first, end);
+        }
+        interrupts.after(end - first);
+    }
+
+    /** Moves the rows up to this column to the front, and returns their end. */
+    private int prune(int first, int end) {
+        int kept = first;
+        for (int p = first; p < end; p++) {
+            int row = lowerRows[p];
             lowerRows[p] = lowerRows[kept];
             lowerRows[kept] = row;
             kept += isLess(row, column + 1);
         }
-        searchEnds[source] = mirrored ? kept : end;
+        return kept;
     }
 
     private void reach(int row) {
@@ -132,9 +147,13 @@ public final class FixedPivotFill {
         return (long) lowerSize + upperSize + positions.length;
     }
 
-    /** Returns the floating-point operations of the columns so far. */
-    double flops() {
-        return 2.0 * updates + lowerSize;
+    /** Returns the floating-point operations of the last column, if there is one block. */
+    double lastFlops() {
+        long updates = 0;
+        for (int p = upperStarts[column - 1]; p < upperSize; p++) {
+            updates += lowerStarts[upperRows[p] + 1] - lowerStarts[upperRows[p]];
+        }
+        return 2.0 * updates + lowerSize - lowerStarts[column - 1];
     }
 
     /** Returns the entries below the diagonal, in any order, once every column is listed. */

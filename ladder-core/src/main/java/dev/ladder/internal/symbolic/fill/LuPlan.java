@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
  * the preferred pivots. Only the diagonal blocks are factored. Immutable.
  *
  * @param blockStarts the first position of each diagonal block, followed by the matrix's order
- * @param columnExponents the powers of two that weight the columns in a scaling under which those pivots are large, if
+ * @param weights the exponents that weight the columns in a scaling under which those pivots are large, if
  *     magnitudes were given
  * @param ordering the ordering used; never {@link Ordering#AUTOMATIC}
  * @param fill a bound on the entries of L + U and of the off-diagonal blocks, if the preferred pivots are kept; exact
@@ -21,8 +21,13 @@ public record LuPlan(
         int[] rowOrder,
         int[] columnOrder,
         int[] blockStarts,
-        short @Nullable [] columnExponents,
+        short @Nullable [] weights,
         Ordering ordering,
         long fill,
         boolean symmetricBlocks,
-        double flops) {}
+        double flops) {
+    /** Returns the block starts of a matrix that is not split. */
+    public static int[] oneBlock(int order) {
+        return order == 0 ? new int[] {0} : new int[] {0, order};
+    }
+}

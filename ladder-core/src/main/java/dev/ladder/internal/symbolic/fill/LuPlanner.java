@@ -6,26 +6,19 @@ import dev.ladder.internal.symbolic.Ordering;
 import dev.ladder.internal.symbolic.Pattern;
 import dev.ladder.internal.symbolic.Permutations;
 import dev.ladder.internal.symbolic.matching.BlockTriangularForm;
+import dev.ladder.internal.symbolic.matching.Magnitudes;
 import dev.ladder.internal.symbolic.matching.MaximumMatching;
-import dev.ladder.internal.symbolic.matching.Scaling;
 import dev.ladder.internal.symbolic.matching.WeightedMatching;
 import dev.ladder.internal.symbolic.ordering.MinimumDegree;
-import java.util.Arrays;
-import java.util.DoubleSummaryStatistics;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Plans an LU factorization: matches rows to columns, finds the block triangular form, and orders within the blocks.
  *
- * <p>Magnitudes, where given, run parallel to the pattern's indices. Every method throws {@link
+ * <p>Every method throws {@link
  * StructurallySingularException} for a pattern that has no perfect matching.
  */
 public final class LuPlanner {
-    /** A diagonal entry below this share of its equilibrated column's largest is unlikely to serve as a pivot. */
-    private static final double WEAK_DIAGONAL = 0x1p-7;
-
-    private static final double WIDEST_UNITS = 256;
-
     /** A column ordering is tried where A + Aᵀ has at least this many times the off-diagonal entries of A. */
     private static final double VERY_UNSYMMETRIC = 1.7;
 
@@ -37,16 +30,16 @@ public final class LuPlanner {
 
     private final Pattern pattern;
     private final int[] rowOfColumn;
-    private final @Nullable Scaling scaling;
+    private final short @Nullable [] weights;
 
-    private LuPlanner(Pattern pattern, int[] rowOfColumn, @Nullable Scaling scaling) {
+    private LuPlanner(Pattern pattern, int[] rowOfColumn, short @Nullable [] weights) {
         this.pattern = pattern;
         this.rowOfColumn = rowOfColumn;
-        this.scaling = scaling;
+        this.weights = weights;
     }
 
     /** Plans with one of the built-in orderings. {@link Ordering#NATURAL} moves no column, and so has one block. */
-    public static LuPlan plan(Pattern pattern, double @Nullable [] magnitudes, Ordering ordering) {
+    public static LuPlan plan(Pattern pattern, @Nullable Magnitudes magnitudes, Ordering ordering) {
         LuPlanner planner = matching(pattern, magnitudes);
         return ordering == Ordering.NATURAL
                 ? planner.keeping(Permutations.identity(pattern.order()))
@@ -54,7 +47,7 @@ public final class LuPlanner {
     }
 
     /** Plans with the caller's own column order, a permutation. Each row goes with the column matched to it. */
-    public static LuPlan plan(Pattern pattern, double @Nullable [] magnitudes, int[] columnOrder) {
+    public static LuPlan plan(Pattern pattern, @Nullable Magnitudes magnitudes, int[] columnOrder) {
         return matching(pattern, magnitudes).keeping(columnOrder.clone());
     }
 
@@ -65,57 +58,33 @@ public final class LuPlanner {
         return new LuPlanner(pattern, rowOfColumn, null).keeping(columnOrder.clone());
     }
 
-    private static LuPlanner matching(Pattern pattern, double @Nullable [] magnitudes) {
+    private static LuPlanner matching(Pattern pattern, @Nullable Magnitudes magnitudes) {
         if (magnitudes == null) {
             return new LuPlanner(pattern, MaximumMatching.rowOfColumn(pattern), null);
         }
-        int[] diagonal = findDiagonal(pattern);
-        if (diagonal != null) {
-            Scaling scaling = Scaling.equilibrating(pattern, magnitudes);
-            if (hasLikeColumns(scaling) && isStrong(diagonal, magnitudes, scaling)) {
-                return new LuPlanner(pattern, Permutations.identity(pattern.order()), scaling);
-            }
+        short[] weights = magnitudes.weightsOfStrongDiagonal();
+        if (weights != null) {
+            return new LuPlanner(pattern, Permutations.identity(pattern.order()), weights);
         }
-        WeightedMatching matching = WeightedMatching.of(pattern, magnitudes);
-        return new LuPlanner(pattern, matching.rowOfColumn(), matching.scaling());
-    }
-
-    /** Returns the index of each diagonal entry, or null if one is missing. */
-    private static int @Nullable [] findDiagonal(Pattern pattern) {
-        int[] diagonal = new int[pattern.order()];
-        for (int column = 0; column < diagonal.length; column++) {
-            diagonal[column] = pattern.find(column, column);
-            if (diagonal[column] < 0) {
-                return null;
-            }
-        }
-        return diagonal;
-    }
-
-    /** Among columns of very different units, only a matching's weights are sure to keep a dominant diagonal. */
-    private static boolean hasLikeColumns(Scaling scaling) {
-        DoubleSummaryStatistics weights = Arrays.stream(scaling.columns()).summaryStatistics();
-        return weights.getMax() <= WIDEST_UNITS * weights.getMin();
-    }
-
-    private static boolean isStrong(int[] diagonal, double[] magnitudes, Scaling scaling) {
-        for (int k = 0; k < diagonal.length; k++) {
-            if (scaling.rows()[k] * magnitudes[diagonal[k]] * scaling.columns()[k] < WEAK_DIAGONAL) {
-                return false;
-            }
-        }
-        return true;
+        WeightedMatching matching = WeightedMatching.of(magnitudes);
+        return new LuPlanner(pattern, matching.rowOfColumn(), matching.weights());
     }
 
     private LuPlan keeping(int[] columnOrder) {
         int order = pattern.order();
         Pattern matched = pattern.permute(rowOfColumn, Permutations.identity(order));
-        int[] blockStarts = order == 0 ? new int[] {0} : new int[] {0, order};
-        return assemble(columnOrder, blockStarts, CholeskyPlanner.keeping(matched.graph(), columnOrder), 0, false);
+        return assemble(
+                columnOrder, LuPlan.oneBlock(order), CholeskyPlanner.keeping(matched.graph(), columnOrder), 0, false);
     }
 
     /** The blocks share no edge, so one ordering of them all together orders each. */
     private LuPlan orderingBlocks(Ordering ordering) {
+        Pattern own = Permutations.isIdentity(rowOfColumn) ? pattern.graphIfSortedAndSymmetric() : null;
+        if (own != null && ordering != Ordering.COLUMN_MINIMUM_DEGREE) {
+            // The blocks of a symmetric pattern are its components.
+            CholeskyPlan chosen = CholeskyPlanner.planGraph(own, ordering);
+            return assemble(chosen.order(), chosen.componentStarts(), chosen, 0, true);
+        }
         BlockTriangularForm form = BlockTriangularForm.of(pattern, rowOfColumn);
         Pattern blocks = form.diagonalBlocks();
         Pattern graph = blocks.graph();
@@ -157,7 +126,7 @@ public final class LuPlanner {
                 Permutations.select(rowOfColumn, columnOrder),
                 columnOrder,
                 blockStarts,
-                scaling == null ? null : scaling.columnExponents(),
+                weights,
                 symmetric.ordering(),
                 2 * symmetric.fill() - order + offBlockEntries,
                 symmetricBlocks,

@@ -11,12 +11,14 @@ public record UnsymmetricFill(long entries, double flops) {
     /** Counts for a pattern permuted symmetrically. Gives up, with infinite flops, beyond {@code flopLimit}. */
     public static UnsymmetricFill of(Pattern pattern, int[] order, double flopLimit) {
         FixedPivotFill fill = new FixedPivotFill(pattern, order, order, pattern.entries(), _ -> {});
+        double flops = 0;
         for (int column = 0; column < order.length; column++) {
             fill.addColumn(0);
-            if (fill.flops() > flopLimit) {
+            flops += fill.lastFlops();
+            if (flops > flopLimit) {
                 return new UnsymmetricFill(fill.entries(), Double.POSITIVE_INFINITY);
             }
         }
-        return new UnsymmetricFill(fill.entries(), fill.flops());
+        return new UnsymmetricFill(fill.entries(), flops);
     }
 }

@@ -1,11 +1,12 @@
 package dev.ladder.internal.symbolic.matching;
 
+import static dev.ladder.internal.symbolic.matching.Magnitudes.FRACTION_BITS;
+import static dev.ladder.internal.symbolic.matching.Magnitudes.UNUSABLE;
 import static dev.ladder.internal.symbolic.matching.MaximumMatching.UNMATCHED;
 
 import dev.ladder.internal.symbolic.IndexedHeap;
 import dev.ladder.internal.symbolic.Pattern;
 import java.util.Arrays;
-import java.util.IntSummaryStatistics;
 
 /**
  * The row permutation that maximizes the product of the diagonal's magnitudes, with the scaling under which that
@@ -15,8 +16,7 @@ import java.util.IntSummaryStatistics;
  * <p>This is an assignment problem with costs c(i, j) = -log2 |a(i, j)|, solved by shortest augmenting paths. The duals
  * keep every reduced cost c(i, j) - u(i) - v(j) nonnegative, and zero on matched entries; 2^u and 2^v are the scaling.
  *
- * <p>Costs are whole numbers of small steps, read off the bits of the magnitudes. That is much cheaper than a logarithm,
- * and near ties become exact ones, which end searches early.
+ * <p>Costs are whole numbers of small steps, so near ties become exact ones, which end searches early.
  */
 public final class WeightedMatching {
     /** Dense lines can make every search scan the whole matrix. Past this many scans the rest is matched by pattern. */
@@ -28,19 +28,13 @@ public final class WeightedMatching {
      */
     private static final int LARGEST_EXPONENT = 60;
 
-    /** A doubling of the magnitude lowers the cost by 2 to this power. */
-    private static final int FRACTION_BITS = 3;
-
-    /** The cost of an entry that is zero or not finite. */
-    private static final int UNUSABLE = Integer.MAX_VALUE;
-
     private static final long FAR = Long.MAX_VALUE;
 
     private final Pattern pattern;
-    private final double[] magnitudes;
+    private final Magnitudes magnitudes;
     private final int[] pointers;
     private final int[] indices;
-    private final int[] costs;
+    private final short[] logarithms;
     private final long[] rowDuals;
     private final long[] columnDuals;
     private final int[] rowOfColumn;
@@ -55,13 +49,13 @@ public final class WeightedMatching {
     private long shortest;
     private long scanned;
 
-    private WeightedMatching(Pattern pattern, double[] magnitudes) {
+    private WeightedMatching(Magnitudes magnitudes) {
+        pattern = magnitudes.pattern;
         int order = pattern.order();
-        this.pattern = pattern;
         this.magnitudes = magnitudes;
         pointers = pattern.pointers();
         indices = pattern.indices();
-        costs = new int[pattern.entries()];
+        logarithms = magnitudes.logarithms;
         rowDuals = new long[order];
         columnDuals = new long[order];
         rowOfColumn = MaximumMatching.unmatched(order);
@@ -74,15 +68,18 @@ public final class WeightedMatching {
     }
 
     /**
-     * Matches a matrix, given the magnitude of each entry of its pattern. Zero and non-finite entries are used only
+     * Matches a matrix. Zero and non-finite entries are used only
      * where the others leave a column unmatched.
      *
      * @throws StructurallySingularException if the pattern has no perfect matching
      */
-    public static WeightedMatching of(Pattern pattern, double[] magnitudes) {
-        WeightedMatching matching = new WeightedMatching(pattern, magnitudes);
+    public static WeightedMatching of(Magnitudes magnitudes) {
+        Pattern pattern = magnitudes.pattern;
+        WeightedMatching matching = new WeightedMatching(magnitudes);
         matching.startDuals();
-        matching.matchTightEntries();
+        for (int column = 0; column < pattern.order(); column++) {
+            matching.matchTightEntry(column);
+        }
         long budget = (long) SCAN_BUDGET * pattern.entries();
         for (int column = 0; column < pattern.order() && matching.scanned <= budget; column++) {
             if (matching.rowOfColumn[column] == UNMATCHED) {
@@ -98,81 +95,68 @@ public final class WeightedMatching {
         return rowOfColumn;
     }
 
-    /** Returns the duals' scaling, rounded to powers of two, or plain equilibration if they span too wide a range. */
-    public Scaling scaling() {
+    /** Returns the columns' duals, rounded to weights, or those of plain equilibration if they span too wide a range. */
+    public short[] weights() {
         int order = pattern.order();
         // Adding a constant to u and taking it from v changes nothing, so give both the same mean.
-        double shift = 0;
+        long bias = Magnitudes.BIAS << FRACTION_BITS;
+        long difference = 0;
+        int largest = 0;
         for (int k = 0; k < order; k++) {
-            shift += (double) (columnDuals[k] - rowDuals[k]);
+            difference += columnDuals[k] - rowDuals[k] - bias;
+            largest = Math.max(largest, magnitudes.largestInRow[k]);
         }
-        shift /= 2.0 * order;
-        double step = 1.0 / (1 << FRACTION_BITS);
-        IntSummaryStatistics range =
-                Arrays.stream(costs).filter(cost -> cost != UNUSABLE).summaryStatistics();
-        double largest =
-                Math.clamp(((double) range.getMax() - range.getMin()) * step, LARGEST_EXPONENT, -Double.MIN_EXPONENT);
-        double[] rows = new double[order];
-        double[] columns = new double[order];
+        long shift = difference / Math.max(1, 2L * order);
+        long limit = Math.clamp((largest - magnitudes.least) >> FRACTION_BITS, LARGEST_EXPONENT, -Double.MIN_EXPONENT);
+        int half = 1 << (FRACTION_BITS - 1);
+        short[] weights = new short[order];
         for (int k = 0; k < order; k++) {
-            double rowExponent = Math.rint((rowDuals[k] + shift) * step);
-            double columnExponent = Math.rint((columnDuals[k] - shift) * step);
-            if (Math.abs(rowExponent) > largest || Math.abs(columnExponent) > largest) {
-                return Scaling.equilibrating(pattern, magnitudes);
+            long weight = (columnDuals[k] - shift + half) >> FRACTION_BITS;
+            if (Math.abs((rowDuals[k] + bias + shift + half) >> FRACTION_BITS) > limit || Math.abs(weight) > limit) {
+                return magnitudes.equilibratingWeights();
             }
-            rows[k] = Scaling.powerOfTwo((int) rowExponent);
-            columns[k] = Scaling.powerOfTwo((int) columnExponent);
+            weights[k] = (short) weight;
         }
-        return new Scaling(rows, columns);
+        return weights;
     }
 
     /** u(i) = min over j of c(i, j), then v(j) = min over i of c(i, j) - u(i). Tight diagonal entries are matched. */
     private void startDuals() {
-        int[] leastInRow = new int[rowDuals.length];
-        Arrays.fill(leastInRow, UNUSABLE);
-        for (int p = 0; p < costs.length; p++) {
-            costs[p] = cost(magnitudes[p]);
-            leastInRow[indices[p]] = Math.min(leastInRow[indices[p]], costs[p]);
+        int[] largestInRow = magnitudes.largestInRow;
+        for (int k = 0; k < largestInRow.length; k++) {
+            rowDuals[k] = -(largestInRow[k] == 0 ? Magnitudes.BIAS << FRACTION_BITS : largestInRow[k]);
+            startColumn(k, largestInRow);
         }
-        for (int row = 0; row < rowDuals.length; row++) {
-            rowDuals[row] = leastInRow[row] == UNUSABLE ? 0 : leastInRow[row];
+    }
+
+    private void startColumn(int column, int[] largestInRow) {
+        int least = -UNUSABLE;
+        int diagonal = -1;
+        for (int p = pointers[column], end = pointers[column + 1]; p < end; p++) {
+            int cost = largestInRow[indices[p]] - logarithms[p];
+            least = Math.min(least, cost);
+            diagonal += (cost + 1) & (Pattern.differ(indices[p], column) - 1);
         }
-        for (int column = 0; column < columnDuals.length; column++) {
-            long least = UNUSABLE;
-            long diagonal = FAR;
-            for (int p = pointers[column], end = pointers[column + 1]; p < end; p++) {
-                long cost = costs[p] - rowDuals[indices[p]];
-                least = cost < least ? cost : least;
-                diagonal = indices[p] == column ? cost : diagonal;
-            }
-            columnDuals[column] = least > UNUSABLE / 2 ? 0 : least;
+        if (least < -UNUSABLE) {
+            columnDuals[column] = least;
             // The diagonal goes first, because it keeps the pattern's symmetry.
-            if (diagonal == columnDuals[column]) {
+            if (diagonal == least) {
                 match(column, column);
             }
         }
     }
 
-    /** The bits of a positive double, read as an integer, are a piecewise linear logarithm. */
-    private static int cost(double magnitude) {
-        int shift = Double.PRECISION - 1 - FRACTION_BITS;
-        int logarithm = (int) (Double.doubleToRawLongBits(magnitude) >> shift) - (Double.MAX_EXPONENT << FRACTION_BITS);
-        return magnitude > 0 && magnitude < Double.POSITIVE_INFINITY ? -logarithm : UNUSABLE;
-    }
-
-    /** Greedily matches entries of reduced cost zero. */
-    private void matchTightEntries() {
-        for (int column = 0; column < rowOfColumn.length; column++) {
-            for (int p = pointers[column]; rowOfColumn[column] == UNMATCHED && p < pointers[column + 1]; p++) {
-                if (columnOfRow[indices[p]] == UNMATCHED && reducedCost(p, column) == 0) {
-                    match(indices[p], column);
-                }
+    /** Greedily matches an entry of reduced cost zero. */
+    private void matchTightEntry(int column) {
+        for (int p = pointers[column]; rowOfColumn[column] == UNMATCHED && p < pointers[column + 1]; p++) {
+            if (columnOfRow[indices[p]] == UNMATCHED && reducedCost(p, column) == 0) {
+                match(indices[p], column);
             }
         }
     }
 
     private long reducedCost(int entry, int column) {
-        return costs[entry] - rowDuals[indices[entry]] - columnDuals[column];
+        return -logarithms[entry] - rowDuals[indices[entry]] - columnDuals[column];
     }
 
     private void match(int row, int column) {
@@ -204,7 +188,7 @@ public final class WeightedMatching {
         for (int p = pointers[column], end = pointers[column + 1]; p < end; p++) {
             int row = indices[p];
             long distance = distanceToColumn + reducedCost(p, column);
-            if (distance >= shortest || distance >= distances[row] || costs[p] == UNUSABLE) {
+            if (distance >= shortest || distance >= distances[row] || logarithms[p] == UNUSABLE) {
                 continue;
             }
             if (distances[row] == FAR) {

@@ -1,6 +1,8 @@
 package dev.ladder.internal.symbolic.ordering;
 
+import dev.ladder.internal.symbolic.CholeskyPlan;
 import dev.ladder.internal.symbolic.EliminationTree;
+import dev.ladder.internal.symbolic.Ordering;
 import java.util.Arrays;
 
 /**
@@ -53,17 +55,24 @@ final class AssemblyTree {
         starts[steps] = eliminated;
     }
 
-    /** Returns a complete order of elimination with each subtree brought together. */
-    int[] postorder(int[] order) {
+    /** Returns the plan for a complete order of elimination, with each subtree brought together. */
+    CholeskyPlan plan(int[] order) {
+        int[] parents = parents(order);
         int[] rearranged = new int[order.length];
+        int[] treeStarts = new int[steps + 1];
+        int trees = 0;
         int position = 0;
-        for (int step : EliminationTree.postorder(parents(order))) {
+        for (int step : EliminationTree.postorder(parents)) {
             rearranged[position++] = order[starts[step]];
             for (int k = starts[step] + 1; k < starts[step + 1]; k++) {
                 rearranged[position++] = order[k];
             }
+            if (parents[step] == EliminationTree.ROOT) {
+                treeStarts[++trees] = position;
+            }
         }
-        return rearranged;
+        return new CholeskyPlan(
+                rearranged, Arrays.copyOf(treeStarts, trees + 1), Ordering.MINIMUM_DEGREE, entries, flops);
     }
 
     private int[] parents(int[] order) {
@@ -86,15 +95,5 @@ final class AssemblyTree {
     /** Returns how many variables the steps eliminated. */
     int eliminated() {
         return starts[steps];
-    }
-
-    /** Returns the entries of L among those variables. */
-    long entries() {
-        return entries;
-    }
-
-    /** Returns the operations of their Cholesky factorization. */
-    double flops() {
-        return flops;
     }
 }

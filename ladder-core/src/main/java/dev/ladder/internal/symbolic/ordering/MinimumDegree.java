@@ -66,7 +66,7 @@ public final class MinimumDegree {
         int[] order = greedy.run();
         AssemblyTree tree = greedy.tree;
         return tree.eliminated() == order.length
-                ? new CholeskyPlan(tree.postorder(order), Ordering.MINIMUM_DEGREE, tree.entries(), tree.flops())
+                ? tree.plan(order)
                 : EliminationTree.of(graph, order).asPlan(Ordering.MINIMUM_DEGREE);
     }
 

@@ -92,7 +92,7 @@ class FillTest {
             Pattern matrix = symmetricBlocks(order, 1 + order % 8);
             LuPlan plan = LuPlanner.plan(matrix, null, Ordering.AUTOMATIC);
             assertThat(plan.symmetricBlocks()).isTrue();
-            SymmetricFill fill = SymmetricFill.of(matrix, plan, (int) plan.fill());
+            SymmetricFill fill = new SymmetricFill(matrix, plan, (int) plan.fill());
             boolean[][] table = eliminated(matrix, plan);
             assertTriangles(table, fill.lower(), fill.upper());
             assertThat(plan.fill()).isEqualTo(Patterns.count(table));

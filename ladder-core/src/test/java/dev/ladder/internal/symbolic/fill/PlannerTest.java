@@ -7,6 +7,7 @@ import dev.ladder.internal.symbolic.EliminationTree;
 import dev.ladder.internal.symbolic.Ordering;
 import dev.ladder.internal.symbolic.Pattern;
 import dev.ladder.internal.symbolic.Patterns;
+import dev.ladder.internal.symbolic.matching.Magnitudes;
 import java.util.Random;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -20,8 +21,10 @@ class PlannerTest {
         Random random = new Random(8);
         for (int order = 0; order < 400; order += 1 + order / 6) {
             Pattern pattern = Patterns.randomNonsingular(order, 1 + order % 5, random);
-            double[] magnitudes =
-                    order % 2 == 0 ? null : random.doubles(pattern.entries()).toArray();
+            Magnitudes magnitudes = order % 2 == 0
+                    ? null
+                    : Patterns.magnitudes(
+                            pattern, random.doubles(pattern.entries()).toArray());
             LuPlan plan = LuPlanner.plan(pattern, magnitudes, ordering);
             assertThat(Patterns.isPermutation(plan.rowOrder(), order)).isTrue();
             assertThat(Patterns.isPermutation(plan.columnOrder(), order)).isTrue();
@@ -89,12 +92,12 @@ class PlannerTest {
     @Test
     void matchesByWeightOnlyWhenTheDiagonalIsWeak() {
         Pattern full = Patterns.ofColumns(2, column -> IntStream.of(0, 1));
-        assertThat(LuPlanner.plan(full, new double[] {1, 2, 2, 1}, Ordering.NATURAL)
+        assertThat(LuPlanner.plan(full, Patterns.magnitudes(full, new double[] {1, 2, 2, 1}), Ordering.NATURAL)
                         .rowOrder())
                 .containsExactly(0, 1);
-        LuPlan weak = LuPlanner.plan(full, new double[] {1e-9, 2, 2, 1}, Ordering.NATURAL);
+        LuPlan weak = LuPlanner.plan(full, Patterns.magnitudes(full, new double[] {1e-9, 2, 2, 1}), Ordering.NATURAL);
         assertThat(weak.rowOrder()).containsExactly(1, 0);
-        assertThat(weak.columnExponents()).isNotNull();
+        assertThat(weak.weights()).isNotNull();
     }
 
     @Test
@@ -136,7 +139,8 @@ class PlannerTest {
     void copesWithDenseLinesAndLongChains(Ordering ordering) {
         int order = 100_000;
         Pattern arrow = Patterns.arrow(order);
-        double[] magnitudes = new Random(12).doubles(arrow.entries()).toArray();
+        Magnitudes magnitudes = Patterns.magnitudes(
+                arrow, new Random(12).doubles(arrow.entries()).toArray());
         assertThat(LuPlanner.plan(arrow, magnitudes, ordering).fill()).isLessThan(15L * order);
         Pattern bidiagonal = Patterns.ofColumns(order, k -> IntStream.of(k, k + 1));
         assertThat(LuPlanner.plan(bidiagonal, null, ordering).blockStarts()).hasSize(order + 1);

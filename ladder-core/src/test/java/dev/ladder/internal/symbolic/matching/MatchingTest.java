@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.within;
 
 import dev.ladder.internal.symbolic.Pattern;
 import dev.ladder.internal.symbolic.Patterns;
+import dev.ladder.internal.symbolic.Permutations;
 import java.util.Arrays;
 import java.util.Random;
 import java.util.stream.IntStream;
@@ -21,12 +22,14 @@ class MatchingTest {
             Arrays.fill(ones, 1);
             if (bestLogProduct(pattern, ones, 0, 0) == 0) {
                 assertPerfect(pattern, MaximumMatching.rowOfColumn(pattern));
-                assertPerfect(pattern, WeightedMatching.of(pattern, ones).rowOfColumn());
+                assertPerfect(
+                        pattern,
+                        WeightedMatching.of(Patterns.magnitudes(pattern, ones)).rowOfColumn());
             } else {
                 assertThatExceptionOfType(StructurallySingularException.class)
                         .isThrownBy(() -> MaximumMatching.rowOfColumn(pattern));
                 assertThatExceptionOfType(StructurallySingularException.class)
-                        .isThrownBy(() -> WeightedMatching.of(pattern, ones));
+                        .isThrownBy(() -> WeightedMatching.of(Patterns.magnitudes(pattern, ones)));
             }
         }
     }
@@ -47,7 +50,8 @@ class MatchingTest {
             double[] magnitudes = random.ints(pattern.entries(), -12, 12)
                     .mapToDouble(e -> Math.scalb(1.0, e))
                     .toArray();
-            int[] rows = WeightedMatching.of(pattern, magnitudes).rowOfColumn();
+            int[] rows = WeightedMatching.of(Patterns.magnitudes(pattern, magnitudes))
+                    .rowOfColumn();
             assertPerfect(pattern, rows);
             double logProduct = IntStream.range(0, rows.length)
                     .mapToDouble(column -> Math.log(magnitudes[entry(pattern, rows[column], column)]))
@@ -62,13 +66,15 @@ class MatchingTest {
         Pattern pattern = Patterns.randomNonsingular(2000, 8, random);
         double[] magnitudes =
                 random.doubles(pattern.entries(), -6, 6).map(Math::exp).toArray();
-        WeightedMatching matching = WeightedMatching.of(pattern, magnitudes);
-        Scaling scaling = matching.scaling();
+        WeightedMatching matching = WeightedMatching.of(Patterns.magnitudes(pattern, magnitudes));
+        short[] weights = matching.weights();
+        int[] columnOfRow = Permutations.inverse(matching.rowOfColumn());
         for (int column = 0; column < pattern.order(); column++) {
             for (int p = pattern.pointers()[column]; p < pattern.pointers()[column + 1]; p++) {
                 int row = pattern.indices()[p];
-                assertThat(scaling.rows()[row] * magnitudes[p] * scaling.columns()[column])
-                        .isBetween(row == matching.rowOfColumn()[column] ? 0.45 : 0, 2.4);
+                int matched = columnOfRow[row];
+                assertThat(Math.scalb(magnitudes[p], weights[column]))
+                        .isLessThan(2.4 * Math.scalb(magnitudes[entry(pattern, row, matched)], weights[matched]));
             }
         }
     }
@@ -76,12 +82,13 @@ class MatchingTest {
     @Test
     void zeroAndNonFiniteEntriesAreALastResort() {
         Pattern full = Patterns.ofColumns(2, column -> IntStream.of(0, 1));
-        assertThat(WeightedMatching.of(full, new double[] {0, 1e-9, 1e-9, 1}).rowOfColumn())
+        assertThat(WeightedMatching.of(Patterns.magnitudes(full, new double[] {0, 1e-9, 1e-9, 1}))
+                        .rowOfColumn())
                 .containsExactly(1, 0);
-        WeightedMatching hopeless =
-                WeightedMatching.of(full, new double[] {0, Double.NaN, 0, Double.POSITIVE_INFINITY});
+        WeightedMatching hopeless = WeightedMatching.of(
+                Patterns.magnitudes(full, new double[] {0, Double.NaN, 0, Double.POSITIVE_INFINITY}));
         assertPerfect(full, hopeless.rowOfColumn());
-        assertThat(hopeless.scaling().rows()).containsExactly(1, 1);
+        assertThat(hopeless.weights()).containsOnly(0);
     }
 
     @Test
@@ -90,9 +97,10 @@ class MatchingTest {
         double[] magnitudes = IntStream.range(0, chain.entries())
                 .mapToDouble(p -> p % 2 == 0 ? 1 : 1000)
                 .toArray();
-        Scaling scaling = WeightedMatching.of(chain, magnitudes).scaling();
-        assertThat(Arrays.stream(scaling.rows())).allMatch(factor -> factor > 1e-19 && factor < 1e19);
-        assertThat(Arrays.stream(scaling.columns())).allMatch(factor -> factor > 1e-19 && factor < 1e19);
+        for (short weight :
+                WeightedMatching.of(Patterns.magnitudes(chain, magnitudes)).weights()) {
+            assertThat((int) weight).isBetween(-60, 60);
+        }
     }
 
     @Test

@@ -6,6 +6,7 @@ import dev.ladder.internal.symbolic.Pattern;
 import dev.ladder.internal.symbolic.fill.CholeskyPlanner;
 import dev.ladder.internal.symbolic.fill.LuPlan;
 import dev.ladder.internal.symbolic.fill.LuPlanner;
+import dev.ladder.internal.symbolic.matching.Magnitudes;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
@@ -26,7 +27,7 @@ public record Orders(Ordering ordering, int @Nullable [] rows, int @Nullable [] 
         return order;
     }
 
-    public LuPlan planLu(Pattern pattern, double @Nullable [] magnitudes) {
+    public LuPlan planLu(Pattern pattern, @Nullable Magnitudes magnitudes) {
         if (columns == null) {
             return LuPlanner.plan(pattern, magnitudes, ordering);
         }

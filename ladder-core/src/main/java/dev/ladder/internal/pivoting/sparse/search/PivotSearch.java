@@ -7,7 +7,8 @@ import dev.ladder.internal.cpu.runtime.Cpu;
 import dev.ladder.internal.cpu.sparse.Breakdown;
 import dev.ladder.internal.cpu.sparse.MatrixValues;
 import dev.ladder.internal.cpu.sparse.solve.Scheme;
-import dev.ladder.internal.symbolic.Pattern;
+import dev.ladder.internal.symbolic.matching.Magnitudes;
+import dev.ladder.internal.symbolic.matching.RowScales;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
@@ -19,14 +20,12 @@ public final class PivotSearch {
     /** Under a looser tolerance, a zero pivot may be the doing of a tiny one before it. */
     private static final double TRUSTED_TOLERANCE = 1e-3;
 
-    /** The exponent below which the largest entry of a column, scaled and weighted, shows that the weights misfit. */
-    private static final int LEAST_COLUMN = -8;
-
     private final Cpu cpu;
     private final ElementType<?> type;
     private final SparsePlan plan;
     private final MatrixValues values;
-    private final double[] magnitudes;
+    private final Magnitudes magnitudes;
+    private @Nullable RowScales plannedScales;
 
     /** Throws {@link Breakdown} if a value is not finite. */
     public PivotSearch(Cpu cpu, ElementType<?> type, SparsePlan plan, MatrixValues values) {
@@ -48,20 +47,7 @@ public final class PivotSearch {
      * would then follow the largest columns, and lead to exchanges that cost the other unknowns their digits.
      */
     public PivotSearch withFittingWeights() {
-        short[] weights = plan.columnExponents();
-        double[] scales = scales(weights);
-        Pattern pattern = plan.entries().pattern();
-        for (int column = 0; column < pattern.order(); column++) {
-            int largest = Integer.MIN_VALUE;
-            for (int p = pattern.pointers()[column], end = pattern.pointers()[column + 1]; p < end; p++) {
-                int exponent = Math.getExponent(magnitudes[p]) + Math.getExponent(scales[pattern.indices()[p]]);
-                largest = magnitudes[p] > 0 ? Math.max(largest, exponent) : largest;
-            }
-            if (largest != Integer.MIN_VALUE && largest + (weights == null ? 0 : weights[column]) < LEAST_COLUMN) {
-                return replanned();
-            }
-        }
-        return this;
+        return plan.isMadeFor(magnitudes) || plannedScales().weightsFit() ? this : replanned();
     }
 
     /** Returns a search whose preferred pivots and column weights are made for these values. */
@@ -84,7 +70,7 @@ public final class PivotSearch {
                 return planned;
             }
         }
-        double[] scales = scales(preferred.columnExponents());
+        double[] scales = (preferred == plan ? plannedScales() : scales(preferred.weights())).scales;
         Pivoting unsearched = plan.isHeavy() ? null : asPlanned(scales, tolerance, limit);
         if (unsearched != null) {
             return unsearched;
@@ -108,12 +94,12 @@ public final class PivotSearch {
      */
     public Pivoting strict(double tolerance) {
         double limit = limit(tolerance);
-        Pivoting best = search(plan, scales(null), 1, limit);
+        Pivoting best = search(plan, scales(null).scales, 1, limit);
         if (best.refactor()) {
             return best;
         }
         if (!(best.instability() <= 16 / Math.sqrt(type.epsilon()))) {
-            Pivoting backwards = search(plan.reversed(), scales(null), 1, limit);
+            Pivoting backwards = search(plan.reversed(), scales(null).scales, 1, limit);
             backwards.refactor();
             best = Double.compare(backwards.instability(), best.instability()) < 0 ? backwards : best;
         }
@@ -135,7 +121,7 @@ public final class PivotSearch {
     }
 
     private @Nullable Pivoting supernodal(SparsePlan preferred, double limit) {
-        Scheme scheme = preferred.supernodalScheme(type, scales(preferred.columnExponents()));
+        Scheme scheme = preferred.supernodalScheme(type, scales(preferred.weights()).scales);
         Pivoting planned = new Pivoting(scheme, scheme.allocate(cpu, type, values), limit);
         return planned.refactor() ? planned : null;
     }
@@ -146,7 +132,7 @@ public final class PivotSearch {
         if (structure == null) {
             return null;
         }
-        Scheme scheme = Scheme.of(structure);
+        Scheme scheme = new Scheme.Columns(structure);
         Pivoting planned = new Pivoting(scheme, scheme.allocate(cpu, type, values), limit);
         return planned.refactor() && planned.instability() * tolerance <= 1 ? planned : null;
     }
@@ -157,7 +143,14 @@ public final class PivotSearch {
         return new Pivoting(scheme, scheme.allocate(cpu, type, values), limit);
     }
 
-    private double[] scales(short @Nullable [] columnExponents) {
-        return RowScales.of(type, plan.entries().pattern(), magnitudes, columnExponents);
+    private RowScales plannedScales() {
+        if (plannedScales == null) {
+            plannedScales = scales(plan.weights());
+        }
+        return plannedScales;
+    }
+
+    private RowScales scales(short @Nullable [] weights) {
+        return new RowScales(type, magnitudes, weights, plan.entries().longestLine());
     }
 }

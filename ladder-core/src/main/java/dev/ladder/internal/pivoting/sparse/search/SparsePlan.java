@@ -12,6 +12,8 @@ import dev.ladder.internal.symbolic.Permutations;
 import dev.ladder.internal.symbolic.fill.FixedPivotFill;
 import dev.ladder.internal.symbolic.fill.LuPlan;
 import dev.ladder.internal.symbolic.fill.SymmetricFill;
+import dev.ladder.internal.symbolic.matching.Magnitudes;
+import dev.ladder.internal.symbolic.matching.RowScales;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -20,23 +22,28 @@ public final class SparsePlan {
     private final EntryMap entries;
     private final LuPlan plan;
     private final @Nullable Planner planner;
+    /** Of the magnitudes that the plan was made for. */
+    private final long fingerprint;
+
     private @Nullable SupernodalAnalysis supernodes;
     private @Nullable Scheme choleskyScheme;
 
     /** Plans an LU factorization for the magnitudes of the slots, or for the pattern alone. */
     @FunctionalInterface
     public interface Planner {
-        LuPlan plan(double @Nullable [] magnitudes);
+        LuPlan plan(@Nullable Magnitudes magnitudes);
     }
 
-    private SparsePlan(EntryMap entries, LuPlan plan, @Nullable Planner planner) {
+    private SparsePlan(EntryMap entries, LuPlan plan, @Nullable Planner planner, long fingerprint) {
+        this.fingerprint = fingerprint;
         this.entries = entries;
         this.plan = plan;
         this.planner = planner;
     }
 
-    public static SparsePlan ofLu(EntryMap entries, Planner planner, double @Nullable [] magnitudes) {
-        return new SparsePlan(entries, planner.plan(magnitudes), planner);
+    public static SparsePlan ofLu(EntryMap entries, Planner planner, @Nullable Magnitudes magnitudes) {
+        return new SparsePlan(
+                entries, planner.plan(magnitudes), planner, magnitudes == null ? 0 : magnitudes.fingerprint());
     }
 
     public static SparsePlan ofCholesky(EntryMap entries, CholeskyPlan plan) {
@@ -44,17 +51,25 @@ public final class SparsePlan {
         return new SparsePlan(
                 entries,
                 new LuPlan(
-                        order, order, oneBlock(order.length), null, plan.ordering(), plan.fill(), true, plan.flops()),
-                null);
-    }
-
-    public static int[] oneBlock(int order) {
-        return order == 0 ? new int[] {0} : new int[] {0, order};
+                        order,
+                        order,
+                        LuPlan.oneBlock(order.length),
+                        null,
+                        plan.ordering(),
+                        plan.fill(),
+                        true,
+                        plan.flops()),
+                null,
+                0);
     }
 
     /** Returns a plan whose preferred pivots suit other values. */
-    SparsePlan replanned(double[] magnitudes) {
-        return planner == null ? this : ofLu(entries, planner, magnitudes);
+    SparsePlan replanned(Magnitudes magnitudes) {
+        return planner == null || isMadeFor(magnitudes) ? this : ofLu(entries, planner, magnitudes);
+    }
+
+    boolean isMadeFor(Magnitudes magnitudes) {
+        return weights() != null && fingerprint == magnitudes.fingerprint();
     }
 
     /** Returns this plan with each block's pivots in reverse order. Its figures for fill no longer hold. */
@@ -69,7 +84,7 @@ public final class SparsePlan {
         int[] rows = Permutations.select(rowOrder(), backwards);
         int[] columns = Permutations.select(columnOrder(), backwards);
         return new SparsePlan(
-                entries, new LuPlan(rows, columns, starts, null, ordering(), fill(), false, plan.flops()), null);
+                entries, new LuPlan(rows, columns, starts, null, ordering(), fill(), false, plan.flops()), null, 0);
     }
 
     public EntryMap entries() {
@@ -108,8 +123,8 @@ public final class SparsePlan {
     }
 
     /** Returns the exponents of column weights under which the preferred pivots were large. */
-    short @Nullable [] columnExponents() {
-        return plan.columnExponents();
+    short @Nullable [] weights() {
+        return plan.weights();
     }
 
     boolean isHeavy() {
@@ -124,7 +139,7 @@ public final class SparsePlan {
         }
         FillPattern.requireRoom(type, fill());
         long room = blockStarts().length > 2 ? fill() : factorPairs();
-        SymmetricFill fill = SymmetricFill.of(entries.pattern(), plan, Math.toIntExact(room));
+        SymmetricFill fill = new SymmetricFill(entries.pattern(), plan, Math.toIntExact(room));
         return new FactorStructure(
                 entries, rowOrder(), columnOrder(), blockStarts(), rowScales, fill.lower(), fill.upper(), limit);
     }
