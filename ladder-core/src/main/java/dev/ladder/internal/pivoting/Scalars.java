@@ -1,6 +1,7 @@
 package dev.ladder.internal.pivoting;
 
 import dev.ladder.internal.memory.Memory;
+import dev.ladder.internal.symbolic.Pattern;
 import java.util.Arrays;
 import java.util.function.IntUnaryOperator;
 
@@ -31,6 +32,16 @@ public final class Scalars {
 
     public boolean isComplex() {
         return complex;
+    }
+
+    /** Returns the array of real parts itself. */
+    public double[] reals() {
+        return re;
+    }
+
+    /** Returns that of imaginary parts, which is empty for real numbers. */
+    public double[] imaginaries() {
+        return im;
     }
 
     public double re(int i) {
@@ -72,9 +83,18 @@ public final class Scalars {
 
     /** Returns the largest modulus, or NaN if there is one. */
     public double largest() {
-        double largest = 0;
-        for (int i = 0; i < re.length; i++) {
-            largest = Math.max(largest, abs(i));
+        long largest = 0;
+        for (int from = 0; from < re.length; from += Math.min(Pattern.RUN, re.length - from)) {
+            largest = Math.max(largest, largestBits(from, from + Math.min(Pattern.RUN, re.length - from)));
+        }
+        return Double.longBitsToDouble(largest);
+    }
+
+    /** The bits of moduli are in their order, with NaN last, and integers compare faster. */
+    private long largestBits(int from, int to) {
+        long largest = 0;
+        for (int i = from; i < to; i++) {
+            largest = Math.max(largest, Double.doubleToRawLongBits(abs(i)) & Long.MAX_VALUE);
         }
         return largest;
     }
@@ -124,6 +144,21 @@ public final class Scalars {
             setScaled(i, this, i, exponents.applyAsInt(i) - removed);
         }
         return removed;
+    }
+
+    /** Divides by the power of two that brings the largest entry to about 1, and returns its exponent. */
+    public int normalize() {
+        int exponent = Math.getExponent(largest());
+        if (exponent < Double.MIN_EXPONENT || exponent >= Double.MAX_EXPONENT) {
+            return rescale(_ -> 0, 0);
+        }
+        double scale = Math.scalb(1.0, -exponent);
+        for (double[] part : new double[][] {re, im}) {
+            for (int i = 0; i < part.length; i++) {
+                part[i] *= scale;
+            }
+        }
+        return exponent;
     }
 
     /** Gives entry i a modulus, and keeps its phase. */

@@ -54,14 +54,14 @@ public record Singularity(double radius, int column) {
         double radius = 0;
         for (int step = 0; step < MOST_STEPS; step++) {
             left = solved(matrix, right, shares, true, random);
-            left.rescale(_ -> 0, 0);
+            left.normalize();
             shares = normalized(weights.times(left.moduli(), true));
             double before = dot(shares, sizes);
 
             double[] load = weights.times(sizes, false);
             int exponent = largestExponent(load);
             right = solved(matrix, left, load, false, random);
-            exponent += right.rescale(_ -> 0, 0);
+            exponent += right.normalize();
             sizes = right.moduli();
 
             double last = radius;
@@ -91,7 +91,7 @@ public record Singularity(double radius, int column) {
     private static int largestExponent(double[] v) {
         double largest = 0;
         for (double size : v) {
-            largest = Math.max(largest, size);
+            largest = size <= largest || Double.isNaN(largest) ? largest : size;
         }
         return Math.getExponent(largest);
     }

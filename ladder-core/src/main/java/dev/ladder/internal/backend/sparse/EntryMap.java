@@ -4,7 +4,6 @@ import dev.ladder.data.SparsePattern;
 import dev.ladder.internal.symbolic.Pattern;
 import dev.ladder.internal.symbolic.Permutations;
 import java.util.Arrays;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -60,8 +59,9 @@ public final class EntryMap {
         if (isHermitian()) {
             findMirrors();
         }
-        int[] rowCounts = rowCounts(pattern);
-        longestLine = longestLine(pattern, rowCounts);
+        int[] rowCounts = new int[pattern.order()];
+        pattern.countRows(rowCounts, 0);
+        longestLine = longestLine(pattern.pointers(), rowCounts);
         longRows = longestLine > LONG_LINE ? longRows(rowCounts) : new int[0];
     }
 
@@ -71,22 +71,33 @@ public final class EntryMap {
         int[] starts = new int[order + 1];
         int[] rows = new int[given.entries()];
         int[] seenBefore = new int[order];
-        int previous = 0;
-        for (int entry = 0; entry < rows.length; entry++) {
+        for (int from = 0; from < rows.length; from += Math.min(Pattern.RUN, rows.length - from)) {
+            if (!list(given, from, from + Math.min(Pattern.RUN, rows.length - from), starts, rows, seenBefore)) {
+                return null;
+            }
+        }
+        for (int column = 0; column < order; column++) {
+            if (starts[column + 1] == 0) {
+                starts[column + 1] = starts[column];
+            }
+        }
+        return new Pattern(order, starts, rows);
+    }
+
+    private static boolean list(SparsePattern given, int from, int to, int[] starts, int[] rows, int[] seenBefore) {
+        int previous = from == 0 ? 0 : given.column(from - 1);
+        for (int entry = from; entry < to; entry++) {
             int column = given.column(entry);
             int row = given.row(entry);
             if (column < previous || seenBefore[row] > column) {
-                return null;
+                return false;
             }
             seenBefore[row] = column + 1;
             starts[column + 1] = entry + 1;
             rows[entry] = row;
             previous = column;
         }
-        for (int column = 0; column < order; column++) {
-            starts[column + 1] = Math.max(starts[column + 1], starts[column]);
-        }
-        return new Pattern(order, starts, rows);
+        return true;
     }
 
     /** Sorts stably by column, then merges repeats. */
@@ -171,24 +182,23 @@ public final class EntryMap {
         }
     }
 
-    private static int[] rowCounts(Pattern pattern) {
-        int[] rowCounts = new int[pattern.order()];
-        for (int p = 0, end = pattern.entries(); p < end; p++) {
-            rowCounts[pattern.indices()[p]]++;
-        }
-        return rowCounts;
-    }
-
     private static int[] longRows(int[] rowCounts) {
-        return IntStream.range(0, rowCounts.length)
-                .filter(row -> rowCounts[row] > LONG_LINE)
-                .toArray();
+        int[] found = new int[rowCounts.length];
+        int count = 0;
+        for (int row = 0; row < rowCounts.length; row++) {
+            if (rowCounts[row] > LONG_LINE) {
+                found[count++] = row;
+            }
+        }
+        return Arrays.copyOf(found, count);
     }
 
-    private static int longestLine(Pattern pattern, int[] rowCounts) {
+    private static int longestLine(int[] pointers, int[] rowCounts) {
         int longest = 0;
         for (int k = 0; k < rowCounts.length; k++) {
-            longest = Math.max(longest, Math.max(rowCounts[k], pattern.count(k)));
+            if (rowCounts[k] > longest || pointers[k + 1] - pointers[k] > longest) {
+                longest = Math.max(rowCounts[k], pointers[k + 1] - pointers[k]);
+            }
         }
         return longest;
     }

@@ -91,16 +91,14 @@ final class Examination {
         Pattern pattern = matrix.values().entries().pattern();
         int[] rows = factors.pivotRows();
         int[] columns = factors.columnOrder();
-        double[] scaleOfRow = new double[rows.length];
-        for (int k = 0; k < rows.length; k++) {
-            scaleOfRow[factors.rowOrder()[k]] = matrix.scales()[k];
-        }
+        double[] scaleOfRow = trial.rowScales();
+        boolean hermitian = matrix.values().entries().isHermitian();
         int[] slots = new int[rows.length];
         double[] scales = new double[rows.length];
         for (int k = 0; k < rows.length; k++) {
             int slot = pattern.find(rows[k], columns[k]);
-            slots[k] = Math.max(slot, 0);
-            scales[k] = slot < 0 ? 0 : scaleOfRow[rows[k]];
+            slots[k] = slot < 0 ? 0 : slot;
+            scales[k] = slot < 0 ? 0 : hermitian ? 1 : scaleOfRow[rows[k]];
         }
         // The logarithm of the cancellation that would take factors that pass the probe to a singular matrix. Half is
         // spread over the longest chain of pivots, and a third may be spent anywhere. A share shows half of it or more.

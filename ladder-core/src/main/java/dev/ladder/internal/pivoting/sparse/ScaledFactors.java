@@ -4,10 +4,13 @@ import dev.ladder.data.ElementType;
 import dev.ladder.internal.cpu.sparse.ComplexVector;
 import dev.ladder.internal.cpu.sparse.FactoredMatrix;
 import dev.ladder.internal.cpu.sparse.NumericFactors;
+import dev.ladder.internal.cpu.sparse.Reals;
+import dev.ladder.internal.memory.Memory;
 import dev.ladder.internal.pivoting.Inverse;
 import dev.ladder.internal.pivoting.Scalars;
 import dev.ladder.internal.symbolic.Pattern;
 import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A factored matrix of order 1 or more as G = R A C, in the caller's numbering, with powers of two that make its entries
@@ -20,47 +23,84 @@ final class ScaledFactors implements Inverse {
     private final NumericFactors factors;
     private final boolean hermitian;
     private final Pattern pattern;
-    private final ComplexVector values;
+    /** The parts of A's entries, interleaved. */
+    private final double[] values;
+
+    private final int parts;
+    private final int[] pointers;
+    private final int[] rows;
     private final ComplexVector work;
-    private final double[] rowScales;
+    /** R, by row of A. */
+    final double[] rowScales;
+
     private final double[] columnScales;
 
     /** The size of a right-hand side for the factors that leaves the solution as much room above as below. */
     private final double load;
+
+    /** Those of G's entries, with their columns, once asked for. */
+    private double @Nullable [] moduli;
+
+    private int[] columns = {};
 
     ScaledFactors(FactoredMatrix matrix) {
         type = matrix.values().type();
         factors = matrix.factors();
         hermitian = matrix.values().entries().isHermitian();
         pattern = matrix.values().entries().pattern();
-        values = matrix.values().numbers();
+        pointers = pattern.pointers();
+        rows = pattern.indices();
+        parts = type.parts();
+        values = doubles(matrix.values().numbers().memory());
         work = ComplexVector.zeros(type, pattern.order());
         rowScales = new double[pattern.order()];
         columnScales = hermitian ? rowScales : new double[rowScales.length];
         if (hermitian) {
             int[] diagonal = matrix.values().entries().diagonal();
-            Arrays.setAll(rowScales, i -> inversePower(Math.sqrt(values.re(diagonal[i]))));
+            Arrays.setAll(rowScales, i -> inversePower(Math.sqrt(values[parts * diagonal[i]])));
             load = 1;
             return;
         }
+        int[] rowOrder = factors.rowOrder();
+        double[] scales = matrix.scales();
         for (int k = 0; k < rowScales.length; k++) {
-            rowScales[factors.rowOrder()[k]] = matrix.scales()[k];
+            rowScales[rowOrder[k]] = scales[k];
         }
         double largestScale = 0;
         for (int j = 0; j < rowScales.length; j++) {
-            double largest = 0;
-            for (int p = pattern.pointers()[j], end = pattern.pointers()[j + 1]; p < end; p++) {
-                double part = Math.max(Math.abs(values.re(p)), Math.abs(values.im(p)));
-                largest = Math.max(largest, part * rowScales[pattern.indices()[p]]);
-            }
-            columnScales[j] = inversePower(largest);
-            largestScale = Math.max(largestScale, columnScales[j]);
+            double scale = evenOut(j);
+            columnScales[j] = scale;
+            largestScale = scale > largestScale ? scale : largestScale;
         }
         load = inversePower(Math.sqrt(largestScale));
     }
 
+    private static double[] doubles(Memory memory) {
+        double[] doubles = memory.floats.length > 0 ? new double[memory.floats.length] : memory.doubles;
+        for (int k = 0; k < memory.floats.length; k++) {
+            doubles[k] = memory.floats[k];
+        }
+        return doubles;
+    }
+
+    private double evenOut(int column) {
+        int exponent = Double.MIN_EXPONENT;
+        for (int p = pointers[column], end = pointers[column + 1]; p < end; p++) {
+            exponent = Math.max(exponent, Math.getExponent(values[parts * p] * rowScales[rows[p]]));
+            if (parts == 2) {
+                exponent = Math.max(exponent, Math.getExponent(values[2 * p + 1] * rowScales[rows[p]]));
+            }
+        }
+        return inversePowerOfTwo(exponent);
+    }
+
     private static double inversePower(double size) {
-        return Math.scalb(1.0, -Math.clamp(Math.getExponent(size), Double.MIN_EXPONENT, -Double.MIN_EXPONENT));
+        return inversePowerOfTwo(Math.max(Math.getExponent(size), Double.MIN_EXPONENT));
+    }
+
+    private static double inversePowerOfTwo(int exponent) {
+        long biased = Double.MAX_EXPONENT - Math.min(exponent, -Double.MIN_EXPONENT);
+        return Double.longBitsToDouble(biased << (Double.PRECISION - 1));
     }
 
     @Override
@@ -77,48 +117,90 @@ final class ScaledFactors implements Inverse {
     public void solve(Scalars x, boolean adjoint) {
         // Gᴴ x = b is Gᵀ conj(x) = conj(b).
         boolean transposed = adjoint && !hermitian;
-        double sign = transposed ? -1 : 1;
-        int[] in = transposed ? factors.columnOrder() : factors.rowOrder();
-        int[] out = transposed ? factors.rowOrder() : factors.columnOrder();
         double unit = inversePower(x.largest());
-        for (int k = 0; k < in.length; k++) {
-            double scale = hermitian || transposed ? 1 / (columnScales[in[k]] * load) : load;
-            work.set(k, x.re(in[k]) * unit * scale, x.im(in[k]) * unit * scale * sign);
+        for (int from = 0; from < order(); from += Pattern.RUN) {
+            enter(x, transposed, unit, from, Math.min(order(), from + Pattern.RUN));
         }
         factors.solve(work.memory(), 1, transposed);
-        for (int k = 0; k < out.length; k++) {
+        for (int from = 0; from < order(); from += Pattern.RUN) {
+            leave(x, transposed, 1 / unit, from, Math.min(order(), from + Pattern.RUN));
+        }
+    }
+
+    private void enter(Scalars x, boolean transposed, double unit, int from, int to) {
+        int[] in = transposed ? factors.columnOrder() : factors.rowOrder();
+        Memory memory = work.memory();
+        for (int k = from; k < to; k++) {
+            double scale = hermitian || transposed ? 1 / (columnScales[in[k]] * load) : load;
+            Reals.set(memory, parts * k, x.reals()[in[k]] * unit * scale);
+            if (parts == 2) {
+                Reals.set(memory, 2 * k + 1, x.imaginaries()[in[k]] * unit * (transposed ? -scale : scale));
+            }
+        }
+    }
+
+    private void leave(Scalars x, boolean transposed, double size, int from, int to) {
+        int[] out = transposed ? factors.rowOrder() : factors.columnOrder();
+        Memory memory = work.memory();
+        for (int k = from; k < to; k++) {
             double scale = transposed ? load : 1 / (columnScales[out[k]] * load);
-            x.set(out[k], work.re(k) * scale / unit, work.im(k) * scale / unit * sign);
+            x.reals()[out[k]] = Reals.get(memory, parts * k) * scale * size;
+            if (parts == 2) {
+                x.imaginaries()[out[k]] = Reals.get(memory, 2 * k + 1) * (transposed ? -scale : scale) * size;
+            }
         }
     }
 
     /** Returns G x. */
     Scalars times(Scalars x) {
         Scalars product = new Scalars(order(), isComplex());
-        for (int j = 0; j < rowScales.length; j++) {
-            for (int p = pattern.pointers()[j], end = pattern.pointers()[j + 1]; p < end; p++) {
-                int i = pattern.indices()[p];
-                double re = values.re(p) * rowScales[i] * columnScales[j];
-                double im = values.im(p) * rowScales[i] * columnScales[j];
-                product.set(
-                        i,
-                        product.re(i) + (re * x.re(j) - im * x.im(j)),
-                        product.im(i) + (re * x.im(j) + im * x.re(j)));
+        double[] re = x.reals();
+        double[] productRe = product.reals();
+        for (int j = 0; j < re.length; j++) {
+            if (parts == 1) {
+                addColumn(j, re[j], productRe);
+            } else {
+                addColumn(j, re[j], x.im(j), productRe, product.imaginaries());
             }
         }
         return product;
     }
 
+    private void addColumn(int j, double x, double[] product) {
+        double scale = columnScales[j];
+        for (int p = pointers[j], end = pointers[j + 1]; p < end; p++) {
+            product[rows[p]] += values[p] * rowScales[rows[p]] * scale * x;
+        }
+    }
+
+    private void addColumn(int j, double xRe, double xIm, double[] productRe, double[] productIm) {
+        for (int p = pointers[j], end = pointers[j + 1]; p < end; p++) {
+            double re = values[2 * p] * rowScales[rows[p]] * columnScales[j];
+            double im = values[2 * p + 1] * rowScales[rows[p]] * columnScales[j];
+            productRe[rows[p]] += re * xRe - im * xIm;
+            productIm[rows[p]] += re * xIm + im * xRe;
+        }
+    }
+
     @Override
     public double[] timesModuli(double[] v, boolean transposed) {
-        double[] product = new double[v.length];
-        for (int j = 0; j < v.length; j++) {
-            for (int p = pattern.pointers()[j], end = pattern.pointers()[j + 1]; p < end; p++) {
-                int i = pattern.indices()[p];
-                double re = values.re(p) * rowScales[i] * columnScales[j];
-                double im = values.im(p) * rowScales[i] * columnScales[j];
-                product[transposed ? j : i] += (im == 0 ? Math.abs(re) : Math.hypot(re, im)) * v[transposed ? i : j];
+        if (moduli == null) {
+            moduli = new double[pattern.entries()];
+            columns = new int[moduli.length];
+            for (int j = 0; j < v.length; j++) {
+                for (int p = pointers[j], end = pointers[j + 1]; p < end; p++) {
+                    double re = values[parts * p] * rowScales[rows[p]] * columnScales[j];
+                    double im = parts == 1 ? 0 : values[2 * p + 1] * rowScales[rows[p]] * columnScales[j];
+                    moduli[p] = im == 0 ? Math.abs(re) : Math.hypot(re, im);
+                    columns[p] = j;
+                }
             }
+        }
+        int[] in = transposed ? rows : columns;
+        int[] out = transposed ? columns : rows;
+        double[] product = new double[v.length];
+        for (int p = 0; p < moduli.length; p++) {
+            product[out[p]] += moduli[p] * v[in[p]];
         }
         return product;
     }

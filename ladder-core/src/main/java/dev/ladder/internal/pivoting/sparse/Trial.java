@@ -3,10 +3,10 @@ package dev.ladder.internal.pivoting.sparse;
 import dev.ladder.internal.backend.sparse.Probe;
 import dev.ladder.internal.pivoting.Scalars;
 import dev.ladder.internal.pivoting.Singularity;
+import dev.ladder.internal.symbolic.Pattern;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.SplittableRandom;
 
 /**
  * The outcome of solving for known vectors z, as a {@link Probe} does. The error is about ε |G⁻¹| |G| |z|. Relative to
@@ -32,27 +32,49 @@ final class Trial {
         this.matrix = matrix;
         this.sizes = sizes;
         misses = new double[sizes.length];
-        SplittableRandom random = new SplittableRandom(sizes.length);
+        int order = sizes.length;
         Scalars x;
         double worst = 0;
         // A singular matrix passes for about one z in 1 / √ε, which is too often in single precision.
         do {
-            Scalars z = new Scalars(sizes.length, matrix.isComplex());
-            for (int i = 0; i < sizes.length; i++) {
-                double draw = random.nextDouble() - 0.5;
-                z.set(i, (1.5 * draw + Math.copySign(0.25, draw)) * sizes[i], 0);
+            Scalars z = new Scalars(order, matrix.isComplex());
+            for (int from = 0; from < order; from += Pattern.RUN) {
+                draw(z.reals(), from, Math.min(order, from + Pattern.RUN));
             }
             known.add(z);
             x = matrix.times(z);
             matrix.solve(x, false);
-            for (int i = 0; i < sizes.length; i++) {
-                double miss = Math.abs(x.re(i) - z.re(i)) + Math.abs(x.im(i));
-                misses[i] = Math.max(misses[i], miss);
-                worst = Math.max(worst, miss / Math.abs(z.re(i)));
+            for (int from = 0; from < order; from += Pattern.RUN) {
+                worst = Math.max(worst, noteMisses(z.reals(), x, from, Math.min(order, from + Pattern.RUN)));
             }
         } while (known.size() < (matrix.type.isSinglePrecision() ? 2 : 1));
         solution = x;
-        error = Double.isNaN(worst) ? Double.POSITIVE_INFINITY : worst;
+        error = worst;
+    }
+
+    /** Draws by SplitMix64 (Steele, Lea and Flood, OOPSLA 2014). The JDK's takes milliseconds to load. */
+    private void draw(double[] z, int from, int to) {
+        for (int i = from; i < to; i++) {
+            long bits = z.length + ((long) known.size() * z.length + i + 1) * 0x9E3779B97F4A7C15L;
+            bits = (bits ^ (bits >>> 30)) * 0xBF58476D1CE4E5B9L;
+            bits = (bits ^ (bits >>> 27)) * 0x94D049BB133111EBL;
+            double draw = ((bits ^ (bits >>> 31)) >>> 11) * 0x1p-53 - 0.5;
+            z[i] = (1.5 * draw + Math.copySign(0.25, draw)) * sizes[i];
+        }
+    }
+
+    /** Returns the largest relative miss in a run, or infinity for NaN. */
+    private double noteMisses(double[] z, Scalars x, int from, int to) {
+        double worst = 0;
+        for (int i = from; i < to; i++) {
+            double miss = Math.abs(x.re(i) - z[i]) + Math.abs(x.im(i));
+            misses[i] = known.size() == 1 ? miss : Math.max(misses[i], miss);
+            double share = miss / Math.abs(z[i]);
+            if (!(share <= worst)) {
+                worst = Double.isNaN(share) ? Double.POSITIVE_INFINITY : share;
+            }
+        }
+        return worst;
     }
 
     /** Returns the best of a few trials. Each enlarges the entries of z that the last missed, as a power iteration would. */
@@ -73,6 +95,11 @@ final class Trial {
             best = next;
         }
         return best;
+    }
+
+    /** Returns the scale of each row of A in LU factors. */
+    double[] rowScales() {
+        return matrix.rowScales;
     }
 
     /** Returns the largest |x(i) - z(i)| / |z(i)|. */
@@ -109,7 +136,7 @@ final class Trial {
         Scalars miss = difference(known.getLast(), solution);
         double product = 1;
         for (int step = 0; step < settling + measured; step++) {
-            miss.rescale(_ -> 0, 0);
+            miss.normalize();
             double before = miss.largest();
             if (before == 0) {
                 return 0;
@@ -150,8 +177,9 @@ final class Trial {
         List<double[]> solutions = new ArrayList<>();
         for (Scalars z : known) {
             double[] solved = new double[sizes.length];
+            double[] drawn = z.reals();
             for (int j = 0; j < solved.length; j++) {
-                solved[j] = z.re(j) / middle * matrix.unit(j);
+                solved[j] = drawn[j] / middle * matrix.unit(j);
             }
             solutions.add(solved);
         }

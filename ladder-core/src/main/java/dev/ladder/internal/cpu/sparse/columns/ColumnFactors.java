@@ -169,12 +169,17 @@ public class ColumnFactors implements NumericFactors {
         int[] lengths = new int[indices.order];
         int longest = 0;
         for (int j = 0; j < lengths.length; j++) {
-            int length = lengths[j] + 1;
-            longest = Math.max(longest, length);
-            for (int p = indices.lowerStarts[j]; p < indices.lowerStarts[j + 1]; p++) {
-                lengths[indices.lowerRows[p]] = Math.max(lengths[indices.lowerRows[p]], length);
-            }
+            int length = extendChains(j, lengths);
+            longest = length > longest ? length : longest;
         }
         return longest;
+    }
+
+    private int extendChains(int j, int[] lengths) {
+        int length = lengths[j] + 1;
+        for (int p = indices.lowerStarts[j], end = indices.lowerStarts[j + 1]; p < end; p++) {
+            lengths[indices.lowerRows[p]] = Math.max(lengths[indices.lowerRows[p]], length);
+        }
+        return length;
     }
 }
