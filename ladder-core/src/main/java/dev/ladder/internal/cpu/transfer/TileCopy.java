@@ -179,11 +179,11 @@ public final class TileCopy {
     @Plain
     public static void finishInPlane(Tile tile, Memory planes, int line) {
         int width = tile.placeStep;
-        int end = ((tile.rows * Value.parts()) & -Value.lanes()) * width;
+        int reals = (tile.rows * Value.parts()) & -Value.lanes();
         for (int vector = 0; vector < Value.lanes() - Transposition.MOST_VECTORS; vector++) {
             int place = inPlane(tile, line, vector);
-            for (int along = 0; along < end; along += Value.lanes() * width) {
-                Transposition.finishPair(planes, place, (long) Transposition.MOST_VECTORS * width, along);
+            for (int along = 0; along < reals; along += Value.lanes()) {
+                Transposition.finishPair(planes, place, (long) Transposition.MOST_VECTORS * width, along * width);
             }
         }
     }
