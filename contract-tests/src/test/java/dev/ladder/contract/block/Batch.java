@@ -115,6 +115,30 @@ final class Batch<T extends Scalar> {
         }
     }
 
+    /**
+     * Makes a member the Laplacian of a graph with small integer weights, whose first row sums to {@code ground}. A
+     * complex one has its unknowns turned by powers of i, so that it is Hermitian and not symmetric.
+     */
+    void hermitian(int member, double ground, Random random) {
+        int[] sums = new int[order];
+        int[] turns =
+                random.ints(order, 0, 2).map(turn -> turn * (3 - type.parts())).toArray();
+        for (int i = 0; i < order; i++) {
+            for (int j = Math.max(0, (i / size - 1) * size); j < i; j++) {
+                int weight = 1 + random.nextInt(3);
+                int turn = turns[i] - turns[j];
+                double re = turn == 0 ? -weight : turn % 2 == 0 ? weight : 0;
+                set(member, i, j, re, turn % 2 * -weight);
+                set(member, j, i, re, turn % 2 * weight);
+                sums[i] += weight;
+                sums[j] += weight;
+            }
+        }
+        for (int i = 0; i < order; i++) {
+            set(member, i, i, sums[i] + (i == 0 ? ground : 0), 0);
+        }
+    }
+
     /** Multiplies the rows and columns of a member by two to these powers. */
     void scale(int member, IntUnaryOperator rows, IntUnaryOperator columns) {
         Dense matrix = dense(member);

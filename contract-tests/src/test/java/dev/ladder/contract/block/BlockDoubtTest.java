@@ -34,8 +34,8 @@ class BlockDoubtTest {
     private static final int SINGULAR = 3;
     private static final int HOLDS_NAN = 6;
 
-    /** Makes ten members. The second to the seventh are doubted, each for another reason. */
-    private static <T extends Scalar> Batch<T> mixed(ElementType<T> type, int[] shape, Random random) {
+    /** Makes ten members. The second to the seventh are doubted, each for another reason, and the last is definite. */
+    static <T extends Scalar> Batch<T> mixed(ElementType<T> type, int[] shape, Random random) {
         Batch<T> batch = new Batch<>(type, shape[0], shape[1], 10).dominant(random);
         int far = type.isSinglePrecision() ? 80 : 700;
         batch.needExchange(1, batch.size, 1);
@@ -44,11 +44,12 @@ class BlockDoubtTest {
         batch.scale(4, i -> i % 2 == 0 ? far : -far, _ -> 0);
         batch.scale(5, _ -> 0, j -> j % 2 == 0 ? far : -far);
         batch.set(HOLDS_NAN, 1, 0, Double.NaN, 0);
+        batch.hermitian(9, 4, random);
         return batch;
     }
 
     /** Returns right-hand sides in the units of their rows. */
-    private static double[] sides(Batch<?> batch, int columns, Random random) {
+    static double[] sides(Batch<?> batch, int columns, Random random) {
         double[] b = Numbers.random(random, batch.type, batch.order * columns * batch.count);
         int far = batch.type.isSinglePrecision() ? 80 : 700;
         int parts = batch.type.parts();
@@ -232,7 +233,7 @@ class BlockDoubtTest {
     }
 
     /** Adding zero drops the sign of a zero. */
-    private static void assertSameBits(double[] actual, double[] expected) {
+    static void assertSameBits(double[] actual, double[] expected) {
         assertThat(Arrays.stream(actual).map(entry -> entry + 0.0).toArray())
                 .isEqualTo(Arrays.stream(expected).map(entry -> entry + 0.0).toArray());
     }
@@ -274,7 +275,7 @@ class BlockDoubtTest {
     }
 
     /** Returns the members about which the CPU's kernels ask the referee. */
-    private static <T extends Scalar> Set<Integer> referred(Batch<T> batch, double[] b) {
+    static <T extends Scalar> Set<Integer> referred(Batch<T> batch, double[] b) {
         try (Rig rig = new Rig(Target.VECTOR, Context.cpu(1), () -> Arrangement.STRIDED)) {
             BlockSystem<T> system = new BlockSystem<>(
                     rig.place(batch, batch.lower).operand(),

@@ -12,8 +12,8 @@ abstract sealed class BlockElimination extends BlockRows permits ThomasEliminati
     final BlockPivots pivots;
     final DenseKernel dense;
 
-    BlockElimination(BlockPlan plan, BlockStorage storage, Kept kept) {
-        super(plan, storage, kept);
+    BlockElimination(BlockPlan plan, Kept kept) {
+        super(plan, kept);
         this.pivots = new BlockPivots(plan.packing());
         this.dense = DenseKernel.of(plan.packing());
     }
@@ -24,10 +24,7 @@ abstract sealed class BlockElimination extends BlockRows permits ThomasEliminati
         pivots.select(storage.exchanges(), group * storage.exchangesLength());
     }
 
-    /** Factors as far as block row k allows, after the rows before it. Returns false if it is no use going on. */
-    abstract boolean factorRow(int k);
-
-    /** Takes the steps of forward substitution that factoring block row k has made possible. */
+    /** Takes the steps of forward substitution that the factors down to block row k allow. */
     abstract void forward(int k, BlockCursor x);
 
     /** Takes step k of back substitution. */

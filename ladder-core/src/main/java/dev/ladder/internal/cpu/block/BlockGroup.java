@@ -39,6 +39,14 @@ final class BlockGroup {
         return this;
     }
 
+    /** Makes room for factors with exchanges, if there will be some beside those without. */
+    void makeRoomForExchanges(BlockPlan plan) {
+        if (inOrder != 0 && doubted() != 0) {
+            pivotedStorage = BlockStorage.allocate(plan, true, 1);
+            pivotedIndex = 0;
+        }
+    }
+
     long doubted() {
         return present & ~inOrder;
     }

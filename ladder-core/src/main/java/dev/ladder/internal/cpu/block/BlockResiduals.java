@@ -1,6 +1,7 @@
 package dev.ladder.internal.cpu.block;
 
 import dev.ladder.internal.cpu.block.check.CheckKernel;
+import dev.ladder.internal.cpu.block.check.Probes;
 import dev.ladder.internal.cpu.block.dense.BlockCursor;
 import dev.ladder.internal.cpu.block.dense.BlockPacking;
 import dev.ladder.internal.cpu.block.dense.BlockPlan;
@@ -14,8 +15,7 @@ import dev.ladder.internal.memory.Memory;
  * Checks solutions against the caller's matrices, row by row, with the rows scaled as they were for factoring.
  *
  * <p>A line passes if |b - A x| is a few eps times |A| |x| + |b| (Oettli and Prager, 1964). A matrix passes if it
- * solves random probes p: were it singular, with y A = 0, then y (p - A z) = y p for every z, and no residual would be
- * small unless p happened to be orthogonal to y.
+ * solves {@link Probes}.
  */
 final class BlockResiduals {
     /** The solutions, and the scaled right-hand sides that {@link #compute} turns into their residuals. */
@@ -23,24 +23,25 @@ final class BlockResiduals {
 
     final BlockCursor r;
 
-    /** |x|, and |A| |x| + |b|. */
-    private final BlockCursor sizes;
+    /** Holds |x| only during {@link #compute}. */
+    final BlockCursor sizes;
 
+    /** |A| |x| + |b|. */
     private final BlockCursor bounds;
 
     private final BlockPlan plan;
     private final DenseKernel dense;
     private final CheckKernel checks;
-    private final BlockWindows matrices;
+    private final BlockWindows windows;
     private final BlockRows rows;
 
-    BlockResiduals(BlockPlan plan, BlockWindows matrices, int columns, Scratch scratch) {
+    BlockResiduals(BlockPlan plan, BlockWindows windows, int columns, Scratch scratch) {
         BlockPacking packing = plan.packing();
         long length = BlockCursor.blockRowsLength(packing, plan.blocks(), columns);
         Memory memory = scratch.scalars(BlockPlan.RESIDUALS_SLOT, packing.type(), 4 * length);
         BlockCursor[] cursors = new BlockCursor[4];
         for (int i = 0; i < cursors.length; i++) {
-            cursors[i] = BlockCursor.blockRows(packing, memory, plan.blocks(), columns);
+            cursors[i] = BlockCursor.blockRows(packing, plan.blocks(), columns);
             cursors[i].select(memory, (int) (i * length));
         }
         this.x = cursors[0];
@@ -50,13 +51,9 @@ final class BlockResiduals {
         this.plan = plan;
         this.dense = DenseKernel.of(packing);
         this.checks = CheckKernel.of(packing);
-        this.matrices = matrices;
-        this.rows = new BlockRows(plan, BlockStorage.passing(scratch, plan), BlockRows.Kept.NONE);
-    }
-
-    /** Single precision leaves room only for a loose test, which a singular matrix must pass thrice. */
-    static int probes(BlockPacking packing) {
-        return packing.type().isSinglePrecision() ? 3 : 1;
+        this.windows = windows;
+        this.rows = new BlockRows(plan, BlockRows.Kept.NONE);
+        rows.select(BlockStorage.passing(scratch, plan), 0);
     }
 
     void compute(BlockCursor scales) {
@@ -65,8 +62,8 @@ final class BlockResiduals {
         checks.takeSizes(sizes, x, -1, 0, blocks);
         checks.takeSizes(bounds, r, 1, 0, blocks);
         for (int from = 0; from < blocks; from += plan.window()) {
-            int to = matrices.end(from);
-            matrices.load(from, rows);
+            int to = windows.end(from);
+            windows.load(from, rows);
             subtract(rows.lower, -1, scales, Math.max(from, 1), to);
             subtract(rows.diagonal, 0, scales, from, to);
             subtract(rows.upper, 1, scales, from, Math.min(to, blocks - 1));
@@ -89,19 +86,21 @@ final class BlockResiduals {
     long accurate(int column) {
         BlockPacking packing = plan.packing();
         double tolerance = (6 + Math.sqrt(packing.size())) * packing.type().epsilon();
-        return packing.membersOf(
-                checks.within(r, bounds, column, plan.blocks(), 1 / tolerance, -1, 4 * packing.smallest()));
+        return packing.membersOf(checks.within(
+                r,
+                column,
+                bounds.position(0) - r.position(0),
+                plan.blocks(),
+                1 / tolerance,
+                -1,
+                4 * packing.smallest()));
     }
 
-    /**
-     * Returns the members that solve the probe in a column, even if their entries are rounded once more. The limit is
-     * about the chance that a singular one does. It falls with the order n, as y p may be only |y|_1 / sqrt(n).
-     */
+    /** Returns the members that solve the probe in a column, even if their entries are rounded once more. */
     long solved(int column) {
         BlockPacking packing = plan.packing();
-        double order = (double) plan.blocks() * packing.size();
-        double limit = (packing.type().isSinglePrecision() ? 0x1p-7 : 0x1p-22) / Math.max(1, Math.sqrt(order) / 16);
-        return packing.membersOf(checks.within(
-                r, bounds, column, plan.blocks(), 1, packing.type().epsilon() / 2, limit));
+        int toBounds = bounds.position(0) - r.position(0);
+        double rounding = packing.type().epsilon() / 2;
+        return packing.membersOf(checks.within(r, column, toBounds, plan.blocks(), 1, rounding, Probes.limit(plan)));
     }
 }

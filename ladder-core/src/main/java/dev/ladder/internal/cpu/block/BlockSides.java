@@ -2,6 +2,7 @@ package dev.ladder.internal.cpu.block;
 
 import dev.ladder.data.Layout;
 import dev.ladder.data.Operand;
+import dev.ladder.internal.backend.BlockSystem;
 import dev.ladder.internal.cpu.block.dense.BlockCursor;
 import dev.ladder.internal.cpu.block.dense.BlockPlan;
 
@@ -10,7 +11,7 @@ final class BlockSides<T> {
     /** The members whose line in each column has yet to be written. */
     final long[] pending = new long[BlockPlan.COLUMNS_AT_ONCE];
 
-    final Source<T> source;
+    private final Source<T> source;
     int firstMember;
     int firstColumn;
     int columns;
@@ -22,6 +23,10 @@ final class BlockSides<T> {
     record Source<T>(Operand<T> x, int columns, int columnsAtOnce, long blockStep) {
         Source {
             columnsAtOnce = Math.min(columnsAtOnce, BlockPlan.COLUMNS_AT_ONCE);
+        }
+
+        static <T> Source<T> none(BlockSystem<T> system) {
+            return new Source<>(system.diagonal(), 0, 0, 0);
         }
 
         static <T> Source<T> ordinary(Operand<T> x, int blockSize) {

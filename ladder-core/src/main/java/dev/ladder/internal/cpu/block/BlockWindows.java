@@ -1,10 +1,10 @@
 package dev.ladder.internal.cpu.block;
 
 import dev.ladder.internal.backend.BlockSystem;
+import dev.ladder.internal.cpu.block.check.BlockCertificate;
 import dev.ladder.internal.cpu.block.dense.BlockCursor;
 import dev.ladder.internal.cpu.block.dense.BlockPlan;
 import dev.ladder.internal.cpu.block.dense.BlockRows;
-import dev.ladder.internal.cpu.runtime.Operands;
 import org.jspecify.annotations.Nullable;
 
 /** Passes a group of the caller's matrices through work space, a window of block rows at a time. */
@@ -23,12 +23,6 @@ final class BlockWindows {
         this.window = plan.window();
     }
 
-    static boolean isShareable(BlockSystem<?> system) {
-        return Operands.isShareable(system.lower())
-                && Operands.isShareable(system.diagonal())
-                && Operands.isShareable(system.upper());
-    }
-
     /** Turns to the members from {@code first} on. */
     void moveTo(int first) {
         lower.moveTo(first);
@@ -37,25 +31,45 @@ final class BlockWindows {
     }
 
     /**
-     * Leaves the factors in the elimination's storage, and substitutes forward in x while they are in cache. Returns
-     * false if the elimination gave up.
+     * Leaves the factors in the elimination's storage, and solves for the columns of x, if any, while they are in cache.
+     * Gives up and returns false once no member can earn the certificate.
      */
-    boolean factor(BlockElimination elimination, @Nullable BlockCursor x) {
+    boolean factorAndSolve(ThomasElimination elimination, @Nullable BlockCertificate certificate, BlockCursor x) {
+        for (int from = 0; from < blocks; from += window) {
+            load(from, elimination);
+            if (certificate != null && !certificate.admits(elimination, from, end(from), x)) {
+                return false;
+            }
+            for (int k = from; k < end(from); k++) {
+                elimination.factorRow(k);
+                if (x.columns > 0) {
+                    elimination.forward(k, x);
+                }
+            }
+            if (certificate != null && !certificate.confirms(elimination, from, end(from), x)) {
+                return false;
+            }
+        }
+        if (x.columns > 0) {
+            elimination.substituteBack(x);
+        }
+        return true;
+    }
+
+    /** Leaves the factors in the elimination's storage. Returns false if it has to start again. */
+    boolean factor(PivotedElimination elimination) {
         for (int from = 0; from < blocks; from += window) {
             load(from, elimination);
             for (int k = from; k < end(from); k++) {
                 if (!elimination.factorRow(k)) {
                     return false;
                 }
-                if (x != null) {
-                    elimination.forward(k, x);
-                }
             }
         }
         return true;
     }
 
-    void factorInPlace(BlockElimination elimination) {
+    void factorInPlace(ThomasElimination elimination) {
         for (int from = 0; from < blocks; from += window) {
             load(from, elimination);
             for (int k = from; k < end(from); k++) {

@@ -24,10 +24,10 @@ final class PivotedElimination extends BlockElimination {
     /** Stays set for later groups, since the members of a batch tend to be alike. */
     private boolean seeking;
 
-    PivotedElimination(BlockPlan plan, BlockStorage storage) {
-        super(plan, storage, Kept.ALL);
-        this.fill = BlockCursor.squares(plan.packing(), storage.scalars(), -1);
-        this.scales = BlockCursor.blockRows(plan.packing(), storage.scalars(), blocks, 1);
+    PivotedElimination(BlockPlan plan) {
+        super(plan, Kept.ALL);
+        this.fill = BlockCursor.squares(plan.packing(), -1);
+        this.scales = BlockCursor.blockRows(plan.packing(), blocks, 1);
         this.checks = CheckKernel.of(plan.packing());
     }
 
@@ -38,7 +38,7 @@ final class PivotedElimination extends BlockElimination {
         scales.select(storage.scalars(), storage.start(group, 4));
     }
 
-    @Override
+    /** Factors as far as block row k allows, after the rows before it. */
     boolean factorRow(int k) {
         checks.findScales(this, k, scales);
         checks.scale(lower, scales, Math.max(k, 1), k + 1);

@@ -18,7 +18,9 @@ final class Rulings<T> {
         return known.computeIfAbsent(matrix, referee::examine);
     }
 
-    void forget() {
-        known.clear();
+    void forget(int first, int members) {
+        for (int member = 0; member < members && !known.isEmpty(); member++) {
+            known.remove(first + member);
+        }
     }
 }

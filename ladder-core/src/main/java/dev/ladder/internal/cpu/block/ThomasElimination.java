@@ -1,27 +1,16 @@
 package dev.ladder.internal.cpu.block;
 
-import dev.ladder.internal.cpu.block.check.BlockDominance;
 import dev.ladder.internal.cpu.block.dense.BlockCursor;
 import dev.ladder.internal.cpu.block.dense.BlockPlan;
-import dev.ladder.internal.cpu.block.dense.BlockStorage;
-import org.jspecify.annotations.Nullable;
 
 /** Block LU without exchanges (Golub and Van Loan, Matrix Computations, 4.5), with identity blocks on U's diagonal. */
 final class ThomasElimination extends BlockElimination {
-    private final @Nullable BlockDominance dominance;
-
-    /** Given a certificate, it gives up once no member can earn it. */
-    ThomasElimination(BlockPlan plan, BlockStorage storage, Kept kept, @Nullable BlockDominance dominance) {
-        super(plan, storage, kept);
-        this.dominance = dominance;
+    ThomasElimination(BlockPlan plan, Kept kept) {
+        super(plan, kept);
     }
 
     /** E(k) = B(k) - A(k - 1) F(k - 1), then F(k) = E(k)^-1 C(k). */
-    @Override
-    boolean factorRow(int k) {
-        if (dominance != null && !dominance.admits(this, k)) {
-            return false;
-        }
+    void factorRow(int k) {
         diagonal.moveTo(k);
         if (k > 0) {
             dense.subtractProduct(diagonal, lower.moveTo(k), upper.moveTo(k - 1));
@@ -31,7 +20,6 @@ final class ThomasElimination extends BlockElimination {
             dense.solveLower(diagonal, upper.moveTo(k));
             dense.solveUpper(diagonal, upper);
         }
-        return true;
     }
 
     /** X(k) = E(k)^-1 (X(k) - A(k - 1) X(k - 1)) */

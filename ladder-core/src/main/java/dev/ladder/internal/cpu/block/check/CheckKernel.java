@@ -35,7 +35,7 @@ public final class CheckKernel {
         int middle = blocks.position(k);
         int right = rows.right(k);
         int width = blocks.size * blocks.ld;
-        Real smallest = Real.of(Real.bytes() == Float.BYTES ? Float.MIN_NORMAL : Double.MIN_NORMAL);
+        Real smallest = smallest();
         for (int i = 0; i != blocks.height; i += Value.lanes()) {
             Real largest = smallest;
             Real least = Real.of(Double.POSITIVE_INFINITY);
@@ -51,6 +51,10 @@ public final class CheckKernel {
             Value.of(scale.blend(Real.of(Double.NaN), inexact), Real.of(0))
                     .storePack(scales.memory, scales.position(k) + i);
         }
+    }
+
+    private static Real smallest() {
+        return Real.of(Real.bytes() == Float.BYTES ? Float.MIN_NORMAL : Double.MIN_NORMAL);
     }
 
     private static Real unlessZero(Real size) {
@@ -98,6 +102,18 @@ public final class CheckKernel {
         }
     }
 
+    /** target = factor source */
+    public void multiply(BlockCursor target, BlockCursor source, double factor, int to) {
+        Memory memory = source.memory;
+        Real multiple = Real.of(factor);
+        int sourceAt = source.position(0);
+        int targetAt = target.position(0);
+        int span = source.span(to);
+        for (int i = 0; i < span; i += Value.lanes()) {
+            Value.loadPack(memory, sourceAt + i).scaledBy(multiple).storePack(memory, targetAt + i);
+        }
+    }
+
     /** x = x + step */
     public void add(BlockCursor x, BlockCursor step, int to) {
         Memory memory = x.memory;
@@ -111,26 +127,11 @@ public final class CheckKernel {
         }
     }
 
-    /** Fills a column with pseudo-random numbers in [-1, 1) that depend on the seed and the row alone. */
+    /** Makes a column one of the {@link Probes}. */
     public void randomise(BlockCursor x, int column, int seed, int to) {
         for (int k = 0; k < to; k++) {
-            int first = x.position(k) + column * x.ld;
-            for (int i = 0; i != x.height; i += Value.lanes()) {
-                double shared = x.systemPerLane ? random(seed, k * x.size + i / Value.lanes()) : 0;
-                Value.constant(shared).storePack(x.memory, first + i);
-            }
-            for (int i = 0; !x.systemPerLane && i < x.size; i++) {
-                Real.write(x.memory, EntrySteps.realPart(first, i), random(seed, k * x.size + i));
-            }
+            EntrySteps.randomise(x.systemPerLane, x.size, x.height, x.memory, x.position(k) + column * x.ld, seed, k);
         }
-    }
-
-    /** Mixes by multiplying and folding, as in Steele, Lea and Flood, Fast splittable pseudorandom generators (2014). */
-    private static double random(int seed, int row) {
-        long bits = (((long) seed << 32) + row + 1) * 0x9E37_79B9_7F4A_7C15L;
-        bits = (bits ^ (bits >>> 30)) * 0xBF58_476D_1CE4_E5B9L;
-        bits = (bits ^ (bits >>> 27)) * 0x94D0_49BB_1331_11EBL;
-        return bits * 0x1p-63;
     }
 
     /** Fills all columns with NaN. */
@@ -140,10 +141,12 @@ public final class CheckKernel {
         }
     }
 
-    /** Returns a bit for each lane in which s is finite and a |r| + b s is under the limit, all down a column. */
-    public long within(BlockCursor r, BlockCursor s, int column, int to, double a, double b, double limit) {
+    /**
+     * Returns a bit for each lane in which a |r| + b s is finite and under the limit, all down a column. Each s lies
+     * {@code toS} scalars after its r.
+     */
+    public long within(BlockCursor r, int column, int toS, int to, double a, double b, double limit) {
         Memory memory = r.memory;
-        int toS = s.position(0) - r.position(0);
         Real worst = Real.of(0);
         Real poison = Real.of(0);
         for (int k = 0; k < to; k++) {
@@ -158,42 +161,67 @@ public final class CheckKernel {
         return worst.plus(poison).lessThan(Real.of(limit)).bits();
     }
 
-    /** Returns a zero that becomes NaN once it has met a number that is not finite. */
-    private static Real poisoned(Real zero, Real number) {
-        return number.fma(Real.of(0), zero);
+    /** Returns what is kept, or NaN if the number is not finite. */
+    private static Real poisoned(Real kept, Real number) {
+        return number.fma(Real.of(0), kept);
     }
 
-    /** Finds the extreme sizes in a column. The greatest is NaN unless all are finite. */
-    public void measure(BlockCursor x, int column, int to, Extremes sizes) {
+    /**
+     * Finds the greatest size in a column, which is NaN unless all are finite, and the least ratio of a size to its
+     * reach. That is the larger of {@code floor} and {@code share} times the sizes in its own and the adjacent block rows.
+     * A size under the smallest normal number counts as that number over 4 eps.
+     */
+    public void measure(BlockCursor x, int column, int to, double floor, double share, Extremes sizes) {
         Memory memory = x.memory;
-        Real least = Real.of(Double.POSITIVE_INFINITY);
+        Real outOfRange = Real.of(Real.bytes() == Float.BYTES ? 0x1p-105 : 0x1p-972);
+        Real ratio = Real.of(Double.POSITIVE_INFINITY);
         Real greatest = Real.of(0);
-        Real poison = Real.of(0);
+        Real lastLeast = ratio;
+        Real lastLargest = greatest;
         for (int k = 0; k < to; k++) {
             int first = x.position(k) + column * x.ld;
+            Real least = Real.of(Double.POSITIVE_INFINITY);
+            Real largest = Real.of(0);
             for (int i = 0; i != x.height; i += Value.lanes()) {
                 Real size = Value.loadPack(memory, first + i).magnitude();
-                least = least.blend(size, size.lessThan(least).and(EntrySteps.isRow(x.systemPerLane, x.size, i)));
-                greatest = greatest.larger(size);
-                poison = poisoned(poison, size);
+                Real counted = size.blend(outOfRange, size.lessThan(smallest()));
+                least = least.blend(counted, counted.lessThan(least).and(EntrySteps.isRow(x.systemPerLane, x.size, i)));
+                largest = largest.larger(size);
+                greatest = poisoned(greatest.larger(size), size);
             }
+            largest = largest.blend(
+                    acrossLanes(largest), Real.of(x.systemPerLane ? 1 : 0).equalTo(Real.of(0)));
+            Real reach = Real.of(floor).larger(largest.larger(lastLargest).times(Real.of(share)));
+            ratio = smaller(ratio, smaller(least, lastLeast).dividedBy(reach));
+            lastLeast = least;
+            lastLargest = largest;
         }
-        least.store(sizes.memory, 0);
-        greatest.plus(poison).store(sizes.memory, Real.lanes());
+        ratio.store(sizes.memory, 0);
+        greatest.store(sizes.memory, Real.lanes());
     }
 
-    /** Returns a bit for each lane in which the sizes in a column add up to a number between two limits. */
-    public long sumBetween(BlockCursor x, int column, int to, double low, double high) {
+    /** Returns the largest lane in every lane. */
+    private static Real acrossLanes(Real sizes) {
+        Real largest = Real.lanes() > 1 ? sizes.larger(sizes.swapLanes(1)) : sizes;
+        largest = Real.lanes() > 2 ? largest.larger(largest.swapLanes(2)) : largest;
+        largest = Real.lanes() > 4 ? largest.larger(largest.swapLanes(4)) : largest;
+        return Real.lanes() > 8 ? largest.larger(largest.swapLanes(8)) : largest;
+    }
+
+    /** Returns a bit for each lane in which no size in a column is under one limit, and their sum is under the other. */
+    public long between(BlockCursor x, int column, int to, double low, double high) {
         Memory memory = x.memory;
         Real sum = Real.of(0);
         int run = x.systemPerLane ? to * x.height : x.height;
         for (int k = 0; k < (x.systemPerLane ? 1 : to); k++) {
             int first = x.position(k) + column * x.ld;
             for (int i = 0; i < run; i += Value.lanes()) {
-                sum = sum.plus(Value.loadPack(memory, first + i).magnitude());
+                Real size = Value.loadPack(memory, first + i).magnitude();
+                Mask tiny = size.lessThan(Real.of(low)).and(EntrySteps.isRow(x.systemPerLane, x.size, i));
+                sum = sum.plus(size.blend(Real.of(high), tiny));
             }
         }
-        return Real.of(low).lessThan(sum).and(sum.lessThan(Real.of(high))).bits();
+        return sum.lessThan(Real.of(high)).bits();
     }
 
     /** Returns a bit for each lane in which a column is finite. */

@@ -3,9 +3,11 @@ package dev.ladder.internal.cpu.block.dense;
 import dev.ladder.internal.memory.Memory;
 import org.jspecify.annotations.Nullable;
 
-/** A cursor over a sequence of packed blocks in work space. Positions count scalars. */
+/** A cursor over a sequence of packed blocks in work space, once it has {@linkplain #select some}. Positions count scalars. */
 public final class BlockCursor {
-    public Memory memory;
+    private static final Memory NOWHERE = Memory.of(new double[0]);
+
+    public Memory memory = NOWHERE;
 
     /** The rows of a block, and the scalars that they take in a column. */
     public final int size;
@@ -30,9 +32,8 @@ public final class BlockCursor {
     private int origin;
 
     /** Block k lies at {@code origin + (k & slotMask) * blockStep}. */
-    private BlockCursor(BlockPacking packing, Memory memory, int ld, int blockStep, int slotMask) {
+    private BlockCursor(BlockPacking packing, int ld, int blockStep, int slotMask) {
         this.packing = packing;
-        this.memory = memory;
         this.size = packing.size();
         this.height = packing.height();
         this.systemPerLane = packing.systemPerLane();
@@ -43,19 +44,18 @@ public final class BlockCursor {
     }
 
     /** Returns square blocks, one after another. They reuse slots in turn unless {@code slotMask} is -1. */
-    public static BlockCursor squares(BlockPacking packing, Memory memory, int slotMask) {
-        return new BlockCursor(
-                packing, memory, (int) packing.leadingDimension(1), (int) packing.blockLength(), slotMask);
+    public static BlockCursor squares(BlockPacking packing, int slotMask) {
+        return new BlockCursor(packing, (int) packing.leadingDimension(1), (int) packing.blockLength(), slotMask);
     }
 
     /**
      * Returns the block rows of a matrix that is {@code blocks} blocks high. With a system per lane its columns are
      * whole, to be transposed in long runs. Otherwise each block row has the leading dimension of a square block.
      */
-    public static BlockCursor blockRows(BlockPacking packing, Memory memory, int blocks, int columns) {
+    public static BlockCursor blockRows(BlockPacking packing, int blocks, int columns) {
         int ld = (int) packing.leadingDimension(packing.systemPerLane() ? blocks : 1);
         BlockCursor cursor =
-                new BlockCursor(packing, memory, ld, packing.systemPerLane() ? packing.height() : columns * ld, -1);
+                new BlockCursor(packing, ld, packing.systemPerLane() ? packing.height() : columns * ld, -1);
         cursor.columns = columns;
         return cursor;
     }
@@ -99,8 +99,8 @@ public final class BlockCursor {
     /** Returns another cursor over the same blocks, which is the same one each time. */
     public BlockCursor spare() {
         if (spare == null) {
-            spare = new BlockCursor(packing, memory, ld, blockStep, slotMask);
-            spare.origin = origin;
+            spare = new BlockCursor(packing, ld, blockStep, slotMask);
+            spare.select(memory, origin);
         }
         return spare;
     }

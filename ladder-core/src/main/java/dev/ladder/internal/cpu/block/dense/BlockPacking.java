@@ -1,7 +1,6 @@
 package dev.ladder.internal.cpu.block.dense;
 
 import dev.ladder.data.ElementType;
-import dev.ladder.internal.cpu.runtime.Cpu;
 
 /**
  * How blocks lie in work space, as columns of packs. Either a pack holds one entry of {@code lanes} systems, or it
@@ -16,8 +15,7 @@ public record BlockPacking(ElementType<?> type, int size, int lanes, boolean sys
     /** Up to this size, scalar code beats lanes within one system. */
     private static final int LARGEST_SCALAR = 7;
 
-    public static BlockPacking choose(Cpu cpu, ElementType<?> type, int size, int count) {
-        int lanes = cpu.lanes(type);
+    static BlockPacking choose(ElementType<?> type, int lanes, int size, int count) {
         if (lanes > 1 && size <= LARGEST_PER_LANE && 2L * count > lanes) {
             return new BlockPacking(type, size, lanes, true);
         }

@@ -4,8 +4,11 @@ import dev.ladder.data.ElementType;
 import dev.ladder.internal.backend.BlockSystem;
 import dev.ladder.internal.cpu.runtime.Cpu;
 
-/** How a batch is cut, by its shape alone: into groups that share vectors, and pieces of groups for the threads. */
-public record BlockPlan(BlockPacking packing, int blocks, int count) {
+/**
+ * How a batch is cut, by its shape alone: into groups that share vectors, and pieces of groups for the threads. Both
+ * tiers have the same pieces.
+ */
+public record BlockPlan(BlockPacking packing, int blocks, int count, int membersPerPiece) {
     /** Right-hand sides that are solved together. */
     public static final int COLUMNS_AT_ONCE = 16;
 
@@ -22,27 +25,30 @@ public record BlockPlan(BlockPacking packing, int blocks, int count) {
     private static final long WINDOW_BYTES = 1 << 15;
 
     public static BlockPlan of(Cpu cpu, ElementType<?> type, int blockSize, int blocks, int count) {
-        return new BlockPlan(BlockPacking.choose(cpu, type, blockSize, count), blocks, count);
+        BlockPacking packing = BlockPacking.choose(type, cpu.lanes(type), blockSize, count);
+        int groups = (int) Math.max(1, ENTRIES_PER_PIECE / (blocks * packing.blockLength()));
+        return new BlockPlan(packing, blocks, count, groups * packing.members());
     }
 
     public static BlockPlan of(Cpu cpu, BlockSystem<?> system) {
         return of(cpu, system.type(), system.blockSize(), system.blocks(), system.count());
     }
 
-    public int groupsPerPiece() {
-        return (int) Math.max(1, ENTRIES_PER_PIECE / (blocks * packing.blockLength()));
+    /** Returns the plan of the plain tier, which takes one member at a time. */
+    public BlockPlan plain() {
+        return new BlockPlan(BlockPacking.choose(packing.type(), 1, packing.size(), 1), blocks, count, membersPerPiece);
     }
 
     public int pieces() {
-        return Math.ceilDiv(count, groupsPerPiece() * packing.members());
+        return Math.ceilDiv(count, membersPerPiece);
     }
 
     public int groups(int piece) {
-        return Math.min(groupsPerPiece(), Math.ceilDiv(count - firstMember(piece, 0), packing.members()));
+        return Math.ceilDiv(Math.min(membersPerPiece, count - firstMember(piece, 0)), packing.members());
     }
 
     public int firstMember(int piece, int group) {
-        return (piece * groupsPerPiece() + group) * packing.members();
+        return piece * membersPerPiece + group * packing.members();
     }
 
     /** Returns how many block rows are copied at once: a power of two that stays in the second-level cache. */

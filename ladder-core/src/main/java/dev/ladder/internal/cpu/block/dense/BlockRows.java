@@ -14,22 +14,17 @@ public class BlockRows {
         NONE
     }
 
-    public BlockRows(BlockPlan plan, BlockStorage storage, Kept kept) {
+    public BlockRows(BlockPlan plan, Kept kept) {
         BlockPacking packing = plan.packing();
         int window = plan.window();
-        this.lower = BlockCursor.squares(packing, storage.scalars(), kept == Kept.ALL ? -1 : window - 1);
-        this.diagonal = BlockCursor.squares(packing, storage.scalars(), kept == Kept.ALL ? -1 : window - 1);
-        this.upper = BlockCursor.squares(packing, storage.scalars(), kept == Kept.NONE ? 2 * window - 1 : -1);
+        this.lower = BlockCursor.squares(packing, kept == Kept.ALL ? -1 : window - 1);
+        this.diagonal = BlockCursor.squares(packing, kept == Kept.ALL ? -1 : window - 1);
+        this.upper = BlockCursor.squares(packing, kept == Kept.NONE ? 2 * window - 1 : -1);
         this.blocks = plan.blocks();
-        point(storage, 0);
     }
 
     /** Turns to a group of a storage. */
     public void select(BlockStorage storage, int group) {
-        point(storage, group);
-    }
-
-    private void point(BlockStorage storage, int group) {
         lower.select(storage.scalars(), storage.start(group, 0));
         diagonal.select(storage.scalars(), storage.start(group, 1));
         upper.select(storage.scalars(), storage.start(group, 2));

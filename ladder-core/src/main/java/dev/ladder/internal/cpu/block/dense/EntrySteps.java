@@ -6,7 +6,7 @@ import dev.ladder.internal.cpu.arithmetic.Real;
 import dev.ladder.internal.cpu.arithmetic.Value;
 import dev.ladder.internal.memory.Memory;
 
-/** Steps that both dense templates expand. */
+/** Steps that several kernels expand. */
 public final class EntrySteps {
     /** A row keeps its pivot unless an entry is over this many times larger, which spares most definite matrices. */
     static final double THRESHOLD = 2;
@@ -62,10 +62,6 @@ public final class EntrySteps {
         int right = rows.right(k);
         Real hasLeft = Real.of(left == middle ? 0 : 1);
         Real hasRight = Real.of(right == middle ? 0 : 1);
-        if (k == 0) {
-            Real.of(Double.POSITIVE_INFINITY).store(extremes.memory, 0);
-            Real.of(0).store(extremes.memory, Real.lanes());
-        }
         Real least = Real.load(extremes.memory, 0);
         Real greatest = Real.load(extremes.memory, Real.lanes());
         int height = systemPerLane ? ld : rows.diagonal.height;
@@ -80,11 +76,7 @@ public final class EntrySteps {
                 sum = plusSizes(sum, hasRight, memory, right + at, ld, columns);
                 j += 4;
             } while (size > 4 && j != ((size + 3) & -4));
-            Value entry = Value.loadPack(memory, middle + i + (systemPerLane ? i / Value.lanes() : i) * ld);
-            for (int lane = 1; !systemPerLane && lane < Math.min(Value.lanes(), size - i); lane++) {
-                Value next = Value.loadPack(memory, middle + i + (i + lane) * ld);
-                entry = entry.blend(next, Real.laneNumbers().equalTo(Real.of(lane)));
-            }
+            Value entry = diagonal(systemPerLane, size, ld, memory, middle, i);
             Real own = entry.magnitude();
             // Times 16, a row whose growth could overflow fails.
             Real rest = sum.fma(Real.of(16), own.times(Real.of(-16)));
@@ -99,6 +91,37 @@ public final class EntrySteps {
         least.store(extremes.memory, 0);
         greatest.store(extremes.memory, Real.lanes());
         return Real.of(0).lessThan(least).bits();
+    }
+
+    /** Returns the diagonal entries of the rows in the pack that starts i scalars down a block. */
+    public static Value diagonal(boolean systemPerLane, int size, int ld, Memory memory, int block, int i) {
+        Value entry = Value.loadPack(memory, block + i + (systemPerLane ? i / Value.lanes() : i) * ld);
+        for (int lane = 1; !systemPerLane && lane < Math.min(Value.lanes(), size - i); lane++) {
+            Value next = Value.loadPack(memory, block + i + (i + lane) * ld);
+            entry = entry.blend(next, Real.laneNumbers().equalTo(Real.of(lane)));
+        }
+        return entry;
+    }
+
+    /** Fills a column of block row k with pseudo-random numbers in [-1, 1) that depend on the seed and the row alone. */
+    @Inline
+    public static void randomise(boolean systemPerLane, int size, int height, Memory memory, int at, int seed, int k) {
+        for (int i = 0; i != height; i += Value.lanes()) {
+            double shared = systemPerLane ? random(seed, k * size + i / Value.lanes()) : 0;
+            Value.constant(shared).storePack(memory, at + i);
+        }
+        for (int i = 0; !systemPerLane && i < size; i++) {
+            Real.write(memory, realPart(at, i), random(seed, k * size + i));
+        }
+    }
+
+    /** Mixes by multiplying and folding, as in Steele, Lea and Flood, Fast splittable pseudorandom generators (2014). */
+    @Inline
+    private static double random(int seed, int row) {
+        long bits = (((long) seed << 32) + row + 1) * 0x9E37_79B9_7F4A_7C15L;
+        bits = (bits ^ (bits >>> 30)) * 0xBF58_476D_1CE4_E5B9L;
+        bits = (bits ^ (bits >>> 27)) * 0x94D0_49BB_1331_11EBL;
+        return bits * 0x1p-63;
     }
 
     /** Adds a multiple of the sizes in up to four columns. Straight-line code has fewer bounds checks than a loop. */
@@ -129,12 +152,12 @@ public final class EntrySteps {
 
     /** Returns where the real part of scalar {@code index} of a run of packs lies, counting reals. */
     @Inline
-    public static int realPart(int run, int index) {
+    static int realPart(int run, int index) {
         return Value.parts() * run + index + (Value.parts() - 1) * (index & -Value.lanes());
     }
 
     /** Returns scalar {@code index} of a run of packs in every lane. */
-    static Value broadcast(Memory memory, int run, int index) {
+    public static Value broadcast(Memory memory, int run, int index) {
         int re = realPart(run, index);
         return Value.of(Real.broadcast(memory, re), Real.broadcast(memory, re + (Value.parts() - 1) * Value.lanes()));
     }

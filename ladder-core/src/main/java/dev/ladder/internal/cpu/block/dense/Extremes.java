@@ -3,7 +3,7 @@ package dev.ladder.internal.cpu.block.dense;
 import dev.ladder.internal.cpu.runtime.Scratch;
 import dev.ladder.internal.memory.Memory;
 
-/** The least and the greatest size that a kernel has met in each lane: two vectors of reals. */
+/** The least and the greatest number that a kernel has met in each lane: two vectors of reals. */
 public final class Extremes {
     public final Memory memory;
 
@@ -14,23 +14,27 @@ public final class Extremes {
         this.memory = Scratch.newMemory(packing.type().realType(), 2L * packing.lanes());
     }
 
+    /** Forgets what was met. */
+    public void clear() {
+        for (int lane = 0; lane < packing.lanes(); lane++) {
+            memory.setReal(lane, Double.POSITIVE_INFINITY);
+            memory.setReal(packing.lanes() + lane, Double.NEGATIVE_INFINITY);
+        }
+    }
+
     public double least(int member) {
-        double least = read(member);
+        double least = memory.real(member);
         for (int lane = packing.members(); lane < packing.lanes(); lane++) {
-            least = Math.min(least, read(lane));
+            least = Math.min(least, memory.real(lane));
         }
         return least;
     }
 
     public double greatest(int member) {
-        double greatest = read(packing.lanes() + member);
+        double greatest = memory.real(packing.lanes() + member);
         for (int lane = packing.members(); lane < packing.lanes(); lane++) {
-            greatest = Math.max(greatest, read(packing.lanes() + lane));
+            greatest = Math.max(greatest, memory.real(packing.lanes() + lane));
         }
         return greatest;
-    }
-
-    private double read(int index) {
-        return packing.type().isSinglePrecision() ? memory.floats[index] : memory.doubles[index];
     }
 }
