@@ -19,8 +19,8 @@ final class Entries {
     private long[] keys = {};
     private double[] values = {};
 
-    Entries(MatrixMarket.Header header, int parts) {
-        this.promised = Math.toIntExact(header.entries());
+    Entries(MatrixMarket.Header header, int promised, int parts) {
+        this.promised = promised;
         this.parts = parts;
         this.rowBits = bitsFor(header.rows());
         this.positionBits = rowBits + bitsFor(header.columns());

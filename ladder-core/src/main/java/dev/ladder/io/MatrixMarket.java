@@ -6,6 +6,7 @@ import dev.ladder.data.Operand;
 import dev.ladder.data.Scalar;
 import dev.ladder.data.SparseMatrix;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.Path;
 
 /**
@@ -13,8 +14,9 @@ import java.nio.file.Path;
  * in {@code .gz} is gzip-compressed.
  *
  * <p>Any file can be read as sparse or as dense. Reading gives the whole matrix: the other triangle of a symmetric form
- * is filled in, entries at one position are summed, and the entries of a pattern file are 1. Stored zeros, NaN and
- * infinities are kept. What is broken or ambiguous, or does not fit the heap, throws {@link MatrixMarketException}.
+ * is filled in, each line of a pattern file counts as 1, and entries at one position are summed. A vector is one
+ * column. Stored zeros, NaN and infinities are kept. What is broken or ambiguous, or does not fit the heap, throws
+ * {@link MatrixMarketException}.
  *
  * <p>A matrix may have up to 2,147,483,639 rows, columns and entries (half as many complex entries), and a line up to
  * 1 MiB.
@@ -77,6 +79,14 @@ public final class MatrixMarket {
         }
     }
 
+    /**
+     * Returns the header of the text that {@link #readSparse(InputStream, long, Path, ElementType)} takes. The stream
+     * stays open, at some place after the header.
+     */
+    public static Header readHeader(InputStream text, long length, Path name) throws IOException {
+        return Preamble.read(Tokens.of(text, length, name)).header();
+    }
+
     /** Returns a real matrix in double precision, as {@link #readSparse(Path, ElementType)} does. */
     public static SparseMatrix<Float64> readSparse(Path file) throws IOException {
         return readSparse(file, ElementType.FLOAT64);
@@ -87,7 +97,20 @@ public final class MatrixMarket {
      * equal patterns, in whatever order they list them. A real file can be read as complex, but not the reverse.
      */
     public static <T extends Scalar> SparseMatrix<T> readSparse(Path file, ElementType<T> type) throws IOException {
-        return MatrixReader.readSparse(file, type);
+        try (Tokens tokens = Tokens.open(file)) {
+            return MatrixReader.readSparse(tokens, type);
+        }
+    }
+
+    /**
+     * Returns a sparse matrix from uncompressed text, such as a member of an archive. The stream stays open.
+     *
+     * @param length an upper bound on the stream's bytes
+     * @param name what messages call the stream
+     */
+    public static <T extends Scalar> SparseMatrix<T> readSparse(
+            InputStream text, long length, Path name, ElementType<T> type) throws IOException {
+        return MatrixReader.readSparse(Tokens.of(text, length, name), type);
     }
 
     /** Returns a real matrix in double precision, as {@link #readDense(Path, ElementType)} does. */

@@ -35,14 +35,12 @@ final class MatrixReader<T extends Scalar> {
         }
     }
 
-    static <T extends Scalar> SparseMatrix<T> readSparse(Path file, ElementType<T> type) throws IOException {
-        try (Tokens tokens = Tokens.open(file)) {
-            MatrixReader<T> reader = new MatrixReader<>(tokens, type);
-            try {
-                return reader.sparse();
-            } catch (OutOfMemoryError e) {
-                throw reader.heapIsFull();
-            }
+    static <T extends Scalar> SparseMatrix<T> readSparse(Tokens tokens, ElementType<T> type) throws IOException {
+        MatrixReader<T> reader = new MatrixReader<>(tokens, type);
+        try {
+            return reader.sparse();
+        } catch (OutOfMemoryError e) {
+            throw reader.heapIsFull();
         }
     }
 
@@ -98,7 +96,7 @@ final class MatrixReader<T extends Scalar> {
     private Entries listedEntries() throws IOException {
         requireRoom(header.entries(), bytesPerEntry());
         int promised = (int) header.entries();
-        Entries entries = new Entries(header, type.parts());
+        Entries entries = new Entries(header, promised, type.parts());
         int row = firstArrayRow(0) - 1;
         int column = 0;
         while (entries.count() < promised) {
@@ -108,18 +106,56 @@ final class MatrixReader<T extends Scalar> {
             }
             if (header.format() == Format.COORDINATE) {
                 row = (int) Numerals.whole(tokens, "row index", 1, header.rows()) - 1;
-                column = (int) Numerals.whole(tokens, "column index", 1, header.columns()) - 1;
+                column = preamble.vector() ? 0 : (int) Numerals.whole(tokens, "column index", 1, header.columns()) - 1;
             } else if (++row == header.rows()) {
                 row = firstArrayRow(++column);
             }
             readValue(entries, row, column);
         }
+        if (!tokens.nextDataLine()) {
+            return entries;
+        }
+        if (header.format() == Format.ARRAY && header.symmetry() == Symmetry.SKEW_SYMMETRIC && header.rows() > 0) {
+            return withListedDiagonal(entries);
+        }
+        throw tooManyEntries(promised);
+    }
+
+    /** Only its length shows that a skew-symmetric array lists its diagonal, so the values read so far move. */
+    private Entries withListedDiagonal(Entries early) throws IOException {
+        int order = header.rows();
+        int parts = type.parts();
+        requireRoom(header.entries() + order, bytesPerEntry());
+        Entries entries = new Entries(header, early.count() + order, parts);
+        for (int column = 0; column < order; column++) {
+            for (int row = column; row < order; row++) {
+                int k = entries.count();
+                if (k < early.count()) {
+                    double re = early.values()[parts * k];
+                    double im = early.values()[parts * k + parts - 1];
+                    if (row == column && (re != 0 || im != 0)) {
+                        throw tooManyEntries(early.count());
+                    }
+                    entries.add(row, column, re, im);
+                } else if (k == early.count() || tokens.nextDataLine()) {
+                    readValue(entries, row, column);
+                } else {
+                    throw tokens.error(
+                            "the file ends after " + k + " entries, but a skew-symmetric array of this size has "
+                                    + early.count() + ", or " + (early.count() + order) + " with its diagonal");
+                }
+            }
+        }
         if (tokens.nextDataLine()) {
-            tokens.take();
-            throw tokens.error("too many entries: " + tokens.quoted() + " follows the " + promised
-                    + " that the size line promises");
+            throw tooManyEntries(entries.count());
         }
         return entries;
+    }
+
+    private MatrixMarketException tooManyEntries(int promised) {
+        tokens.take();
+        return tokens.error(
+                "too many entries: " + tokens.quoted() + " follows the " + promised + " that the size line promises");
     }
 
     private int firstArrayRow(int column) {
@@ -140,7 +176,7 @@ final class MatrixReader<T extends Scalar> {
         if (tokens.hasData()) {
             tokens.take();
             throw tokens.error("the line has the extra field " + tokens.quoted() + "; by the banner, each line holds "
-                    + "one entry of " + Preamble.fieldsPerEntry(header));
+                    + "one entry of " + preamble.fieldsPerEntry());
         }
         if (header.symmetry() == Symmetry.SKEW_SYMMETRIC && row == column && (re != 0 || im != 0)) {
             throw tokens.error("the entry is on the diagonal, which is zero in a skew-symmetric matrix");

@@ -7,8 +7,11 @@ import dev.ladder.io.MatrixMarket.Symmetry;
 import java.io.IOException;
 import java.util.Locale;
 
-/** A file's banner and size line, with their line numbers. An {@code unsigned} field has no negative values. */
-record Preamble(Header header, boolean unsigned, long bannerLine, long sizeLine) {
+/**
+ * A file's banner and size line, with their line numbers. A {@code vector} is one column, whose entries have no column
+ * index. An {@code unsigned} field has no negative values.
+ */
+record Preamble(Header header, boolean vector, boolean unsigned, long bannerLine, long sizeLine) {
     /** The longest array that every JVM allocates. */
     static final int MAX_COUNT = Integer.MAX_VALUE - 8;
 
@@ -18,9 +21,11 @@ record Preamble(Header header, boolean unsigned, long bannerLine, long sizeLine)
     static Preamble read(Tokens tokens) throws IOException {
         requireBanner(tokens);
         long bannerLine = tokens.line();
-        if (!word(tokens, "object").equals("matrix")) {
-            throw unknown(tokens, "object", "matrix");
-        }
+        boolean vector = switch (word(tokens, "object")) {
+            case "matrix" -> false;
+            case "vector" -> true;
+            default -> throw unknown(tokens, "object", "matrix or vector");
+        };
         Format format = switch (word(tokens, "format")) {
             case "coordinate" -> Format.COORDINATE;
             case "array" -> Format.ARRAY;
@@ -48,8 +53,18 @@ record Preamble(Header header, boolean unsigned, long bannerLine, long sizeLine)
         if (format == Format.ARRAY && field == Field.PATTERN) {
             throw tokens.error("a pattern must be in coordinate format, not array");
         }
-        Header header = readSize(tokens, format, field, symmetry);
-        return new Preamble(header, fieldName.equals("unsigned-integer"), bannerLine, tokens.line());
+        if (!tokens.nextDataLine()) {
+            throw tokens.error("the file ends before its size line");
+        }
+        Header header = readSize(tokens, vector, format, field, symmetry);
+        Preamble preamble =
+                new Preamble(header, vector, fieldName.equals("unsigned-integer"), bannerLine, tokens.line());
+        // Each field takes at least a digit and a separator.
+        if (header.entries() > tokens.capacity() / (2L * preamble.fieldsPerEntry())) {
+            throw tokens.error("too few entries: the size line promises " + header.entries()
+                    + ", more than a file of this length can hold");
+        }
+        return preamble;
     }
 
     private static void requireBanner(Tokens tokens) throws IOException {
@@ -83,16 +98,15 @@ record Preamble(Header header, boolean unsigned, long bannerLine, long sizeLine)
         return tokens.error("the banner's " + name + " is " + tokens.quoted() + ", but must be " + choices);
     }
 
-    private static Header readSize(Tokens tokens, Format format, Field field, Symmetry symmetry) throws IOException {
-        if (!tokens.nextDataLine()) {
-            throw tokens.error("the file ends before its size line");
-        }
+    private static Header readSize(Tokens tokens, boolean vector, Format format, Field field, Symmetry symmetry)
+            throws IOException {
         int rows = (int) Numerals.whole(tokens, "number of rows", 0, MAX_COUNT);
-        int columns = (int) Numerals.whole(tokens, "number of columns", 0, MAX_COUNT);
+        int columns = vector ? 1 : (int) Numerals.whole(tokens, "number of columns", 0, MAX_COUNT);
         if (symmetry != Symmetry.GENERAL && rows != columns) {
             throw tokens.error("the size is " + rows + " x " + columns + ", but the banner's symmetry needs a square");
         }
-        long entries = format == Format.COORDINATE
+        // Lis lists every entry of a vector, and gives only its length.
+        long entries = format == Format.COORDINATE && (!vector || tokens.hasData())
                 ? Numerals.whole(tokens, "number of entries", 0, MAX_COUNT)
                 : switch (symmetry) {
                     case GENERAL -> (long) rows * columns;
@@ -101,24 +115,22 @@ record Preamble(Header header, boolean unsigned, long bannerLine, long sizeLine)
                 };
         if (tokens.hasData()) {
             tokens.take();
+            String matrixFields =
+                    format == Format.ARRAY ? "only rows and columns in array format" : "rows, columns and entries";
+            String vectorFields = format == Format.ARRAY ? "only a vector's length" : "a vector's length and entries";
             throw tokens.error("the size line has the extra field " + tokens.quoted() + "; it holds "
-                    + (format == Format.ARRAY ? "only rows and columns in array format" : "rows, columns and entries"));
+                    + (vector ? vectorFields : matrixFields));
         }
-        Header header = new Header(format, field, symmetry, rows, columns, entries);
-        // Each field takes at least a digit and a separator.
-        if (entries > tokens.capacity() / (2L * fieldsPerEntry(header))) {
-            throw tokens.error("too few entries: the size line promises " + entries
-                    + ", more than a file of this length can hold");
-        }
-        return header;
+        return new Header(format, field, symmetry, rows, columns, entries);
     }
 
-    static int fieldsPerEntry(Header header) {
+    int fieldsPerEntry() {
         int values = switch (header.field()) {
             case PATTERN -> 0;
             case REAL, INTEGER -> 1;
             case COMPLEX -> 2;
         };
-        return header.format() == Format.COORDINATE ? 2 + values : values;
+        int indices = vector ? 1 : 2;
+        return header.format() == Format.COORDINATE ? indices + values : values;
     }
 }

@@ -56,6 +56,11 @@ final class Tokens implements Closeable {
         }
     }
 
+    /** Returns the tokens of a stream of at most {@code length} bytes, which messages call {@code name}. */
+    static Tokens of(InputStream text, long length, Path name) {
+        return new Tokens(name, text, length);
+    }
+
     static boolean isGzip(Path file) {
         String name = file.toString();
         return name.regionMatches(true, name.length() - 3, ".gz", 0, 3);

@@ -64,6 +64,19 @@ class ReadingTest {
         assertThat(dense.buffer(0).toDoubleArray()).containsExactly(1.5, -20, 0, 0, 0, 4);
     }
 
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            coordinate | 3; 1 5; 3 7; 2 0
+            coordinate | 3 2; 3 7; 1 5
+            array      | 3; 5; 0; 7
+            """)
+    void aVectorIsOneColumn(String format, String lines) throws IOException {
+        var dense = MatrixMarket.readDense(
+                file("%%MatrixMarket vector " + format + " real general\n" + lines.replace(';', '\n')));
+        assertThat(dense.layout()).isEqualTo(Layout.matrix(3, 1));
+        assertThat(dense.buffer(0).toDoubleArray()).containsExactly(5, 0, 7);
+    }
+
     @Test
     void whatOnlySeemsToContradictTheBannerIsRead() throws IOException {
         Path integers = file("%%MatrixMarket matrix array integer general\n4 1\n3.\n-2.000000e+00\n1.5D+01\n-0\n");
@@ -103,6 +116,9 @@ class ReadingTest {
             array integer symmetric           | 2 2; 1; 2; 3            | 1 0  2 0  2 0  3 0
             array real skew-symmetric         | 3 3; 1; 2; 3 | 0 0 1 0 2 0  -1 0 0 0 3 0  -2 0 -3 0 0 0
             array real skew-symmetric         | 1 1                     | 0 0
+            array real skew-symmetric         | 1 1; 0                  | 0 0
+            array real skew-symmetric | 3 3; 0; 1; 2; 0; 3; 0 | 0 0 1 0 2 0  -1 0 0 0 3 0  -2 0 -3 0 0 0
+            array complex skew-symmetric      | 2 2; 0 0; 2 3; 0 0      | 0 0  2 3  -2 -3  0 0
             array complex hermitian           | 2 2; 1 0; 2 3; 4 0      | 1 0  2 3  2 -3  4 0
             coordinate real symmetric         | 3 3 2; 2 1 1; 2 3 2 | 0 0 1 0 0 0  1 0 0 0 2 0  0 0 2 0 0 0
             """)

@@ -69,6 +69,10 @@ class RefusalTest {
             coordinate real symmetric | 2 3 0              | 2 | needs a square
             coordinate real symmetric | 2 2 2/1 2 1/2 1 1  | 1 | both (2, 1) and (1, 2) are listed
             coordinate real skew-symmetric | 2 2 1/1 1 1   | 3 | on the diagonal
+            array real skew-symmetric | 2 2/1/2/0          | 4 | too many entries: '2'
+            array real skew-symmetric | 2 2/0/2/3          | 5 | on the diagonal
+            array real skew-symmetric | 2 2/0/2            | 4 | has 1, or 3 with its diagonal
+            array real skew-symmetric | 2 2/0/2/0/0        | 6 | too many entries
             coordinate complex general | 1 1 1/1 1 1 2     | 1 | cannot be read as float64
             coordinate general        | 1 1 0              | 1 | field is 'general'
             coordinate real           | 1 1 0              | 1 | ends before its symmetry

@@ -11,6 +11,7 @@ import dev.ladder.data.Scalar;
 import dev.ladder.data.SparseMatrix;
 import dev.ladder.data.SparsePattern;
 import java.io.IOException;
+import java.io.InterruptedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
@@ -139,5 +140,21 @@ class WritingTest {
         assertThat(file).hasContent("x");
         assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(file)))
                 .isEqualTo("rw-r-----");
+    }
+
+    @Test
+    void anInterruptedWriteSaysSoAndLeavesNothing() throws IOException {
+        Path file = Files.writeString(folder.resolve("x.mtx"), "old");
+        Thread.currentThread().interrupt();
+        try {
+            assertThatThrownBy(() ->
+                            MatrixMarket.write(file, Buffer.wrap(new double[1]).as(Layout.vector(1))))
+                    .isInstanceOf(InterruptedIOException.class)
+                    .hasMessage(file + ": writing was interrupted, so the file is unchanged");
+        } finally {
+            assertThat(Thread.interrupted()).isTrue();
+        }
+        assertThat(file).hasContent("old");
+        assertThat(folder.toFile().list()).containsExactly("x.mtx");
     }
 }
