@@ -43,15 +43,20 @@ public final class CpuBanded implements BandedKernels {
         int columns = x.layout().columns();
         boolean byColumns =
                 columns > x.count() && (x.count() < MANY_MEMBERS || (long) columns * source.order >= LARGE_MEMBER);
+        boolean splits = Partition.suits(source.halfBandwidth, source.order, (long) columns * x.count());
+        if (!splits && columns == 1 && x.count() == 1) {
+            run.solveLine(null, x);
+            return;
+        }
         Scratch scratch = cpu.borrow();
         try {
-            if (Partition.suits(source.halfBandwidth, source.order, (long) columns * x.count())) {
+            if (splits) {
                 run.solveLong(x, system.count() == 1, scratch);
             } else if (isOneMatrix(system)) {
-                run.solveAll(run.factorAlone(0, scratch), x);
+                run.solveAll(run.solver(scratch).factorAlone(0), x);
             } else if (byColumns) {
                 for (int member = 0; member < x.count(); member++) {
-                    run.solveColumns(run.factorAlone(member, scratch), x, member);
+                    run.solveColumns(run.solver(scratch).factorAlone(member), x, member);
                 }
             } else {
                 run.solveMembers(x);
@@ -67,9 +72,10 @@ public final class CpuBanded implements BandedKernels {
         BandSource source = new BandSource(system, transposed);
         Outcomes outcomes = new Outcomes(codes);
         int matrices = isOneMatrix(system) ? 1 : system.count();
-        Grouping grouping = Grouping.ofSystems(cpu, source, matrices, new Lines.Members(system.mainDiagonal(), 0));
+        Lines mainDiagonal = new Lines.Members(system.mainDiagonal(), 0);
+        Grouping grouping = Grouping.ofSystems(cpu, source, matrices, mainDiagonal);
         BatchRun<T> run = new BatchRun<>(cpu, source, referee, outcomes, isShareable(system));
-        List<GroupFactors<T>> groups = run.factor(grouping);
+        List<GroupFactors<T>> groups = run.factor(grouping, mainDiagonal);
         if (matrices == 1) {
             outcomes.repeatFirst();
         }
@@ -98,7 +104,12 @@ public final class CpuBanded implements BandedKernels {
     }
 
     private static boolean isShareable(BandedSystem<?> system) {
-        return system.diagonals().stream().allMatch(Operands::isShareable);
+        for (int k = 0; k < system.diagonals().size(); k++) {
+            if (!Operands.isShareable(system.diagonals().get(k))) {
+                return false;
+            }
+        }
+        return true;
     }
 
     /** Returns whether all members have the same entries, because there is one or because every batch stride is 0. */

@@ -1,5 +1,6 @@
 package dev.ladder.internal.cpu.banded;
 
+import dev.ladder.internal.cpu.banded.elimination.Phase;
 import dev.ladder.data.Buffer;
 import dev.ladder.data.Int32;
 import dev.ladder.data.Operand;
@@ -19,6 +20,7 @@ final class StoredFactors<T> implements KernelFactors<T> {
     private final BandSource source;
     private final Referee<T> referee;
     private final Grouping grouping;
+    private final Phase phase;
     private volatile List<GroupFactors<T>> groups;
 
     StoredFactors(Cpu cpu, BandSource source, Referee<T> referee, Grouping grouping, List<GroupFactors<T>> groups) {
@@ -27,15 +29,22 @@ final class StoredFactors<T> implements KernelFactors<T> {
         this.referee = referee;
         this.grouping = grouping;
         this.groups = groups;
+        boolean exchanged = false;
+        for (GroupFactors<T> group : groups) {
+            exchanged |= group.withoutExchanges() == null;
+        }
+        this.phase = exchanged ? Phase.SUBSTITUTING_EXCHANGED : Phase.SUBSTITUTING;
     }
 
     @Override
     public void solve(Operand<T> x, Buffer<Int32> codes) {
         BatchRun<T> run = new BatchRun<>(cpu, source, referee, new Outcomes(codes), Operands.isShareable(x));
-        if (grouping.lines() == 1) {
+        if (x.count() == 1 && x.layout().columns() == 1) {
+            run.solveLine(groups.getFirst(), x);
+        } else if (grouping.lines() == 1) {
             run.solveAll(groups.getFirst(), x);
         } else {
-            run.solveMembers(grouping, groups, x);
+            run.solveMembers(grouping, groups, phase, x);
         }
     }
 

@@ -29,7 +29,9 @@ public final class Band {
     final int halfBandwidth;
 
     /** The distance between planes. */
-    final int plane;
+    public final int plane;
+
+    private int lanes = 1;
 
     public Band(Memory memory, int halfBandwidth, int order, int width) {
         this.memory = memory;
@@ -65,6 +67,31 @@ public final class Band {
     /** Returns the start of the plane that holds A(i, i + offset). */
     public int diagonal(int offset) {
         return (2 + ABOVE) * width + (halfBandwidth + offset) * plane;
+    }
+
+    /** Returns how many real parts of stored complex factors lie together, before their imaginary parts. */
+    public int lanes() {
+        return lanes;
+    }
+
+    /** Returns the index, in reals, of a complex entry's real part. */
+    public int realPart(int index) {
+        return 2 * index - (index & (lanes - 1));
+    }
+
+    /** Arranges all of its memory, which is complex, in packs for some lanes. One lane or those have written it. */
+    void pack(int writtenBy, int newLanes) {
+        lanes = newLanes;
+        double[] reals = new double[2 * lanes];
+        long length = writtenBy == lanes ? 0 : memory.doubles.length + memory.floats.length;
+        for (long pack = 0; pack < length; pack += reals.length) {
+            for (int i = 0; i < reals.length; i++) {
+                reals[i % 2 * lanes + i / 2] = memory.real(pack + i);
+            }
+            for (int i = 0; i < reals.length; i++) {
+                memory.setReal(pack + i, reals[i]);
+            }
+        }
     }
 
     /** Returns the position in a plane after the last row. */

@@ -28,7 +28,7 @@ public final class BandSource {
     public final List<Stretch> sides;
 
     /** A part of one of the caller's diagonals, which becomes part of A(i, i + offset). */
-    public record Part(Lines.Members diagonal, int offset, Stretch stretch) {
+    public record Part(Lines diagonal, int offset, Stretch stretch) {
         /** Returns which entry would go to row 0, in a matrix that is not folded. */
         public int shift() {
             return stretch.entry() - stretch.row();

@@ -18,6 +18,15 @@ public final class Crout {
     /** Up to this gain, an underflow costs y little more than it would cost x itself. */
     public static final double HARMLESS_GAIN = 16;
 
+    /** A gain that lets rows in small units be calm. */
+    public static final double LARGE_GAIN = 0x1p40;
+
+    /** In a calm tridiagonal row |t| is under |d| / 2.02, so |t / p| is under 1 / 1.02, and the bound tends to less than this. */
+    public static final double CALM_BOUND = 160;
+
+    /** A pentadiagonal row must be dominant by this many epsilons, which keeps its matrix far from singular. */
+    private static final double MARGIN = 256;
+
     private Crout() {}
 
     /** Returns the least normal number. */
@@ -54,10 +63,40 @@ public final class Crout {
      * A quick test that most rows pass. It shows that |d| exceeds a multiple of what may be taken from it, by so much
      * that |1 / p| is at most {@code gain}, and that neither c nor 1 / p has underflowed.
      */
-    public static Mask isCalm(Real taken, double multiple, Value diagonal, Value c, Value inverse, double gain) {
+    private static Mask isCalm(Real taken, double multiple, Value diagonal, Value c, Value inverse, double gain) {
         return taken.fma(Real.of(multiple), Real.of(2 / gain))
                 .lessThan(diagonal.magnitude())
                 .and(Real.of(2 * gain * tiny()).lessThan(c.times(inverse).magnitude()));
+    }
+
+    /**
+     * Returns where a row lifts neither the bound above {@link #CALM_BOUND} nor the gain above the one given, so that the
+     * certificate may skip it. Both may so come out too high, which only leaves the verdict to the general method.
+     */
+    public static Mask isCalmTridiagonal(Value t, Value diagonal, Value c, Value inverse, double gain) {
+        return isCalm(t.magnitude(), Value.parts() == 1 ? 2.02 : 2.9, diagonal, c, inverse, gain);
+    }
+
+    /** Returns the sum of the sizes of a pentadiagonal row's entries off the diagonal. */
+    public static Real others(Value farLower, Value lower, Value upper, Value farUpper) {
+        return farLower.magnitude().plus(lower.magnitude()).plus(upper.magnitude()).plus(farUpper.magnitude());
+    }
+
+    /**
+     * Adds a pentadiagonal row to the certificates of a pack, and returns whether it was calm, which changes none. The
+     * certificate is strict dominance, and the bound only carries the doubt. c is the far upper entry over the pivot.
+     */
+    public static boolean certifyPentadiagonal(Real others, Value diagonal, Value upper, Value farUpper, Value c, Value inverse, Band band, int lane) {
+        // Fill may underflow, as it does in a folded periodic matrix: only the given entries must not.
+        Mask sound = keepsDigits(upper, upper.times(inverse));
+        if (isCalm(others, Value.parts() == 1 ? 1.001 : 2, diagonal, c, inverse, HARMLESS_GAIN).and(sound).all()) {
+            return true;
+        }
+        Memory a = band.memory;
+        keep(gain(kept(a, band.gains() + lane), inverse), a, band.gains() + lane);
+        sound = sound.and(keepsDigits(farUpper, c)).and(isDominant(diagonal, others, inverse, 1 - MARGIN * epsilon()));
+        keep(orNaN(kept(a, band.bounds() + lane), sound), a, band.bounds() + lane);
+        return false;
     }
 
     /** Returns where a quotient has not underflowed. One that has may still matter, if its unknown is huge. */

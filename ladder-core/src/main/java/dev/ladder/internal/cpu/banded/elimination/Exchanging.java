@@ -234,19 +234,19 @@ public final class Exchanging {
     }
 
     private static Value entry(Band band, int offset, int at, int shift) {
-        return Planes.entry(band.memory, band.diagonal(offset), at, shift);
+        return Planes.entry(band, band.diagonal(offset), at, shift);
     }
 
     /** Scales b as the rows were, and copies it to x. */
     private static void scale(ExchangedFactors lu, Sides b, Sides x) {
-        Memory a = lu.factors().memory;
+        Band band = lu.factors();
         Memory sides = b.memory();
         int shift = b.shiftTo(lu.factors());
         int scales = lu.scales();
         int end = b.end();
         for (int at = 0; at < end; at += Value.lanes()) {
             Value scaled = Value.loadPack(sides, b.start() + at)
-                    .scaledBy(Planes.entry(a, scales, at, shift).re());
+                    .scaledBy(Planes.entry(band, scales, at, shift).re());
             scaled.storePack(sides, b.start() + at);
             scaled.storePack(sides, x.start() + at);
         }
@@ -261,7 +261,6 @@ public final class Exchanging {
 
     private static void forward(ExchangedFactors lu, Sides sides) {
         Band band = lu.factors();
-        Memory a = band.memory;
         Memory x = sides.memory();
         int start = sides.start();
         int width = sides.width();
@@ -271,9 +270,9 @@ public final class Exchanging {
         int exchanges = lu.exchanges();
         int end = sides.end();
         for (int at = 0; at < end; at += Value.lanes()) {
-            Real distance = Planes.entry(a, exchanges, at, shift).re();
-            Value second = Planes.entry(a, seconds, at, shift);
-            Value third = Variants.parameter() == 1 ? second : Planes.entry(a, thirds, at, shift);
+            Real distance = Planes.entry(band, exchanges, at, shift).re();
+            Value second = Planes.entry(band, seconds, at, shift);
+            Value third = Variants.parameter() == 1 ? second : Planes.entry(band, thirds, at, shift);
             update(x, start + at, width, distance.equalTo(Real.of(1)), distance.equalTo(Real.of(2)), second, third);
         }
     }
@@ -342,7 +341,7 @@ public final class Exchanging {
     }
 
     private static void addNotFinite(Sides sides, BitSet failed) {
-        Planes.addNotFinite(sides, failed);
+        Planes.addNotFinite(sides, 0, sides.width(), failed);
     }
 
     private static void clear(Memory memory, int from, int to) {

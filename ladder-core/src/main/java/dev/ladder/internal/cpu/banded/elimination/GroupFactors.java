@@ -14,7 +14,7 @@ public final class GroupFactors<T> {
     /** The number of the first matrix in its batch. */
     final int first;
 
-    final int width;
+    public final int width;
 
     /** Null if no matrix is certified. */
     @Nullable
@@ -32,5 +32,21 @@ public final class GroupFactors<T> {
     GroupFactors(int first, int width) {
         this.first = first;
         this.width = width;
+    }
+
+    /** Returns the factors in order, or null unless they serve every matrix that is not left to the referee. */
+    public @Nullable Band withoutExchanges() {
+        return exchanged == null ? inOrder : null;
+    }
+
+    /** Brings complex factors that were made with some lanes into packs for the machine's, so that both tiers can read them. */
+    public void pack(int madeWith, int lanes) {
+        if (inOrder != null) {
+            inOrder.pack(madeWith, lanes);
+        }
+        if (exchanged != null) {
+            exchanged.matrices().pack(madeWith, lanes);
+            exchanged.factors().pack(madeWith, lanes);
+        }
     }
 }

@@ -18,9 +18,6 @@ import java.util.BitSet;
 public final class InOrder {
     private static final Variants<InOrder> VARIANTS = Variants.of(InOrder.class);
 
-    /** A pentadiagonal row must be dominant by this many epsilons, which keeps its matrix far from singular. */
-    private static final double MARGIN = 256;
-
     public static InOrder of(int halfBandwidth, int lanes, ElementType<?> type) {
         return VARIANTS.withParameter(halfBandwidth, lanes, type, true);
     }
@@ -30,9 +27,9 @@ public final class InOrder {
         BitSet doubted = new BitSet();
         factor(band, 0, band.order);
         forward(band, sides, 0, band.order);
-        addDoubted(band, sides, pivoted, doubted);
+        addDoubted(band, sides, 0, sides.width(), pivoted, doubted);
         backward(band, sides, 0, band.order);
-        addNotFinite(sides, doubted);
+        addNotFinite(sides, 0, sides.width(), doubted);
         return doubted.isEmpty();
     }
 
@@ -74,21 +71,19 @@ public final class InOrder {
             Value inverse = pivot.reciprocal();
             c = upper.times(inverse);
             c.storePack(a, uppers + at);
-            notePivot(pivot, inverse, a, diagonals + at, gains + lane);
+            storePivot(pivot, inverse, a, diagonals + at);
+            Crout.keep(Crout.gain(Crout.kept(a, gains + lane), inverse), a, gains + lane);
             Real bound = Crout.kept(a, bounds + lane);
             bound = Crout.bound(bound, lower.times(above), diagonal, inverse, Crout.keepsDigits(upper, c));
             Crout.keep(bound, a, bounds + lane);
         }
     }
 
-    /** The certificate is strict dominance, and the bound only carries the doubt. */
     private static void factorPentadiagonal(Band band, int from, int to) {
         Memory a = band.memory;
         int width = band.width;
         int plane = band.plane;
         int diagonals = band.diagonal(0);
-        int bounds = band.bounds();
-        int gains = band.gains();
         for (int at = from; at < to; at += Value.lanes()) {
             int lane = at & (width - 1);
             int near = diagonals + plane + at;
@@ -98,8 +93,7 @@ public final class InOrder {
             Value diagonal = Value.loadPack(a, diagonals + at);
             Value upper = Value.loadPack(a, near);
             Value farUpper = Value.loadPack(a, far);
-            Real others = farLower.magnitude().plus(lower.magnitude()).plus(upper.magnitude());
-            others = others.plus(farUpper.magnitude());
+            Real others = Crout.others(farLower, lower, upper, farUpper);
             lower = lower.minusProduct(farLower, Value.loadPack(a, near - 2 * width));
             lower.storePack(a, diagonals - plane + at);
             Value pivot = diagonal.minusProduct(farLower, Value.loadPack(a, far - 2 * width))
@@ -111,24 +105,16 @@ public final class InOrder {
                     .storePack(a, near);
             Value c = farUpper.times(inverse);
             c.storePack(a, far);
-            // Fill may underflow, as it does in a folded periodic matrix: only the given entries must not.
-            Mask sound = Crout.keepsDigits(upper, upper.times(inverse));
-            if (!Crout.isCalm(others, Value.parts() == 1 ? 1.001 : 2, diagonal, c, inverse, Crout.HARMLESS_GAIN)
-                    .and(sound)
-                    .all()) {
-                notePivot(pivot, inverse, a, diagonals + at, gains + lane);
-                sound = sound.and(Crout.keepsDigits(farUpper, c))
-                        .and(Crout.isDominant(diagonal, others, inverse, 1 - MARGIN * Crout.epsilon()));
-                Crout.keep(Crout.orNaN(Crout.kept(a, bounds + lane), sound), a, bounds + lane);
+            if (!Crout.certifyPentadiagonal(others, diagonal, upper, farUpper, c, inverse, band, lane)) {
+                storePivot(pivot, inverse, a, diagonals + at);
             }
         }
     }
 
-    /** Updates the gain, and stores 1 / p. A pivot that cannot be inverted is stored as it is, to be found. */
-    private static void notePivot(Value pivot, Value inverse, Memory a, int at, int gain) {
+    /** Stores 1 / p. A pivot that cannot be inverted is stored as it is, to be found. */
+    private static void storePivot(Value pivot, Value inverse, Memory a, int at) {
         Real size = inverse.magnitude();
         pivot.blend(inverse, Real.of(0).lessThan(size).and(size.isFinite())).storePack(a, at);
-        Crout.keep(Crout.gain(Crout.kept(a, gain), inverse), a, gain);
     }
 
     /** Turns b into y. */
@@ -140,7 +126,6 @@ public final class InOrder {
     }
 
     private static void forwardLoop(Band band, Sides sides, int from, int to) {
-        Memory a = band.memory;
         Memory x = sides.memory();
         int start = sides.start();
         int width = sides.width();
@@ -153,10 +138,10 @@ public final class InOrder {
             int row = start + at;
             Value b = Value.loadPack(x, row);
             if (Variants.parameter() == 2) {
-                b = b.minusProduct(Planes.entry(a, farLowers, at, shift), Value.loadPack(x, row - 2 * width));
+                b = b.minusProduct(Planes.entry(band, farLowers, at, shift), Value.loadPack(x, row - 2 * width));
             }
-            y = b.minusProduct(Planes.entry(a, lowers, at, shift), Planes.recall(y, x, row - width, width))
-                    .times(Planes.entry(a, inverses, at, shift));
+            y = b.minusProduct(Planes.entry(band, lowers, at, shift), Planes.recall(y, x, row - width, width))
+                    .times(Planes.entry(band, inverses, at, shift));
             y.storePack(x, row);
         }
     }
@@ -171,7 +156,6 @@ public final class InOrder {
     }
 
     private static void backwardLoop(Band band, Sides sides, int from, int to) {
-        Memory a = band.memory;
         Memory x = sides.memory();
         int start = sides.start();
         int width = sides.width();
@@ -184,9 +168,9 @@ public final class InOrder {
             int row = start + at;
             Value y = Value.loadPack(x, row);
             if (Variants.parameter() == 2) {
-                y = y.minusProduct(Planes.entry(a, farUppers, at, shift), Value.loadPack(x, row + 2 * width));
+                y = y.minusProduct(Planes.entry(band, farUppers, at, shift), Value.loadPack(x, row + 2 * width));
             }
-            solved = y.minusProduct(Planes.entry(a, uppers, at, shift), Planes.recall(solved, x, row + width, width));
+            solved = y.minusProduct(Planes.entry(band, uppers, at, shift), Planes.recall(solved, x, row + width, width));
             // Adding 0 turns -0 into 0. The sign of a zero is all that can differ between the methods.
             solved.plus(zero).storePack(x, row);
         }
@@ -199,9 +183,9 @@ public final class InOrder {
         }
     }
 
-    /** Adds the sides whose y, or whose matrix, is in doubt. */
-    public void addDoubted(Band band, Sides y, boolean pivoted, BitSet doubted) {
-        for (int k = 0; k < y.width(); k += Value.lanes()) {
+    /** Adds those of some sides whose y, or whose matrix, is in doubt. */
+    public void addDoubted(Band band, Sides y, int from, int to, boolean pivoted, BitSet doubted) {
+        for (int k = from; k < to; k += Value.lanes()) {
             Real least = leastPeak(band, k, y.shiftTo(band), pivoted);
             int first = y.start() + k;
             Planes.addFailed(
@@ -210,13 +194,13 @@ public final class InOrder {
     }
 
     private static Real leastPeak(Band band, int at, int shift, boolean pivoted) {
-        Real bound = Planes.entry(band.memory, band.bounds(), at, shift).re();
+        Real bound = Planes.entry(band, band.bounds(), at, shift).re();
         return Crout.leastPeak(
-                bound, Planes.entry(band.memory, band.gains(), at, shift).re(), pivoted);
+                bound, Planes.entry(band, band.gains(), at, shift).re(), pivoted);
     }
 
-    void addNotFinite(Sides x, BitSet failed) {
-        Planes.addNotFinite(x, failed);
+    public void addNotFinite(Sides x, int from, int to, BitSet failed) {
+        Planes.addNotFinite(x, from, to, failed);
     }
 
     /**

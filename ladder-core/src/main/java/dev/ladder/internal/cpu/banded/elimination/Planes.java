@@ -1,5 +1,6 @@
 package dev.ladder.internal.cpu.banded.elimination;
 
+import dev.ladder.internal.cpu.arithmetic.Real;
 import dev.ladder.internal.cpu.arithmetic.Inline;
 import dev.ladder.internal.cpu.arithmetic.Mask;
 import dev.ladder.internal.cpu.arithmetic.Value;
@@ -11,8 +12,13 @@ final class Planes {
     private Planes() {}
 
     /** Loads the band's entries for the sides at {@code at}; see {@link Sides#shiftTo}. */
-    static Value entry(Memory band, int plane, int at, int shift) {
-        return shift == 0 ? Value.loadPack(band, plane + at) : Value.broadcast(band, plane + (at >> shift));
+    static Value entry(Band band, int plane, int at, int shift) {
+        Memory a = band.memory;
+        if (!Real.isVector() && Value.parts() == 2) {
+            int re = band.realPart(plane + (at >> shift));
+            return Value.of(Real.load(a, re), Real.load(a, re + band.lanes()));
+        }
+        return shift == 0 ? Value.loadPack(a, plane + at) : Value.broadcast(a, plane + (at >> shift));
     }
 
     /** Loads what the step for the neighbouring row stored. In a band of one pack, that step was the last one, and kept it. */
@@ -38,8 +44,8 @@ final class Planes {
 
     /** Adds the sides that are not finite after a back substitution. Such an entry reaches row 0, as 0 times it is NaN. */
     @Inline
-    static void addNotFinite(Sides sides, BitSet failed) {
-        for (int k = 0; k < sides.width(); k += Value.lanes()) {
+    static void addNotFinite(Sides sides, int from, int to, BitSet failed) {
+        for (int k = from; k < to; k += Value.lanes()) {
             addFailed(Value.loadPack(sides.memory(), sides.start() + k).isFinite(), failed, k);
         }
     }

@@ -32,8 +32,8 @@ public final class Stages<T> {
     private final Scratch scratch;
     private final int rowsPerPass;
 
-    public Stages(Cpu cpu, BandSource source, Referee<T> referee, Outcomes outcomes, int width, Scratch scratch) {
-        this.group = new LaneGroup(cpu, source.type, width);
+    public Stages(BandSource source, Referee<T> referee, Outcomes outcomes, int lanes, int width, Scratch scratch) {
+        this.group = new LaneGroup(source.type, lanes, width);
         this.inOrder = InOrder.of(source.halfBandwidth, group.lanes, source.type);
         this.source = source;
         this.referee = referee;
@@ -139,7 +139,7 @@ public final class Stages<T> {
                 load(lines, sides, row, end);
                 inOrder.forward(band, sides, row, end);
             }
-            inOrder.addDoubted(band, sides, source.pivoted, doubted);
+            inOrder.addDoubted(band, sides, 0, group.width, source.pivoted, doubted);
             substituteBack(band, sides, x, lines, doubted);
         }
         ExchangedFactors exchanged = factors.exchanged;
@@ -151,7 +151,7 @@ public final class Stages<T> {
             doubted.and(spared);
         }
         for (int k = doubted.nextSetBit(0); k >= 0 && k < group.count(); k = doubted.nextSetBit(k + 1)) {
-            settle(ruling(factors, factors.width == 1 ? 0 : k), x, lines, k);
+            refer(factors, factors.width == 1 ? 0 : k, x, lines, group.first() + k);
         }
     }
 
@@ -168,11 +168,16 @@ public final class Stages<T> {
     /** Fails the lines that were vouched for, but whose solution, as its first row shows, is beyond the type's range. */
     public void refuseOverflowed(Sides solutions, Operand<T> x, Lines.OfOperand lines, BitSet doubted) {
         BitSet overflowed = new BitSet();
-        inOrder.addNotFinite(solutions, overflowed);
+        inOrder.addNotFinite(solutions, 0, group.width, overflowed);
         overflowed.andNot(doubted);
         for (int k = overflowed.nextSetBit(0); k >= 0 && k < group.count(); k = overflowed.nextSetBit(k + 1)) {
-            settle(new Refusal<>(Codes.NOT_FINITE), x, lines, k);
+            settle(new Refusal<>(Codes.NOT_FINITE), x, lines, group.first() + k);
         }
+    }
+
+    /** Leaves a line to the ruling on one of the factored matrices. */
+    public void refer(GroupFactors<T> factors, int matrix, Operand<T> x, Lines.OfOperand lines, int line) {
+        settle(ruling(factors, matrix), x, lines, line);
     }
 
     private Referee.Ruling<T> ruling(GroupFactors<T> factors, int matrix) {
@@ -180,9 +185,9 @@ public final class Stages<T> {
                 matrix, k -> source.pivoted ? referee.examine(factors.first + k) : new Refusal<>(Codes.NOT_FINITE));
     }
 
-    private void settle(Referee.Ruling<T> ruling, Operand<T> x, Lines.OfOperand lines, int k) {
-        int member = lines.member(group.first() + k);
-        outcomes.report(member, ruling.solve(x, member, lines.column(group.first() + k)));
+    private void settle(Referee.Ruling<T> ruling, Operand<T> x, Lines.OfOperand lines, int line) {
+        int member = lines.member(line);
+        outcomes.report(member, ruling.solve(x, member, lines.column(line)));
     }
 
     /** Unused lanes are cleared with the first rows. */

@@ -11,7 +11,7 @@ import dev.ladder.internal.cpu.runtime.Variants;
 import dev.ladder.internal.memory.Memory;
 
 /** The arithmetic of a {@link Partition}. */
-@Template
+@Template(twoScalars = true)
 final class Condensation {
     static final Variants<Condensation> VARIANTS = Variants.of(Condensation.class);
 

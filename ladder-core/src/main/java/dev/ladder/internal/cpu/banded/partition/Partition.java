@@ -1,5 +1,9 @@
 package dev.ladder.internal.cpu.banded.partition;
 
+import dev.ladder.internal.cpu.banded.chains.ChainSolver;
+import dev.ladder.internal.cpu.banded.elimination.Backlog;
+import dev.ladder.internal.cpu.banded.elimination.Phase;
+import dev.ladder.internal.cpu.runtime.Tiers;
 import dev.ladder.data.ElementType;
 import dev.ladder.internal.cpu.banded.elimination.Band;
 import dev.ladder.internal.cpu.banded.elimination.BandSource;
@@ -68,7 +72,9 @@ public final class Partition {
         Memory memory = scratch.scalars(Slots.SECOND_BAND, type, Band.length(1, order, 1) + Sides.length(order, 1));
         this.reduced = new Band(memory, 1, order, 1);
         this.reducedSides = new Sides(memory, reduced.diagonal(2), order, 1);
-        Arrays.setAll(diagonalEnds, k -> deal(memory, reduced.diagonal(k - 1) + 1L, 1, 2));
+        for (int offset = -1; offset <= 1; offset++) {
+            diagonalEnds[offset + 1] = deal(memory, reduced.diagonal(offset) + 1L, 1, 2);
+        }
         this.sideEnds = deal(memory, reducedSides.start() + 1L, 1, 2);
     }
 
@@ -94,16 +100,29 @@ public final class Partition {
         }
         lines.add(chunksOf(x, line, 0));
         cpu.run("banded_condense", grouping.pieces(), parallel, (piece, scratch) -> {
-            peaks[piece] = condense(lines, grouping.firstLineOf(piece), grouping.firstLineOf(piece + 1), scratch);
+            peaks[piece] = 0;
+            run(Phase.CONDENSING, lines.getLast(), piece, (from, to, vectors) -> {
+                if (!Double.isNaN(peaks[piece])) {
+                    peaks[piece] = Math.max(peaks[piece], condense(lines, from, to, vectors, scratch));
+                }
+            });
         });
-        double peak = Arrays.stream(peaks).max().orElseThrow();
+        double peak = 0;
+        for (double each : peaks) {
+            peak = Math.max(peak, each);
+        }
         if (!(peak < moderate) || !solveReduced(matrix, x, line, peak)) {
             return false;
         }
         cpu.run("banded_expand", grouping.pieces(), parallel, (piece, scratch) -> {
-            expand(lines, grouping.firstLineOf(piece), grouping.firstLineOf(piece + 1), scratch);
+            run(Phase.EXPANDING, lines.getLast(), piece, (from, to, vectors) -> expand(lines, from, to, vectors, scratch));
         });
         return true;
+    }
+
+    private void run(Phase phase, Lines x, int piece, Tiers.Work work) {
+        int from = grouping.firstLineOf(piece);
+        phase.run(cpu, source, x, chunks.length(), from, grouping.firstLineOf(piece + 1), grouping.width(), work);
     }
 
     private Lines.Dealt chunksOf(Lines lines, int line, int shift) {
@@ -112,7 +131,7 @@ public final class Partition {
     }
 
     private Lines.Dealt deal(Memory memory, long start, long rowStep, int rows) {
-        int lanes = cpu.lanes(type);
+        int lanes = Math.max(cpu.lanes(type), 2);
         return new Lines.Dealt(memory, start, rowStep, rows * rowStep, lanes, chunks.count() / lanes);
     }
 
@@ -132,10 +151,10 @@ public final class Partition {
     }
 
     /** Returns the largest |y| in some chunks, or NaN if one is in doubt. */
-    private double condense(List<Lines.Dealt> lines, int from, int to, Scratch scratch) {
-        int lanes = cpu.lanes(type);
-        Condensation kernel = Condensation.VARIANTS.withLanes(lanes, type, true);
-        LaneGroup group = new LaneGroup(cpu, type, lanes);
+    private double condense(List<Lines.Dealt> lines, int from, int to, boolean vectors, Scratch scratch) {
+        int lanes = vectors ? cpu.lanes(type) : 2;
+        Condensation kernel = vectors ? Condensation.VARIANTS.withLanes(lanes, type, true) : Condensation.VARIANTS.withScalars(0, lanes, type, true);
+        LaneGroup group = new LaneGroup(type, vectors ? lanes : 1, lanes);
         Band band = Band.in(scratch, Slots.BAND, type, 1, chunks.length(), lanes);
         Sides sides = Sides.in(scratch, type, 1, chunks.length(), lanes);
         Stretch ends = new Stretch(0, 1, 0, chunks.length() - 1, 2);
@@ -191,15 +210,23 @@ public final class Partition {
     }
 
     /** Each chunk is a system whose first and last rows are those of the identity, and hold the known unknowns. */
-    private void expand(List<Lines.Dealt> lines, int from, int to, Scratch scratch) {
+    private void expand(List<Lines.Dealt> lines, int from, int to, boolean vectors, Scratch scratch) {
         Lines.Dealt x = lines.getLast();
         int last = chunks.length() - 1;
-        LaneGroup group = new LaneGroup(cpu, type, grouping.width());
+        LaneGroup group = new LaneGroup(type, vectors ? cpu.lanes(type) : 1, grouping.width());
         Sides sides = Sides.in(scratch, type, 1, chunks.length(), group.width);
         for (int first = from; first < to; first += group.width) {
             group.moveTo(first, to);
             group.load(sideEnds, Stretch.of(0, 0, 2), sides.memory(), sides.start());
             group.store(x, new Stretch(0, last, 0, 1, 2), sides.memory(), sides.start());
+        }
+        if (!vectors) {
+            List<BandSource.Part> parts = new ArrayList<>();
+            for (int offset = -1; offset <= 1; offset++) {
+                parts.add(new BandSource.Part(lines.get(offset + 1), offset, chunks.interior()));
+            }
+            new ChainSolver(source, chunks.length(), false, x, group.width, scratch).eliminate(parts, from, to, new Backlog(from));
+            return;
         }
         for (int first = pipe(lines, from, to, scratch); first < to; first += group.width) {
             Band band = Band.in(scratch, Slots.BAND, type, 1, chunks.length(), group.width);

@@ -33,11 +33,6 @@ public final class Interleaved {
 
     private static final int TOUCHED_ROWS = 8;
 
-    /** In a calm row |t| is under |d| / 2.02, so |t / p| is under 1 / 1.02, and the bound tends to less than this. */
-    private static final double CALM_BOUND = 160;
-
-    private static final double LARGE_GAIN = 0x1p40;
-
     /** Solves the solver's group, or returns false with x untouched if its layout does not suit or a line is in doubt. */
     public static <T> boolean solve(BandSource source, Stages<T> solver, Operand<T> x, Scratch scratch) {
         LaneGroup group = solver.group;
@@ -75,12 +70,12 @@ public final class Interleaved {
             calm = (calm && row < band.order - 1 && kernel.forwardIfCalm(streams, group.count(), band, row, gain))
                     || kernel.forwardAndCertify(streams, group.count(), band, row, gain);
             // Inner rows that are not calm may just be in small units.
-            gain = row == 2 && !calm ? LARGE_GAIN : gain;
+            gain = row == 2 && !calm ? Crout.LARGE_GAIN : gain;
             if (row == Stages.TRIAL_ROWS) {
                 solver.inOrder.addUncertified(band, source.pivoted, doubted);
             }
         }
-        solver.inOrder.addDoubted(band, y, source.pivoted, doubted);
+        solver.inOrder.addDoubted(band, y, 0, band.width, source.pivoted, doubted);
         doubted.clear(group.count(), group.width);
         if (!doubted.isEmpty()) {
             return false;
@@ -105,11 +100,7 @@ public final class Interleaved {
         }
     }
 
-    /**
-     * Eliminates an inner row of {@code count} systems, and returns false if it is not calm and must be done again. A calm
-     * row lifts neither the bound above {@link #CALM_BOUND} nor the gain above the one given, so the certificate may skip
-     * it. Both may so come out too high, which only leaves the verdict to the general method.
-     */
+    /** Eliminates an inner row of {@code count} systems, and returns false if it is not calm and must be done again. */
     boolean forwardIfCalm(Rows[] streams, int count, Band band, int row, double gain) {
         return forward(false, streams, count, band, row, gain);
     }
@@ -161,11 +152,11 @@ public final class Interleaved {
             c.storePack(a, cs + k);
             y.times(inverse).storePack(a, ys + k);
             Value t = lower.times(above);
-            calm &= Crout.isCalm(t.magnitude(), Value.parts() == 1 ? 2.02 : 2.9, diagonal, c, inverse, gain)
+            calm &= Crout.isCalmTridiagonal(t, diagonal, c, inverse, gain)
                     .all();
             if (certifying) {
                 Crout.keep(Crout.gain(Crout.kept(a, gains + k).larger(Real.of(gain)), inverse), a, gains + k);
-                Real bound = Crout.kept(a, bounds + k).larger(Real.of(CALM_BOUND));
+                Real bound = Crout.kept(a, bounds + k).larger(Real.of(Crout.CALM_BOUND));
                 Crout.keep(Crout.bound(bound, t, diagonal, inverse, Crout.keepsDigits(upper, c)), a, bounds + k);
             }
         }
