@@ -36,8 +36,15 @@ class BandedTiersTest {
         for (Problem.Form form : Problem.Form.values()) {
             Problem<T> dominant = Problem.dominant(type, form, ORDER, COUNT, random);
             Problem<T> mixed = Problem.mixed(type, form, ORDER, COUNT, random);
-            Problem<T> mostlyDominant = Problem.of(type, form, ORDER, COUNT, (member, row, offset, part) -> (member % 100 > 90 ? mixed : dominant).part(member, row, offset, part));
-            for (Arrangement arrangement : List.of(Arrangement.STRIDED, Arrangement.INTERLEAVED, Arrangement.MIDDLE_AXIS)) {
+            Problem<T> mostlyDominant = Problem.of(
+                    type,
+                    form,
+                    ORDER,
+                    COUNT,
+                    (member, row, offset, part) ->
+                            (member % 100 > 90 ? mixed : dominant).part(member, row, offset, part));
+            for (Arrangement arrangement :
+                    List.of(Arrangement.STRIDED, Arrangement.INTERLEAVED, Arrangement.MIDDLE_AXIS)) {
                 assertSolvedAlike(mostlyDominant, arrangement, 1);
             }
             assertSolvedAlike(dominant, Arrangement.STRIDED, 1);
@@ -69,7 +76,13 @@ class BandedTiersTest {
         int singular = 70;
         int notFinite = 141;
         int overflowing = 200;
-        Problem<T> problem = Problem.of(type, Problem.Form.TRIDIAGONAL, ORDER, COUNT, (member, row, offset, part) -> part > 0 || (member == singular && row == 40) ? 0 : offset == 0 ? 0.5 : -0.25);
+        Problem<T> problem = Problem.of(
+                type,
+                Problem.Form.TRIDIAGONAL,
+                ORDER,
+                COUNT,
+                (member, row, offset, part) ->
+                        part > 0 || (member == singular && row == 40) ? 0 : offset == 0 ? 0.5 : -0.25);
         int length = ORDER * type.parts();
         double[] b = Numbers.random(random, type, ORDER * COUNT);
         b[notFinite * length + 7] = Double.NaN;
@@ -81,7 +94,8 @@ class BandedTiersTest {
                 for (int member = 0; member < COUNT; member++) {
                     boolean fails = member == singular || member == notFinite || member == overflowing;
                     assertThat(result.codes()[member] != 0).isEqualTo(fails);
-                    assertThat(Arrays.stream(result.member(member))).allMatch(x -> fails ? Double.isNaN(x) : Double.isFinite(x));
+                    assertThat(Arrays.stream(result.member(member)))
+                            .allMatch(x -> fails ? Double.isNaN(x) : Double.isFinite(x));
                 }
             }
         }
@@ -95,8 +109,10 @@ class BandedTiersTest {
         }
     }
 
-    private static <T extends Scalar> Rig.Result solveOnAllTiers(Problem<T> problem, Arrangement arrangement, double[] b, boolean stored) {
-        int columns = b.length / (problem.order() * problem.count() * problem.type().parts());
+    private static <T extends Scalar> Rig.Result solveOnAllTiers(
+            Problem<T> problem, Arrangement arrangement, double[] b, boolean stored) {
+        int columns =
+                b.length / (problem.order() * problem.count() * problem.type().parts());
         List<Rig.Result> results = new ArrayList<>();
         for (String tier : List.of("always", "never", "in_turn")) {
             try (Rig rig = new Rig(Target.VECTOR, contextOn(tier));
@@ -105,9 +121,13 @@ class BandedTiersTest {
                 LinearSolver<T> solver = stored ? staged.matrix().factor(status) : staged.matrix();
                 // Whichever tier made a group's factors, the other solves with them in one of two calls.
                 for (int call = 0; call < (stored && tier.equals("in_turn") ? 2 : 1); call++) {
-                    results.add(rig.solve(staged, solver, rig.place(problem.type(), arrangement, problem.order(), columns, problem.count(), b)));
+                    results.add(rig.solve(
+                            staged,
+                            solver,
+                            rig.place(problem.type(), arrangement, problem.order(), columns, problem.count(), b)));
                     assertArrayEquals(results.getFirst().x(), results.getLast().x(), tier);
-                    assertArrayEquals(results.getFirst().codes(), results.getLast().codes(), tier);
+                    assertArrayEquals(
+                            results.getFirst().codes(), results.getLast().codes(), tier);
                 }
             }
         }

@@ -10,6 +10,7 @@ import dev.ladder.internal.backend.Backend;
 import dev.ladder.internal.backend.KernelFactors;
 import dev.ladder.internal.pivoting.Inverse;
 import dev.ladder.internal.pivoting.band.BandRuling;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -36,8 +37,11 @@ public final class StoredMatrices<T extends Scalar> implements AutoCloseable {
         this.backend = backend;
         this.copies = copies;
         this.vectorsLayout = source.vectorsLayout();
-        this.matrices =
-                source.over(backend, source.operands().stream().map(copies::of).toList());
+        List<Operand<T>> copied = new ArrayList<>();
+        for (Operand<T> operand : source.operands()) {
+            copied.add(copies.of(operand));
+        }
+        this.matrices = source.over(backend, copied);
         if (source.order() == 0 || source.count() == 0) {
             Statuses.clear(codes);
             this.factors = null;

@@ -17,14 +17,19 @@ public final class Footprint {
     public Footprint(Region[] regions, long firstByte, Lattice lattice) {
         this.lattice = lattice;
         this.span = lattice.span();
-        IdentityHashMap<Object, List<Long>> grouped = new IdentityHashMap<>(regions.length);
-        for (Region region : regions) {
-            grouped.computeIfAbsent(region.space(), _ -> new ArrayList<>()).add(region.address() + firstByte);
+        this.starts = new IdentityHashMap<>(regions.length);
+        if (regions.length == 1) {
+            starts.put(regions[0].space(), new long[] {regions[0].address() + firstByte});
+        } else {
+            IdentityHashMap<Object, List<Long>> grouped = new IdentityHashMap<>(regions.length);
+            for (Region region : regions) {
+                grouped.computeIfAbsent(region.space(), _ -> new ArrayList<>()).add(region.address() + firstByte);
+            }
+            grouped.forEach((space, addresses) -> starts.put(
+                    space,
+                    addresses.stream().mapToLong(Long::longValue).sorted().toArray()));
         }
-        this.starts = new IdentityHashMap<>(grouped.size());
-        grouped.forEach((space, addresses) -> starts.put(
-                space, addresses.stream().mapToLong(Long::longValue).sorted().toArray()));
-        this.overlapsItself = lattice.overlapsItself() || repeatsOverlap();
+        this.overlapsItself = lattice.overlapsItself() || (regions.length > 1 && repeatsOverlap());
     }
 
     public boolean overlapsItself() {

@@ -2,7 +2,6 @@ package dev.ladder.internal.memory;
 
 import java.math.BigInteger;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 
 /**
@@ -15,7 +14,12 @@ public final class Lattice {
     private final int elementBytes;
 
     /** The multiples of a stride from {@code low} to {@code high} times. */
-    private record Term(long stride, long low, long high) {}
+    private record Term(long stride, long low, long high) implements Comparable<Term> {
+        @Override
+        public int compareTo(Term other) {
+            return Long.compare(stride, other.stride);
+        }
+    }
 
     public Lattice(int[] extents, long[] strides, int elementBytes) {
         this.elementBytes = elementBytes;
@@ -24,7 +28,7 @@ public final class Lattice {
                 axes.add(new Term(Math.abs(strides[k]) * elementBytes, 0, extents[k] - 1));
             }
         }
-        axes.sort(Comparator.comparingLong(Term::stride));
+        axes.sort(null);
     }
 
     /** Returns the distance from the first byte to just past the last. */
@@ -62,7 +66,7 @@ public final class Lattice {
 
     /** Returns whether some sum of the terms lies in {@code [from, to]}. */
     private static boolean reaches(List<Term> terms, long from, long to) {
-        terms.sort(Comparator.comparingLong(Term::stride));
+        terms.sort(null);
         List<Term> merged = new ArrayList<>();
         for (Term term : terms) {
             if (!merged.isEmpty() && merged.getLast().stride == term.stride) {

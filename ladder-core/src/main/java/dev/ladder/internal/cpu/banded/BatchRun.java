@@ -1,24 +1,21 @@
 package dev.ladder.internal.cpu.banded;
 
-import dev.ladder.internal.cpu.banded.elimination.Phase;
-import org.jspecify.annotations.Nullable;
 import dev.ladder.data.Operand;
 import dev.ladder.internal.backend.Referee;
 import dev.ladder.internal.cpu.banded.elimination.BandSource;
 import dev.ladder.internal.cpu.banded.elimination.GroupFactors;
 import dev.ladder.internal.cpu.banded.elimination.Grouping;
 import dev.ladder.internal.cpu.banded.elimination.Outcomes;
+import dev.ladder.internal.cpu.banded.elimination.Phase;
 import dev.ladder.internal.cpu.banded.elimination.Stages;
 import dev.ladder.internal.cpu.banded.partition.Partition;
-import dev.ladder.internal.cpu.banded.tridiagonal.Interleaved;
-import dev.ladder.internal.cpu.banded.tridiagonal.Pipeline;
 import dev.ladder.internal.cpu.runtime.Cpu;
 import dev.ladder.internal.cpu.runtime.Scratch;
 import dev.ladder.internal.cpu.transfer.Lines;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
-import java.util.function.IntFunction;
+import org.jspecify.annotations.Nullable;
 
 /** One call's work on a batch, cut into groups and shared among the threads. */
 final class BatchRun<T> {
@@ -62,7 +59,13 @@ final class BatchRun<T> {
     /** Factors and solves with a member in each lane. */
     void solveMembers(Operand<T> x) {
         Grouping grouping = Grouping.ofSystems(cpu, source, x.count(), new Lines.Members(x, 0));
-        cpu.run("banded_solve", grouping.pieces(), parallel, (piece, scratch) -> solver(scratch).solveMembers(x, grouping.firstLineOf(piece), grouping.firstLineOf(piece + 1), grouping.width()));
+        cpu.run(
+                "banded_solve",
+                grouping.pieces(),
+                parallel,
+                (piece, scratch) -> solver(scratch)
+                        .solveMembers(
+                                x, grouping.firstLineOf(piece), grouping.firstLineOf(piece + 1), grouping.width()));
     }
 
     /** Solves with a member in each lane, given the factors of each group. */
@@ -75,7 +78,8 @@ final class BatchRun<T> {
             int to = grouping.firstLineOf(piece + 1);
             phase.run(cpu, source, new Lines.Members(x, 0), entries, from, to, width, (start, end, vectors) -> {
                 for (int first = start; first < end; first += Math.min(width, end - first)) {
-                    solver.substituteColumns(factors.get(first / width), x, first, first + Math.min(width, end - first), vectors);
+                    solver.substituteColumns(
+                            factors.get(first / width), x, first, first + Math.min(width, end - first), vectors);
                 }
             });
         });
@@ -119,7 +123,8 @@ final class BatchRun<T> {
     /** Solves for all of x with one factored matrix. The lanes take columns or members, whichever are more. */
     void solveAll(GroupFactors<T> factors, Operand<T> x) {
         boolean byColumns = x.layout().columns() >= x.count();
-        solveFamilies(factors, x, byColumns, 0, byColumns ? x.count() : x.layout().columns());
+        solveFamilies(
+                factors, x, byColumns, 0, byColumns ? x.count() : x.layout().columns());
     }
 
     /** Solves for the columns of one member with its factored matrix. */
@@ -132,7 +137,8 @@ final class BatchRun<T> {
         return byColumns ? new Lines.Columns(x, number) : new Lines.Members(x, number);
     }
 
-    private void solveFamilies(GroupFactors<T> factors, Operand<T> x, boolean byColumns, int firstFamily, int families) {
+    private void solveFamilies(
+            GroupFactors<T> factors, Operand<T> x, boolean byColumns, int firstFamily, int families) {
         int count = byColumns ? x.layout().columns() : x.count();
         Grouping grouping = Grouping.ofSides(cpu, source, factors, count, family(x, byColumns, firstFamily));
         int pieces = grouping.pieces();
@@ -142,7 +148,15 @@ final class BatchRun<T> {
             int from = grouping.firstLineOf(task % pieces);
             int to = grouping.firstLineOf(task % pieces + 1);
             Lines.OfOperand lines = family(x, byColumns, firstFamily + task / pieces);
-            phase.run(cpu, source, lines, source.order, from, to, width, (first, end, vectors) -> solver(scratch).substitute(factors, x, lines, first, end, width, vectors));
+            phase.run(
+                    cpu,
+                    source,
+                    lines,
+                    source.order,
+                    from,
+                    to,
+                    width,
+                    (first, end, vectors) -> solver(scratch).substitute(factors, x, lines, first, end, width, vectors));
         });
     }
 

@@ -1,6 +1,5 @@
 package dev.ladder.internal.cpu.banded;
 
-import dev.ladder.internal.cpu.transfer.LaneGroup;
 import dev.ladder.data.Operand;
 import dev.ladder.internal.backend.Referee;
 import dev.ladder.internal.cpu.banded.chains.ChainSolver;
@@ -16,6 +15,7 @@ import dev.ladder.internal.cpu.banded.tridiagonal.Interleaved;
 import dev.ladder.internal.cpu.banded.tridiagonal.Pipeline;
 import dev.ladder.internal.cpu.runtime.Cpu;
 import dev.ladder.internal.cpu.runtime.Scratch;
+import dev.ladder.internal.cpu.transfer.LaneGroup;
 import dev.ladder.internal.cpu.transfer.Lines;
 import java.util.ArrayList;
 import java.util.List;
@@ -26,7 +26,8 @@ import java.util.List;
  */
 record PieceSolver<T>(Cpu cpu, BandSource source, Referee<T> referee, Outcomes outcomes, Scratch scratch) {
     Stages<T> stages(int width, boolean vectors) {
-        return new Stages<>(source, referee, outcomes, vectors && width > 1 ? cpu.lanes(source.type) : 1, width, scratch);
+        return new Stages<>(
+                source, referee, outcomes, vectors && width > 1 ? cpu.lanes(source.type) : 1, width, scratch);
     }
 
     /** Factors one member by itself, in the scratch space. */
@@ -60,7 +61,15 @@ record PieceSolver<T>(Cpu cpu, BandSource source, Referee<T> referee, Outcomes o
                 chains(lines, width).eliminate(source.parts, rest, end, backlog);
             });
         } else {
-            Phase.ELIMINATING.run(cpu, source, lines, entries, from, to, width, (first, end, vectors) -> solveCertified(x, first, end, width, vectors, backlog));
+            Phase.ELIMINATING.run(
+                    cpu,
+                    source,
+                    lines,
+                    entries,
+                    from,
+                    to,
+                    width,
+                    (first, end, vectors) -> solveCertified(x, first, end, width, vectors, backlog));
         }
         // The second stage has many planes, so its groups are narrow enough to stay in the cache.
         for (int line = backlog.next(from); line >= 0; line = backlog.next(backlog.endOfRun(line))) {
@@ -73,7 +82,9 @@ record PieceSolver<T>(Cpu cpu, BandSource source, Referee<T> referee, Outcomes o
     private void solveInStages(Operand<T> x, int from, int to, int width) {
         long entries = (long) source.order * x.layout().columns();
         Phase.EXCHANGING.run(cpu, source, new Lines.Members(x, 0), entries, from, to, width, (start, end, vectors) -> {
-            Stages<T> stages = stages(vectors ? width : Math.min(width, Integer.highestOneBit(Math.min(end - start, LaneGroup.PACKS))), vectors);
+            Stages<T> stages = stages(
+                    vectors ? width : Math.min(width, Integer.highestOneBit(Math.min(end - start, LaneGroup.PACKS))),
+                    vectors);
             for (int first = start; first < end; first += stages.group.count()) {
                 stages.group.moveTo(first, end);
                 stages.solveColumns(stages.factor(false), x);
@@ -173,7 +184,14 @@ record PieceSolver<T>(Cpu cpu, BandSource source, Referee<T> referee, Outcomes o
     }
 
     /** Solves for some lines with the factors of one matrix, or for one group with its own. */
-    void substitute(GroupFactors<T> factors, Operand<T> x, Lines.OfOperand lines, int from, int to, int width, boolean vectors) {
+    void substitute(
+            GroupFactors<T> factors,
+            Operand<T> x,
+            Lines.OfOperand lines,
+            int from,
+            int to,
+            int width,
+            boolean vectors) {
         Band band = factors.withoutExchanges();
         if (vectors || band == null) {
             Stages<T> stages = stages(width, vectors);

@@ -1,6 +1,5 @@
 package dev.ladder.internal.cpu.banded;
 
-import dev.ladder.internal.cpu.banded.elimination.Phase;
 import dev.ladder.data.Buffer;
 import dev.ladder.data.Int32;
 import dev.ladder.data.Operand;
@@ -10,6 +9,7 @@ import dev.ladder.internal.cpu.banded.elimination.BandSource;
 import dev.ladder.internal.cpu.banded.elimination.GroupFactors;
 import dev.ladder.internal.cpu.banded.elimination.Grouping;
 import dev.ladder.internal.cpu.banded.elimination.Outcomes;
+import dev.ladder.internal.cpu.banded.elimination.Phase;
 import dev.ladder.internal.cpu.runtime.Cpu;
 import dev.ladder.internal.cpu.runtime.Operands;
 import java.util.List;

@@ -3,7 +3,6 @@ package dev.ladder.internal.cpu.transfer;
 import dev.ladder.data.Layout;
 import dev.ladder.data.Operand;
 import dev.ladder.internal.memory.Memory;
-import java.lang.foreign.MemorySegment;
 
 /** Copies entries from one layout to another. */
 public final class OperandCopy {
@@ -19,10 +18,10 @@ public final class OperandCopy {
         if (!conjugate && isOneRun(source) && isOneRun(target)) {
             long length = (long) source.rows() * source.columns() * bytes;
             for (int member = 0; member < to.count(); member++) {
-                MemorySegment.copy(
-                        from.buffer(member).segment(),
+                Memory.copy(
+                        (Memory) from.buffer(member),
                         from.offset(member) * bytes,
-                        to.buffer(member).segment(),
+                        (Memory) to.buffer(member),
                         to.offset(member) * bytes,
                         length);
             }

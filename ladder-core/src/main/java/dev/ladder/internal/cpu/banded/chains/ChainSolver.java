@@ -10,8 +10,6 @@ import dev.ladder.internal.cpu.banded.elimination.Slots;
 import dev.ladder.internal.cpu.banded.elimination.Stages;
 import dev.ladder.internal.cpu.runtime.Scratch;
 import dev.ladder.internal.cpu.transfer.Lines;
-import dev.ladder.internal.cpu.transfer.Stretch;
-import dev.ladder.internal.memory.Memory;
 import java.util.BitSet;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

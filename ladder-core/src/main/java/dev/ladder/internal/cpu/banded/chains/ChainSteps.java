@@ -15,7 +15,11 @@ import dev.ladder.internal.memory.Memory;
  * The steps of a {@link ChainSolver}, in the form of {@link Crout}. Each takes some rows of one or two lanes, and
  * keeps what passes from row to row in registers. The parameter is the half-bandwidth.
  */
-@Template(widest = Template.Width.SCALAR, twoScalars = true, anyMemory = true, parameters = {1, 2})
+@Template(
+        widest = Template.Width.SCALAR,
+        twoScalars = true,
+        anyMemory = true,
+        parameters = {1, 2})
 final class ChainSteps {
     static final Variants<ChainSteps> VARIANTS = Variants.of(ChainSteps.class);
 
@@ -37,7 +41,8 @@ final class ChainSteps {
     }
 
     @Inline
-    private static boolean eliminateTridiagonal(boolean certifying, Track[] tracks, Band band, int lane, int fromRow, int toRow) {
+    private static boolean eliminateTridiagonal(
+            boolean certifying, Track[] tracks, Band band, int lane, int fromRow, int toRow) {
         Track lowers = tracks[0];
         Track diagonals = tracks[1];
         Track uppers = tracks[2];
@@ -54,7 +59,8 @@ final class ChainSteps {
         long entry = x.at(lane, fromRow);
         for (int row = fromRow; row < toRow; row++, at += width, entry += x.rowStep) {
             Value lower = certifying ? load(lowers, lane, row) : Value.gather(lowers.memory, entry, x.laneStep);
-            Value diagonal = certifying ? load(diagonals, lane, row) : Value.gather(diagonals.memory, entry, x.laneStep);
+            Value diagonal =
+                    certifying ? load(diagonals, lane, row) : Value.gather(diagonals.memory, entry, x.laneStep);
             Value upper = certifying ? load(uppers, lane, row) : Value.gather(uppers.memory, entry, x.laneStep);
             Value inverse = diagonal.minusProduct(lower, c).reciprocal();
             Value t = lower.times(c);
@@ -65,7 +71,8 @@ final class ChainSteps {
             if (certifying) {
                 gain = Crout.gain(gain, inverse);
                 bound = Crout.bound(bound, t, diagonal, inverse, Crout.keepsDigits(upper, c));
-            } else if (!Crout.isCalmTridiagonal(t, diagonal, c, inverse, Crout.LARGE_GAIN).all()) {
+            } else if (!Crout.isCalmTridiagonal(t, diagonal, c, inverse, Crout.LARGE_GAIN)
+                    .all()) {
                 return false;
             }
         }
@@ -95,7 +102,8 @@ final class ChainSteps {
             Value inverse = diagonal.minusProduct(farLower, Value.loadPack(a, fars + at - 2 * width))
                     .minusProduct(lower, near)
                     .reciprocal();
-            near = upper.minusProduct(lower, Value.loadPack(a, fars + at - width)).times(inverse);
+            near = upper.minusProduct(lower, Value.loadPack(a, fars + at - width))
+                    .times(inverse);
             y = load(tracks[5], lane, row)
                     .minusProduct(farLower, Value.loadPack(a, ys + at - 2 * width))
                     .minusProduct(lower, y)

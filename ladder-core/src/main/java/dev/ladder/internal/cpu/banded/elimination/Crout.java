@@ -79,17 +79,23 @@ public final class Crout {
 
     /** Returns the sum of the sizes of a pentadiagonal row's entries off the diagonal. */
     public static Real others(Value farLower, Value lower, Value upper, Value farUpper) {
-        return farLower.magnitude().plus(lower.magnitude()).plus(upper.magnitude()).plus(farUpper.magnitude());
+        return farLower.magnitude()
+                .plus(lower.magnitude())
+                .plus(upper.magnitude())
+                .plus(farUpper.magnitude());
     }
 
     /**
      * Adds a pentadiagonal row to the certificates of a pack, and returns whether it was calm, which changes none. The
      * certificate is strict dominance, and the bound only carries the doubt. c is the far upper entry over the pivot.
      */
-    public static boolean certifyPentadiagonal(Real others, Value diagonal, Value upper, Value farUpper, Value c, Value inverse, Band band, int lane) {
+    public static boolean certifyPentadiagonal(
+            Real others, Value diagonal, Value upper, Value farUpper, Value c, Value inverse, Band band, int lane) {
         // Fill may underflow, as it does in a folded periodic matrix: only the given entries must not.
         Mask sound = keepsDigits(upper, upper.times(inverse));
-        if (isCalm(others, Value.parts() == 1 ? 1.001 : 2, diagonal, c, inverse, HARMLESS_GAIN).and(sound).all()) {
+        if (isCalm(others, Value.parts() == 1 ? 1.001 : 2, diagonal, c, inverse, HARMLESS_GAIN)
+                .and(sound)
+                .all()) {
             return true;
         }
         Memory a = band.memory;

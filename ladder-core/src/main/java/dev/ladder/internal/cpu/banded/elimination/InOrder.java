@@ -2,7 +2,6 @@ package dev.ladder.internal.cpu.banded.elimination;
 
 import dev.ladder.data.ElementType;
 import dev.ladder.internal.backend.Codes;
-import dev.ladder.internal.cpu.arithmetic.Mask;
 import dev.ladder.internal.cpu.arithmetic.Real;
 import dev.ladder.internal.cpu.arithmetic.Template;
 import dev.ladder.internal.cpu.arithmetic.Value;
@@ -170,7 +169,8 @@ public final class InOrder {
             if (Variants.parameter() == 2) {
                 y = y.minusProduct(Planes.entry(band, farUppers, at, shift), Value.loadPack(x, row + 2 * width));
             }
-            solved = y.minusProduct(Planes.entry(band, uppers, at, shift), Planes.recall(solved, x, row + width, width));
+            solved =
+                    y.minusProduct(Planes.entry(band, uppers, at, shift), Planes.recall(solved, x, row + width, width));
             // Adding 0 turns -0 into 0. The sign of a zero is all that can differ between the methods.
             solved.plus(zero).storePack(x, row);
         }

@@ -19,11 +19,13 @@ public enum Phase {
     private final @Nullable Tiers[] tiers = new Tiers[6];
 
     /** Deals lines of so many entries each to the tiers, in groups of a width. Vectors cannot take a width of 1. */
-    public void run(Cpu cpu, BandSource source, Lines lines, long entries, int from, int to, int width, Tiers.Work work) {
+    public void run(
+            Cpu cpu, BandSource source, Lines lines, long entries, int from, int to, int width, Tiers.Work work) {
         if (width == 1) {
             work.run(from, to, false);
         } else {
-            tiers(source, lines).run(cpu, source.type, lines.memory(from).isPlain(), from, to, width, 4.0 * entries, work);
+            tiers(source, lines)
+                    .run(cpu, source.type, lines.memory(from).isPlain(), from, to, width, 4.0 * entries, work);
         }
     }
 

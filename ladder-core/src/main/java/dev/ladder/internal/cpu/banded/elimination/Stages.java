@@ -3,7 +3,6 @@ package dev.ladder.internal.cpu.banded.elimination;
 import dev.ladder.data.Operand;
 import dev.ladder.internal.backend.Codes;
 import dev.ladder.internal.backend.Referee;
-import dev.ladder.internal.cpu.runtime.Cpu;
 import dev.ladder.internal.cpu.runtime.Scratch;
 import dev.ladder.internal.cpu.transfer.LaneGroup;
 import dev.ladder.internal.cpu.transfer.Lines;

@@ -1,26 +1,25 @@
 package dev.ladder.internal.cpu.banded.partition;
 
+import dev.ladder.data.ElementType;
 import dev.ladder.internal.cpu.banded.chains.ChainSolver;
 import dev.ladder.internal.cpu.banded.elimination.Backlog;
-import dev.ladder.internal.cpu.banded.elimination.Phase;
-import dev.ladder.internal.cpu.runtime.Tiers;
-import dev.ladder.data.ElementType;
 import dev.ladder.internal.cpu.banded.elimination.Band;
 import dev.ladder.internal.cpu.banded.elimination.BandSource;
 import dev.ladder.internal.cpu.banded.elimination.Crout;
 import dev.ladder.internal.cpu.banded.elimination.Grouping;
 import dev.ladder.internal.cpu.banded.elimination.InOrder;
+import dev.ladder.internal.cpu.banded.elimination.Phase;
 import dev.ladder.internal.cpu.banded.elimination.Sides;
 import dev.ladder.internal.cpu.banded.elimination.Slots;
 import dev.ladder.internal.cpu.banded.tridiagonal.Pipeline;
 import dev.ladder.internal.cpu.runtime.Cpu;
 import dev.ladder.internal.cpu.runtime.Scratch;
+import dev.ladder.internal.cpu.runtime.Tiers;
 import dev.ladder.internal.cpu.transfer.LaneGroup;
 import dev.ladder.internal.cpu.transfer.Lines;
 import dev.ladder.internal.cpu.transfer.Stretch;
 import dev.ladder.internal.memory.Memory;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.function.IntConsumer;
 
@@ -115,7 +114,11 @@ public final class Partition {
             return false;
         }
         cpu.run("banded_expand", grouping.pieces(), parallel, (piece, scratch) -> {
-            run(Phase.EXPANDING, lines.getLast(), piece, (from, to, vectors) -> expand(lines, from, to, vectors, scratch));
+            run(
+                    Phase.EXPANDING,
+                    lines.getLast(),
+                    piece,
+                    (from, to, vectors) -> expand(lines, from, to, vectors, scratch));
         });
         return true;
     }
@@ -153,7 +156,9 @@ public final class Partition {
     /** Returns the largest |y| in some chunks, or NaN if one is in doubt. */
     private double condense(List<Lines.Dealt> lines, int from, int to, boolean vectors, Scratch scratch) {
         int lanes = vectors ? cpu.lanes(type) : 2;
-        Condensation kernel = vectors ? Condensation.VARIANTS.withLanes(lanes, type, true) : Condensation.VARIANTS.withScalars(0, lanes, type, true);
+        Condensation kernel = vectors
+                ? Condensation.VARIANTS.withLanes(lanes, type, true)
+                : Condensation.VARIANTS.withScalars(0, lanes, type, true);
         LaneGroup group = new LaneGroup(type, vectors ? lanes : 1, lanes);
         Band band = Band.in(scratch, Slots.BAND, type, 1, chunks.length(), lanes);
         Sides sides = Sides.in(scratch, type, 1, chunks.length(), lanes);
@@ -225,7 +230,8 @@ public final class Partition {
             for (int offset = -1; offset <= 1; offset++) {
                 parts.add(new BandSource.Part(lines.get(offset + 1), offset, chunks.interior()));
             }
-            new ChainSolver(source, chunks.length(), false, x, group.width, scratch).eliminate(parts, from, to, new Backlog(from));
+            new ChainSolver(source, chunks.length(), false, x, group.width, scratch)
+                    .eliminate(parts, from, to, new Backlog(from));
             return;
         }
         for (int first = pipe(lines, from, to, scratch); first < to; first += group.width) {

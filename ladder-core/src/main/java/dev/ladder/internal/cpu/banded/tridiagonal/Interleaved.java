@@ -152,8 +152,7 @@ public final class Interleaved {
             c.storePack(a, cs + k);
             y.times(inverse).storePack(a, ys + k);
             Value t = lower.times(above);
-            calm &= Crout.isCalmTridiagonal(t, diagonal, c, inverse, gain)
-                    .all();
+            calm &= Crout.isCalmTridiagonal(t, diagonal, c, inverse, gain).all();
             if (certifying) {
                 Crout.keep(Crout.gain(Crout.kept(a, gains + k).larger(Real.of(gain)), inverse), a, gains + k);
                 Real bound = Crout.kept(a, bounds + k).larger(Real.of(Crout.CALM_BOUND));
