@@ -3,11 +3,18 @@ package dev.ladder.contract;
 import static com.tngtech.archunit.core.domain.properties.CanBeAnnotated.Predicates.annotatedWith;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+import static java.util.stream.Collectors.counting;
+import static java.util.stream.Collectors.groupingBy;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 
@@ -26,7 +33,16 @@ class ArchitectureTest {
                     "dev.ladder.rotation",
                     "dev.ladder.io",
                     "dev.ladder.internal.front"),
-            List.of("dev.ladder.rocm.."));
+            List.of("dev.ladder.rocm.."),
+            List.of(
+                    "dev.ladder.cli..",
+                    "dev.ladder.powsybl",
+                    "dev.ladder.ejml",
+                    "dev.ladder.spark",
+                    "dev.ladder.examples",
+                    "dev.ladder.benchmarks.."));
+
+    private static final int MOST_FILES = 20;
 
     private static JavaClasses classes;
 
@@ -56,6 +72,33 @@ class ArchitectureTest {
                     .dependOnClassesThat()
                     .resideInAnyPackage(packages(floor + 1, FLOORS.size()))
                     .check(classes);
+        }
+    }
+
+    @Test
+    void programsUseThePublicApiOnly() {
+        noClasses()
+                .that()
+                .resideInAnyPackage(packages(FLOORS.size() - 1, FLOORS.size()))
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage("dev.ladder..internal..", "dev.ladder.cuda..")
+                .allowEmptyShould(true)
+                .check(classes);
+    }
+
+    @Test
+    void theCoreHasSmallPackagesAndUniqueNames() throws IOException {
+        try (Stream<Path> tree = Files.walk(Path.of("../ladder-core/src/main/java"))) {
+            List<Path> files = tree.filter(Files::isRegularFile).toList();
+            assertThat(files.stream().collect(groupingBy(Path::getParent, counting())))
+                    .allSatisfy((folder, count) ->
+                            assertThat(count).as("files in " + folder).isLessThanOrEqualTo(MOST_FILES));
+            assertThat(files.stream()
+                            .map(file -> file.getFileName().toString())
+                            .filter(name -> !name.startsWith("package-info")))
+                    .isNotEmpty()
+                    .doesNotHaveDuplicates();
         }
     }
 
@@ -90,7 +133,7 @@ class ArchitectureTest {
     void onlyTheDriverBindingCallsNativeCode() {
         noClasses()
                 .that()
-                .resideOutsideOfPackage("dev.ladder.cuda.driver")
+                .resideOutsideOfPackages("dev.ladder.cuda.driver", "dev.ladder.benchmarks..")
                 .should()
                 .dependOnClassesThat()
                 .haveFullyQualifiedName("java.lang.foreign.Linker")
