@@ -25,6 +25,7 @@ public class ColumnFactors implements NumericFactors {
 
     public final boolean perLane;
 
+    final Memory sums;
     protected final ElementType<?> type;
     protected final int lanes;
     private final Cpu cpu;
@@ -37,6 +38,7 @@ public class ColumnFactors implements NumericFactors {
         perLane = lanes > 1;
         entries = Scratch.newMemory(type, indices.storedEntries() * lanes);
         pivots = Scratch.newMemory(type, (long) indices.order * lanes);
+        sums = Scratch.newMemory(type, lanes);
         instabilities = Scratch.newMemory(type, lanes);
     }
 

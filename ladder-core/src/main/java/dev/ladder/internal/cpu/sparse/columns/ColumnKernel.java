@@ -20,47 +20,70 @@ final class ColumnKernel {
     static final Variants<ColumnKernel> VARIANTS = Variants.of(ColumnKernel.class);
 
     void lu(ColumnFactors factors, Memory values, Memory x, int from, int to) {
-        ColumnIndices indices = factors.indices;
-        Memory entries = factors.entries;
-        int[] columnOrder = indices.structure.columnOrder();
-        int[] pointers = indices.structure.entries().pattern().pointers();
-        int[] rows = indices.structure.entries().pattern().indices();
-        Real worst = Real.load(factors.instabilities, 0);
-        int[] blockStarts = indices.structure.blockStarts();
-        int block = indices.blockOf(from);
+        int[] blockStarts = factors.indices.structure.blockStarts();
+        int block = factors.indices.blockOf(from);
         for (int j = from; j < to; j++) {
             block += j == blockStarts[block + 1] ? 1 : 0;
-            Real given = Real.of(0);
-            for (int p = pointers[columnOrder[j]], end = pointers[columnOrder[j] + 1]; p < end; p++) {
-                int row = indices.positions[rows[p]];
-                Value entry = at(values, p).scaledBy(Real.of(indices.scales[row]));
-                put(x, row, entry);
-                given = given.plus(entry.magnitude());
-            }
-            int upperEnd = indices.upperStarts[j + 1];
-            Real upper = Real.of(0);
-            for (int p = indices.upperStarts[j]; p < upperEnd; p++) {
-                int k = indices.upperRows[p];
-                Value u = take(x, k);
-                put(entries, indices.upperOffset + p, u);
-                upper = upper.plus(u.magnitude());
-                if (k >= blockStarts[block]) {
-                    apply(indices, entries, x, indices.lowerStarts[k], indices.lowerStarts[k + 1], u);
-                }
-            }
-            Value pivot = take(x, j);
-            put(factors.pivots, j, pivot);
-            Value reciprocal = pivot.reciprocal();
-            upper = upper.plus(pivot.magnitude());
-            for (int p = indices.upperOffset + indices.upperStarts[j]; p < indices.upperOffset + upperEnd; p++) {
-                put(entries, p, at(entries, p).times(reciprocal));
-            }
-            Real multipliers = storeLower(indices, entries, x, j, pivot, reciprocal);
-            // Zero, unless the pivot is zero or dividing by it overflows.
-            Real poison = upper.times(reciprocal.magnitude()).times(Real.of(0));
-            worst = worst.max(multipliers.plus(upper.dividedBy(given)).plus(poison));
+            column(factors, values, x, j, blockStarts[block]);
         }
-        worst.store(factors.instabilities, 0);
+    }
+
+    /** Each step is a method of its own, so that a new JVM compiles the busiest first, and quickly. */
+    private void column(ColumnFactors factors, Memory values, Memory x, int j, int blockStart) {
+        load(factors.indices, values, x, j, factors.sums);
+        update(factors.indices, factors.entries, x, j, blockStart);
+        finish(factors, x, j);
+    }
+
+    /** Leaves the sum of the magnitudes in {@code given}. */
+    private void load(ColumnIndices indices, Memory values, Memory x, int j, Memory given) {
+        int column = indices.structure.columnOrder()[j];
+        int[] pointers = indices.structure.entries().pattern().pointers();
+        int[] rows = indices.structure.entries().pattern().indices();
+        int[] positions = indices.positions;
+        double[] scales = indices.scales;
+        Real sum = Real.of(0);
+        for (int p = pointers[column], end = pointers[column + 1]; p < end; p++) {
+            int row = positions[rows[p]];
+            Value entry = at(values, p).scaledBy(Real.of(scales[row]));
+            put(x, row, entry);
+            sum = sum.plus(entry.magnitude());
+        }
+        sum.store(given, 0);
+    }
+
+    private void update(ColumnIndices indices, Memory entries, Memory x, int j, int blockStart) {
+        int[] starts = indices.lowerStarts;
+        int[] sources = indices.upperRows;
+        for (int p = indices.upperStarts[j], end = indices.upperStarts[j + 1]; p < end; p++) {
+            int k = sources[p];
+            if (k >= blockStart) {
+                apply(indices, entries, x, starts[k], starts[k + 1], at(x, k));
+            }
+        }
+    }
+
+    /** Moves the column from x to the factors. */
+    private void finish(ColumnFactors factors, Memory x, int j) {
+        ColumnIndices indices = factors.indices;
+        Memory entries = factors.entries;
+        Value pivot = take(x, j);
+        put(factors.pivots, j, pivot);
+        Value reciprocal = pivot.reciprocal();
+        Real upper = Real.of(0);
+        for (int p = indices.upperStarts[j], end = indices.upperStarts[j + 1]; p < end; p++) {
+            Value u = take(x, indices.upperRows[p]);
+            put(entries, indices.upperOffset + p, u.times(reciprocal));
+            upper = upper.plus(u.magnitude());
+        }
+        upper = upper.plus(pivot.magnitude());
+        Real multipliers = storeLower(indices, entries, x, j, pivot, reciprocal);
+        // Zero, unless the pivot is zero or dividing by it overflows.
+        Real poison = upper.times(reciprocal.magnitude()).times(Real.of(0));
+        Real growth = upper.dividedBy(Real.load(factors.sums, 0));
+        Real.load(factors.instabilities, 0)
+                .max(multipliers.plus(growth).plus(poison))
+                .store(factors.instabilities, 0);
     }
 
     /** {@code cursors} holds, for each column of L, its first entry in a row not yet factored. */
@@ -97,8 +120,9 @@ final class ColumnKernel {
     }
 
     private static void apply(ColumnIndices indices, Memory entries, Memory x, int from, int to, Value u) {
+        int[] rows = indices.lowerRows;
         for (int q = from; q < to; q++) {
-            int row = indices.lowerRows[q];
+            int row = rows[q];
             put(x, row, Packs.eliminate(at(x, row), at(entries, q), u));
         }
     }
