@@ -25,7 +25,8 @@ build_if_stale() {
     fi
 }
 
-cli_flags=(--add-modules jdk.incubator.vector --add-opens java.base/java.io=ALL-UNNAMED
+# The reader of MAT-files uses sun.misc.Unsafe, about which the JVM would print a warning.
+cli_flags=(--add-modules jdk.incubator.vector --add-opens java.base/java.io=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow
     --enable-native-access=ALL-UNNAMED -XX:MaxRAMPercentage=75 -XX:+DisplayVMOutputToStderr -XX:-UsePerfData
     -Djava.awt.headless=true '-Dpicocli.converters.excludes=java\.(sql|time)\..*')
 

@@ -1,6 +1,7 @@
 package dev.ladder.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.awt.image.BufferedImage;
@@ -86,5 +87,20 @@ class CommandsTest {
         assertThat(image.getRGB(eighth, 3 * quarter)).isEqualTo(white);
         assertThat(image.getRGB(3 * eighth, quarter)).isNotEqualTo(white);
         assertThat(image.getRGB(5 * eighth, quarter)).isNotEqualTo(white);
+    }
+
+    @Test
+    void aMistypedFunctionGetsSuggestions() {
+        assertThat(shell.run("bench -f gtsv").err()).contains("there is no function gtsv; did you mean gtsv2");
+    }
+
+    @Test
+    void precisionsHaveTheirPlainNames() throws IOException {
+        shell.save("a.mtx", "3");
+        shell.save("b.mtx", "1");
+        shell.run("solve a.mtx -b b.mtx -o x.mtx --precision double");
+        assertThat(shell.numbers("x.mtx")[0]).isCloseTo(1.0 / 3, within(1e-15));
+        assertThat(shell.run("bench -f rotg -i 0 --precision double --json").column("precision"))
+                .containsExactly("f64_r");
     }
 }

@@ -38,7 +38,9 @@ record Shell(Path folder) {
         StringWriter out = new StringWriter();
         StringWriter err = new StringWriter();
         String[] arguments = words.stream()
-                .map(word -> word.contains(".") ? folder.resolve(word).toString() : word)
+                .map(word -> word.contains(".") && !word.startsWith("--")
+                        ? folder.resolve(word).toString()
+                        : word)
                 .toArray(String[]::new);
         int code = Ladder.run(new PrintWriter(out), new PrintWriter(err), arguments);
         return new Result(code, out.toString(), err.toString());

@@ -11,6 +11,7 @@ import dev.ladder.cli.bench.harness.Style;
 import dev.ladder.cli.bench.harness.Workbench;
 import dev.ladder.cli.support.BackendOptions;
 import dev.ladder.cli.support.Failure;
+import dev.ladder.cli.support.Failures;
 import dev.ladder.rocm.Handle;
 import java.io.IOException;
 import java.io.PrintWriter;
@@ -21,11 +22,13 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.Callable;
+import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Spec;
+import picocli.CommandLine.UnmatchedArgumentException;
 
 /** {@code ladder bench}: the clients of rocSOLVER, hipSPARSE and hipBLAS in one. */
 @Command(
@@ -64,7 +67,7 @@ public final class BenchCommand implements Callable<Integer> {
     @Option(
             names = {"-r", "--precision"},
             paramLabel = "TYPE",
-            description = "s, d, c, z, or f32_r, f64_r, f32_c, f64_c (s).")
+            description = "s, d, c, z; f32_r, f64_r, f32_c, f64_c; single or double (s).")
     private String precisionName = "s";
 
     @Mixin
@@ -101,8 +104,7 @@ public final class BenchCommand implements Callable<Integer> {
         BenchFunction function = functions.stream()
                 .filter(each -> each.name().equals(functionName))
                 .findFirst()
-                .orElseThrow(
-                        () -> Failure.badInput("there is no function " + functionName + "; see ladder bench --help"));
+                .orElseThrow(this::unknownFunction);
         Flags flags = new Flags(spec.commandLine().getParseResult());
         Precision precision =
                 Precision.named(function.style() == Style.HIPBLAS ? flags.get("a_type", precisionName) : precisionName);
@@ -114,8 +116,21 @@ public final class BenchCommand implements Callable<Integer> {
                 flags.requireConsumed(function.style().toleratedFlags());
                 report(new Run(function, problem, workbench, handle, options, quiet), precision);
             }
+        } catch (OutOfMemoryError e) {
+            throw Failure.badInput(Failures.outOfMemory("the arrays of " + functionName + " at these sizes", e));
         }
         return 0;
+    }
+
+    /** picocli ranks the names, as it does for a mistyped command. */
+    private Failure unknownFunction() {
+        CommandSpec names = CommandSpec.create();
+        functions.forEach(each -> names.addSubcommand(each.name(), CommandSpec.create()));
+        List<String> near =
+                new UnmatchedArgumentException(new CommandLine(names), List.of(functionName)).getSuggestions();
+        return Failure.badInput("there is no function " + functionName + "; "
+                + (near.isEmpty() ? "" : "did you mean " + String.join(" or ", near) + "? ")
+                + "ladder bench --help lists them");
     }
 
     private Context open() {

@@ -6,6 +6,7 @@ import dev.ladder.banded.BandShape;
 import dev.ladder.banded.BandedMatrix;
 import dev.ladder.block.BlockShape;
 import dev.ladder.block.BlockTridiagonal;
+import dev.ladder.cli.files.Columns;
 import dev.ladder.data.Buffer;
 import dev.ladder.data.Scalar;
 import dev.ladder.data.SparseMatrix;

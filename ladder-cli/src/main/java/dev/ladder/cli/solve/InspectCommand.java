@@ -2,6 +2,8 @@ package dev.ladder.cli.solve;
 
 import dev.ladder.BreakdownException;
 import dev.ladder.Context;
+import dev.ladder.cli.files.MatrixInput.Shape;
+import dev.ladder.cli.files.OutputFile;
 import dev.ladder.cli.solve.Picture.Layer;
 import dev.ladder.cli.solve.Picture.Panel;
 import dev.ladder.cli.support.Failure;
@@ -9,7 +11,6 @@ import dev.ladder.cli.support.Failures;
 import dev.ladder.cli.support.Figures;
 import dev.ladder.cli.support.Progress;
 import dev.ladder.data.SparsePattern;
-import dev.ladder.io.MatrixMarket.Header;
 import dev.ladder.sparse.SparseFactorization;
 import dev.ladder.sparse.SparseLu;
 import java.io.IOException;
@@ -35,9 +36,12 @@ import picocli.CommandLine.Spec;
         footerHeading = "%nExamples:%n",
         footer = {"  ladder inspect A.mtx", "  ladder inspect A.mtx.gz --plot A.png"})
 public final class InspectCommand implements Callable<Integer> {
-    @Parameters(paramLabel = "MATRIX", description = "A Matrix Market file, plain or .gz.")
+    @Parameters(paramLabel = "MATRIX", description = MatrixFile.FORMATS + ".")
     @SuppressWarnings("NullAway.Init")
     private Path path;
+
+    @Option(names = "--variable", paramLabel = "NAME", description = MatrixFile.VARIABLE)
+    private @Nullable String variable;
 
     @Option(names = "--plot", paramLabel = "FILE.png", description = "Draw the matrix beside its factors.")
     private @Nullable Path plot;
@@ -51,14 +55,14 @@ public final class InspectCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException {
-        MatrixFile file = MatrixFile.open(path);
+        MatrixFile file = MatrixFile.open(path, variable);
         if (plot != null) {
             if (!plot.toString().toLowerCase(Locale.ROOT).endsWith(".png")) {
                 throw Failure.badInput(plot + ": --plot writes PNG, so the name must end in .png");
             }
             OutputFile.requireUsable(plot, List.of(path));
         }
-        Precision<?> precision = Precision.ofDouble(file.isComplex());
+        Precision<?> precision = Precision.ofDouble(file.shape().complex());
         try (Progress progress = new Progress(spec.commandLine().getErr(), "reading " + path.getFileName())) {
             Matrix matrix = file.read(precision);
             describe(file, matrix);
@@ -72,23 +76,26 @@ public final class InspectCommand implements Callable<Integer> {
                 facts.put("factors", "none: " + e.getMessage());
             } catch (BreakdownException e) {
                 facts.put("factors", "none: " + file.explain(e).getMessage());
-            } catch (OutOfMemoryError | IllegalArgumentException e) {
+            } catch (OutOfMemoryError e) {
+                facts.put("factors", "none: " + Failures.outOfMemory(matrix.factorsName(), e));
+            } catch (IllegalArgumentException e) {
                 facts.put("factors", "none: " + Failures.describe(e));
             }
         }
         facts.forEach((name, fact) -> spec.commandLine().getOut().printf("%-11s %s%n", name, fact));
         if (plot != null) {
-            Picture.write(plot, panels);
+            Path picture = plot;
+            OutputFile.write(
+                    () -> Picture.write(picture, panels), spec.commandLine().getErr());
         }
         return 0;
     }
 
     private void describe(MatrixFile file, Matrix matrix) {
-        Header header = file.header();
-        String form = header.format() + " " + header.field() + " " + header.symmetry();
-        String size = Figures.count(header.rows()) + " x " + Figures.count(header.columns());
+        Shape shape = file.shape();
+        String size = Figures.count(shape.rows()) + " x " + Figures.count(shape.columns());
         long zeros = IntStream.range(0, matrix.entries()).filter(matrix::isZero).count();
-        facts.put("file", path + " (" + form.toLowerCase(Locale.ROOT).replace('_', '-') + ")");
+        facts.put("file", path + " (" + shape.form() + ")");
         facts.put("size", size);
         facts.put(
                 "entries",

@@ -1,5 +1,7 @@
 package dev.ladder.cli.solve;
 
+import dev.ladder.cli.files.Columns;
+import dev.ladder.cli.support.Figures;
 import dev.ladder.data.SparsePattern;
 import dev.ladder.sparse.MatrixSymmetry;
 import java.util.stream.IntStream;
@@ -35,6 +37,12 @@ record Matrix(SparsePattern pattern, int parts, double[] values) {
         return parts == 1 ? Double.toString(re(k)) : re(k) + (im(k) < 0 ? " - " : " + ") + Math.abs(im(k)) + "i";
     }
 
+    /** Names the factors in a message. */
+    String factorsName() {
+        return "the factors of a matrix of order " + Figures.count(order()) + " with " + Figures.count(entries())
+                + " entries";
+    }
+
     Matrix transposed() {
         int[] rows = IntStream.range(0, entries()).map(pattern::column).toArray();
         int[] columns = IntStream.range(0, entries()).map(pattern::row).toArray();
@@ -61,7 +69,7 @@ record Matrix(SparsePattern pattern, int parts, double[] values) {
         for (int i = 0; i < values.length; i++) {
             sums[parts * pattern.row(i / parts) + i % parts] += values[i];
         }
-        return Columns.of(order(), sums);
+        return new Columns(order(), 1, parts, sums);
     }
 
     /** Returns the most entries in any row or column. */

@@ -1,65 +1,65 @@
 package dev.ladder.cli.solve;
 
 import dev.ladder.BreakdownException;
+import dev.ladder.cli.files.MatrixInput;
+import dev.ladder.cli.files.MatrixInput.Shape;
 import dev.ladder.cli.support.Failure;
+import dev.ladder.cli.support.Failures;
 import dev.ladder.data.ElementType;
 import dev.ladder.data.SparseMatrix;
-import dev.ladder.io.MatrixMarket;
-import dev.ladder.io.MatrixMarket.Header;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.attribute.BasicFileAttributes;
 import java.util.BitSet;
 import java.util.function.IntFunction;
 import java.util.function.IntUnaryOperator;
+import org.jspecify.annotations.Nullable;
 
-/** An input file, with the checks on its content and the words for what is wrong. Rows and columns count from 1. */
-record MatrixFile(Path path, Header header) {
-    static MatrixFile open(Path path) throws IOException {
-        BasicFileAttributes attributes = Files.readAttributes(path, BasicFileAttributes.class);
-        if (!attributes.isRegularFile()) {
-            throw Failure.badInput(
-                    path + ": is a " + (attributes.isDirectory() ? "folder" : "pipe or device") + ", not a file");
+/** A matrix's file, with the checks on its content and the words for what is wrong. Rows and columns count from 1. */
+record MatrixFile(Path path, MatrixInput input) {
+    static final String FORMATS = "Matrix Market (plain or .gz), SciPy's .npz, MATLAB's .mat or SuiteSparse's .tar.gz";
+    static final String VARIABLE = "The matrix to read from a .mat or .tar.gz that holds several.";
+
+    static MatrixFile open(Path path, @Nullable String variable) throws IOException {
+        try {
+            return new MatrixFile(path, MatrixInput.open(path, variable));
+        } catch (OutOfMemoryError e) {
+            throw Failure.badInput(path + ": " + Failures.outOfMemory("the matrix", e));
         }
-        return new MatrixFile(path, MatrixMarket.readHeader(path));
     }
 
-    boolean isComplex() {
-        return header.field() == MatrixMarket.Field.COMPLEX;
+    Shape shape() {
+        return input.shape();
     }
 
     Matrix read(Precision<?> precision) throws IOException {
-        SparseMatrix<?> matrix =
-                MatrixMarket.readSparse(path, precision.widened().type());
-        return new Matrix(
-                matrix.pattern(), matrix.type().parts(), matrix.values().toDoubleArray());
-    }
-
-    Columns readColumns(Precision<?> precision) throws IOException {
-        double[] values = MatrixMarket.readDense(path, precision.widened().type())
-                .buffer(0)
-                .toDoubleArray();
-        int rows = header.rows();
-        requireFinite(values, precision, k -> "entry (" + (k % rows + 1) + ", " + (k / rows + 1) + ")");
-        return new Columns(rows, header.columns(), values);
+        try {
+            SparseMatrix<?> matrix = input.read(precision.type().isComplex());
+            return new Matrix(
+                    matrix.pattern(), matrix.type().parts(), matrix.values().toDoubleArray());
+        } catch (OutOfMemoryError e) {
+            throw badInput(Failures.outOfMemory("the matrix", e));
+        }
     }
 
     /** Returns the matrix without the zeros that an array file must list. A coordinate file's zeros are structure. */
     Matrix structureOf(Matrix matrix) {
-        return header.format() == MatrixMarket.Format.ARRAY ? matrix.withoutZeros() : matrix;
+        return shape().dense() ? matrix.withoutZeros() : matrix;
     }
 
     void requireSquare() {
-        if (header.rows() != header.columns()) {
-            throw badInput(
-                    "the matrix is not square: it has " + header.rows() + " rows and " + header.columns() + " columns");
+        requireSquare("");
+    }
+
+    void requireSquare(String remedy) {
+        if (shape().rows() != shape().columns()) {
+            throw badInput("the matrix is not square: it has " + shape().rows() + " rows and " + shape().columns()
+                    + " columns" + remedy);
         }
     }
 
     /** Requires finite entries and no empty row or column. The order is then at most the number of entries. */
     void requireSolvable(Matrix matrix, Precision<?> precision) {
-        requireFinite(matrix.values(), precision, k -> "entry " + matrix.position(k));
+        requireFinite(path, matrix.values(), precision, k -> "entry " + matrix.position(k));
         requireNoneEmpty(matrix, "row", matrix.pattern()::row);
         requireNoneEmpty(matrix, "column", matrix.pattern()::column);
     }
@@ -78,16 +78,16 @@ record MatrixFile(Path path, Header header) {
         }
     }
 
-    void requireFinite(double[] values, Precision<?> precision, IntFunction<String> name) {
+    static void requireFinite(Path path, double[] values, Precision<?> precision, IntFunction<String> name) {
         ElementType<?> type = precision.type();
         for (int i = 0; i < values.length; i++) {
             double value = values[i];
             if (!Double.isFinite(value)) {
-                throw badInput(name.apply(i / type.parts()) + " is " + (Double.isNaN(value) ? "NaN" : "infinite")
-                        + ", but must be finite");
+                throw Failure.badInput(path + ": " + name.apply(i / type.parts()) + " is "
+                        + (Double.isNaN(value) ? "NaN" : "infinite") + ", but must be finite");
             }
             if (type.isSinglePrecision() && Float.isInfinite((float) value)) {
-                throw badInput(name.apply(i / type.parts()) + " is " + value
+                throw Failure.badInput(path + ": " + name.apply(i / type.parts()) + " is " + value
                         + ", beyond the range of single precision; use --precision d");
             }
         }

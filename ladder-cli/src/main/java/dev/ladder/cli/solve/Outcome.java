@@ -1,6 +1,7 @@
 package dev.ladder.cli.solve;
 
 import com.fasterxml.jackson.jr.ob.JSON;
+import dev.ladder.cli.files.Columns;
 import dev.ladder.cli.support.Figures;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -39,7 +40,8 @@ record Outcome(Path file, Matrix matrix, Work work, Columns x, double backwardEr
         return String.join(
                 System.lineSeparator(),
                 file + ": order " + Figures.count(matrix.order()) + ", " + Figures.count(matrix.entries())
-                        + " entries, method " + work.method() + " (" + work.structure() + ")",
+                        + " entries, method " + work.method() + " (" + work.structure() + ")"
+                        + (x.count() == 1 ? "" : ", " + Figures.count(x.count()) + " right-hand sides"),
                 "  " + work.step() + " " + Figures.time(work.factorSeconds()) + ", solve "
                         + Figures.time(work.solveSeconds()) + ", " + Figures.count(work.factorEntries())
                         + " entries in the factors",

@@ -1,6 +1,7 @@
 package dev.ladder.cli.solve;
 
 import dev.ladder.Context;
+import dev.ladder.cli.files.Columns;
 import dev.ladder.data.Buffer;
 import dev.ladder.data.ElementType;
 import dev.ladder.data.Layout;
@@ -55,7 +56,7 @@ record Precision<T extends Scalar>(ElementType<T> type) {
     Columns solve(Context context, Columns b, Consumer<Operand<T>> solver) {
         try (Buffer<T> x = context.copyOf(buffer(b.values()))) {
             solver.accept(x.as(Layout.matrix(b.rows(), b.count())));
-            return new Columns(b.rows(), b.count(), doubles(x));
+            return new Columns(b.rows(), b.count(), b.parts(), doubles(x));
         }
     }
 }

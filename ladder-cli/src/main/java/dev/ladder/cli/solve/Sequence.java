@@ -4,6 +4,7 @@ import dev.ladder.BreakdownException;
 import dev.ladder.Context;
 import dev.ladder.banded.BandShape;
 import dev.ladder.block.BlockShape;
+import dev.ladder.cli.files.Columns;
 import dev.ladder.cli.support.Failure;
 import dev.ladder.cli.support.Failures;
 import dev.ladder.cli.support.Figures;
@@ -43,7 +44,8 @@ final class Sequence implements AutoCloseable {
     Outcome solve(MatrixFile file, Matrix matrix, @Nullable Columns given) {
         file.requireSolvable(matrix, request.precision());
         Columns b = given != null ? given : system(matrix).rowSums();
-        file.requireFinite(b.values(), request.precision(), i -> "row " + (i + 1) + " of the right-hand side");
+        MatrixFile.requireFinite(
+                file.path(), b.values(), request.precision(), i -> "row " + (i + 1) + " of the right-hand side");
         Method method = choose(file, matrix);
         Outcome outcome;
         try {
@@ -97,7 +99,7 @@ final class Sequence implements AutoCloseable {
             double factorSeconds = Figures.secondsSince(start);
             Factors<?> made = Objects.requireNonNull(factors);
             start = System.nanoTime();
-            Columns x = made.solve(context, b, request.transpose());
+            Columns x = solution(made, file, b);
             Outcome.Work work = new Outcome.Work(
                     method,
                     made.structure(),
@@ -120,6 +122,15 @@ final class Sequence implements AutoCloseable {
             throw file.badInput(violation
                     .map(words -> "Cholesky was asked for, but the matrix is " + words)
                     .orElse(Failures.describe(e)));
+        }
+    }
+
+    private Columns solution(Factors<?> made, MatrixFile file, Columns b) {
+        try {
+            return made.solve(context, b, request.transpose());
+        } catch (OutOfMemoryError e) {
+            throw file.badInput(
+                    Failures.outOfMemory(b.count() + " solutions of " + Figures.count(b.rows()) + " rows", e));
         }
     }
 

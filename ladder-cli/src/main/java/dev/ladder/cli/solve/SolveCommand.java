@@ -1,19 +1,23 @@
 package dev.ladder.cli.solve;
 
 import dev.ladder.Context;
+import dev.ladder.cli.files.Columns;
+import dev.ladder.cli.files.OutputFile;
+import dev.ladder.cli.files.RightHandSides;
+import dev.ladder.cli.files.RightHandSides.Fit;
+import dev.ladder.cli.files.SolutionFile;
 import dev.ladder.cli.support.BackendOptions;
 import dev.ladder.cli.support.Failure;
 import dev.ladder.cli.support.Failures;
 import dev.ladder.cli.support.Progress;
-import dev.ladder.data.Layout;
 import dev.ladder.data.Transpose;
-import dev.ladder.io.MatrixMarket;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -31,6 +35,7 @@ import picocli.CommandLine.Spec;
         footerHeading = "%nExamples:%n",
         footer = {
             "  ladder solve A.mtx -b b.mtx -o x.mtx",
+            "  ladder solve A.npz -b b.csv -o x.npy",
             "  ladder solve step1.mtx.gz step2.mtx.gz step3.mtx.gz --json",
             "  ladder solve stiffness.mtx --method cholesky --backend gpu",
             "  ladder solve coupled.mtx --block-size 4"
@@ -38,23 +43,27 @@ import picocli.CommandLine.Spec;
 public final class SolveCommand implements Callable<Integer> {
     enum Width {
         S,
-        D
+        D,
+        SINGLE,
+        DOUBLE
     }
 
     @Parameters(
             paramLabel = "MATRIX",
             arity = "1..*",
-            description =
-                    "Matrix Market files, plain or .gz. Each is refactored if it has the pattern of the one before.")
+            description = MatrixFile.FORMATS + ". Each is refactored if it has the pattern of the one before.")
     private List<Path> matrices = new ArrayList<>();
 
-    @Option(
-            names = "-b",
-            paramLabel = "RHS",
-            description = "Right-hand sides, one in each column (default: A times a vector of ones).")
-    private @Nullable Path rightHandSides;
+    @Option(names = "--variable", paramLabel = "NAME", description = MatrixFile.VARIABLE)
+    private @Nullable String variable;
 
-    @Option(names = "-o", paramLabel = "OUT", description = "Write all solutions, in order, as one array.")
+    @Mixin
+    private RightHandSides rightHandSides = new RightHandSides();
+
+    @Option(
+            names = "-o",
+            paramLabel = "OUT",
+            description = "Write all solutions, in order, as one array: .npy, .csv, .txt, or else Matrix Market.")
     private @Nullable Path output;
 
     @Option(
@@ -72,7 +81,7 @@ public final class SolveCommand implements Callable<Integer> {
     @Option(names = "--allow-singular", description = "Solve a matrix that is singular to working precision, too.")
     private boolean allowSingular;
 
-    @Option(names = "--precision", paramLabel = "s|d", description = "Single or double precision (default: d).")
+    @Option(names = "--precision", paramLabel = "single|double", description = "Or s or d (default: double).")
     private Width width = Width.D;
 
     @Mixin
@@ -90,24 +99,41 @@ public final class SolveCommand implements Callable<Integer> {
         requireFittingBlockSize();
         List<MatrixFile> files = new ArrayList<>();
         for (Path path : matrices) {
-            files.add(MatrixFile.open(path));
-        }
-        MatrixFile rhs = rightHandSides == null ? null : MatrixFile.open(rightHandSides);
-        for (MatrixFile file : files) {
-            requireFittingSize(file, files.getFirst(), rhs);
+            files.add(MatrixFile.open(path, variable));
+            requireFittingSize(files.getLast(), files.getFirst());
         }
         if (output != null) {
-            OutputFile.requireUsable(output, matrices);
+            SolutionFile.requireUsable(output, matrices);
         }
-        boolean complex = files.stream().anyMatch(MatrixFile::isComplex) || (rhs != null && rhs.isComplex());
-        Precision<?> precision = width == Width.S ? Precision.ofSingle(complex) : Precision.ofDouble(complex);
-        List<Columns> solutions = solveAll(files, rhs, precision);
+        Columns b = rightHandSides.read(fit(files.getFirst()), this::warn);
+        boolean complex = files.stream().anyMatch(file -> file.shape().complex()) || (b != null && b.parts() == 2);
+        boolean single = width == Width.S || width == Width.SINGLE;
+        Precision<?> precision = single ? Precision.ofSingle(complex) : Precision.ofDouble(complex);
+        List<Columns> solutions = solveAll(files, b == null ? null : checked(b, files, precision), precision);
         if (output != null) {
-            try (Progress _ = new Progress(spec.commandLine().getErr(), "writing " + output.getFileName())) {
-                write(output, solutions, precision);
-            }
+            write(output, solutions, precision);
         }
         return 0;
+    }
+
+    private void warn(String warning) {
+        spec.commandLine().getErr().println("ladder: warning: " + warning);
+    }
+
+    private static Fit fit(MatrixFile file) {
+        return new Fit(file.path(), file.shape().rows());
+    }
+
+    /** Returns the right-hand sides as real or complex as the run is. */
+    private Columns checked(Columns given, List<MatrixFile> files, Precision<?> precision) {
+        Path path = Objects.requireNonNull(rightHandSides.path());
+        for (MatrixFile file : files) {
+            fit(file).require(path, given.rows(), given.count());
+        }
+        Columns b = precision.type().isComplex() ? given.asComplex() : given;
+        MatrixFile.requireFinite(
+                path, b.values(), precision, k -> "entry (" + (k % b.rows() + 1) + ", " + (k / b.rows() + 1) + ")");
+        return b;
     }
 
     private void requireFittingBlockSize() {
@@ -122,21 +148,18 @@ public final class SolveCommand implements Callable<Integer> {
         }
     }
 
-    private void requireFittingSize(MatrixFile file, MatrixFile first, @Nullable MatrixFile rhs) {
-        file.requireSquare();
-        int order = file.header().rows();
-        if (rhs != null && rhs.header().rows() != order) {
-            throw rhs.badInput("the right-hand side has " + rhs.header().rows() + " rows, but " + file.path() + " has "
-                    + order + (rhs.header().columns() == order ? "; save each right-hand side as a column" : ""));
-        }
-        if (output != null && order != first.header().rows()) {
-            throw file.badInput("the order is " + order + ", but that of " + first.path() + " is "
-                    + first.header().rows() + ", so -o cannot put their solutions in one array");
+    private void requireFittingSize(MatrixFile file, MatrixFile first) {
+        int order = first.shape().rows();
+        boolean likeRightHandSide = !file.path().equals(first.path()) && rightHandSides.path() == null;
+        file.requireSquare(likeRightHandSide ? "; if it is the right-hand side, write -b " + file.path() : "");
+        if (output != null && file.shape().rows() != order) {
+            throw file.badInput("the order is " + file.shape().rows() + ", but that of " + first.path() + " is " + order
+                    + ", so -o cannot put their solutions in one array");
         }
     }
 
     /** Returns the solutions if they are to be written. */
-    private List<Columns> solveAll(List<MatrixFile> files, @Nullable MatrixFile rhs, Precision<?> precision)
+    private List<Columns> solveAll(List<MatrixFile> files, @Nullable Columns b, Precision<?> precision)
             throws IOException {
         PrintWriter err = spec.commandLine().getErr();
         Sequence.Request request = new Sequence.Request(
@@ -149,18 +172,19 @@ public final class SolveCommand implements Callable<Integer> {
         List<Columns> solutions = new ArrayList<>();
         try (Context context = backend.open();
                 Sequence sequence = new Sequence(context, request, warnings::add)) {
-            Columns b = rhs == null ? null : rhs.readColumns(precision);
             for (MatrixFile file : files) {
                 Outcome outcome;
                 try (Progress progress =
                         new Progress(err, "reading " + file.path().getFileName())) {
                     Matrix matrix = file.read(precision);
                     progress.show("solving " + file.path().getFileName());
-                    outcome = sequence.solve(file, matrix, b);
-                } catch (OutOfMemoryError e) {
-                    throw file.badInput(Failures.describe(e));
+                    try {
+                        outcome = sequence.solve(file, matrix, b);
+                    } catch (OutOfMemoryError e) {
+                        throw file.badInput(Failures.outOfMemory(matrix.factorsName(), e));
+                    }
                 } finally {
-                    warnings.forEach(warning -> err.println("ladder: warning: " + warning));
+                    warnings.forEach(this::warn);
                     warnings.clear();
                 }
                 spec.commandLine().getOut().println(json ? outcome.json() : outcome.text());
@@ -172,13 +196,24 @@ public final class SolveCommand implements Callable<Integer> {
         return solutions;
     }
 
-    private static void write(Path file, List<Columns> solutions, Precision<?> precision) throws IOException {
-        double[] values = solutions.stream()
-                .flatMapToDouble(x -> Arrays.stream(x.values()))
-                .toArray();
-        int columns = solutions.stream().mapToInt(Columns::count).sum();
-        MatrixMarket.write(
-                file,
-                precision.buffer(values).as(Layout.matrix(solutions.getFirst().rows(), columns)));
+    private void write(Path file, List<Columns> solutions, Precision<?> precision) throws IOException {
+        PrintWriter err = spec.commandLine().getErr();
+        int count = solutions.stream().mapToInt(Columns::count).sum();
+        try {
+            double[] values = solutions.stream()
+                    .flatMapToDouble(x -> Arrays.stream(x.values()))
+                    .toArray();
+            Columns x = new Columns(
+                    solutions.getFirst().rows(), count, precision.type().parts(), values);
+            OutputFile.write(
+                    () -> {
+                        try (Progress _ = new Progress(err, "writing " + file.getFileName())) {
+                            SolutionFile.write(file, x, precision.buffer(values));
+                        }
+                    },
+                    err);
+        } catch (OutOfMemoryError e) {
+            throw Failure.badInput(file + ": " + Failures.outOfMemory("all " + count + " solutions in one array", e));
+        }
     }
 }

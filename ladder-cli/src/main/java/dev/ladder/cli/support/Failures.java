@@ -37,13 +37,25 @@ public final class Failures {
         return Failure.BAD_INPUT;
     }
 
+    /** Says what was too large, and keeps any detail that the library gave. */
+    public static String outOfMemory(String what, OutOfMemoryError failure) {
+        String detail = failure.getMessage();
+        boolean plain = detail == null || detail.startsWith("Java heap space");
+        return "out of memory for " + what + (plain ? "" : " (" + detail + ")") + "; " + heapLimit();
+    }
+
+    public static String heapLimit() {
+        long mebibytes = Runtime.getRuntime().maxMemory() >> 20;
+        return "the heap's limit is " + Figures.count(mebibytes) + " MiB, which JAVA_OPTS=-Xmx"
+                + Math.ceilDiv(2 * mebibytes, 1024) + "g raises";
+    }
+
     public static String describe(Throwable failure) {
         return switch (failure) {
             case NoSuchFileException e when e.getReason() == null -> e.getFile() + ": no such file";
             case AccessDeniedException e when e.getReason() == null -> e.getFile() + ": permission denied";
             case UncheckedIOException e when e.getCause() != null -> describe(e.getCause());
-            case OutOfMemoryError e ->
-                "out of memory: " + e.getMessage() + " (JAVA_OPTS passes JVM flags such as -Xmx16g)";
+            case OutOfMemoryError e -> outOfMemory("the problem", e);
             case Failure _,
                     BreakdownException _,
                     BackendUnavailableException _,

@@ -23,6 +23,9 @@ public enum Precision {
     }
 
     public static Precision named(String name) {
+        if (name.equalsIgnoreCase("single") || name.equalsIgnoreCase("double")) {
+            return name.equalsIgnoreCase("single") ? S : D;
+        }
         return Stream.of(values())
                 .filter(each -> each.name().equalsIgnoreCase(name) || each.longName.equals(name))
                 .findFirst()
