@@ -121,8 +121,10 @@ class ArchitectureTest {
     }
 
     @Test
-    void noClassIsMadeAtRunTime() {
+    void onlyStraightLineCodeIsMadeAtRunTime() {
         noClasses()
+                .that()
+                .resideOutsideOfPackage("dev.ladder.internal.cpu.sparse.columns.straight")
                 .should()
                 .dependOnClassesThat()
                 .resideInAPackage("java.lang.classfile..")

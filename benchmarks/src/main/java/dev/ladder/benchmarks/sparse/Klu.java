@@ -53,7 +53,11 @@ final class Klu implements AutoCloseable {
     }
 
     void refactor() {
-        require("klu_refactor", refactor.call(pointers, rows, values, symbolic, numeric, common));
+        refactor(values);
+    }
+
+    void refactor(long newValues) {
+        require("klu_refactor", refactor.call(pointers, rows, newValues, symbolic, numeric, common));
     }
 
     void solve(MemorySegment x, int columns, Transpose transpose) {

@@ -16,7 +16,6 @@ import dev.ladder.data.Scalar;
 import dev.ladder.data.SparseMatrix;
 import dev.ladder.data.SparsePattern;
 import dev.ladder.data.Transpose;
-import dev.ladder.sparse.SparseAnalysis;
 import dev.ladder.sparse.SparseLu;
 import dev.ladder.sparse.SparseOptions;
 import java.io.IOException;
@@ -33,8 +32,14 @@ public final class SparseSuite implements Suite {
     static final double UNREFINED = 1e-8;
 
     private static final String ONE_THREAD = "Double precision, one thread, guard on. ";
+    private static final String STEP =
+            "Refactor and solve with default options, and every value changed in every step.";
+    private static final String CHECKED = ONE_THREAD + "KLU does not check.";
     private static final int MANY_COLUMNS = 32;
     private static final long WARM_UP_NANOS = 1_500_000_000L;
+
+    private static final int PREPARING_CALLS = 32;
+    private static final long PREPARING_NANOS = 500_000_000L;
 
     private final Map<String, Problem> problems = new HashMap<>();
 
@@ -46,6 +51,45 @@ public final class SparseSuite implements Suite {
     @Override
     public void run(Report report) throws IOException {
         useEveryType();
+        table(report, "step", "Sparse Newton step", ONE_THREAD + STEP, SparseSuite::step);
+        table(
+                report,
+                Problem.SMALL,
+                "small step",
+                "Sparse Newton step, small matrices",
+                ONE_THREAD + STEP,
+                SparseSuite::step);
+        table(
+                report,
+                "batch step",
+                "Sparse Newton step in a batch",
+                ONE_THREAD + STEP + " Per matrix, in a batch of " + Batch.COUNT + "; KLU repeats two, in cache.",
+                SparseSuite::batchStep);
+        table(
+                report,
+                "checked 32",
+                "Sparse solve, 32 columns, checked",
+                CHECKED,
+                solve(SparseOptions.defaults(), MANY_COLUMNS, Transpose.NONE));
+        table(
+                report,
+                "checked transpose",
+                "Sparse transposed solve, checked",
+                CHECKED,
+                solve(SparseOptions.defaults(), 1, Transpose.TRANSPOSE));
+        table(
+                report,
+                "shared step",
+                "Sparse Newton step on threads",
+                STEP + " One matrix, on " + Runtime.getRuntime().availableProcessors() + " threads.",
+                (problem, _) -> sharedStep(problem));
+        table(
+                report,
+                "noisy step",
+                "Sparse Newton step, with noise",
+                ONE_THREAD
+                        + "The noise moves the pivots of most matrices, so that they are probed for singularity in each step.",
+                (problem, klu) -> step(problem, klu, new Steps(problem, problem::disturbed)));
         table(
                 report,
                 "refactor",
@@ -75,8 +119,8 @@ public final class SparseSuite implements Suite {
                 report,
                 "refined",
                 "Sparse solve with refinement",
-                ONE_THREAD + "KLU does not check.",
-                SparseSuite::refinedSolve);
+                CHECKED,
+                solve(SparseOptions.defaults(), 1, Transpose.NONE));
         table(report, "first", "Sparse analysis and first factorization", ONE_THREAD + "Warm.", SparseSuite::first);
         table(
                 report,
@@ -105,9 +149,14 @@ public final class SparseSuite implements Suite {
 
     private void table(Report report, String work, String title, String conditions, Contest contest)
             throws IOException {
+        table(report, Problem.LOW_FILL, work, title, conditions, contest);
+    }
+
+    private void table(Report report, List<String> names, String work, String title, String conditions, Contest contest)
+            throws IOException {
         report.table(title, conditions);
         boolean cold = true;
-        for (String name : Problem.LOW_FILL) {
+        for (String name : names) {
             if (report.wants(work + ", " + name)) {
                 try (Klu klu = new Klu(problem(name))) {
                     // One long compilation looks like an idle compiler, so a race alone may start too soon.
@@ -128,8 +177,52 @@ public final class SparseSuite implements Suite {
         return Objects.requireNonNull(problems.get(name));
     }
 
+    /** Repeats a call until Ladder has made whatever it makes for calls that are repeated often. */
+    static void prepare(Runnable call) {
+        long start = System.nanoTime();
+        for (int calls = 0; calls < PREPARING_CALLS || System.nanoTime() - start < PREPARING_NANOS; calls++) {
+            call.run();
+        }
+    }
+
+    private static List<Timing> step(Problem problem, Klu klu) {
+        return step(problem, klu, new Steps(problem, problem::changed));
+    }
+
+    private static List<Timing> step(Problem problem, Klu klu, Steps steps) {
+        return perStep(steps, steps.of("Ladder", SparseLu.factor(problem.matrix())), steps.of(klu));
+    }
+
+    private static List<Timing> sharedStep(Problem problem) {
+        Steps steps = new Steps(problem, problem::changed);
+        try (Context all = Context.cpu()) {
+            return perStep(
+                    steps,
+                    steps.of("Ladder", SparseLu.factor(all, problem.matrix())),
+                    steps.of("one thread", SparseLu.factor(problem.matrix())));
+        }
+    }
+
+    private static List<Timing> perStep(Steps steps, Candidate ours, Candidate theirs) {
+        return Race.run(List.of(ours, theirs)).stream()
+                .map(timing -> timing.per(steps.count))
+                .toList();
+    }
+
+    private static List<Timing> batchStep(Problem problem, Klu klu) {
+        Steps steps = new Steps(problem, problem::changed);
+        try (Context one = Context.cpu(1);
+                Batch batch = new Batch(one, problem)) {
+            List<Timing> timings = Race.run(List.of(Candidate.of("Ladder", batch::step), steps.of(klu)));
+            batch.check();
+            return List.of(
+                    timings.getFirst().per(Batch.COUNT), timings.getLast().per(steps.count));
+        }
+    }
+
     private static List<Timing> refactor(Problem problem, Klu klu) {
         SparseLu<Float64> lu = SparseLu.factor(problem.matrix());
+        prepare(() -> lu.refactor(problem.values()));
         List<Timing> timings = Race.run(List.of(
                 Candidate.of("Ladder", () -> lu.refactor(problem.values())), Candidate.of("KLU", klu::refactor)));
         problem.check("Ladder", lu.solve(problem.b()), REFINED);
@@ -162,17 +255,16 @@ public final class SparseSuite implements Suite {
     }
 
     private static Contest solve(int columns, Transpose transpose) {
-        return (problem, klu) ->
-                solve(problem, klu, SparseOptions.defaults().withRefinement(false), columns, transpose);
+        return solve(SparseOptions.defaults().withRefinement(false), columns, transpose);
     }
 
-    private static List<Timing> refinedSolve(Problem problem, Klu klu) {
-        return solve(problem, klu, SparseOptions.defaults(), 1, Transpose.NONE);
+    private static Contest solve(SparseOptions options, int columns, Transpose transpose) {
+        return (problem, klu) -> solve(problem, klu, options, columns, transpose);
     }
 
     private static List<Timing> solve(
             Problem problem, Klu klu, SparseOptions options, int columns, Transpose transpose) {
-        SparseLu<Float64> lu = SparseLu.factor(problem.matrix(), SparseAnalysis.forLu(problem.matrix(), options));
+        SparseLu<Float64> lu = SparseLu.factor(problem.matrix(), options);
         double[] b = problem.columns(columns);
         double[] ours = b.clone();
         Operand<Float64> operand = Buffer.wrap(ours).as(Layout.matrix(problem.order(), columns));

@@ -1,6 +1,7 @@
 package dev.ladder.internal.cpu.sparse;
 
 import dev.ladder.internal.memory.Memory;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Triangular factors of G(i, j) = s(r) A(r, columnOrder[j]), where r = rowOrder[i] and the row scales s are powers of
@@ -14,6 +15,15 @@ public interface NumericFactors {
         void finished(int from, int to);
     }
 
+    /** The steps of a solve with A, in the caller's numbering, for one lane and with the bits of the general ones. */
+    interface Shortcut {
+        /** x = A⁻¹ b. The three vectors differ. */
+        void substitute(Memory b, Memory work, Memory x);
+
+        /** r -= A x. */
+        void subtractProduct(Memory values, Memory x, Memory r);
+    }
+
     /** Returns the row of A behind each row of G. It never changes. */
     int[] rowOrder();
 
@@ -23,8 +33,8 @@ public interface NumericFactors {
     /** Returns the number of entries of the factors, with one diagonal, and with the entries above the blocks. */
     long entries();
 
-    /** Says that many factorizations will follow, so that preparing for them pays. */
-    default void expectRepeats() {}
+    /** Says that these factors serve a batch: preparing for repeats pays at once, and the threads have other work. */
+    default void joinBatch() {}
 
     /** Factors the matrix with these unscaled values, which run parallel to its pattern. Allocates nothing. */
     void factor(Memory values);
@@ -38,7 +48,7 @@ public interface NumericFactors {
     /**
      * Returns the larger of the multipliers' size and of the growth from G to U in the last factorization; for Cholesky,
      * 0. It is NaN or infinite after a zero pivot, a Cholesky pivot that is not positive, or a number that is not finite.
-     * After {@link #expectRepeats}, a figure within the limit of the pivots may be understated.
+     * In repeated factorizations, a figure within the limit of the pivots may be understated.
      */
     double instability(int lane);
 
@@ -50,6 +60,16 @@ public interface NumericFactors {
      * Cholesky factors are never asked for the transpose.
      */
     void solve(Memory x, int lanes, boolean transposed);
+
+    /** Solves with G for one lane, with the same bits, where threads may help. */
+    default void solveOnThreads(Memory x) {
+        solve(x, 1, false);
+    }
+
+    /** Returns code that was made for this one matrix, if there is any by now. */
+    default @Nullable Shortcut shortcut() {
+        return null;
+    }
 
     /** Returns packs of the pivots in the order of G's columns: U's diagonal, or the squares of Cholesky's. */
     Memory pivots();

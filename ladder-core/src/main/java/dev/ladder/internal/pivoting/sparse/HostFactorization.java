@@ -26,6 +26,8 @@ import org.jspecify.annotations.Nullable;
  * <p>Solves and queries may run at once, but not beside anything that changes the values or the factors.
  */
 public final class HostFactorization implements HostSolves.Attempts {
+    private static final int BASELINE_PATIENCE = 8;
+
     private final PivotRules rules;
     private final boolean hermitian;
     private final MatrixValues values;
@@ -40,6 +42,9 @@ public final class HostFactorization implements HostSolves.Attempts {
 
     /** The last of the retries that a solve needed, or -1. It takes over at the next refactorization. */
     private int needed = -1;
+
+    /** How many refactorizations in a row have drifted. */
+    private int drifts;
 
     public HostFactorization(PivotRules rules) {
         this.rules = rules;
@@ -102,13 +107,17 @@ public final class HostFactorization implements HostSolves.Attempts {
     private boolean staysRegular() {
         DriftMeter meter = current().meter();
         if (meter == null || meter.driftedLanes() == 0) {
+            drifts = 0;
             return true;
         }
         if (pivoting().factors().changedPivotRows()
                 || !solves.passes(meter.baseline().probe())) {
             return false;
         }
-        meter.recordPivots();
+        // Pivots that keep drifting would leave the next baseline behind too.
+        if (++drifts < BASELINE_PATIENCE || drifts % BASELINE_PATIENCE == 0) {
+            meter.recordPivots();
+        }
         return true;
     }
 

@@ -7,6 +7,8 @@ import dev.ladder.internal.cpu.sparse.NumericFactors;
 import dev.ladder.internal.cpu.sparse.ProductKernel;
 import dev.ladder.internal.cpu.sparse.Reals;
 import dev.ladder.internal.memory.Memory;
+import dev.ladder.internal.symbolic.Interrupts;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Factors in compressed columns, for little fill: one matrix, or one in each lane. They are L Ũ D, or L D Lᴴ, with unit
@@ -14,21 +16,24 @@ import dev.ladder.internal.memory.Memory;
  */
 public class ColumnFactors implements NumericFactors {
     /** Short calls let compiled code take over sooner. */
-    private static final int MOST_COLUMNS_PER_CALL = 256;
+    private static final int MOST_COLUMNS_PER_CALL = 64;
+
+    /** Each entry takes tens of operations. */
+    private static final long LEAST_LONG_ENTRIES = Interrupts.LONG_WORK / 16;
 
     public final ColumnIndices indices;
     public final Memory entries;
     public final Memory pivots;
 
-    /** A real for each lane. */
+    /** A real for each lane, and room for another. */
     public final Memory instabilities;
 
     public final boolean perLane;
 
-    final Memory sums;
     protected final ElementType<?> type;
     protected final int lanes;
-    private final Cpu cpu;
+    protected final Cpu cpu;
+    private volatile @Nullable SharedSolve sharedSolve;
 
     public ColumnFactors(Cpu cpu, ElementType<?> type, ColumnIndices indices, int lanes) {
         this.cpu = cpu;
@@ -38,8 +43,7 @@ public class ColumnFactors implements NumericFactors {
         perLane = lanes > 1;
         entries = Scratch.newMemory(type, indices.storedEntries() * lanes);
         pivots = Scratch.newMemory(type, (long) indices.order * lanes);
-        sums = Scratch.newMemory(type, lanes);
-        instabilities = Scratch.newMemory(type, lanes);
+        instabilities = Scratch.newMemory(type, 2L * lanes);
     }
 
     @Override
@@ -79,15 +83,23 @@ public class ColumnFactors implements NumericFactors {
 
     /** Computes every column of the LU factors. */
     protected void lu(Memory values, Progress progress, Scratch scratch) {
-        lu(values, progress, zeros(scratch), 0, indices.order);
+        Memory dense = zeros(scratch);
+        for (int from = 0; from < indices.order; from += MOST_COLUMNS_PER_CALL) {
+            int to = Math.min(indices.order, from + MOST_COLUMNS_PER_CALL);
+            answerInterrupt(Thread.currentThread());
+            luColumns(values, dense, instabilities, from, to);
+            progress.finished(from, to);
+        }
     }
 
-    /** Computes a range of them, in a dense column of {@link #zeros}. */
-    protected final void lu(Memory values, Progress progress, Memory dense, int first, int end) {
-        for (int from = first; from < end; from += MOST_COLUMNS_PER_CALL) {
-            int to = Math.min(end, from + MOST_COLUMNS_PER_CALL);
-            ColumnKernel.VARIANTS.withLanes(lanes, type, true).lu(this, values, dense, from, to);
-            progress.finished(from, to);
+    /** Computes some of them, in a dense column of {@link #zeros}, with a gauge like {@link #instabilities}. */
+    protected final void luColumns(Memory values, Memory dense, Memory gauge, int from, int to) {
+        ColumnKernel.VARIANTS.withLanes(lanes, type, true).lu(this, values, dense, gauge, from, to);
+    }
+
+    protected final void answerInterrupt(Thread caller) {
+        if (indices.storedEntries() > LEAST_LONG_ENTRIES) {
+            Interrupts.check(caller);
         }
     }
 
@@ -99,6 +111,7 @@ public class ColumnFactors implements NumericFactors {
         System.arraycopy(indices.lowerStarts, 0, cursors, 0, order);
         for (int from = 0; from < order; from += MOST_COLUMNS_PER_CALL) {
             int to = Math.min(order, from + MOST_COLUMNS_PER_CALL);
+            answerInterrupt(Thread.currentThread());
             kernel.cholesky(this, values, dense, cursors, from, to);
             progress.finished(from, to);
         }
@@ -147,6 +160,22 @@ public class ColumnFactors implements NumericFactors {
             }
             divide(products, x);
         }
+    }
+
+    @Override
+    public void solveOnThreads(Memory x) {
+        if (indices.hermitian) {
+            solve(x, 1, false);
+            return;
+        }
+        SharedSolve known = sharedSolve;
+        if (known == null) {
+            known = new SharedSolve(indices, cpu.threads());
+            sharedSolve = known;
+        }
+        ProductKernel products = ProductKernel.VARIANTS.scalar(type, true);
+        known.solve(cpu, products, entries, x);
+        divide(products, x);
     }
 
     private void divide(ProductKernel products, Memory x) {

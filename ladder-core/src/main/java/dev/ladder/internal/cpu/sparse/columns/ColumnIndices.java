@@ -74,6 +74,30 @@ public final class ColumnIndices {
         return found >= 0 ? found : -found - 2;
     }
 
+    /**
+     * Returns, for each column c, where the stretch of columns ends that starts there and needs none before c. Column j
+     * needs the rows of U(:, j). With {@code rowsToo}, it also needs the columns of L(j, :).
+     */
+    public int[] independentEnds(boolean rowsToo) {
+        int[] lowest = Permutations.identity(order);
+        int[] ends = new int[order];
+        int[] open = new int[order];
+        int size = 0;
+        for (int j = 0; j < order; j++) {
+            for (int p = lowerStarts[j]; rowsToo && p < lowerStarts[j + 1]; p++) {
+                lowest[lowerRows[p]] = Math.min(lowest[lowerRows[p]], j);
+            }
+            int needed =
+                    upperStarts[j] < upperStarts[j + 1] ? Math.min(lowest[j], upperRows[upperStarts[j]]) : lowest[j];
+            open[size++] = j;
+            ends[j] = order;
+            while (size > 0 && open[size - 1] > needed) {
+                ends[open[--size]] = j;
+            }
+        }
+        return ends;
+    }
+
     /** Returns the column of G of each column of A. */
     public synchronized int[] columnPositions() {
         if (columnPositions == null) {

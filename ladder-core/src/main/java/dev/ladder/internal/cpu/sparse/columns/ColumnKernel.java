@@ -19,24 +19,25 @@ import dev.ladder.internal.memory.Memory;
 final class ColumnKernel {
     static final Variants<ColumnKernel> VARIANTS = Variants.of(ColumnKernel.class);
 
-    void lu(ColumnFactors factors, Memory values, Memory x, int from, int to) {
+    /** Raises the first real of each lane of the gauge to the instability. The second is work space. */
+    void lu(ColumnFactors factors, Memory values, Memory x, Memory gauge, int from, int to) {
         int[] blockStarts = factors.indices.structure.blockStarts();
         int block = factors.indices.blockOf(from);
         for (int j = from; j < to; j++) {
             block += j == blockStarts[block + 1] ? 1 : 0;
-            column(factors, values, x, j, blockStarts[block]);
+            column(factors, values, x, gauge, j, blockStarts[block]);
         }
     }
 
     /** Each step is a method of its own, so that a new JVM compiles the busiest first, and quickly. */
-    private void column(ColumnFactors factors, Memory values, Memory x, int j, int blockStart) {
-        load(factors.indices, values, x, j, factors.sums);
+    private void column(ColumnFactors factors, Memory values, Memory x, Memory gauge, int j, int blockStart) {
+        load(factors.indices, values, x, j, gauge);
         update(factors.indices, factors.entries, x, j, blockStart);
-        finish(factors, x, j);
+        finish(factors, x, gauge, j);
     }
 
-    /** Leaves the sum of the magnitudes in {@code given}. */
-    private void load(ColumnIndices indices, Memory values, Memory x, int j, Memory given) {
+    /** Leaves the sum of the magnitudes in the gauge. */
+    private void load(ColumnIndices indices, Memory values, Memory x, int j, Memory gauge) {
         int column = indices.structure.columnOrder()[j];
         int[] pointers = indices.structure.entries().pattern().pointers();
         int[] rows = indices.structure.entries().pattern().indices();
@@ -49,7 +50,7 @@ final class ColumnKernel {
             put(x, row, entry);
             sum = sum.plus(entry.magnitude());
         }
-        sum.store(given, 0);
+        sum.store(gauge, Value.lanes());
     }
 
     private void update(ColumnIndices indices, Memory entries, Memory x, int j, int blockStart) {
@@ -64,7 +65,7 @@ final class ColumnKernel {
     }
 
     /** Moves the column from x to the factors. */
-    private void finish(ColumnFactors factors, Memory x, int j) {
+    private void finish(ColumnFactors factors, Memory x, Memory gauge, int j) {
         ColumnIndices indices = factors.indices;
         Memory entries = factors.entries;
         Value pivot = take(x, j);
@@ -80,10 +81,8 @@ final class ColumnKernel {
         Real multipliers = storeLower(indices, entries, x, j, pivot, reciprocal);
         // Zero, unless the pivot is zero or dividing by it overflows.
         Real poison = upper.times(reciprocal.magnitude()).times(Real.of(0));
-        Real growth = upper.dividedBy(Real.load(factors.sums, 0));
-        Real.load(factors.instabilities, 0)
-                .max(multipliers.plus(growth).plus(poison))
-                .store(factors.instabilities, 0);
+        Real growth = upper.dividedBy(Real.load(gauge, Value.lanes()));
+        Real.load(gauge, 0).max(multipliers.plus(growth).plus(poison)).store(gauge, 0);
     }
 
     /** {@code cursors} holds, for each column of L, its first entry in a row not yet factored. */

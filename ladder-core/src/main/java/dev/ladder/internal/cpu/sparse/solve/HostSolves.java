@@ -18,14 +18,20 @@ import org.jspecify.annotations.Nullable;
  * values, and {@link Breakdown} names it. Thread-safe.
  */
 public final class HostSolves extends Pool<SolveCall> {
-    /** Threads share the columns of a solve from this many entries of the factors times columns. */
+    /** Threads share a solve from this many entries of the factors times columns. */
     private static final long LEAST_SHARED_WORK = 1 << 19;
+
+    /** Dealing out the rows of one solve takes about as long as threads save in so many. */
+    private static final int SOLVES_BEFORE_SHARING = 32;
 
     final Cpu cpu;
     final ElementType<?> type;
     final MatrixLines lines;
     final Refinement refinement;
     final Attempts attempts;
+
+    /** A race loses a count, and no more. */
+    private int loneSolves;
 
     /** Factors of the matrix, to be tried in turn. Thread-safe. */
     public interface Attempts {
@@ -52,9 +58,18 @@ public final class HostSolves extends Pool<SolveCall> {
         return new SolveCall(this);
     }
 
+    private @Nullable Cpu helpers() {
+        if (cpu.threads() == 1 || attempts.first().factors().entries() < LEAST_SHARED_WORK) {
+            return null;
+        }
+        loneSolves = Math.min(loneSolves + 1, SOLVES_BEFORE_SHARING);
+        return loneSolves == SOLVES_BEFORE_SHARING ? cpu : null;
+    }
+
     /** Returns whether the first factors pass a probe. */
     public boolean passes(Probe probe) {
         try (SolveCall call = borrow().start(Transpose.NONE, false)) {
+            call.narrow.helpers = helpers();
             return call.passes(probe);
         }
     }
@@ -62,6 +77,7 @@ public final class HostSolves extends Pool<SolveCall> {
     /** Solves for one vector of adjacent elements. */
     public void solve(Memory x, Transpose transpose, boolean refined) {
         try (SolveCall call = borrow().start(transpose, refined)) {
+            call.narrow.helpers = helpers();
             call.narrow.view.aimAt(x);
             call.solveLanes(call.narrow, 1, 0);
         }
@@ -70,6 +86,7 @@ public final class HostSolves extends Pool<SolveCall> {
     /** Solves for the vector in the array of its precision, without allocating. The other is empty. */
     public void solveArray(double[] doubles, float[] floats, Transpose transpose, boolean refined) {
         try (SolveCall call = borrow().start(transpose, refined)) {
+            call.narrow.helpers = helpers();
             call.narrow.view.aimAtArray(doubles, floats);
             call.solveLanes(call.narrow, 1, 0);
         }
@@ -91,6 +108,7 @@ public final class HostSolves extends Pool<SolveCall> {
     /** Solves for some of the columns, on this thread. */
     public void solveColumns(Operand<?> x, int member, int first, int count, Transpose transpose, boolean refined) {
         try (SolveCall call = borrow().start(transpose, refined)) {
+            call.narrow.helpers = x.layout().columns() == 1 ? helpers() : null;
             call.solveColumns(x, member, first, first + count);
         }
     }

@@ -113,7 +113,7 @@ final class MemberGroup implements Tiers.Work {
         for (int k = 0; k < formed.length; k++) {
             MatrixValues values = new MatrixValues(batch.cpu, batch.type, batch.structure.entries(), newLanes);
             formed[k] = batch.scheme.allocate(batch.cpu, batch.type, values);
-            formed[k].factors().expectRepeats();
+            formed[k].factors().joinBatch();
             Baseline baseline = batch.baseline(formed[k].factors());
             newMeters[k] = baseline == null ? null : new DriftMeter(formed[k], baseline);
         }

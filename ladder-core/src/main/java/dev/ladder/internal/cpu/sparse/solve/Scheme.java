@@ -8,6 +8,7 @@ import dev.ladder.internal.cpu.sparse.FactoredMatrix;
 import dev.ladder.internal.cpu.sparse.MatrixValues;
 import dev.ladder.internal.cpu.sparse.NumericFactors;
 import dev.ladder.internal.cpu.sparse.columns.ColumnIndices;
+import dev.ladder.internal.cpu.sparse.columns.straight.StraightFactors;
 import dev.ladder.internal.cpu.sparse.columns.tape.TapedFactors;
 import dev.ladder.internal.cpu.sparse.columns.tape.Tapes;
 import dev.ladder.internal.cpu.sparse.supernodal.SupernodalAnalysis;
@@ -74,7 +75,10 @@ public sealed interface Scheme {
 
         @Override
         public FactoredMatrix allocate(Cpu cpu, ElementType<?> type, MatrixValues values) {
-            return new FactoredMatrix(values, new TapedFactors(cpu, type, tapes, values.lanes), tapes.indices.scales);
+            NumericFactors factors = StraightFactors.mayServe(type, tapes.indices, values.lanes)
+                    ? new StraightFactors(cpu, type, tapes)
+                    : new TapedFactors(cpu, type, tapes, values.lanes);
+            return new FactoredMatrix(values, factors, tapes.indices.scales);
         }
     }
 

@@ -7,6 +7,7 @@ import dev.ladder.internal.backend.sparse.CsrAudit;
 import dev.ladder.internal.backend.sparse.EntryMap;
 import dev.ladder.internal.backend.sparse.Probe;
 import dev.ladder.internal.backend.sparse.Refinement;
+import dev.ladder.internal.cpu.runtime.Cpu;
 import dev.ladder.internal.cpu.runtime.Scratch;
 import dev.ladder.internal.cpu.sparse.Breakdown;
 import dev.ladder.internal.cpu.sparse.FactoredMatrix;
@@ -15,6 +16,7 @@ import dev.ladder.internal.cpu.sparse.MatrixValues;
 import dev.ladder.internal.cpu.sparse.NumericFactors;
 import dev.ladder.internal.cpu.sparse.ProductKernel;
 import dev.ladder.internal.cpu.sparse.Reals;
+import dev.ladder.internal.cpu.sparse.RowShares;
 import dev.ladder.internal.memory.Memory;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
@@ -32,10 +34,17 @@ final class Solver {
     /** Rows in a call. Short calls let compiled code take over soon. */
     private static final int ROWS_PER_CALL = 512;
 
+    /** With more shares of a product, each would use too little of the lines of A that it loads. */
+    private static final int MOST_SHARES = 8;
+
     /** The right-hand sides, which the solutions replace. */
     final LaneView view;
 
     final int lanes;
+
+    /** If set, its threads help with solves for one lane. */
+    @Nullable
+    Cpu helpers;
 
     private final ElementType<?> type;
     private final MatrixLines lines;
@@ -74,13 +83,12 @@ final class Solver {
         Memory r = residual(scratch);
         Memory work = vector(scratch, 1);
         load(r, conjugated);
+        Memory x = rule == null && lanes > 1 ? r : vector(scratch, 2);
+        substitute(matrix, transposed, r, work, x);
         if (rule == null) {
-            substitute(matrix, transposed, r, work, r);
-            deliver(r, conjugated, wanted);
+            deliver(x, conjugated, wanted);
             return 0;
         }
-        Memory x = vector(scratch, 2);
-        substitute(matrix, transposed, r, work, x);
         subtractProduct(matrix, transposed, x, r);
         long unproven = unproven(matrix.values(), transposed, x, r, SUFFICIENT * type.epsilon()) & wanted;
         deliver(x, conjugated, wanted & ~unproven);
@@ -133,14 +141,15 @@ final class Solver {
     long lanesPassing(FactoredMatrix matrix, Probe probe, Scratch scratch) {
         Memory work = vector(scratch, 1);
         Memory known = vector(scratch, 2);
+        Memory found = vector(scratch, 0);
         Memory negated = residual(scratch);
         long passing = LaneView.firstLanes(lanes, lanes);
         for (int k = 0; k < probe.solutions().size(); k++) {
             kernel.spread(probe.solutions().get(k), known);
             Reals.clear(negated, order * lanes * type.parts());
             subtractProduct(matrix, false, known, negated);
-            substitute(matrix, false, negated, work, negated);
-            passing &= kernel.lanesCancelling(negated, known, order, probe.limit());
+            substitute(matrix, false, negated, work, found);
+            passing &= kernel.lanesCancelling(found, known, order, probe.limit());
         }
         return passing;
     }
@@ -173,8 +182,14 @@ final class Solver {
         return from + Math.min(order - from, ROWS_PER_CALL);
     }
 
+    @SuppressWarnings("ReferenceEquality")
     private void substitute(FactoredMatrix matrix, boolean transposed, Memory b, Memory work, Memory x) {
         NumericFactors factors = matrix.factors();
+        NumericFactors.Shortcut shortcut = transposed || lanes > 1 || b == x ? null : factors.shortcut();
+        if (shortcut != null) {
+            shortcut.substitute(b, work, x);
+            return;
+        }
         int[] rows = factors.rowOrder();
         int[] columns = factors.columnOrder();
         for (int from = 0; from < order; from = callEnd(from)) {
@@ -184,7 +199,11 @@ final class Solver {
                 kernel.gatherScaled(b, rows, matrix.scales(), work, from, callEnd(from));
             }
         }
-        factors.solve(work, lanes, transposed);
+        if (helpers != null && !transposed) {
+            factors.solveOnThreads(work);
+        } else {
+            factors.solve(work, lanes, transposed);
+        }
         for (int from = 0; from < order; from = callEnd(from)) {
             if (transposed) {
                 kernel.scatterScaled(work, rows, matrix.scales(), x, from, callEnd(from));
@@ -199,10 +218,22 @@ final class Solver {
         MatrixValues values = matrix.values();
         ProductKernel products = ProductKernel.VARIANTS.withLanes(lanes, type, true);
         int[] longRows = lines.entries.longRows();
-        if (transposed && lines.entries.longestLine() > EntryMap.LONG_LINE) {
+        NumericFactors.Shortcut shortcut =
+                transposed || lanes > 1 ? null : matrix.factors().shortcut();
+        if (shortcut != null) {
+            shortcut.subtractProduct(values.packs, x, r);
+        } else if (transposed && lines.entries.longestLine() > EntryMap.LONG_LINE) {
             residuals.subtractInPieces(values, x, r);
         } else if (transposed) {
             products.forwardTransposed(lines.list(), values.packs, values.lanes > 1, x, r, 0, order);
+        } else if (longRows.length == 0 && helpers != null) {
+            int count = Math.min(helpers.threads(), MOST_SHARES);
+            RowShares shares = lines.shares(count);
+            helpers.run(
+                    "sparse_solve",
+                    count,
+                    true,
+                    (share, _) -> products.forwardShare(shares, share, values.packs, x, r));
         } else if (longRows.length == 0) {
             products.forward(lines.list(), values.packs, values.lanes > 1, x, r, 0, order);
         } else {

@@ -10,16 +10,16 @@ import dev.ladder.internal.cpu.sparse.Packs;
 import dev.ladder.internal.memory.Memory;
 
 /**
- * Applies the strips of a {@link Tape}.
+ * Applies the short columns of a {@link Tape}.
  *
- * <p>A strip's multipliers stay in registers. The strides are no constants to the compiler, which would otherwise
+ * <p>A short column's multipliers stay in registers. The strides are no constants to the compiler, which would otherwise
  * unroll loops of very few turns. Reading each array before the loop lets it take their fields and checks out.
  */
 @Template(widest = Template.Width.TWO_VECTORS)
 final class ShortColumnKernel {
     static final Variants<ShortColumnKernel> VARIANTS = Variants.of(ShortColumnKernel.class);
 
-    /** Applies strips of columns before the run, which are among the factors' entries. */
+    /** Applies short columns of columns before the run, which are among the factors' entries. */
     void applyEarlier(char[] lists, int from, int to, Memory entries, Memory work) {
         Value _ = at(work, 0);
         Value _ = at(entries, 0);
@@ -48,7 +48,7 @@ final class ShortColumnKernel {
         }
     }
 
-    /** Divides and applies strips of the run's own columns, which follow each other from {@code firstPlace} on. */
+    /** Divides and applies short columns of the run's own columns, which follow each other from {@code firstPlace} on. */
     void applyOwn(char[] lists, int from, int to, int firstPlace, Memory work) {
         Value _ = at(work, 0);
         int place = firstPlace;

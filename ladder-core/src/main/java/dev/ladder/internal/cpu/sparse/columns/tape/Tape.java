@@ -10,23 +10,23 @@ import java.util.BitSet;
  * columns there before the next begins. So it is read once, and its length costs one mispredicted branch at most.
  *
  * <ul>
- *   <li>A <em>strip</em> is 1 to {@link #STRIP_ROWS} entries of a column of L. Its header is its {@link #shape}, then
+ *   <li>A <em>short column</em> is 1 to {@link #SHORT_ROWS} entries of a column of L. Its header is its {@link #shape}, then
  *       for one of the run's own columns the place of the pivot to divide by, and for an earlier one the two halves of
  *       its index in L. Each target lists the place of U's entry, and then a place for each row.
- *   <li>A <em>panel</em> is a supernode of L. Each target lists how many of its last columns it takes, the place of U's
+ *   <li>A <em>supernode</em> is adjacent columns of L with one pattern. Each target lists how many of its last columns it takes, the place of U's
  *       entry for the first of these, and then a place for each row below the first {@link #groupWidth} of them.
  * </ul>
  *
  * @param from the first column
  * @param to the column after the last
  * @param loads the entries of the matrix to load
- * @param lists the strips and the panels' targets, in the order of their use
- * @param panels threes: a panel's range of the lists, and its last column. The earlier columns end with an
- *     empty panel, and so do the run's own.
+ * @param lists the short columns and the supernodes' targets, in the order of their use
+ * @param supernodes threes: a supernode's range of the lists, and its last column. The earlier columns end with an
+ *     empty supernode, and so do the run's own.
  */
 @SuppressWarnings("ArrayRecordComponent") // Shared, never written, never compared.
-record Tape(int from, int to, Loads loads, char[] lists, int[] panels) {
-    static final int STRIP_ROWS = 4;
+record Tape(int from, int to, Loads loads, char[] lists, int[] supernodes) {
+    static final int SHORT_ROWS = 4;
     static final int LAST_PLACE = 0xFFFF;
     static final int OWN_HEADER = 2;
     static final int EARLIER_HEADER = 3;
@@ -62,12 +62,12 @@ record Tape(int from, int to, Loads loads, char[] lists, int[] panels) {
         }
     }
 
-    /** Packs the length of each target's list in a strip with that of them all, which is at most the run's size. */
+    /** Packs the length of each target's list in a short column with that of them all, which is at most the run's size. */
     static char shape(int rows, int targets) {
         return (char) ((targets * (rows + 1)) << LENGTH_SHIFT | (rows + 1));
     }
 
-    /** A panel's columns are applied four at a time, then two, then one. Returns the size of the first group. */
+    /** A supernode's columns are applied four at a time, then two, then one. Returns the size of the first group. */
     static int groupWidth(int width) {
         return width >= 4 ? 4 : Math.min(width, 2);
     }

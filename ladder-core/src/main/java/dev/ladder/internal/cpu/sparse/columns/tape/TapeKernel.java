@@ -13,7 +13,7 @@ import dev.ladder.internal.cpu.sparse.columns.ColumnIndices;
 import dev.ladder.internal.memory.Memory;
 
 /**
- * What a {@link Tape} does before and after its strips and panels.
+ * What a {@link Tape} does before and after its short columns and supernodes.
  *
  * <p>It does the arithmetic of {@link ColumnKernel}, in the same order for each entry. <p>The guard judges a run by
  * its largest entries. Sums of magnitudes bound those and are cheaper, so the largest are sought only when a sum is

@@ -1,35 +1,30 @@
 package dev.ladder.internal.cpu.sparse.columns.tape;
 
-import dev.ladder.internal.cpu.sparse.EntryList;
 import dev.ladder.internal.cpu.sparse.columns.ColumnIndices;
 import dev.ladder.internal.symbolic.Pattern;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.DoubleSummaryStatistics;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Cuts an LU factorization into runs of columns, and records a {@link Tape} for each where one is worth its memory. The
+ * Records a {@link Tape} for each run of columns where one is worth its memory. The
  * pattern lists updates by target and a tape lists them by source, so this is a counting sort.
  */
 final class TapeRecorder {
-    /** The entries of a run: few enough to stay in the cache, and for a {@link Tape#shape}. */
-    private static final int RUN_ENTRIES = 4096;
-
     /** Tapes may take this much for each entry of the factors so far, and {@link #FREE_BYTES} besides. */
     private static final int BYTES_PER_ENTRY = 16;
 
     private static final int FREE_BYTES = 1 << 20;
 
-    /** A supernode's update of one column is done in strips if it has at most this many products. */
-    private static final int MOST_STRIP_PRODUCTS = 14;
+    /** A supernode's update of one column is done in short columns if it has at most this many products. */
+    private static final int MOST_SHORT_PRODUCTS = 14;
 
     private final ColumnIndices indices;
     private final int[] lowerStarts;
     private final int[] lowerRows;
 
-    /** How many columns, from each on, form a supernode: L(:, k) has the row k + 1 and those of L(:, k + 1). */
+    /** How many columns, from each on, form a supernode within one run: L(:, k) has the row k + 1 and those of L(:, k + 1). */
     private final int[] widths;
 
     /** The place of each row of the current column. */
@@ -49,36 +44,44 @@ final class TapeRecorder {
     private int to;
     private char[] lists = {};
 
-    /** A column of L, with the strips that it makes and the panel that it ends. */
+    /** A column of L, with the short columns that it makes and the supernode that it ends. */
     private static final class Source {
         int column;
-        int stripTargets;
-        int panelLength;
+        int shortTargets;
+        int supernodeLength;
 
-        /** Where the lists of the first strip begin, and how many targets are written. */
-        int stripStart;
+        /** Where the lists of the first short column begin, and how many targets are written. */
+        int shortStart;
 
         int written;
 
-        /** Where the panel's next list goes. */
-        int panelCursor;
+        /** Where the supernode's next list goes. */
+        int supernodeCursor;
     }
 
-    private TapeRecorder(ColumnIndices indices) {
+    private TapeRecorder(ColumnIndices indices, int[] runStarts) {
         this.indices = indices;
         lowerStarts = indices.lowerStarts;
         lowerRows = indices.lowerRows;
         placeOfRow = new int[indices.order];
         sourceNumbers = new int[indices.order];
-        DoubleSummaryStatistics range =
-                Arrays.stream(indices.structure.rowScales()).summaryStatistics();
-        int spread = Math.getExponent(range.getMax()) - Math.getExponent(range.getMin());
+        int least = Integer.MAX_VALUE;
+        int most = Integer.MIN_VALUE;
+        for (double scale : indices.scales) {
+            least = Math.min(least, Math.getExponent(scale));
+            most = Math.max(most, Math.getExponent(scale));
+        }
+        int spread = most - least;
         scaleBits = Integer.SIZE - Integer.numberOfLeadingZeros(spread + 1);
         scales = new double[1 << scaleBits];
-        Arrays.setAll(scales, step -> step > spread ? 0 : Math.scalb(range.getMin(), step));
+        for (int step = 0; step <= spread; step++) {
+            scales[step] = Math.scalb(1.0, least + step);
+        }
         widths = new int[indices.order];
-        for (int k = indices.order - 1; k >= 0; k--) {
-            widths[k] = continuesSupernode(k) ? widths[k + 1] + 1 : 1;
+        for (int run = 0; run + 1 < runStarts.length; run++) {
+            for (int end = runStarts[run + 1], k = end - 1; k >= runStarts[run]; k--) {
+                widths[k] = k + 1 < end && continuesSupernode(k) ? widths[k + 1] + 1 : 1;
+            }
         }
     }
 
@@ -90,23 +93,17 @@ final class TapeRecorder {
                 && Arrays.equals(lowerRows, first + 1, next, lowerRows, next, lowerStarts[k + 2]);
     }
 
-    /** Returns the tapes in order. Columns between them are left to the plain loop. */
-    static Tape[] record(ColumnIndices indices) {
-        TapeRecorder recorder = new TapeRecorder(indices);
-        if ((long) indices.structure.entries().pattern().entries() << recorder.scaleBits > 1L << Integer.SIZE) {
-            return new Tape[0];
-        }
-        List<Tape> tapes = new ArrayList<>();
-        for (int from = 0, to = 1; from < indices.order; from = to++) {
-            while (to < EntryList.pageEnd(from, indices.order) && indices.entriesOf(from, to + 1) <= RUN_ENTRIES) {
-                to++;
-            }
-            Tape tape = indices.entriesOf(from, to) <= Tape.LAST_PLACE ? recorder.record(from, to) : null;
-            if (tape != null) {
-                tapes.add(tape);
+    /** Returns a tape for each run, or null where it is left to the plain loop. */
+    static @Nullable Tape[] record(ColumnIndices indices, int[] runStarts) {
+        TapeRecorder recorder = new TapeRecorder(indices, runStarts);
+        @Nullable Tape[] tapes = new Tape[runStarts.length - 1];
+        if ((long) indices.structure.entries().pattern().entries() << recorder.scaleBits <= 1L << Integer.SIZE) {
+            for (int run = 0; run < tapes.length; run++) {
+                boolean fits = indices.entriesOf(runStarts[run], runStarts[run + 1]) <= Tape.LAST_PLACE;
+                tapes[run] = fits ? recorder.record(runStarts[run], runStarts[run + 1]) : null;
             }
         }
-        return tapes.toArray(Tape[]::new);
+        return tapes;
     }
 
     private @Nullable Tape record(int first, int end) {
@@ -126,30 +123,31 @@ final class TapeRecorder {
         }
         int[] ascending = new int[sourceCount];
         long listed = 0;
-        int panelCount = 2;
+        int supernodeCount = 2;
         for (int i = 0; i < sourceCount; i++) {
             Source source = sources.get(i);
             ascending[i] = source.column;
-            listed += (long) source.stripTargets * (length(source.column) + strips(source)) + source.panelLength;
-            listed += (long) strips(source) * header(source);
-            panelCount += Integer.signum(source.panelLength);
+            listed += (long) source.shortTargets * (length(source.column) + shortColumns(source))
+                    + source.supernodeLength;
+            listed += (long) shortColumns(source) * header(source);
+            supernodeCount += Integer.signum(source.supernodeLength);
         }
-        long bytes = Integer.BYTES * (given + 3L * panelCount) + Character.BYTES * (given + listed);
+        long bytes = Integer.BYTES * (given + 3L * supernodeCount) + Character.BYTES * (given + listed);
         if (spentBytes + bytes > FREE_BYTES + BYTES_PER_ENTRY * indices.entriesOf(0, to)) {
             return null;
         }
         spentBytes += bytes;
         Arrays.sort(ascending);
         lists = new char[(int) listed];
-        int[] panels = new int[3 * panelCount];
-        layOut(ascending, panels);
+        int[] supernodes = new int[3 * supernodeCount];
+        layOut(ascending, supernodes);
         Tape.Loads loads = new Tape.Loads(new int[given], scaleBits, scales, new char[given]);
         for (int j = from, loaded = 0; j < to; j++) {
             placeColumn(j);
             loaded = listLoads(columnOrder[j], loads, loaded);
             visitUpdates(j, true);
         }
-        return new Tape(from, to, loads.inOrderIfDense((int) indices.entriesOf(from, to)), lists, panels);
+        return new Tape(from, to, loads.inOrderIfDense((int) indices.entriesOf(from, to)), lists, supernodes);
     }
 
     /** Lists a column of A from the index {@code first} on, and returns the index after it. */
@@ -173,8 +171,8 @@ final class TapeRecorder {
             }
             Source source = sources.get(sourceCount++);
             source.column = column;
-            source.stripTargets = 0;
-            source.panelLength = 0;
+            source.shortTargets = 0;
+            source.supernodeLength = 0;
             source.written = 0;
             sourceNumbers[column] = sourceCount;
         }
@@ -189,47 +187,47 @@ final class TapeRecorder {
         return source.column >= from ? Tape.OWN_HEADER : Tape.EARLIER_HEADER;
     }
 
-    private int strips(Source source) {
-        boolean needed = source.column >= from || source.stripTargets > 0;
-        return needed ? Math.ceilDiv(length(source.column), Tape.STRIP_ROWS) : 0;
+    private int shortColumns(Source source) {
+        boolean needed = source.column >= from || source.shortTargets > 0;
+        return needed ? Math.ceilDiv(length(source.column), Tape.SHORT_ROWS) : 0;
     }
 
-    /** Gives each source its share of the lists, and writes the strips' headers and the panels. */
-    private void layOut(int[] ascending, int[] panels) {
+    /** Gives each source its share of the lists, and writes the short columns' headers and the supernodes. */
+    private void layOut(int[] ascending, int[] supernodes) {
         int firstPivot = (int) indices.entriesOf(from, to) - (to - from);
-        int panel = 0;
+        int supernode = 0;
         int cursor = 0;
         for (int column : ascending) {
             if (column == from) {
-                panel = putPanel(panels, panel, cursor, cursor, from - 1);
+                supernode = putSupernode(supernodes, supernode, cursor, cursor, from - 1);
             }
             Source source = source(column);
-            source.stripStart = cursor;
-            for (int strip = 0, strips = strips(source); strip < strips; strip++) {
-                int first = lowerStarts[column] + strip * Tape.STRIP_ROWS;
-                int rows = Math.min(lowerStarts[column + 1] - first, Tape.STRIP_ROWS);
-                lists[cursor] = Tape.shape(rows, source.stripTargets);
+            source.shortStart = cursor;
+            for (int k = 0, count = shortColumns(source); k < count; k++) {
+                int first = lowerStarts[column] + k * Tape.SHORT_ROWS;
+                int rows = Math.min(lowerStarts[column + 1] - first, Tape.SHORT_ROWS);
+                lists[cursor] = Tape.shape(rows, source.shortTargets);
                 if (column >= from) {
                     lists[cursor + 1] = (char) (firstPivot + column - from);
                 } else {
                     lists[cursor + 1] = (char) first;
                     lists[cursor + 2] = (char) (first >> Character.SIZE);
                 }
-                cursor += header(source) + source.stripTargets * (1 + rows);
+                cursor += header(source) + source.shortTargets * (1 + rows);
             }
-            source.panelCursor = cursor;
-            cursor += source.panelLength;
-            if (source.panelLength > 0) {
-                panel = putPanel(panels, panel, source.panelCursor, cursor, column);
+            source.supernodeCursor = cursor;
+            cursor += source.supernodeLength;
+            if (source.supernodeLength > 0) {
+                supernode = putSupernode(supernodes, supernode, source.supernodeCursor, cursor, column);
             }
         }
-        putPanel(panels, panel, cursor, cursor, to - 1);
+        putSupernode(supernodes, supernode, cursor, cursor, to - 1);
     }
 
-    private static int putPanel(int[] panels, int at, int start, int end, int column) {
-        panels[at] = start;
-        panels[at + 1] = end;
-        panels[at + 2] = column;
+    private static int putSupernode(int[] supernodes, int at, int start, int end, int column) {
+        supernodes[at] = start;
+        supernodes[at + 1] = end;
+        supernodes[at + 2] = column;
         return at + 3;
     }
 
@@ -256,50 +254,50 @@ final class TapeRecorder {
             if (k < blockStart) {
                 continue;
             }
-            if (lowerStarts[end] - lowerStarts[k] > MOST_STRIP_PRODUCTS) {
+            if (lowerStarts[end] - lowerStarts[k] > MOST_SHORT_PRODUCTS) {
                 Source source = source(end - 1);
                 if (listing) {
-                    listPanel(source, k);
+                    listSupernode(source, k);
                 } else {
-                    source.panelLength += 2 + length(k + Tape.groupWidth(end - k) - 1);
+                    source.supernodeLength += 2 + length(k + Tape.groupWidth(end - k) - 1);
                 }
             } else {
                 for (; k < end; k++) {
                     if (listing) {
-                        listStrips(source(k));
+                        listShortColumns(source(k));
                     } else {
-                        source(k).stripTargets++;
+                        source(k).shortTargets++;
                     }
                 }
             }
         }
     }
 
-    private void listPanel(Source source, int first) {
+    private void listSupernode(Source source, int first) {
         int width = source.column + 1 - first;
-        int at = source.panelCursor;
+        int at = source.supernodeCursor;
         lists[at++] = (char) width;
         lists[at++] = (char) placeOfRow[first];
         int listed = first + Tape.groupWidth(width) - 1;
         for (int q = lowerStarts[listed], end = lowerStarts[listed + 1]; q < end; q++) {
             lists[at++] = (char) placeOfRow[lowerRows[q]];
         }
-        source.panelCursor = at;
+        source.supernodeCursor = at;
     }
 
-    private void listStrips(Source source) {
-        int start = source.stripStart;
+    private void listShortColumns(Source source) {
+        int start = source.shortStart;
         int q = lowerStarts[source.column];
         int end = lowerStarts[source.column + 1];
         while (q < end) {
-            int rows = Math.min(end - q, Tape.STRIP_ROWS);
+            int rows = Math.min(end - q, Tape.SHORT_ROWS);
             start += header(source);
             int at = start + source.written * (1 + rows);
             lists[at] = (char) placeOfRow[source.column];
             for (int row = 1; row <= rows; row++) {
                 lists[at + row] = (char) placeOfRow[lowerRows[q++]];
             }
-            start += source.stripTargets * (1 + rows);
+            start += source.shortTargets * (1 + rows);
         }
         source.written++;
     }

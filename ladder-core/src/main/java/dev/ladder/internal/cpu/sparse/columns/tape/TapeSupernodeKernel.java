@@ -11,7 +11,7 @@ import dev.ladder.internal.cpu.sparse.columns.ColumnFactors;
 import dev.ladder.internal.memory.Memory;
 
 /**
- * Applies the panels of a {@link Tape}.
+ * Applies the supernodes of a {@link Tape}.
  *
  * <p>Two targets that take the same columns go together, and share each entry of L. A target without a partner is
  * paired with itself, so both halves of a pair read before either writes.
@@ -20,17 +20,17 @@ import dev.ladder.internal.memory.Memory;
 final class TapeSupernodeKernel {
     static final Variants<TapeSupernodeKernel> VARIANTS = Variants.of(TapeSupernodeKernel.class);
 
-    /** Applies the panel at this index of the tape's. */
-    void apply(Tape tape, int panel, ColumnFactors factors, Memory work) {
+    /** Applies the supernode at this index of the tape's. */
+    void apply(Tape tape, int supernode, ColumnFactors factors, Memory work) {
         char[] lists = tape.lists();
-        int to = tape.panels()[panel + 1];
-        int column = tape.panels()[panel + 2];
+        int to = tape.supernodes()[supernode + 1];
+        int column = tape.supernodes()[supernode + 2];
         int[] starts = factors.indices.lowerStarts;
         int length = starts[column + 1] - starts[column];
         boolean own = column >= tape.from();
         Memory lower = own ? work : factors.entries;
         int end = starts[column + 1] - (own ? starts[tape.from()] : 0);
-        int next = tape.panels()[panel];
+        int next = tape.supernodes()[supernode];
         while (next < to) {
             int list = next;
             int left = lists[list];

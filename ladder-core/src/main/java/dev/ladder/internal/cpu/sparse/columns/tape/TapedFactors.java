@@ -6,15 +6,21 @@ import dev.ladder.internal.cpu.runtime.Scratch;
 import dev.ladder.internal.cpu.sparse.Reals;
 import dev.ladder.internal.cpu.sparse.columns.ColumnFactors;
 import dev.ladder.internal.memory.Memory;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.jspecify.annotations.Nullable;
 
-/** Compressed columns that are refactored from tapes, once repeats are expected. */
-public final class TapedFactors extends ColumnFactors {
+/** Compressed columns whose LU factorization is played from tapes, and on threads, once it has been repeated enough. */
+public class TapedFactors extends ColumnFactors {
     /** In a new JVM, recording takes about as long as tapes save in so many refactorizations. */
     private static final int FACTORIZATIONS_BEFORE_TAPES = 24;
 
+    protected final Tapes shared;
+
     private int factorizations;
-    private final Tapes shared;
-    private Tape[] tapes = {};
+    private boolean inBatch;
+    private int[] runStarts = {};
+    private @Nullable Tape[] tapes = {};
+    private @Nullable RunPipeline pipeline;
 
     public TapedFactors(Cpu cpu, ElementType<?> type, Tapes shared, int lanes) {
         super(cpu, type, shared.indices, lanes);
@@ -22,35 +28,86 @@ public final class TapedFactors extends ColumnFactors {
     }
 
     @Override
-    public void expectRepeats() {
-        tapes = shared.get();
+    public void joinBatch() {
+        inBatch = true;
     }
 
     @Override
-    protected void lu(Memory values, Progress progress, Scratch scratch) {
-        if (factorizations <= FACTORIZATIONS_BEFORE_TAPES && factorizations++ == FACTORIZATIONS_BEFORE_TAPES) {
-            expectRepeats();
+    protected final void lu(Memory values, Progress progress, Scratch scratch) {
+        if (tapes.length == 0) {
+            if (indices.order == 0 || (!inBatch && factorizations++ < FACTORIZATIONS_BEFORE_TAPES)) {
+                super.lu(values, progress, scratch);
+                return;
+            }
+            runStarts = shared.runStarts();
+            tapes = shared.recorded();
+            pipeline = inBatch || cpu.threads() == 1 ? null : new RunPipeline(indices, runStarts);
+        }
+        if (pipeline != null && pipeline.pays) {
+            luOnThreads(pipeline, values, progress);
+            return;
         }
         Memory dense = null;
-        int column = 0;
-        for (int next = 0; next <= tapes.length; next++) {
-            int taped = next < tapes.length ? tapes[next].from() : indices.order;
-            if (column < taped) {
-                dense = dense == null ? zeros(scratch) : dense;
-                lu(values, progress, dense, column, taped);
-            }
-            if (next < tapes.length) {
-                play(tapes[next], values, scratch);
-                column = tapes[next].to();
-                progress.finished(taped, column);
-            }
+        for (int run = 0; run < tapes.length; run++) {
+            answerInterrupt(Thread.currentThread());
+            dense = compute(run, null, values, dense, instabilities, scratch);
+            progress.finished(runStarts[run], runStarts[run + 1]);
         }
     }
 
-    private void play(Tape tape, Memory values, Scratch scratch) {
+    private void luOnThreads(RunPipeline waits, Memory values, Progress progress) {
+        Thread caller = Thread.currentThread();
+        AtomicInteger claimed = new AtomicInteger();
+        waits.begin();
+        cpu.run("sparse_refactor", Math.min(cpu.threads(), tapes.length), true, (_, scratch) -> {
+            Memory gauge = scratch.scalars(2, type, 2);
+            Reals.clear(gauge, 1);
+            Memory dense = null;
+            for (int next = claimed.getAndIncrement(); next < tapes.length; next = claimed.getAndIncrement()) {
+                try {
+                    answerInterrupt(caller);
+                    dense = compute(waits.order[next], waits, values, dense, gauge, scratch);
+                } finally {
+                    // Should an error end this thread's work, the others must not wait for it.
+                    waits.finish(waits.order[next]);
+                }
+            }
+            note(Reals.get(gauge, 0));
+        });
+        for (int run = 0; run < tapes.length; run++) {
+            progress.finished(runStarts[run], runStarts[run + 1]);
+        }
+    }
+
+    private synchronized void note(double instability) {
+        Reals.set(instabilities, 0, Math.max(Reals.get(instabilities, 0), instability));
+    }
+
+    /** Returns the dense column of zeros, which is made when a run first needs it. */
+    private @Nullable Memory compute(
+            int run,
+            @Nullable RunPipeline waits,
+            Memory values,
+            @Nullable Memory dense,
+            Memory gauge,
+            Scratch scratch) {
+        Tape tape = tapes[run];
+        if (tape != null) {
+            play(tape, run, waits, values, gauge, scratch);
+            return dense;
+        }
+        Memory column = dense == null ? zeros(scratch) : dense;
+        if (waits != null) {
+            waits.await(run, 0, indices.order);
+        }
+        luColumns(values, column, gauge, runStarts[run], runStarts[run + 1]);
+        return column;
+    }
+
+    private void play(Tape tape, int run, @Nullable RunPipeline waits, Memory values, Memory gauge, Scratch scratch) {
         TapeKernel kernel = TapeKernel.VARIANTS.withLanes(lanes, type, true);
-        ShortColumnKernel stripKernel = ShortColumnKernel.VARIANTS.withLanes(lanes, type, true);
-        TapeSupernodeKernel panelKernel = TapeSupernodeKernel.VARIANTS.withLanes(lanes, type, true);
+        ShortColumnKernel shortKernel = ShortColumnKernel.VARIANTS.withLanes(lanes, type, true);
+        TapeSupernodeKernel supernodeKernel = TapeSupernodeKernel.VARIANTS.withLanes(lanes, type, true);
         int places = (int) indices.entriesOf(tape.from(), tape.to());
         Memory work = scratch.scalars(1, type, (long) places * lanes);
         if (tape.loads().places().length == 0) {
@@ -59,23 +116,25 @@ public final class TapedFactors extends ColumnFactors {
             Reals.clear(work, places * lanes * type.parts());
             kernel.load(tape.loads(), values, work);
         }
-        int[] panels = tape.panels();
+        int[] supernodes = tape.supernodes();
         int done = 0;
         int place = 0;
-        for (int i = 0; i < panels.length; i += 3) {
-            int column = panels[i + 2];
-            if (done < panels[i] && column < tape.from()) {
-                stripKernel.applyEarlier(tape.lists(), done, panels[i], entries, work);
-            } else if (done < panels[i]) {
-                stripKernel.applyOwn(tape.lists(), done, panels[i], place, work);
+        int met = 0;
+        for (int i = 0; i < supernodes.length; i += 3) {
+            int column = supernodes[i + 2];
+            met = waits == null ? 0 : waits.await(run, met, column);
+            if (done < supernodes[i] && column < tape.from()) {
+                shortKernel.applyEarlier(tape.lists(), done, supernodes[i], entries, work);
+            } else if (done < supernodes[i]) {
+                shortKernel.applyOwn(tape.lists(), done, supernodes[i], place, work);
             }
-            done = panels[i + 1];
+            done = supernodes[i + 1];
             place = indices.lowerStarts[column + 1] - indices.lowerStarts[tape.from()];
-            if (panels[i] < done) {
-                panelKernel.apply(tape, i, this, work);
+            if (supernodes[i] < done) {
+                supernodeKernel.apply(tape, i, this, work);
             }
         }
-        kernel.storeLower(tape, this, work, instabilities);
-        kernel.finish(tape, this, values, work, instabilities);
+        kernel.storeLower(tape, this, work, gauge);
+        kernel.finish(tape, this, values, work, gauge);
     }
 }
