@@ -50,6 +50,18 @@ final class Generated {
         return matrix.dominant(type);
     }
 
+    /** Returns a binary tree of points with {@code unknowns} each, whose branches can be factored apart. */
+    static <T extends Scalar> Triplets<T> tree(Random random, ElementType<T> type, int points, int unknowns) {
+        Generated matrix = new Generated(random, points * unknowns);
+        matrix.couple(0, 0, unknowns);
+        for (int point = 1; point < points; point++) {
+            matrix.couple(point, point, unknowns);
+            matrix.couple(point, (point - 1) / 2, unknowns);
+            matrix.couple((point - 1) / 2, point, unknowns);
+        }
+        return matrix.dominant(type);
+    }
+
     private void couple(int first, int second, int unknowns) {
         for (int k = 0; k < unknowns * unknowns; k++) {
             positions.add(new int[] {first * unknowns + k / unknowns, second * unknowns + k % unknowns});

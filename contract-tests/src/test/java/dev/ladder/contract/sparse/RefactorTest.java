@@ -7,6 +7,7 @@ import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import dev.ladder.BatchStatus;
 import dev.ladder.BreakdownException;
 import dev.ladder.Context;
+import dev.ladder.LinearSolver;
 import dev.ladder.contract.support.Numbers;
 import dev.ladder.contract.support.Placed;
 import dev.ladder.contract.support.Target;
@@ -23,14 +24,16 @@ import dev.ladder.sparse.SparseOptions;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
+import java.util.concurrent.CancellationException;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
-/** On the CPU, a first factorization runs plain loops and later ones play tapes. These matrices take several tapes. */
+/** On the CPU, every {@link Stage} has the bits and the guard of the first. The large matrices take several tapes. */
 class RefactorTest {
     private static final SparseOptions UNREFINED = SparseOptions.defaults().withRefinement(false);
 
@@ -66,13 +69,13 @@ class RefactorTest {
             double[] first = solve(lu, matrix.type(), b);
             assertThat(matrix.backwardError(first, b, Transpose.NONE))
                     .isLessThan(1e4 * matrix.type().epsilon());
-            lu.refactor(Generated.scaled(matrix, -1, -1, 0.75).matrix());
+            Stage.TAPES.reach(lu, Generated.scaled(matrix, -1, -1, 0.75));
             assertThat(lu.refactor(matrix.matrix())).isEqualTo(Pivots.KEPT);
             assertArrayEquals(first, solve(lu, matrix.type(), b));
         }
     }
 
-    private static <T extends Scalar> double[] solve(SparseLu<T> lu, ElementType<T> type, double[] b) {
+    private static <T extends Scalar> double[] solve(LinearSolver<T> lu, ElementType<T> type, double[] b) {
         Buffer<T> x = Numbers.wrap(type, b.clone());
         lu.solveInPlace(x);
         return Numbers.read(x);
@@ -113,11 +116,12 @@ class RefactorTest {
         }
     }
 
-    @Test
-    void theGuardSeesEveryEntry() {
+    @ParameterizedTest
+    @EnumSource
+    void theGuardSeesEveryEntry(Stage stage) {
         for (int order = 20; order < 24; order++) {
             Triplets<Float64> matrix = Generated.scattered(random, ElementType.FLOAT64, order, 2);
-            SparseLu<Float64> lu = SparseLu.factor(matrix.matrix());
+            SparseLu<Float64> lu = stage.reach(SparseLu.factor(matrix.matrix()), matrix);
             for (int entry = 0; entry < matrix.values().length; entry++) {
                 double[] values = matrix.values().clone();
                 values[entry] = Double.NaN;
@@ -127,17 +131,98 @@ class RefactorTest {
     }
 
     /** In [1/m 1; 1 3], the multiplier is m. 1000 is within the limit, though 200 times that is not. */
-    @Test
-    void multipliersAreJudgedOneByOne() {
+    @ParameterizedTest
+    @EnumSource
+    void multipliersAreJudgedOneByOne(Stage stage) {
         int order = 400;
         int[] natural = IntStream.range(0, order).toArray();
         Triplets<Float64> tame = blocks(order, 1, 1);
         SparseAnalysis analysis = SparseAnalysis.forLu(tame.matrix(), UNREFINED.withOrdering(natural, natural));
-        SparseLu<Float64> lu = SparseLu.factor(tame.matrix(), analysis);
+        SparseLu<Float64> lu = stage.reach(SparseLu.factor(tame.matrix(), analysis), tame);
         assertThat(lu.refactor(blocks(order, 1000, 1000).values())).isEqualTo(Pivots.KEPT);
         // A huge entry elsewhere hides the growth, so only the multiplier can give this away.
         Triplets<Float64> stale = Generated.scaled(blocks(order, 1, 1e9), 1, 1, 1e9);
         assertThat(lu.refactor(stale.values())).isEqualTo(Pivots.REPIVOTED);
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void aRingThatLosesItsGroundIsRefused(Stage stage) {
+        int order = 31;
+        double[] entries = new double[order * order];
+        for (int i = 0; i < order; i++) {
+            int j = (i + 1) % order;
+            double weight = random.nextDouble(0.1, 1);
+            entries[i * order + i] += weight;
+            entries[j * order + j] += weight;
+            entries[i * order + j] -= weight;
+            entries[j * order + i] -= weight;
+        }
+        Triplets<Float64> floating = Triplets.sparse(ElementType.FLOAT64, entries);
+        Triplets<Float64> grounded = Generated.scaled(floating, 0, 0, 2);
+        SparseLu<Float64> lu = stage.reach(SparseLu.factor(grounded.matrix()), grounded);
+        assertThatThrownBy(() -> lu.refactor(floating.values())).isInstanceOf(BreakdownException.class);
+        lu.refactor(grounded.values());
+        grounded.assertSolves(Target.SCALAR, Context.scalarCpu(1), lu);
+    }
+
+    @Test
+    void straightCodeHasTheBitsOfTheFirstFactors() {
+        assertStraightBits(Generated.mesh(random, ElementType.FLOAT64, 6, 2, 2));
+        assertStraightBits(Generated.mesh(random, ElementType.FLOAT32, 11, 2, 1));
+        assertStraightBits(Generated.disguised(random, Generated.scattered(random, ElementType.FLOAT64, 1500, 1), 12));
+        assertStraightBits(Generated.disguised(random, Generated.scattered(random, ElementType.FLOAT32, 300, 1), 4));
+    }
+
+    private <T extends Scalar> void assertStraightBits(Triplets<T> matrix) {
+        SparseLu<T> lu = SparseLu.factor(matrix.matrix());
+        double[] b = Numbers.random(random, matrix.type(), matrix.order());
+        double[] checked = solve(lu, matrix.type(), b);
+        double[] unchecked = solve(lu.withRefinement(false), matrix.type(), b);
+        matrix.assertSolved(checked, b, Transpose.NONE);
+        Stage.STRAIGHT_CODE.reach(lu, Generated.scaled(matrix, -1, -1, 0.75));
+        assertThat(lu.refactor(matrix.matrix())).isEqualTo(Pivots.KEPT);
+        assertArrayEquals(unchecked, solve(lu.withRefinement(false), matrix.type(), b));
+        assertArrayEquals(checked, solve(lu, matrix.type(), b));
+        b[b.length / 2] = Double.NaN;
+        assertThatThrownBy(() -> solve(lu, matrix.type(), b)).isInstanceOf(BreakdownException.class);
+    }
+
+    @Test
+    void straightCodeIsUnloadedWithItsFactors() {
+        Triplets<Float64> matrix = Generated.scattered(random, ElementType.FLOAT64, 777, 1);
+        Stage.STRAIGHT_CODE.reach(SparseLu.factor(matrix.matrix()), matrix).close();
+        // A method that waits for the compiler holds its class.
+        for (int collections = 0; collections < 200 && Stage.hasCode(matrix.order()); collections++) {
+            System.gc();
+        }
+        assertThat(Stage.hasCode(matrix.order())).isFalse();
+    }
+
+    @Test
+    void threadsWithinOneMatrixKeepTheBits() {
+        Triplets<Float64> matrix = Generated.tree(random, ElementType.FLOAT64, 7000, 6);
+        double[] b = Numbers.random(random, matrix.type(), matrix.order());
+        SparseLu<Float64> alone = SparseLu.factor(matrix.matrix());
+        double[] expected = alone.withRefinement(false).solve(b);
+        matrix.assertSolved(expected, b, Transpose.NONE);
+        try (Context context = Context.cpu(3)) {
+            SparseLu<Float64> lu = SparseLu.factor(context, matrix.matrix(), alone.analysis());
+            Stage.TAPES.reach(lu, Generated.scaled(matrix, -1, -1, 0.75));
+            assertThat(lu.refactor(matrix.values())).isEqualTo(Pivots.KEPT);
+            for (int solves = 0; solves < 40; solves++) {
+                assertArrayEquals(expected, lu.withRefinement(false).solve(b));
+            }
+            assertArrayEquals(expected, lu.solve(b));
+            double[] spoiled = matrix.values().clone();
+            spoiled[spoiled.length / 2] = Double.NaN;
+            assertThatThrownBy(() -> lu.refactor(spoiled)).isInstanceOf(BreakdownException.class);
+            Thread.currentThread().interrupt();
+            assertThatThrownBy(() -> lu.refactor(matrix.values())).isInstanceOf(CancellationException.class);
+            assertThat(Thread.interrupted()).isTrue();
+            lu.refactor(matrix.values());
+            assertArrayEquals(expected, lu.solve(b));
+        }
     }
 
     private static Triplets<Float64> blocks(int order, double multiplier, double lastMultiplier) {
