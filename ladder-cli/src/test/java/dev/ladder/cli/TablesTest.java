@@ -39,6 +39,8 @@ class TablesTest {
             5.5,\t1~8,\t2~28,\t3                          |                 | 5.5 8 28 1 2 3
             sep=:~5:1~8:2~28:3                            |                 | 5 8 28 1 2 3
             "a~(kW)","b"~"5.5", "1"~"\u22128","2"~"28,000","3" |            | 5.5 -8 28000 1 2 3
+            5.5, 1~8, 2~28, -3                            |                 | 5.5 8 28 1 2 -3
+            5 ,1~8 ,2~28 ,3                               |                 | 5 8 28 1 2 3
             5,~8,~28,                                     |                 | 5 8 28
             5~8,25~28,5                                   |                 | 5 8.25 28.5
             b~"5,5"~"8,25"~"28,5"                         |                 | 5.5 8.25 28.5
@@ -99,7 +101,7 @@ class TablesTest {
 
     @Test
     void aColumnOfLabelsIsLeftOutAloud() throws IOException {
-        assertThat(solve("bus,load~north 1,5~south,8~east,28", "").err())
+        assertThat(solve("bus,load~north 1,5~south,8~east; far,28", "").err())
                 .contains("warning", "column 1 holds no numbers");
         assertThat(shell.numbers("x.mtx")).containsExactly(5, 8, 28);
     }

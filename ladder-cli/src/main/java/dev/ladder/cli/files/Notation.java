@@ -14,7 +14,9 @@ enum Notation {
     Notation(char mark, char grouping) {
         this.mark = mark;
         String whole = "(?:\\d++|[1-9]\\d{0,2}(?:[" + grouping + "\\h'\u2019]\\d{3})++)";
-        String real = "(?:" + whole + "(?:[" + mark + "]\\d*+)?|[" + mark + "]\\d++)(?:[eEdD][+-]?\\d++)?";
+        // A comma without digits on both sides is a separator.
+        String decimal = mark == '.' ? whole + "(?:\\.\\d*+)?|\\.\\d++" : whole + "(?:,\\d++)?";
+        String real = "(?:" + decimal + ")(?:[eEdD][+-]?\\d++)?";
         // Brackets go with complex numbers alone, since accountants mean -8 by (8). NumPy may print 1+-2j.
         this.number = Pattern.compile(
                 "([+-]?" + real + ")|\\(?(?:([+-]?" + real + ") ?(?:\\+|(?=-)))?([+-]? ?" + real + ")[ij]\\)?");

@@ -30,6 +30,9 @@ record TextTable(Path path, List<Row> rows, char separator, boolean commented) {
 
     private static final Pattern DECLARED_SEPARATOR = Pattern.compile("\"?sep=(.)\"?(?=\\R)");
     private static final Pattern QUOTED = Pattern.compile("\"[^\"]*+\"");
+    /** A semicolon between words may belong to a remark. */
+    private static final Pattern SEMICOLON_BESIDE_CELL = Pattern.compile("[\\d\")] *;|; *[-+\\d\"(]");
+
     private static final Pattern DIGIT = Pattern.compile("\\d");
 
     record Row(long line, List<String> cells) {
@@ -70,7 +73,8 @@ record TextTable(Path path, List<Row> rows, char separator, boolean commented) {
     private static char separator(Path path, String text, String table, @Nullable Notation notation) {
         String last = unquoted(
                 table.lines().filter(line -> DIGIT.matcher(line).find()).reduce("", (_, line) -> line));
-        if (last.contains(";")) {
+        if (last.contains(";")
+                && (!last.contains(",") || SEMICOLON_BESIDE_CELL.matcher(last).find())) {
             return ';';
         }
         if (last.contains("\t") && !last.matches(".*,\\s.*")) {
@@ -95,7 +99,7 @@ record TextTable(Path path, List<Row> rows, char separator, boolean commented) {
             number++;
             if (!line.contains(",")) {
                 singleCells |= Notation.COMMA.reads(line);
-            } else if (!Notation.COMMA.reads(line) || line.endsWith(",") || line.startsWith(",")) {
+            } else if (!Notation.COMMA.reads(line)) {
                 return true;
             } else if (doubtful == null) {
                 doubtful = path + ", line " + number + ": " + Refusals.quoted(line);
@@ -109,7 +113,7 @@ record TextTable(Path path, List<Row> rows, char separator, boolean commented) {
     }
 
     private static String unquoted(String line) {
-        return QUOTED.matcher(line).replaceAll("q");
+        return QUOTED.matcher(line).replaceAll("\"");
     }
 
     private static List<Row> split(String table, char separator, long maxRows) throws IOException {
