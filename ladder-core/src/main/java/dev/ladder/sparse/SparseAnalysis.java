@@ -99,8 +99,7 @@ public final class SparseAnalysis {
     private static SparseAnalysis planLu(
             SparsePattern pattern, SparseOptions options, EntryMap entries, @Nullable Magnitudes magnitudes) {
         try {
-            SparsePlan.Planner planner = sizes -> options.orders().planLu(entries.pattern(), sizes);
-            return new SparseAnalysis(pattern, options, SparsePlan.ofLu(entries, planner, magnitudes));
+            return new SparseAnalysis(pattern, options, SparsePlan.ofLu(entries, options.orders(), magnitudes));
         } catch (StructurallySingularException singular) {
             throw Failures.exception(singular);
         }

@@ -18,6 +18,9 @@ public final class CholeskyPlanner {
 
     private static final double DISSECTION_FLOPS_PER_EDGE = 40;
 
+    /** One separator is a small part of a good dissection's work. With this share of the greedy order's, it is no good. */
+    private static final double SEPARATOR_SHARE = 0.2;
+
     private CholeskyPlanner() {}
 
     /** Plans with one of the built-in orderings. */
@@ -27,7 +30,7 @@ public final class CholeskyPlanner {
 
     /** Plans with the caller's own order, which must be a permutation and is kept exactly. */
     public static CholeskyPlan plan(Pattern pattern, int[] order) {
-        return keeping(pattern.graph(), order.clone());
+        return keeping(pattern.graph(), order.clone(), Ordering.NATURAL);
     }
 
     static CholeskyPlan planGraph(Pattern graph, Ordering ordering) {
@@ -36,16 +39,16 @@ public final class CholeskyPlanner {
             case MINIMUM_DEGREE -> MinimumDegree.plan(graph);
             case COLUMN_MINIMUM_DEGREE -> postordering(graph, MinimumDegree.orderColumns(graph), ordering);
             case NESTED_DISSECTION -> postordering(graph, NestedDissection.order(graph), ordering);
-            case NATURAL -> keeping(graph, Permutations.identity(graph.order()));
+            case NATURAL -> keeping(graph, Permutations.identity(graph.order()), ordering);
         };
     }
 
-    static CholeskyPlan keeping(Pattern graph, int[] order) {
+    static CholeskyPlan keeping(Pattern graph, int[] order, Ordering ordering) {
         EliminationTree tree = EliminationTree.of(graph, order);
-        return new CholeskyPlan(order, LuPlan.oneBlock(order.length), Ordering.NATURAL, tree.entries(), tree.flops());
+        return new CholeskyPlan(order, LuPlan.oneBlock(order.length), ordering, tree.entries(), tree.flops());
     }
 
-    static CholeskyPlan postordering(Pattern graph, int[] order, Ordering ordering) {
+    private static CholeskyPlan postordering(Pattern graph, int[] order, Ordering ordering) {
         return EliminationTree.of(graph, order).asPlan(ordering);
     }
 
@@ -56,7 +59,12 @@ public final class CholeskyPlanner {
         if (greedy.flops() <= levels * perLevel) {
             return greedy;
         }
-        CholeskyPlan dissected = planGraph(graph, Ordering.NESTED_DISSECTION);
+        // A separator of s vertices fills, and takes s³ / 3 operations.
+        int[] order = NestedDissection.orderIfSeparable(graph, (int) Math.cbrt(3 * SEPARATOR_SHARE * greedy.flops()));
+        if (order == null) {
+            return greedy;
+        }
+        CholeskyPlan dissected = postordering(graph, order, Ordering.NESTED_DISSECTION);
         return dissected.flops() < greedy.flops() ? dissected : greedy;
     }
 }

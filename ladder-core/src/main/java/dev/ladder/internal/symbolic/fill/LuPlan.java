@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param fill a bound on the entries of L + U and of the off-diagonal blocks, if the preferred pivots are kept; exact
  *     for a symmetric pattern
  * @param symmetricBlocks whether each diagonal block is known to have a symmetric pattern with the whole diagonal
+ * @param counted whether the fill and flops are exact, and far below those of the symmetrized pattern
  * @param flops the same kind of bound on the floating-point operations of one real factorization
  */
 @SuppressWarnings("ArrayRecordComponent") // Shared, never written, never compared.
@@ -25,6 +26,7 @@ public record LuPlan(
         Ordering ordering,
         long fill,
         boolean symmetricBlocks,
+        boolean counted,
         double flops) {
     /** Returns the block starts of a matrix that is not split. */
     public static int[] oneBlock(int order) {

@@ -8,6 +8,7 @@ import dev.ladder.internal.symbolic.Permutations;
 import dev.ladder.internal.symbolic.matching.BlockTriangularForm;
 import dev.ladder.internal.symbolic.matching.Magnitudes;
 import dev.ladder.internal.symbolic.matching.MaximumMatching;
+import dev.ladder.internal.symbolic.matching.MirrorMatching;
 import dev.ladder.internal.symbolic.matching.WeightedMatching;
 import dev.ladder.internal.symbolic.ordering.MinimumDegree;
 import org.jspecify.annotations.Nullable;
@@ -27,6 +28,9 @@ public final class LuPlanner {
 
     /** Dense kernels, which need a symmetric structure, are about this many times faster than sparse columns. */
     private static final double DENSE_KERNEL_GAIN = 10;
+
+    /** Beyond this, exact counts would take seconds, and sparse columns tens of them. */
+    private static final double MOST_COUNTED_FLOPS = 2e10;
 
     private final Pattern pattern;
     private final int[] rowOfColumn;
@@ -58,9 +62,18 @@ public final class LuPlanner {
         return new LuPlanner(pattern, rowOfColumn, null).keeping(columnOrder.clone());
     }
 
+    /** Keeps a plan's matching, and orders the columns so that the fill is bounded whichever rows become pivots. */
+    public static LuPlan forAnyPivots(Pattern pattern, LuPlan plan) {
+        int[] rowOfColumn = Permutations.select(plan.rowOrder(), Permutations.inverse(plan.columnOrder()));
+        return new LuPlanner(pattern, rowOfColumn, plan.weights()).orderingBlocks(Ordering.COLUMN_MINIMUM_DEGREE);
+    }
+
     private static LuPlanner matching(Pattern pattern, @Nullable Magnitudes magnitudes) {
         if (magnitudes == null) {
-            return new LuPlanner(pattern, MaximumMatching.rowOfColumn(pattern), null);
+            int[] rows = hasWholeDiagonal(pattern)
+                    ? Permutations.identity(pattern.order())
+                    : MirrorMatching.rowOfColumn(pattern);
+            return new LuPlanner(pattern, rows, null);
         }
         short[] weights = magnitudes.weightsOfStrongDiagonal();
         if (weights != null) {
@@ -70,11 +83,23 @@ public final class LuPlanner {
         return new LuPlanner(pattern, matching.rowOfColumn(), matching.weights());
     }
 
+    private static boolean hasWholeDiagonal(Pattern pattern) {
+        int column = 0;
+        while (column < pattern.order() && pattern.find(column, column) >= 0) {
+            column++;
+        }
+        return column == pattern.order();
+    }
+
     private LuPlan keeping(int[] columnOrder) {
         int order = pattern.order();
         Pattern matched = pattern.permute(rowOfColumn, Permutations.identity(order));
         return assemble(
-                columnOrder, LuPlan.oneBlock(order), CholeskyPlanner.keeping(matched.graph(), columnOrder), 0, false);
+                columnOrder,
+                LuPlan.oneBlock(order),
+                CholeskyPlanner.keeping(matched.graph(), columnOrder, Ordering.NATURAL),
+                0,
+                false);
     }
 
     /** The blocks share no edge, so one ordering of them all together orders each. */
@@ -91,28 +116,44 @@ public final class LuPlanner {
         CholeskyPlan chosen = ordering == Ordering.COLUMN_MINIMUM_DEGREE
                 ? byColumns(blocks, graph)
                 : CholeskyPlanner.planGraph(graph, ordering);
+        int offBlockEntries = pattern.entries() - blocks.entries();
         if (ordering == Ordering.AUTOMATIC
                 && graph.entries() >= VERY_UNSYMMETRIC * (blocks.entries() - blocks.order())
                 && chosen.flops() > COLUMN_FLOPS_PER_ENTRY * blocks.entries()) {
-            chosen = cheaperUnsymmetric(blocks, chosen, byColumns(blocks, graph));
+            // The bound from A + Aᵀ is loose for so unsymmetric a pattern, so compare exact counts.
+            double limit = Math.min(2 * chosen.flops() / DENSE_KERNEL_GAIN, MOST_COUNTED_FLOPS);
+            CholeskyPlan challenger = byColumns(blocks, graph);
+            UnsymmetricFill ofChallenger = UnsymmetricFill.of(blocks, challenger.order(), limit);
+            UnsymmetricFill ofChosen =
+                    UnsymmetricFill.of(blocks, chosen.order(), Math.min(limit, ofChallenger.flops()));
+            boolean wins = ofChallenger.flops() < ofChosen.flops();
+            UnsymmetricFill exact = wins ? ofChallenger : ofChosen;
+            if (exact.flops() <= limit) {
+                return counted(form, wins ? challenger : chosen, exact, offBlockEntries);
+            }
         }
-        int offBlockEntries = pattern.entries() - blocks.entries();
         boolean symmetricBlocks = graph.entries() == blocks.entries() - blocks.order();
         return assemble(
                 form.groupByBlock(chosen.order()), form.blockStarts(), chosen, offBlockEntries, symmetricBlocks);
     }
 
+    /** A postorder of A + Aᵀ would keep the fill of diagonal pivots, but lose the bound for others. */
     private static CholeskyPlan byColumns(Pattern blocks, Pattern graph) {
-        return CholeskyPlanner.postordering(graph, MinimumDegree.orderColumns(blocks), Ordering.COLUMN_MINIMUM_DEGREE);
+        return CholeskyPlanner.keeping(graph, MinimumDegree.orderColumns(blocks), Ordering.COLUMN_MINIMUM_DEGREE);
     }
 
-    /** The bound from A + Aᵀ is loose for so unsymmetric a pattern, so compare exact counts. */
-    private static CholeskyPlan cheaperUnsymmetric(Pattern blocks, CholeskyPlan holder, CholeskyPlan challenger) {
-        double flops = UnsymmetricFill.of(blocks, challenger.order(), 2 * holder.flops() / DENSE_KERNEL_GAIN)
-                .flops();
-        boolean wins = Double.isFinite(flops)
-                && UnsymmetricFill.of(blocks, holder.order(), flops).flops() > flops;
-        return wins ? challenger : holder;
+    private LuPlan counted(BlockTriangularForm form, CholeskyPlan chosen, UnsymmetricFill exact, int offBlockEntries) {
+        int[] columnOrder = form.groupByBlock(chosen.order());
+        return new LuPlan(
+                Permutations.select(rowOfColumn, columnOrder),
+                columnOrder,
+                form.blockStarts(),
+                weights,
+                chosen.ordering(),
+                exact.entries() + offBlockEntries,
+                false,
+                true,
+                exact.flops());
     }
 
     private LuPlan assemble(
@@ -130,6 +171,7 @@ public final class LuPlanner {
                 symmetric.ordering(),
                 2 * symmetric.fill() - order + offBlockEntries,
                 symmetricBlocks,
+                false,
                 EliminationTree.luFlops(symmetric.flops(), symmetric.fill(), order));
     }
 }

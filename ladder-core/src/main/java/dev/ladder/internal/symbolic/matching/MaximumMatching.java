@@ -1,5 +1,6 @@
 package dev.ladder.internal.symbolic.matching;
 
+import dev.ladder.internal.symbolic.Interrupts;
 import dev.ladder.internal.symbolic.Pattern;
 import java.util.Arrays;
 
@@ -39,18 +40,10 @@ public final class MaximumMatching {
     }
 
     /**
-     * Returns the row matched to each column, starting from the diagonal.
+     * Grows a partial matching, in place, into a perfect one.
      *
      * @throws StructurallySingularException if some column must stay unmatched
      */
-    public static int[] rowOfColumn(Pattern pattern) {
-        int[] rowOfColumn = new int[pattern.order()];
-        Arrays.setAll(rowOfColumn, column -> pattern.find(column, column) < 0 ? UNMATCHED : column);
-        complete(pattern, rowOfColumn);
-        return rowOfColumn;
-    }
-
-    /** Grows a partial matching, in place, into a perfect one. */
     public static void complete(Pattern pattern, int[] rowOfColumn) {
         if (firstUnmatched(rowOfColumn) != UNMATCHED) {
             new MaximumMatching(pattern, rowOfColumn).runPhases();
@@ -73,8 +66,10 @@ public final class MaximumMatching {
     }
 
     private void runPhases() {
+        Interrupts interrupts = new Interrupts();
         boolean grew = true;
         for (int phase = 1; grew; phase++) {
+            interrupts.after(pointers[rowOfColumn.length]);
             grew = false;
             for (int column = 0; column < rowOfColumn.length; column++) {
                 if (rowOfColumn[column] == UNMATCHED) {

@@ -5,6 +5,7 @@ import static dev.ladder.internal.symbolic.matching.Magnitudes.UNUSABLE;
 import static dev.ladder.internal.symbolic.matching.MaximumMatching.UNMATCHED;
 
 import dev.ladder.internal.symbolic.IndexedHeap;
+import dev.ladder.internal.symbolic.Interrupts;
 import dev.ladder.internal.symbolic.Pattern;
 import java.util.Arrays;
 
@@ -40,6 +41,7 @@ public final class WeightedMatching {
     private final int[] rowOfColumn;
     private final int[] columnOfRow;
 
+    private final Interrupts interrupts = new Interrupts();
     private final IndexedHeap frontier;
     private final long[] distances;
     private final int[] reachedFrom;
@@ -185,6 +187,7 @@ public final class WeightedMatching {
 
     private void relax(int column, long distanceToColumn) {
         scanned += pattern.count(column);
+        interrupts.after(pattern.count(column));
         for (int p = pointers[column], end = pointers[column + 1]; p < end; p++) {
             int row = indices[p];
             long distance = distanceToColumn + reducedCost(p, column);

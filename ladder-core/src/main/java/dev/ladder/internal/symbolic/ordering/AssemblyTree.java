@@ -55,10 +55,10 @@ final class AssemblyTree {
         starts[steps] = eliminated;
     }
 
-    /** Returns the plan for a complete order of elimination, with each subtree brought together. */
+    /** Returns the plan for an order of elimination, with each subtree brought together. Its figures leave out dense variables. */
     CholeskyPlan plan(int[] order) {
         int[] parents = parents(order);
-        int[] rearranged = new int[order.length];
+        int[] rearranged = order.clone();
         int[] treeStarts = new int[steps + 1];
         int trees = 0;
         int position = 0;

@@ -2,6 +2,7 @@ package dev.ladder.internal.symbolic.ordering;
 
 import dev.ladder.internal.symbolic.CholeskyPlan;
 import dev.ladder.internal.symbolic.EliminationTree;
+import dev.ladder.internal.symbolic.Interrupts;
 import dev.ladder.internal.symbolic.Ordering;
 import dev.ladder.internal.symbolic.Pattern;
 
@@ -14,6 +15,9 @@ import dev.ladder.internal.symbolic.Pattern;
  * All sizes count the members of supervariables.
  */
 public final class MinimumDegree {
+    /** About the operations that one variable of Lp takes. */
+    private static final int WORK_PER_UPDATE = 32;
+
     private final QuotientGraph graph;
     private final int[] starts;
     private final int[] lengths;
@@ -72,7 +76,8 @@ public final class MinimumDegree {
 
     /** Orders a matrix's columns to keep the Cholesky factor of AᵀA sparse, which bounds L and U for any row pivots. */
     public static int[] orderColumns(Pattern pattern) {
-        return new MinimumDegree(QuotientGraph.ofColumns(pattern), pattern.order()).run();
+        MinimumDegree greedy = new MinimumDegree(QuotientGraph.ofColumns(pattern), pattern.order());
+        return greedy.tree.plan(greedy.run()).order();
     }
 
     /**
@@ -103,6 +108,7 @@ public final class MinimumDegree {
             }
         }
         startDegrees();
+        Interrupts interrupts = new Interrupts();
         while (ordered < sparseCount) {
             int pivot = queue.poll();
             base -= 2L * graph.variableCount + 2;
@@ -112,6 +118,7 @@ public final class MinimumDegree {
             updateVariables(pivot);
             requeueVariables(pivot);
             tree.endStep(pivot, ordered, sizes[pivot]);
+            interrupts.after(WORK_PER_UPDATE * (lengths[pivot] + 1L));
         }
         return order;
     }

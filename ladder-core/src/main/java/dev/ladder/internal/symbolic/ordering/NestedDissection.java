@@ -1,10 +1,13 @@
 package dev.ladder.internal.symbolic.ordering;
 
+import dev.ladder.internal.symbolic.Interrupts;
 import dev.ladder.internal.symbolic.Pattern;
 import dev.ladder.internal.symbolic.Permutations;
 import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.Deque;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Orders a graph by numbering a small separator last and treating the two sides alike (George, SIAM J. Numer. Anal. 10,
@@ -16,6 +19,9 @@ public final class NestedDissection {
     private static final int LARGEST_LEAF = 120;
     /** A split that leaves more than this share on one side is no progress, and repeating it would be quadratic. */
     private static final double LARGEST_SIDE = 0.95;
+
+    /** About the operations that a split takes. */
+    private static final int WORK_PER_VERTEX = 400;
 
     private static final int OUTSIDE = -1;
 
@@ -41,10 +47,20 @@ public final class NestedDissection {
 
     /** Orders a graph's vertices for a symmetric elimination. Dense vertices come last. */
     public static int[] order(Pattern graph) {
+        return Objects.requireNonNull(orderIfSeparable(graph, Integer.MAX_VALUE));
+    }
+
+    /** The same, but gives up with null at a separator of more vertices than these. */
+    public static int @Nullable [] orderIfSeparable(Pattern graph, int mostVertices) {
         NestedDissection dissection = new NestedDissection(graph);
         dissection.setDenseVerticesAside();
+        Interrupts interrupts = new Interrupts();
         while (!dissection.pieces.isEmpty()) {
-            dissection.dissect(dissection.pieces.pop());
+            Piece piece = dissection.pieces.pop();
+            interrupts.after((long) WORK_PER_VERTEX * piece.size());
+            if (!dissection.dissect(piece, mostVertices)) {
+                return null;
+            }
         }
         return dissection.order;
     }
@@ -56,23 +72,26 @@ public final class NestedDissection {
         regroup(new Piece(0, graph.order()), groups, 1);
     }
 
-    private void dissect(Piece piece) {
+    private boolean dissect(Piece piece, int mostVertices) {
         if (piece.size() <= LARGEST_LEAF) {
             orderLeaf(piece);
-            return;
+            return true;
         }
         Pattern subgraph = subgraph(piece);
         int[] groups = new int[piece.size()];
         int groupCount = groupComponents(subgraph, groups);
         if (groupCount > 1) {
             regroup(piece, groups, groupCount);
-            return;
+            return true;
         }
         byte[] parts = bisection.split(subgraph).parts;
         int[] sizes = new int[3];
         for (int vertex = 0; vertex < parts.length; vertex++) {
             groups[vertex] = parts[vertex];
             sizes[parts[vertex]]++;
+        }
+        if (sizes[Separator.MIDDLE] > mostVertices) {
+            return false;
         }
         int left = sizes[Separator.LEFT];
         int right = sizes[Separator.RIGHT];
@@ -81,6 +100,7 @@ public final class NestedDissection {
         } else {
             regroup(piece, groups, Separator.MIDDLE);
         }
+        return true;
     }
 
     /** Sorts a piece by group. Groups below {@code openGroups} become pieces; that group itself stays as it is. */

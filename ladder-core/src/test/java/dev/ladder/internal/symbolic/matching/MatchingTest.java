@@ -21,13 +21,13 @@ class MatchingTest {
             double[] ones = new double[pattern.entries()];
             Arrays.fill(ones, 1);
             if (bestLogProduct(pattern, ones, 0, 0) == 0) {
-                assertPerfect(pattern, MaximumMatching.rowOfColumn(pattern));
+                assertPerfect(pattern, MirrorMatching.rowOfColumn(pattern));
                 assertPerfect(
                         pattern,
                         WeightedMatching.of(Patterns.magnitudes(pattern, ones)).rowOfColumn());
             } else {
                 assertThatExceptionOfType(StructurallySingularException.class)
-                        .isThrownBy(() -> MaximumMatching.rowOfColumn(pattern));
+                        .isThrownBy(() -> MirrorMatching.rowOfColumn(pattern));
                 assertThatExceptionOfType(StructurallySingularException.class)
                         .isThrownBy(() -> WeightedMatching.of(Patterns.magnitudes(pattern, ones)));
             }
@@ -38,7 +38,7 @@ class MatchingTest {
     void namesTheRowAndColumnLeftOut() {
         Pattern pattern = new Pattern(3, new int[] {0, 2, 2, 4}, new int[] {0, 1, 0, 1});
         assertThatExceptionOfType(StructurallySingularException.class)
-                .isThrownBy(() -> MaximumMatching.rowOfColumn(pattern))
+                .isThrownBy(() -> MirrorMatching.rowOfColumn(pattern))
                 .matches(failure -> failure.row() == 2 && failure.column() == 1);
     }
 
@@ -107,7 +107,10 @@ class MatchingTest {
     void followsAnAugmentingPathThroughEveryColumn() {
         int order = 300_000;
         Pattern chain = Patterns.ofColumns(order, k -> k == order - 1 ? IntStream.of(0) : IntStream.of(k, k + 1));
-        assertPerfect(chain, MaximumMatching.rowOfColumn(chain));
+        int[] rows = MaximumMatching.unmatched(order);
+        MaximumMatching.complete(chain, rows);
+        assertPerfect(chain, rows);
+        assertPerfect(chain, MirrorMatching.rowOfColumn(chain));
     }
 
     private static void assertPerfect(Pattern pattern, int[] rowOfColumn) {

@@ -146,8 +146,13 @@ final class FillPattern {
     }
 
     private int[] grown(int[] array) {
-        requireRoom(type, (long) lowerSize + upperSize + rowOrder.length);
+        requireRoom(type, entries());
         return FillRoom.grown(array, rowOrder.length);
+    }
+
+    /** Returns the entries so far, with the whole diagonal. */
+    long entries() {
+        return (long) lowerSize + upperSize + rowOrder.length;
     }
 
     /** Throws unless factors with so many entries can be held. */

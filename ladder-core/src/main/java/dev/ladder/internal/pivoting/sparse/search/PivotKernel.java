@@ -19,8 +19,8 @@ import dev.ladder.internal.memory.Memory;
 final class PivotKernel {
     static final Variants<PivotKernel> VARIANTS = Variants.of(PivotKernel.class);
 
-    /** Leaves the candidates' values in the work vector. */
-    void update(ThresholdPivoting state, int column, int blockStart) {
+    /** Leaves the candidates' values in the work vector, and returns the number of products. */
+    long update(ThresholdPivoting state, int column, int blockStart) {
         FillPattern fill = state.fill;
         Memory x = state.work;
         Memory lower = state.lower;
@@ -31,6 +31,7 @@ final class PivotKernel {
         for (int p = pointers[given], end = pointers[given + 1]; p < end; p++) {
             put(x, rows[p], at(state.values, p).scaledBy(Real.of(state.rowScales[rows[p]])));
         }
+        long products = 0;
         for (int p = fill.upperStarts[column], end = fill.upperStarts[column + 1]; p < end; p++) {
             int source = fill.upperRows[p];
             Value u = at(x, fill.rowOrder[source]);
@@ -39,8 +40,10 @@ final class PivotKernel {
                 for (int q = fill.lowerStarts[source], last = fill.lowerStarts[source + 1]; q < last; q++) {
                     put(x, lowerRows[q], Packs.eliminate(at(x, lowerRows[q]), at(lower, q), u));
                 }
+                products += fill.lowerStarts[source + 1] - fill.lowerStarts[source];
             }
         }
+        return products;
     }
 
     /** Returns the index in the fill pattern of the candidate to take, or -1 if all are zero. */

@@ -5,6 +5,7 @@ import dev.ladder.internal.backend.Codes;
 import dev.ladder.internal.backend.sparse.FactorStructure;
 import dev.ladder.internal.cpu.runtime.Cpu;
 import dev.ladder.internal.cpu.sparse.Breakdown;
+import dev.ladder.internal.cpu.sparse.Capacity;
 import dev.ladder.internal.cpu.sparse.MatrixValues;
 import dev.ladder.internal.cpu.sparse.solve.Scheme;
 import dev.ladder.internal.symbolic.matching.Magnitudes;
@@ -26,6 +27,8 @@ public final class PivotSearch {
     private final MatrixValues values;
     private final Magnitudes magnitudes;
     private @Nullable RowScales plannedScales;
+    /** The largest factors that a search has begun. */
+    private long mostEntries;
 
     /** Throws {@link Breakdown} if a value is not finite. */
     public PivotSearch(Cpu cpu, ElementType<?> type, SparsePlan plan, MatrixValues values) {
@@ -38,16 +41,21 @@ public final class PivotSearch {
 
     /** Returns room for Cholesky's factors, which need no search, not yet computed. */
     public static Pivoting cholesky(Cpu cpu, SparsePlan plan, MatrixValues values) {
-        Scheme scheme = plan.choleskyScheme(values.type());
-        return new Pivoting(scheme, scheme.allocate(cpu, values.type(), values), 1);
+        try {
+            Scheme scheme = plan.choleskyScheme(values.type());
+            return new Pivoting(scheme, scheme.allocate(cpu, values.type(), values), 1);
+        } catch (OutOfMemoryError error) {
+            throw Capacity.explained(error, values.type(), plan.fill());
+        }
     }
 
     /**
      * Returns this search, or a new plan's if the columns have other units than the plan's weights undo. The row scales
-     * would then follow the largest columns, and lead to exchanges that cost the other unknowns their digits.
+     * would then follow the largest columns, and lead to exchanges that cost the other unknowns their digits. A matching
+     * made without values is replaced too.
      */
     public PivotSearch withFittingWeights() {
-        return plan.isMadeFor(magnitudes) || plannedScales().weightsFit() ? this : replanned();
+        return plan.isMadeFor(magnitudes) || (!plan.isGuess() && plannedScales().weightsFit()) ? this : replanned();
     }
 
     /** Returns a search whose preferred pivots and column weights are made for these values. */
@@ -57,6 +65,14 @@ public final class PivotSearch {
 
     /** Keeps the plan's pivots as far as the tolerance allows. */
     public Pivoting thrifty(double tolerance) {
+        try {
+            return preferringThePlan(tolerance);
+        } catch (OutOfMemoryError error) {
+            throw Capacity.explained(error, type, Math.max(plan.fill(), mostEntries));
+        }
+    }
+
+    private Pivoting preferringThePlan(double tolerance) {
         double limit = limit(tolerance);
         SparsePlan preferred = plan;
         if (plan.isHeavy()) {
@@ -93,6 +109,14 @@ public final class PivotSearch {
      * Wilkinson's matrix, but hardly in both directions. What growth then remains is no reason to choose again.
      */
     public Pivoting strict(double tolerance) {
+        try {
+            return takingTheLargest(tolerance);
+        } catch (OutOfMemoryError error) {
+            throw Capacity.explained(error, type, Math.max(plan.fill(), mostEntries));
+        }
+    }
+
+    private Pivoting takingTheLargest(double tolerance) {
         double limit = limit(tolerance);
         Pivoting best = search(plan, scales(null).scales, 1, limit);
         if (best.refactor()) {
@@ -137,10 +161,40 @@ public final class PivotSearch {
         return planned.refactor() && planned.instability() * tolerance <= 1 ? planned : null;
     }
 
+    /**
+     * Pivots far from the preferred ones can fill the factors of an ordering made for those. Then partial pivoting under
+     * a column ordering joins in (George and Ng, SIAM J. Sci. Stat. Comput. 6, 1985). Whichever search has worked less
+     * goes on, so the first to end has the cheaper factors, and the two take at most twice as long as it.
+     */
     private Pivoting search(SparsePlan preferred, double[] scales, double tolerance, double limit) {
-        Scheme scheme =
-                Scheme.of(new ThresholdPivoting(type, preferred, values.packs, scales, tolerance).choose(limit));
+        ThresholdPivoting leader = new ThresholdPivoting(type, preferred, values.packs, scales, tolerance);
+        while (!leader.isDone() && !leader.isOverrun()) {
+            advance(leader);
+        }
+        SparsePlan byColumns = leader.isDone() ? null : preferred.forAnyPivots();
+        if (byColumns != null) {
+            // A matching's weights favour pivots that are no longer wanted, so they serve only to undo units.
+            RowScales unweighted = scales(null);
+            double[] even = unweighted.weightsFit() ? unweighted.scales : scales;
+            leader = race(leader, new ThresholdPivoting(type, byColumns, values.packs, even, 1));
+        }
+        while (!leader.isDone()) {
+            advance(leader);
+        }
+        Scheme scheme = Scheme.of(leader.finish(limit));
         return new Pivoting(scheme, scheme.allocate(cpu, type, values), limit);
+    }
+
+    private ThresholdPivoting race(ThresholdPivoting first, ThresholdPivoting second) {
+        while (!first.isDone() && !second.isDone()) {
+            advance(first.products() <= second.products() ? first : second);
+        }
+        return first.isDone() ? first : second;
+    }
+
+    private void advance(ThresholdPivoting search) {
+        mostEntries = Math.max(mostEntries, search.fill.entries());
+        search.step();
     }
 
     private RowScales plannedScales() {

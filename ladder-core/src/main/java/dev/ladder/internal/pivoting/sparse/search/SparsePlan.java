@@ -11,9 +11,11 @@ import dev.ladder.internal.symbolic.Ordering;
 import dev.ladder.internal.symbolic.Permutations;
 import dev.ladder.internal.symbolic.fill.FixedPivotFill;
 import dev.ladder.internal.symbolic.fill.LuPlan;
+import dev.ladder.internal.symbolic.fill.LuPlanner;
 import dev.ladder.internal.symbolic.fill.SymmetricFill;
 import dev.ladder.internal.symbolic.matching.Magnitudes;
 import dev.ladder.internal.symbolic.matching.RowScales;
+import java.util.Arrays;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -21,29 +23,25 @@ import org.jspecify.annotations.Nullable;
 public final class SparsePlan {
     private final EntryMap entries;
     private final LuPlan plan;
-    private final @Nullable Planner planner;
+    /** Null if there is nothing to plan again. */
+    private final @Nullable Orders orders;
     /** Of the magnitudes that the plan was made for. */
     private final long fingerprint;
 
     private @Nullable SupernodalAnalysis supernodes;
     private @Nullable Scheme choleskyScheme;
 
-    /** Plans an LU factorization for the magnitudes of the slots, or for the pattern alone. */
-    @FunctionalInterface
-    public interface Planner {
-        LuPlan plan(@Nullable Magnitudes magnitudes);
-    }
-
-    private SparsePlan(EntryMap entries, LuPlan plan, @Nullable Planner planner, long fingerprint) {
-        this.fingerprint = fingerprint;
+    private SparsePlan(EntryMap entries, LuPlan plan, @Nullable Orders orders, long fingerprint) {
         this.entries = entries;
         this.plan = plan;
-        this.planner = planner;
+        this.orders = orders;
+        this.fingerprint = fingerprint;
     }
 
-    public static SparsePlan ofLu(EntryMap entries, Planner planner, @Nullable Magnitudes magnitudes) {
-        return new SparsePlan(
-                entries, planner.plan(magnitudes), planner, magnitudes == null ? 0 : magnitudes.fingerprint());
+    /** Plans an LU factorization for the magnitudes of the slots, or for the pattern alone. */
+    public static SparsePlan ofLu(EntryMap entries, Orders orders, @Nullable Magnitudes magnitudes) {
+        LuPlan plan = orders.planLu(entries.pattern(), magnitudes);
+        return new SparsePlan(entries, plan, orders, magnitudes == null ? 0 : magnitudes.fingerprint());
     }
 
     public static SparsePlan ofCholesky(EntryMap entries, CholeskyPlan plan) {
@@ -58,6 +56,7 @@ public final class SparsePlan {
                         plan.ordering(),
                         plan.fill(),
                         true,
+                        false,
                         plan.flops()),
                 null,
                 0);
@@ -65,11 +64,27 @@ public final class SparsePlan {
 
     /** Returns a plan whose preferred pivots suit other values. */
     SparsePlan replanned(Magnitudes magnitudes) {
-        return planner == null || isMadeFor(magnitudes) ? this : ofLu(entries, planner, magnitudes);
+        return orders == null || isMadeFor(magnitudes) ? this : ofLu(entries, orders, magnitudes);
     }
 
     boolean isMadeFor(Magnitudes magnitudes) {
         return weights() != null && fingerprint == magnitudes.fingerprint();
+    }
+
+    /** Returns whether rows were matched to columns without the values, which would be the better guide. */
+    boolean isGuess() {
+        return weights() == null
+                && orders != null
+                && orders.rows() == null
+                && !Arrays.equals(rowOrder(), columnOrder());
+    }
+
+    /** Returns a plan whose fill is bounded for any pivots, or null if the ordering is the caller's choice. */
+    @Nullable
+    SparsePlan forAnyPivots() {
+        return orders == null || orders.ordering() != Ordering.AUTOMATIC || orders.columns() != null
+                ? null
+                : new SparsePlan(entries, LuPlanner.forAnyPivots(entries.pattern(), plan), null, 0);
     }
 
     /** Returns this plan with each block's pivots in reverse order. Its figures for fill no longer hold. */
@@ -84,7 +99,10 @@ public final class SparsePlan {
         int[] rows = Permutations.select(rowOrder(), backwards);
         int[] columns = Permutations.select(columnOrder(), backwards);
         return new SparsePlan(
-                entries, new LuPlan(rows, columns, starts, null, ordering(), fill(), false, plan.flops()), null, 0);
+                entries,
+                new LuPlan(rows, columns, starts, null, ordering(), fill(), false, false, plan.flops()),
+                null,
+                0);
     }
 
     public EntryMap entries() {
@@ -127,8 +145,13 @@ public final class SparsePlan {
         return plan.weights();
     }
 
+    double flops() {
+        return plan.flops();
+    }
+
+    /** Returns whether dense panels on the symmetrized pattern will pay. */
     boolean isHeavy() {
-        return Scheme.isHeavy(plan.flops(), plan.fill());
+        return !plan.counted() && Scheme.isHeavy(plan.flops(), plan.fill());
     }
 
     /** Returns the structure of the factors with the preferred pivots, or null if one is not an entry of them. */
