@@ -84,6 +84,10 @@ final class BlockGroupSolver<T> {
         for (int chunk = 0; chunk < chunks && group.doubted() != 0; chunk++) {
             sides.moveTo(group.first, chunk, group.doubted());
             if (chunk == 0) {
+                if (group.pivotedStorage.exchangesLength() == 0) {
+                    // The factors without exchanges have served, so these may overwrite them.
+                    group.pivotedStorage = BlockStorage.in(scratch, plan, true);
+                }
                 checked().factor(group, rulings);
                 checked().deliver(group);
             } else {
@@ -146,7 +150,7 @@ final class BlockGroupSolver<T> {
         if (passing == null) {
             BlockStorage storage = call.kept() == Kept.NONE
                     ? BlockStorage.passing(scratch, plan)
-                    : BlockStorage.in(scratch, plan, call.rulings != null);
+                    : call.kept() == Kept.UPPER ? BlockStorage.upper(scratch, plan) : BlockStorage.in(scratch, plan, false);
             passing = new BlockGroup(plan, storage, 0);
         }
         return passing.moveTo(plan, piece, index);

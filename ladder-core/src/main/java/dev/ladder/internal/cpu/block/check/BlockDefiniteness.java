@@ -58,7 +58,7 @@ final class BlockDefiniteness {
             // The first block row has no blocks before it, and its diagonal one stands in.
             boolean isKept = k == from && k > 0;
             int above = isKept ? 0 : k > 0 ? rows.upper.position(k - 1) : rows.left(k);
-            hermitian &= packing.membersOf(kernel.isHermitian(rows, k, isKept ? kept : memory, above, x, tolerance));
+            hermitian &= packing.membersOf(kernel.isHermitian(rows.diagonal, k, rows.left(k), isKept ? kept : memory, above, x, tolerance));
         }
         if (hermitian != 0 && to < rows.blocks) {
             long bytes = packing.type().bytes();

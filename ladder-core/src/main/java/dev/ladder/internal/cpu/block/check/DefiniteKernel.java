@@ -60,11 +60,9 @@ final class DefiniteKernel {
             EntrySteps.randomise(perLane(a), size(a), height(a), x.memory, weights - (probe + 1) * x.ld, probe, k);
         }
         for (int i = 0; i < height(a); i += Value.lanes()) {
-            Mask isRow = EntrySteps.isRow(perLane(a), size(a), i);
-            Real size = EntrySteps.diagonal(perLane(a), size(a), ld(a), a.memory, block, i)
-                    .magnitude();
-            take(size, isRow, sizes);
-            Real root = Real.of(1).blend(size, isRow).sqrt();
+            Real size = diagonal(a, block, i).magnitude();
+            take(size, sizes);
+            Real root = size.sqrt();
             Value.of(Real.of(1).dividedBy(root), Real.of(0)).storePack(x.memory, weights + i);
             for (int probe = 0; probe != probes; probe++) {
                 int at = weights - (probe + 1) * x.ld + i;
@@ -74,10 +72,8 @@ final class DefiniteKernel {
     }
 
     /** Compares the diagonal block with its adjoint, and the block above it with that of the block to its left. */
-    long isHermitian(BlockRows rows, int k, Memory aboveMemory, int above, BlockCursor x, double tolerance) {
-        BlockCursor a = rows.diagonal;
+    long isHermitian(BlockCursor a, int k, int left, Memory aboveMemory, int above, BlockCursor x, double tolerance) {
         int middle = a.position(k);
-        int left = rows.left(k);
         int own = weights(x, k);
         int earlier = weights(x, Math.max(k - 1, 0));
         Real total = Real.of(0);
@@ -116,16 +112,23 @@ final class DefiniteKernel {
     void takePivots(BlockCursor lu, int k, Extremes pivots) {
         int block = lu.position(k);
         for (int i = 0; i < height(lu); i += Value.lanes()) {
-            Value pivot = EntrySteps.diagonal(perLane(lu), size(lu), ld(lu), lu.memory, block, i);
-            take(pivot.re(), EntrySteps.isRow(perLane(lu), size(lu), i), pivots);
+            take(diagonal(lu, block, i).re(), pivots);
         }
     }
 
-    private static void take(Real number, Mask isRow, Extremes extremes) {
-        Real least = Real.load(extremes.memory, 0);
-        Real greatest = Real.load(extremes.memory, Real.lanes());
-        least.blend(number, number.lessThan(least).and(isRow)).store(extremes.memory, 0);
-        greatest.blend(number, greatest.lessThan(number).and(isRow)).store(extremes.memory, Real.lanes());
+    /** A comparison would be a branch in a plain kernel, which is compiled again when it first goes the other way. */
+    private static void take(Real number, Extremes extremes) {
+        Real.load(extremes.memory, 0).negate().max(number.negate()).negate().store(extremes.memory, 0);
+        Real.load(extremes.memory, Real.lanes()).max(number).store(extremes.memory, Real.lanes());
+    }
+
+    /** Returns a pack of diagonal entries, in which rows of padding repeat the block's first. */
+    private static Value diagonal(BlockCursor a, int block, int i) {
+        if (Variants.parameter() > 0) {
+            return EntrySteps.diagonal(true, size(a), ld(a), a.memory, block, i);
+        }
+        Value entries = EntrySteps.diagonal(perLane(a), size(a), ld(a), a.memory, block, i);
+        return entry(a, a.memory, block, 0).blend(entries, EntrySteps.isRow(perLane(a), size(a), i));
     }
 
     /** Returns where the sizes in each row of F(k) add up to less than the limit. */

@@ -31,6 +31,14 @@ public record BlockStorage(Memory scalars, int[] exchanges, int diagonalLength, 
                         BlockPlan.FACTORS_SLOT, Math.toIntExact(exchangesLength(packing, pivoted, plan.blocks()))));
     }
 
+    /** Returns room for one group that keeps only its upper blocks, which come last. */
+    public static BlockStorage upper(Scratch scratch, BlockPlan plan) {
+        BlockPacking packing = plan.packing();
+        int slots = Math.min(plan.window(), plan.blocks());
+        long length = 2 * diagonalLength(packing, slots) + diagonalLength(packing, plan.blocks());
+        return of(packing, false, slots, scratch.scalars(BlockPlan.FACTORS_SLOT, packing.type(), length), new int[0]);
+    }
+
     /** Returns room for blocks that only pass through, because they live in the caller's memory. */
     public static BlockStorage passing(Scratch scratch, BlockPlan plan) {
         Memory scalars = scratch.scalars(BlockPlan.PASSING_SLOT, plan.packing().type(), passingLength(plan));
