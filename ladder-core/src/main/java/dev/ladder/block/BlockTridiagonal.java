@@ -12,6 +12,7 @@ import dev.ladder.data.Operand;
 import dev.ladder.data.Scalar;
 import dev.ladder.internal.backend.Arguments;
 import dev.ladder.internal.backend.Backend;
+import dev.ladder.internal.cpu.CpuBackend;
 import dev.ladder.internal.front.MatrixSolver;
 import dev.ladder.internal.front.PivotMode;
 import dev.ladder.internal.front.StoredMatrices;
@@ -49,7 +50,11 @@ public final class BlockTridiagonal<T extends Scalar> extends MatrixSolver<T> im
     /** Returns a matrix for each member of the operands, each of which has a layout of its own. */
     public static <T extends Scalar> BlockTridiagonal<T> of(
             Context context, Operand<T> lower, Operand<T> diagonal, Operand<T> upper) {
-        Backend backend = Backend.of(context);
+        return on(Backend.of(context), lower, diagonal, upper);
+    }
+
+    private static <T extends Scalar> BlockTridiagonal<T> on(
+            Backend backend, Operand<T> lower, Operand<T> diagonal, Operand<T> upper) {
         return new BlockTridiagonal<>(
                 new BlockMatrices<>(backend, Blocks.checked(backend, lower, diagonal, upper), PivotMode.PIVOTED));
     }
@@ -64,8 +69,10 @@ public final class BlockTridiagonal<T extends Scalar> extends MatrixSolver<T> im
                     + " elements, which is not a whole number of " + blockSize + " x " + blockSize + " blocks");
         }
         int besideDiagonal = Math.max(blocks - 1, 0);
-        return of(
-                Context.cpu(1),
+        CpuBackend host = new CpuBackend(1, true);
+        host.cpu().shareScratch();
+        return on(
+                host,
                 row("lower", lower, blockSize, besideDiagonal),
                 row("diagonal", diagonal, blockSize, blocks),
                 row("upper", upper, blockSize, besideDiagonal));

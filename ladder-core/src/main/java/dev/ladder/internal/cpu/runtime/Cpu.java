@@ -2,6 +2,7 @@ package dev.ladder.internal.cpu.runtime;
 
 import dev.ladder.data.ElementType;
 import dev.ladder.internal.backend.KernelEvents;
+import java.lang.ref.WeakReference;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.concurrent.ForkJoinPool;
@@ -15,12 +16,17 @@ public final class Cpu implements AutoCloseable {
     /** A few times what it takes to wake a thread. */
     private static final long LINGER_NANOS = 300_000;
 
+    /** What the contexts that {@link #shareScratch} have given back, until the garbage collector takes it. */
+    private static final Deque<WeakReference<Scratch>> SHARED = new ArrayDeque<>(2);
+
     private final int threads;
     private final VectorUse vectorUse;
     private final KernelEvents events;
     private final Deque<Scratch> spare = new ArrayDeque<>(2);
     /** Its threads are daemons, start on demand and end when idle. */
     private final @Nullable ForkJoinPool pool;
+
+    private boolean sharesScratch;
 
     /** What every context implements: one for a GPU has a thread of the host too, to choose pivots. */
     public interface Holder {
@@ -91,11 +97,35 @@ public final class Cpu implements AutoCloseable {
 
     /** Lends scratch space until {@link #giveBack}, for data that outlives one {@link #run}. */
     public synchronized Scratch borrow() {
+        if (sharesScratch) {
+            return borrowShared();
+        }
         return spare.isEmpty() ? new Scratch() : spare.pop();
     }
 
+    private static Scratch borrowShared() {
+        synchronized (SHARED) {
+            Scratch scratch = null;
+            while (scratch == null) {
+                scratch = SHARED.isEmpty() ? new Scratch() : SHARED.pop().get();
+            }
+            return scratch;
+        }
+    }
+
     public synchronized void giveBack(Scratch scratch) {
-        spare.push(scratch);
+        if (sharesScratch) {
+            synchronized (SHARED) {
+                SHARED.push(new WeakReference<>(scratch));
+            }
+        } else {
+            spare.push(scratch);
+        }
+    }
+
+    /** For a context that may last one call: keeps no scratch space, but takes that of the last such context. */
+    public synchronized void shareScratch() {
+        sharesScratch = true;
     }
 
     /** Returns the size of the scratch space kept between calls. */
