@@ -150,7 +150,9 @@ final class BlockGroupSolver<T> {
         if (passing == null) {
             BlockStorage storage = call.kept() == Kept.NONE
                     ? BlockStorage.passing(scratch, plan)
-                    : call.kept() == Kept.UPPER ? BlockStorage.upper(scratch, plan) : BlockStorage.in(scratch, plan, false);
+                    : call.kept() == Kept.UPPER
+                            ? BlockStorage.upper(scratch, plan)
+                            : BlockStorage.in(scratch, plan, false);
             passing = new BlockGroup(plan, storage, 0);
         }
         return passing.moveTo(plan, piece, index);

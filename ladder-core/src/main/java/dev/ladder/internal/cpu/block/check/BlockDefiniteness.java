@@ -58,7 +58,8 @@ final class BlockDefiniteness {
             // The first block row has no blocks before it, and its diagonal one stands in.
             boolean isKept = k == from && k > 0;
             int above = isKept ? 0 : k > 0 ? rows.upper.position(k - 1) : rows.left(k);
-            hermitian &= packing.membersOf(kernel.isHermitian(rows.diagonal, k, rows.left(k), isKept ? kept : memory, above, x, tolerance));
+            hermitian &= packing.membersOf(
+                    kernel.isHermitian(rows.diagonal, k, rows.left(k), isKept ? kept : memory, above, x, tolerance));
         }
         if (hermitian != 0 && to < rows.blocks) {
             long bytes = packing.type().bytes();
@@ -73,9 +74,7 @@ final class BlockDefiniteness {
         long lanes = -1;
         for (int k = from; k < to; k++) {
             kernel.takePivots(rows.diagonal, k, pivots);
-        }
-        for (int k = Math.max(from - 1, 0); k < to - 1; k++) {
-            lanes &= kernel.isModest(rows.upper, k, x, growth);
+            lanes &= k > 0 ? kernel.isModest(rows.upper, k - 1, x, growth) : -1;
         }
         long sound = members & packing.membersOf(lanes);
         for (long rest = sound; rest != 0; rest &= rest - 1) {

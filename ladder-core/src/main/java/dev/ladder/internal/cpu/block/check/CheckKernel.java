@@ -149,9 +149,10 @@ public final class CheckKernel {
         Memory memory = r.memory;
         Real worst = Real.of(0);
         Real poison = Real.of(0);
-        for (int k = 0; k < to; k++) {
+        int run = r.systemPerLane ? to * r.height : r.height;
+        for (int k = 0; k < (r.systemPerLane ? 1 : to); k++) {
             int first = r.position(k) + column * r.ld;
-            for (int at = first; at != first + r.height; at += Value.lanes()) {
+            for (int at = first; at != first + run; at += Value.lanes()) {
                 Real allowed = Value.loadPack(memory, at + toS).re().times(Real.of(b));
                 Real excess = Value.loadPack(memory, at).magnitude().fma(Real.of(a), allowed);
                 worst = worst.larger(excess);

@@ -1,13 +1,11 @@
 package dev.ladder.internal.cpu.block.check;
 
 import dev.ladder.internal.cpu.arithmetic.Inline;
-import dev.ladder.internal.cpu.arithmetic.Mask;
 import dev.ladder.internal.cpu.arithmetic.Real;
 import dev.ladder.internal.cpu.arithmetic.Template;
 import dev.ladder.internal.cpu.arithmetic.Value;
 import dev.ladder.internal.cpu.block.dense.BlockCursor;
 import dev.ladder.internal.cpu.block.dense.BlockPacking;
-import dev.ladder.internal.cpu.block.dense.BlockRows;
 import dev.ladder.internal.cpu.block.dense.EntrySteps;
 import dev.ladder.internal.cpu.block.dense.Extremes;
 import dev.ladder.internal.cpu.runtime.Variants;

@@ -158,7 +158,34 @@ final class TiledKernel implements DenseKernel {
 
     @Override
     public void solveLower(BlockCursor lu, BlockCursor x) {
-        solveLower(lu, x, x.size);
+        if (!isColumnwise(x)) {
+            solveLower(lu, x, x.size);
+            return;
+        }
+        for (int at = x.at; at < x.at + x.columns * ld(x); at += ld(x)) {
+            for (int p = 0; p < x.size - 1; p++) {
+                subtractColumn(x, at, lu, p, at, p + 1, x.size);
+            }
+        }
+    }
+
+    /** A tile of scalars reads a matrix two rows at a time, which pays only if it serves several columns. */
+    @Inline
+    private static boolean isColumnwise(BlockCursor x) {
+        return Value.lanes() == 1 && x.columns < TileProduct.WIDTH;
+    }
+
+    /** c(from:to) -= a(from:to, p) b(p), for the columns of scalars that start at c and b in x's memory. */
+    private static void subtractColumn(BlockCursor x, int c, BlockCursor a, int p, int b, int from, int to) {
+        Memory xs = x.memory;
+        Memory as = a.memory;
+        int column = a.at + p * ld(a);
+        Value factor = EntrySteps.negated(Value.loadPack(xs, b + p));
+        for (int i = from; i < to; i++) {
+            Value.loadPack(xs, c + i)
+                    .plusProduct(Value.loadPack(as, column + i), factor)
+                    .storePack(xs, c + i);
+        }
     }
 
     private static void solveLower(BlockCursor lu, BlockCursor x, int rows) {
@@ -191,6 +218,15 @@ final class TiledKernel implements DenseKernel {
 
     @Override
     public void solveUpper(BlockCursor lu, BlockCursor x) {
+        if (isColumnwise(x)) {
+            for (int p = x.size - 1; p >= 0; p--) {
+                upperTriangle(lu, x, p);
+                for (int at = x.at; at < x.at + x.columns * ld(x); at += ld(x)) {
+                    subtractColumn(x, at, lu, p, at, 0, p);
+                }
+            }
+            return;
+        }
         int lanes = Value.lanes();
         for (int bottom = x.height; bottom > 0; bottom -= 2 * lanes) {
             int middle = bottom - lanes;
@@ -225,7 +261,15 @@ final class TiledKernel implements DenseKernel {
 
     @Override
     public void subtractProduct(BlockCursor c, BlockCursor a, BlockCursor b) {
-        forward(c, a, b, 0, c.height, 0, c.size);
+        if (!isColumnwise(c)) {
+            forward(c, a, b, 0, c.height, 0, c.size);
+            return;
+        }
+        for (int j = 0; j < c.columns * ld(c); j += ld(c)) {
+            for (int p = 0; p < c.size; p++) {
+                subtractColumn(c, c.at + j, a, p, b.at + j, 0, c.size);
+            }
+        }
     }
 
     /** c(top:bottom, :) -= a(top:bottom, from:to) b(from:to, :) */
