@@ -19,6 +19,9 @@ import org.jspecify.annotations.Nullable;
  * The work that depends on a pattern but not on the scalar type or the back end: a matching of rows to columns, the block
  * triangular form, and an ordering against fill. One analysis serves any number of factorizations of its pattern. It is
  * immutable, and any number of threads may share it.
+ *
+ * <p>An interrupt ends a long analysis, or a long factorization, with {@link java.util.concurrent.CancellationException}.
+ * The thread stays interrupted.
  */
 public final class SparseAnalysis {
     private final SparsePattern pattern;

@@ -5,22 +5,16 @@ import dev.ladder.internal.memory.Memory;
 
 /** Refuses factors that cannot fit, before anything is allocated for them. */
 public final class Capacity {
+    private static final String NEED = "the factors need about ";
+
     private Capacity() {}
-
-    private static final class Refusal extends OutOfMemoryError {
-        private static final long serialVersionUID = 1L;
-
-        Refusal(String message) {
-            super(message);
-        }
-    }
 
     /** Gives the estimate to an error that came all the same, because of work space or the heap's other contents. */
     public static OutOfMemoryError explained(OutOfMemoryError error, ElementType<?> type, long entries) {
-        if (error instanceof Refusal) {
+        if (String.valueOf(error.getMessage()).startsWith(NEED)) {
             return error;
         }
-        Refusal refusal = new Refusal(estimate(entries, (double) entries * type.bytes())
+        OutOfMemoryError refusal = new OutOfMemoryError(estimate(entries, (double) entries * type.bytes())
                 + " or more, and the heap has no room for them and their work space; raise -Xmx");
         refusal.initCause(error);
         return refusal;
@@ -29,7 +23,7 @@ public final class Capacity {
     /** Requires room for {@code entries} entries in one array of the type, and for {@code bytes} bytes in the heap. */
     public static void require(ElementType<?> type, long entries, double bytes) {
         if (entries > Memory.MAX_ARRAY_LENGTH / type.parts()) {
-            throw new Refusal(estimate(entries, bytes) + ", more than 32-bit indices can reach");
+            throw new OutOfMemoryError(estimate(entries, bytes) + ", more than 32-bit indices can reach");
         }
         requireHeap(entries, bytes);
     }
@@ -37,12 +31,12 @@ public final class Capacity {
     public static void requireHeap(long entries, double bytes) {
         long heap = Runtime.getRuntime().maxMemory();
         if (bytes > heap) {
-            throw new Refusal(
+            throw new OutOfMemoryError(
                     estimate(entries, bytes) + ", but the heap holds at most " + (heap >> 20) + " MB; raise -Xmx");
         }
     }
 
     private static String estimate(long entries, double bytes) {
-        return "the factors need about " + entries + " entries and " + ((long) bytes >> 20) + " MB";
+        return NEED + entries + " entries and " + ((long) bytes >> 20) + " MB";
     }
 }
