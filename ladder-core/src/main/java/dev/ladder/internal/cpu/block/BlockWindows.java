@@ -56,17 +56,14 @@ final class BlockWindows {
         return true;
     }
 
-    /** Leaves the factors in the elimination's storage. Returns false if it has to start again. */
-    boolean factor(PivotedElimination elimination) {
+    /** Leaves the factors in the elimination's storage. */
+    void factor(PivotedElimination elimination) {
         for (int from = 0; from < blocks; from += window) {
             load(from, elimination);
             for (int k = from; k < end(from); k++) {
-                if (!elimination.factorRow(k)) {
-                    return false;
-                }
+                elimination.factorRow(k);
             }
         }
-        return true;
     }
 
     void factorInPlace(ThomasElimination elimination) {

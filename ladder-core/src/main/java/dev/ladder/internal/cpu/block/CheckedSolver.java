@@ -39,9 +39,8 @@ final class CheckedSolver {
      */
     void factor(BlockGroup group, Rulings<?> rulings) {
         windows.moveTo(group.first);
-        do {
-            elimination.select(group.pivotedStorage, group.pivotedIndex);
-        } while (!windows.factor(elimination));
+        elimination.select(group.pivotedStorage, group.pivotedIndex);
+        windows.factor(elimination);
         solve(probes);
         group.regular = group.doubted();
         for (long rest = group.doubted(); rest != 0; rest &= rest - 1) {

@@ -10,9 +10,6 @@ import dev.ladder.internal.cpu.block.dense.BlockStorage;
  * LU with threshold pivoting, after each row is scaled by a power of two to a largest entry near 1. Block column k has
  * entries in block rows k and k + 1 only, so pivots are sought there. If one comes from the row below, U gains a block
  * (k, k + 2), kept in {@code fill}.
- *
- * <p>Pivots are not sought until a multiplier suggests the need. Then {@link #factorRow} returns false, and the group
- * has to start again; the result is the same either way.
  */
 final class PivotedElimination extends BlockElimination {
     /** What each row was multiplied by, as right-hand sides must be before they are solved. */
@@ -20,9 +17,6 @@ final class PivotedElimination extends BlockElimination {
 
     private final BlockCursor fill;
     private final CheckKernel checks;
-
-    /** Stays set for later groups, since the members of a batch tend to be alike. */
-    private boolean seeking;
 
     PivotedElimination(BlockPlan plan) {
         super(plan, Kept.ALL);
@@ -39,29 +33,23 @@ final class PivotedElimination extends BlockElimination {
     }
 
     /** Factors as far as block row k allows, after the rows before it. */
-    boolean factorRow(int k) {
+    void factorRow(int k) {
         checks.findScales(this, k, scales);
         checks.scale(lower, scales, Math.max(k, 1), k + 1);
         checks.scale(diagonal, scales, k, k + 1);
         checks.scale(upper, scales, k, Math.min(k + 1, blocks - 1));
         if (k > 0) {
-            if (!factor(k - 1, diagonal.moveTo(k - 1).over(lower, k))) {
-                return false;
-            }
+            factor(k - 1, diagonal.moveTo(k - 1).over(lower, k));
             updateAfter(k - 1);
         }
-        return k < blocks - 1 || factor(k, diagonal.moveTo(k));
+        if (k == blocks - 1) {
+            factor(k, diagonal.moveTo(k));
+        }
     }
 
-    /** Factors block column k, and returns whether the result stands. */
-    private boolean factor(int k, BlockCursor column) {
+    private void factor(int k, BlockCursor column) {
         pivots.moveTo(k).clear();
-        if (seeking) {
-            dense.factorWithExchanges(column, pivots);
-            return true;
-        }
-        seeking = !dense.factor(column, pivots);
-        return !seeking;
+        dense.factorWithExchanges(column, pivots);
     }
 
     private void updateAfter(int k) {

@@ -11,37 +11,13 @@ import dev.ladder.internal.cpu.block.dense.Extremes;
 import dev.ladder.internal.cpu.runtime.Variants;
 import dev.ladder.internal.memory.Memory;
 
-/**
- * The steps of {@link BlockDefiniteness}, for block row k. Common block sizes have variants for a system in each lane,
- * and one variant serves all other packings. Results hold a bit for each lane.
- */
-@Template(parameters = {0, 2, 3, 4, 5, 6, 8})
+/** The steps of {@link BlockDefiniteness} for block row k, in either packing. Results hold a bit for each lane. */
+@Template
 final class DefiniteKernel {
     private static final Variants<DefiniteKernel> VARIANTS = Variants.of(DefiniteKernel.class);
 
     static DefiniteKernel of(BlockPacking packing) {
-        int size = packing.systemPerLane() ? packing.size() : 0;
-        return VARIANTS.withParameter(size, packing.lanes(), packing.type(), true);
-    }
-
-    @Inline
-    private static int size(BlockCursor a) {
-        return Variants.parameter() > 0 ? Variants.parameter() : a.size;
-    }
-
-    @Inline
-    private static int height(BlockCursor a) {
-        return Variants.parameter() > 0 ? Variants.parameter() * Value.lanes() : a.height;
-    }
-
-    @Inline
-    private static int ld(BlockCursor square) {
-        return Variants.parameter() > 0 ? height(square) : square.ld;
-    }
-
-    @Inline
-    private static boolean perLane(BlockCursor a) {
-        return Variants.parameter() > 0 || a.systemPerLane;
+        return VARIANTS.withLanes(packing.lanes(), packing.type(), true);
     }
 
     /** Returns where the weights of a block row lie. */
@@ -55,9 +31,9 @@ final class DefiniteKernel {
         int block = a.position(k);
         int weights = weights(x, k);
         for (int probe = 0; probe < probes; probe++) {
-            EntrySteps.randomise(perLane(a), size(a), height(a), x.memory, weights - (probe + 1) * x.ld, probe, k);
+            EntrySteps.randomise(a.systemPerLane, a.size, a.height, x.memory, weights - (probe + 1) * x.ld, probe, k);
         }
-        for (int i = 0; i < height(a); i += Value.lanes()) {
+        for (int i = 0; i < a.height; i += Value.lanes()) {
             Real size = diagonal(a, block, i).magnitude();
             take(size, sizes);
             Real root = size.sqrt();
@@ -75,14 +51,14 @@ final class DefiniteKernel {
         int own = weights(x, k);
         int earlier = weights(x, Math.max(k - 1, 0));
         Real total = Real.of(0);
-        for (int j = 0; j != size(a); j++) {
+        for (int j = 0; j != a.size; j++) {
             Real inside = Real.of(0);
             for (int i = 0; i != j + 1; i++) {
                 inside = skew(a, a.memory, middle, middle, i, j)
                         .fma(entry(a, x.memory, own, i).re(), inside);
             }
             Real beside = Real.of(0);
-            for (int i = 0; i < size(a); i++) {
+            for (int i = 0; i < a.size; i++) {
                 beside = skew(a, aboveMemory, above, left, i, j)
                         .fma(entry(a, x.memory, earlier, i).re(), beside);
             }
@@ -93,23 +69,20 @@ final class DefiniteKernel {
 
     /** Returns |first(i, j) - conj(second(j, i))|. The second block is in the cursor's memory. */
     private static Real skew(BlockCursor a, Memory memory, int first, int second, int i, int j) {
-        Value mirrored = entry(a, a.memory, second + i * ld(a), j).conjugate();
-        return entry(a, memory, first + j * ld(a), i).minus(mirrored).magnitude();
+        Value mirrored = entry(a, a.memory, second + i * a.ld, j).conjugate();
+        return entry(a, memory, first + j * a.ld, i).minus(mirrored).magnitude();
     }
 
     /** Returns entry i of a column, in every lane of its system. */
     private static Value entry(BlockCursor a, Memory memory, int column, int i) {
-        if (Variants.parameter() > 0) {
-            return Value.loadPack(memory, column + i * Value.lanes());
-        }
-        return perLane(a)
+        return a.systemPerLane
                 ? Value.loadPack(memory, column + i * Value.lanes())
                 : EntrySteps.broadcast(memory, column, i);
     }
 
     void takePivots(BlockCursor lu, int k, Extremes pivots) {
         int block = lu.position(k);
-        for (int i = 0; i < height(lu); i += Value.lanes()) {
+        for (int i = 0; i < lu.height; i += Value.lanes()) {
             take(diagonal(lu, block, i).re(), pivots);
         }
     }
@@ -122,11 +95,8 @@ final class DefiniteKernel {
 
     /** Returns a pack of diagonal entries, in which rows of padding repeat the block's first. */
     private static Value diagonal(BlockCursor a, int block, int i) {
-        if (Variants.parameter() > 0) {
-            return EntrySteps.diagonal(true, size(a), ld(a), a.memory, block, i);
-        }
-        Value entries = EntrySteps.diagonal(perLane(a), size(a), ld(a), a.memory, block, i);
-        return entry(a, a.memory, block, 0).blend(entries, EntrySteps.isRow(perLane(a), size(a), i));
+        Value entries = EntrySteps.diagonal(a.systemPerLane, a.size, a.ld, a.memory, block, i);
+        return entry(a, a.memory, block, 0).blend(entries, EntrySteps.isRow(a.systemPerLane, a.size, i));
     }
 
     /** Returns where the sizes in each row of F(k) add up to less than the limit. */
@@ -135,10 +105,10 @@ final class DefiniteKernel {
         int own = weights(x, k);
         int next = weights(x, k + 1);
         long lanes = -1;
-        for (int i = 0; i < height(f); i += Value.lanes()) {
+        for (int i = 0; i < f.height; i += Value.lanes()) {
             Real sum = Real.of(0);
-            for (int j = 0; j < size(f); j++) {
-                Real size = Value.loadPack(f.memory, block + i + j * ld(f)).magnitude();
+            for (int j = 0; j < f.size; j++) {
+                Real size = Value.loadPack(f.memory, block + i + j * f.ld).magnitude();
                 sum = size.fma(entry(f, x.memory, next, j).re(), sum);
             }
             lanes &= sum.lessThan(Value.loadPack(x.memory, own + i).re().times(Real.of(limit)))

@@ -20,13 +20,13 @@ public interface DenseKernel {
      */
     long weigh(BlockRows rows, int k, double share, Extremes diagonal);
 
-    /**
-     * Overwrites a block, and the one below it if there is one, with the factors of a = L U. Returns true only if no
-     * entry exceeded the threshold, so that {@link #factorWithExchanges} would have done the same.
-     */
-    boolean factor(BlockCursor a, BlockPivots pivots);
+    /** Overwrites a block with the factors of a = L U. */
+    void factor(BlockCursor a, BlockPivots pivots);
 
-    /** The same for P a = L U, where the first of the largest entries takes the pivot if it exceeds the threshold. */
+    /**
+     * Overwrites a block, and the one below it if there is one, with the factors of P a = L U. The first of the largest
+     * entries takes the pivot if it exceeds the threshold.
+     */
     void factorWithExchanges(BlockCursor a, BlockPivots pivots);
 
     /** x = P x, where x has a block below it if the factored block had. */

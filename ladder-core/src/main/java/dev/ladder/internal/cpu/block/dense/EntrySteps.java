@@ -40,14 +40,6 @@ public final class EntrySteps {
         }
     }
 
-    /**
-     * Returns where a multiplier proves that its entry was within the threshold, so that no exchange was due. The
-     * size of a complex number is up to sqrt(2) times its modulus.
-     */
-    static Mask isSmall(Value multiplier) {
-        return multiplier.magnitude().lessThan(Real.of(Value.parts() == 1 ? THRESHOLD : 0.7 * THRESHOLD));
-    }
-
     /** Returns the lanes that are not padding in the pack that starts i scalars down a block. */
     public static Mask isRow(boolean systemPerLane, int size, int i) {
         return Real.laneNumbers().lessThan(Real.of(systemPerLane ? Real.lanes() : size - i));

@@ -27,23 +27,17 @@ final class PerLaneKernel implements DenseKernel {
     }
 
     @Override
-    public boolean factor(BlockCursor a, BlockPivots pivots) {
-        boolean small = true;
+    public void factor(BlockCursor a, BlockPivots pivots) {
         for (int first = 0; first < SIZE; first += SIDE) {
             int end = Math.min(first + SIDE, SIZE);
             if (!factorSquare(a, first)) {
-                small = false;
                 checkPivots(a, first, end, pivots);
             }
-            if (a.below >= 0) {
-                small &= makeMultipliers(a, first, a.below, SIZE);
-            }
             if (end < SIZE) {
-                small &= makeMultipliers(a, first, row(a, end), SIZE - end);
+                makeMultipliers(a, first, end);
                 updateColumnsFrom(end, a);
             }
         }
-        return small;
     }
 
     private static boolean factorSquare(BlockCursor a, int top) {
@@ -57,8 +51,8 @@ final class PerLaneKernel implements DenseKernel {
         }
     }
 
-    private static boolean makeMultipliers(BlockCursor a, int left, int row, int rows) {
-        return SquareSteps.makeMultipliers(SIZE, a, left, row, rows);
+    private static void makeMultipliers(BlockCursor a, int left, int top) {
+        SquareSteps.makeMultipliers(SIZE, a, left, top);
     }
 
     @Override

@@ -1,7 +1,6 @@
 package dev.ladder.internal.cpu.block.dense;
 
 import dev.ladder.internal.cpu.arithmetic.Inline;
-import dev.ladder.internal.cpu.arithmetic.Mask;
 import dev.ladder.internal.cpu.arithmetic.Value;
 import dev.ladder.internal.memory.Memory;
 
@@ -154,15 +153,12 @@ final class SquareSteps {
         substitute(size, -1, extent(size, bottom + 1), lu.memory, corner, x.memory, first, x.ld, x.columns);
     }
 
-    /**
-     * Turns four columns of some rows into multipliers, by the triangle of U from entry (left, left) on. The first row
-     * starts at {@code row}. Returns whether they are all {@linkplain EntrySteps#isSmall small}.
-     */
+    /** Turns four columns into multipliers from row {@code top} down, by the triangle of U from entry (left, left) on. */
     @Inline
-    static boolean makeMultipliers(int size, BlockCursor lu, int left, int row, int rows) {
+    static void makeMultipliers(int size, BlockCursor lu, int left, int top) {
         int corner = lu.at + left * (Value.lanes() + leadingDimension(size));
-        int first = row + left * leadingDimension(size);
-        return substitute(size, 1, extent(size, size - left), lu.memory, corner, lu.memory, first, Value.lanes(), rows);
+        int first = lu.at + top * Value.lanes() + left * leadingDimension(size);
+        substitute(size, 1, SIDE, lu.memory, corner, lu.memory, first, Value.lanes(), size - top);
     }
 
     /**
@@ -170,7 +166,7 @@ final class SquareSteps {
      * from U's corner. There are {@code count} vectors, {@code step} apart.
      */
     @Inline
-    private static boolean substitute(
+    private static void substitute(
             int size, int direction, int order, Memory us, int corner, Memory xs, int first, int step, int count) {
         int equation = direction > 0 ? leadingDimension(size) : -Value.lanes();
         int unknown = direction > 0 ? Value.lanes() : -leadingDimension(size);
@@ -192,36 +188,29 @@ final class SquareSteps {
         u11 = EntrySteps.negated(u11);
         u22 = EntrySteps.negated(u22);
         u33 = EntrySteps.negated(u33);
-        boolean small = true;
         int at = first;
         int end = first + count * step;
         do {
             Value x0 = EntrySteps.quotientByNegated(Value.loadPack(xs, at), u00, r0);
             Value x3 = Value.loadPack(xs, order > 3 ? at + 3 * equation : at);
             x0.storePack(xs, at);
-            Mask lanes = EntrySteps.isSmall(x0);
             if (order > 1) {
                 Value x1 = EntrySteps.quotientByNegated(
                         term(direction, Value.loadPack(xs, at + equation), u10, x0), u11, r1);
                 x1.storePack(xs, at + equation);
-                lanes = lanes.and(EntrySteps.isSmall(x1));
                 if (order > 2) {
                     Value x2 = term(direction, Value.loadPack(xs, at + 2 * equation), u20, x0);
                     x2 = EntrySteps.quotientByNegated(term(direction, x2, u21, x1), u22, r2);
                     x2.storePack(xs, at + 2 * equation);
-                    lanes = lanes.and(EntrySteps.isSmall(x2));
                     if (order > 3) {
                         x3 = term(direction, term(direction, x3, u30, x0), u31, x1);
                         x3 = EntrySteps.quotientByNegated(term(direction, x3, u32, x2), u33, r3);
                         x3.storePack(xs, at + 3 * equation);
-                        lanes = lanes.and(EntrySteps.isSmall(x3));
                     }
                 }
             }
-            small &= direction < 0 || lanes.all();
             at += step;
         } while (at < end);
-        return small;
     }
 
     /** Returns c + u x, or c + x u if the direction is 1. Complex products round by the order of their factors. */
@@ -231,7 +220,7 @@ final class SquareSteps {
 
     /**
      * Factors the square from entry (top, top) on without exchanges, one more row and column at a time. Returns whether
-     * all pivots have finite reciprocals and all multipliers are {@linkplain EntrySteps#isSmall small}.
+     * all pivots have finite, nonzero reciprocals.
      */
     @Inline
     static boolean factor(int size, BlockCursor a, int top) {
@@ -245,14 +234,12 @@ final class SquareSteps {
         Value u00 = Value.loadPack(as, c0);
         Value u33 = Value.loadPack(as, order > 3 ? c3 + 3 * down : c0);
         Value last = u00;
-        Mask small = EntrySteps.isSmall(Value.constant(0));
         if (order > 1) {
             Value r0 = u00.reciprocal();
             Value u01 = Value.loadPack(as, c1);
             Value l10 = put(as, c0 + down, EntrySteps.quotient(Value.loadPack(as, c0 + down), u00, r0));
             Value u11 = put(as, c1 + down, Value.loadPack(as, c1 + down).minusProduct(l10, u01));
             last = u11;
-            small = EntrySteps.isSmall(l10);
             if (order > 2) {
                 Value r1 = u11.reciprocal();
                 Value u02 = Value.loadPack(as, c2);
@@ -262,7 +249,6 @@ final class SquareSteps {
                 l21 = put(as, c1 + 2 * down, EntrySteps.quotient(l21, u11, r1));
                 last = Value.loadPack(as, c2 + 2 * down).minusProduct(l20, u02).minusProduct(l21, u12);
                 last.storePack(as, c2 + 2 * down);
-                small = small.and(EntrySteps.isSmall(l20)).and(EntrySteps.isSmall(l21));
                 if (order > 3) {
                     Value u03 = Value.loadPack(as, c3);
                     Value u13 = put(as, c3 + down, Value.loadPack(as, c3 + down).minusProduct(l10, u03));
@@ -278,14 +264,11 @@ final class SquareSteps {
                             EntrySteps.quotient(l32.minusProduct(l31, u12), last, last.reciprocal()));
                     last = u33.minusProduct(l30, u03).minusProduct(l31, u13).minusProduct(l32, u23);
                     last.storePack(as, c3 + 3 * down);
-                    small = small.and(EntrySteps.isSmall(l30))
-                            .and(EntrySteps.isSmall(l31))
-                            .and(EntrySteps.isSmall(l32));
                 }
             }
         }
-        // Any other unusable pivot shows in its multipliers.
-        return small.and(last.times(last.reciprocal()).isFinite()).all();
+        // Any other unusable pivot makes its multipliers NaN, and so the last pivot.
+        return last.times(last.reciprocal()).isFinite().all();
     }
 
     private static Value put(Memory memory, int at, Value entry) {

@@ -29,8 +29,8 @@ final class TiledKernel implements DenseKernel {
     }
 
     @Override
-    public boolean factor(BlockCursor a, BlockPivots pivots) {
-        return factor(a, pivots, false);
+    public void factor(BlockCursor a, BlockPivots pivots) {
+        factor(a, pivots, false);
     }
 
     @Override
@@ -38,8 +38,7 @@ final class TiledKernel implements DenseKernel {
         factor(a, pivots, true);
     }
 
-    private static boolean factor(BlockCursor a, BlockPivots pivots, boolean exchanging) {
-        boolean small = true;
+    private static void factor(BlockCursor a, BlockPivots pivots, boolean exchanging) {
         int width = Math.max(Value.lanes(), 8);
         BlockCursor group = a.spare();
         BlockCursor under = group.spare();
@@ -59,19 +58,17 @@ final class TiledKernel implements DenseKernel {
                 if (exchanging) {
                     choosePivot(a, p, pivots);
                 }
-                small &= eliminate(a, p, first + group.columns, pivots);
+                eliminate(a, p, first + group.columns, pivots);
             }
         }
-        return small;
     }
 
-    /** Makes the multipliers of column p, and updates the columns after it up to {@code end}. Says if they are small. */
-    private static boolean eliminate(BlockCursor a, int p, int end, BlockPivots pivots) {
+    /** Makes the multipliers of column p, and updates the columns after it up to {@code end}. */
+    private static void eliminate(BlockCursor a, int p, int end, BlockPivots pivots) {
         int column = p * ld(a);
         Value pivot = EntrySteps.broadcast(a.memory, a.at + column, p);
         Value reciprocal = pivot.reciprocal();
         EntrySteps.checkPivot(pivot, reciprocal, pivots, p);
-        boolean small = true;
         int i = (p + 1) & -Value.lanes();
         if (i <= p) {
             Value entry = Value.loadPack(a.memory, a.at + column + i);
@@ -79,20 +76,19 @@ final class TiledKernel implements DenseKernel {
             Value quotient = EntrySteps.quotient(entry, pivot, reciprocal);
             Value multiplier = quotient.blend(Value.constant(0), done);
             quotient.blend(entry, done).storePack(a.memory, a.at + column + i);
-            small = update(a, a.at + i, p, end, multiplier);
+            update(a, a.at + i, p, end, multiplier);
             i += Value.lanes();
         }
         for (int rows = a.below < 0 ? a.height : 2 * a.height; i != rows; i += Value.lanes()) {
             int at = pack(a, i);
             Value multiplier = EntrySteps.quotient(Value.loadPack(a.memory, at + column), pivot, reciprocal);
             multiplier.storePack(a.memory, at + column);
-            small = update(a, at, p, end, multiplier) && small;
+            update(a, at, p, end, multiplier);
         }
-        return small;
     }
 
-    /** Subtracts a multiple of row p from a pack of rows, between columns p and {@code end}. Says if it is small. */
-    private static boolean update(BlockCursor a, int rows, int p, int end, Value multiplier) {
+    /** Subtracts a multiple of row p from a pack of rows, between columns p and {@code end}. */
+    private static void update(BlockCursor a, int rows, int p, int end, Value multiplier) {
         Memory memory = a.memory;
         int top = a.at;
         for (int j = (p + 1) * ld(a); j < end * ld(a); j += ld(a)) {
@@ -100,7 +96,6 @@ final class TiledKernel implements DenseKernel {
                     .minusProduct(multiplier, EntrySteps.broadcast(memory, top + j, p))
                     .storePack(memory, rows + j);
         }
-        return EntrySteps.isSmall(multiplier).all();
     }
 
     /** Returns the pack that starts i scalars down a block and the one below it. */
