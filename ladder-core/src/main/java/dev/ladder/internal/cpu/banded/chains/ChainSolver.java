@@ -20,11 +20,17 @@ import org.jspecify.annotations.Nullable;
  * method that is called often sooner than one that loops for long. One thread uses a solver.
  */
 public final class ChainSolver {
-    private static final int ROWS_PER_STEP = 48;
+    public static final int LANES = 2;
+
+    public static final int ROWS_PER_STEP = 48;
+
+    /** One line waits on its chain of operations, and a call between steps would add to that. */
+    private static final int ROWS_PER_STEP_ALONE = 256;
 
     /** Lines that lie side by side are swept together, by so many rows, so that each cache line is read once. */
     private static final int ROWS_PER_STEP_ACROSS = 16;
 
+    private static final int LEAST_WIDTH_ACROSS = 16;
     private static final int PLANE_BYTES_ACROSS = 1 << 18;
 
     /** Other lines share a group until it has so many entries. */
@@ -58,7 +64,8 @@ public final class ChainSolver {
         this.inOrder = InOrder.of(halfBandwidth, 1, type);
         this.across = widest > 1 && Math.abs(x.lineStep()) < Math.abs(x.rowStep());
         int entries = across ? PLANE_BYTES_ACROSS / type.bytes() : GROUP_ENTRIES;
-        this.width = Math.min(widest, Math.max(Integer.highestOneBit(entries / order), across ? 16 : 2));
+        this.width =
+                Math.min(widest, Math.max(Integer.highestOneBit(entries / order), across ? LEAST_WIDTH_ACROSS : LANES));
     }
 
     /**
@@ -73,8 +80,8 @@ public final class ChainSolver {
                 count = Math.min(count, parts.get(i).diagonal().run(first));
             }
             // Each of two lanes takes half the lines, and so reads long streams, which the processor prefetches.
-            int spacing = width == 2 ? Math.max(count / 2, 1) : 1;
-            count = spacing > 1 ? 2 * spacing : count;
+            int spacing = width == LANES ? Math.max(count / LANES, 1) : 1;
+            count = spacing > 1 ? LANES * spacing : count;
             eliminateRun(parts, first, count, spacing, backlog);
             first += count;
         }
@@ -125,7 +132,7 @@ public final class ChainSolver {
     /** Returns whether the rows were expected to be calm, and were. */
     private boolean eliminateRows(boolean expectCalm, Track[] tracks, Band band, int lanes, int fromRow, int toRow) {
         boolean calm = expectCalm;
-        for (int lane = 0; lane < lanes; lane += 2) {
+        for (int lane = 0; lane < lanes; lane += LANES) {
             ChainSteps steps = steps(lanes - lane);
             calm = calm && steps.eliminateIfCalm(tracks, band, lane, fromRow, toRow);
             if (!calm) {
@@ -189,13 +196,13 @@ public final class ChainSolver {
     }
 
     private void forward(Band band, Track side, Sides y, int fromLane, int toLane, int fromRow, int toRow) {
-        for (int lane = fromLane; lane < toLane; lane += 2) {
+        for (int lane = fromLane; lane < toLane; lane += LANES) {
             steps(toLane - lane).forward(band, side, folded, y, lane, fromRow, toRow);
         }
     }
 
     private void backward(Band band, Track side, Sides y, int fromLane, int toLane, int fromRow, int toRow) {
-        for (int lane = fromLane; lane < toLane; lane += 2) {
+        for (int lane = fromLane; lane < toLane; lane += LANES) {
             steps(toLane - lane).backward(band, side, folded, y, lane, fromRow, toRow);
         }
     }
@@ -205,7 +212,10 @@ public final class ChainSolver {
     }
 
     private int rowsPerStep(int lanes) {
-        return across && lanes > 2 ? ROWS_PER_STEP_ACROSS : ROWS_PER_STEP;
+        if (lanes == 1) {
+            return ROWS_PER_STEP_ALONE;
+        }
+        return across && lanes > LANES ? ROWS_PER_STEP_ACROSS : ROWS_PER_STEP;
     }
 
     /** Returns the steps for two lanes, or for the last. */
@@ -213,7 +223,7 @@ public final class ChainSolver {
         int index = (lanes == 1 ? 0 : 2) + (plain ? 1 : 0);
         ChainSteps steps = variants[index];
         if (steps == null) {
-            steps = ChainSteps.VARIANTS.withScalars(halfBandwidth, Math.min(lanes, 2), type, plain);
+            steps = ChainSteps.VARIANTS.withScalars(halfBandwidth, Math.min(lanes, LANES), type, plain);
             variants[index] = steps;
         }
         return steps;

@@ -4,16 +4,16 @@ import dev.ladder.internal.cpu.transfer.Lines;
 import dev.ladder.internal.memory.Memory;
 
 /** A cursor over evenly spaced lines. The entry for row i of lane k is at {@code start + i * rowStep + k * laneStep}. */
-final class Track {
-    final Memory memory;
-    final long rowStep;
-    final long laneStep;
+public final class Track {
+    public final Memory memory;
+    public final long rowStep;
+    public final long laneStep;
 
     private final long lineStep;
     private long start;
 
     /** Gives lane 0 a line, whose entry {@code shift} is the one for row 0. The lanes are {@code spacing} lines apart. */
-    Track(Lines lines, int line, int shift, int spacing) {
+    public Track(Lines lines, int line, int shift, int spacing) {
         this.memory = lines.memory(line);
         this.rowStep = lines.rowStep();
         this.lineStep = lines.lineStep();
@@ -21,20 +21,20 @@ final class Track {
         this.start = lines.start(line) + shift * rowStep;
     }
 
-    /** Has one scalar for all entries. */
-    Track(Memory memory, int index) {
+    /** Has one place for all lanes of a row. */
+    public Track(Memory memory, int start, int rowStep) {
         this.memory = memory;
-        this.rowStep = 0;
+        this.rowStep = rowStep;
         this.lineStep = 0;
         this.laneStep = 0;
-        this.start = index;
+        this.start = start;
     }
 
     void advance(int lines) {
         start += lines * lineStep;
     }
 
-    long at(int lane, int row) {
+    public long at(int lane, int row) {
         return start + lane * laneStep + row * rowStep;
     }
 

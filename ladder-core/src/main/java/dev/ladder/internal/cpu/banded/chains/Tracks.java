@@ -30,8 +30,8 @@ final class Tracks {
 
     Tracks(ElementType<?> type, List<BandSource.Part> parts, Lines x, int line, int spacing) {
         Memory constants = type.isSinglePrecision() ? FLOAT_CONSTANTS : DOUBLE_CONSTANTS;
-        this.zeros = new Track(constants, 0);
-        this.ones = new Track(constants, 2 / type.parts());
+        this.zeros = new Track(constants, 0, 0);
+        this.ones = new Track(constants, 2 / type.parts(), 0);
         this.side = new Track(x, line, 0, spacing);
         this.given = new Track[parts.size()];
         this.stretches = new Stretch[given.length];

@@ -1,17 +1,22 @@
 package dev.ladder.internal.cpu.banded.partition;
 
 import dev.ladder.data.ElementType;
+import dev.ladder.internal.cpu.arithmetic.Inline;
 import dev.ladder.internal.cpu.arithmetic.Real;
 import dev.ladder.internal.cpu.arithmetic.Template;
 import dev.ladder.internal.cpu.arithmetic.Value;
+import dev.ladder.internal.cpu.banded.chains.Track;
 import dev.ladder.internal.cpu.banded.elimination.Band;
 import dev.ladder.internal.cpu.banded.elimination.Crout;
 import dev.ladder.internal.cpu.banded.elimination.Sides;
 import dev.ladder.internal.cpu.runtime.Variants;
 import dev.ladder.internal.memory.Memory;
 
-/** The arithmetic of a {@link Partition}. */
-@Template(twoScalars = true)
+/**
+ * The arithmetic of a {@link Partition}. It keeps the first and last rows of a pack of chunks in the two spare rows above
+ * a band's planes.
+ */
+@Template(twoScalars = true, anyMemory = true)
 final class Condensation {
     static final Variants<Condensation> VARIANTS = Variants.of(Condensation.class);
 
@@ -26,40 +31,71 @@ final class Condensation {
         return type.isSinglePrecision() ? 0x1p50 : 0x1p480;
     }
 
+    /** Returns where the first row is kept, relative to a plane's start. The last row follows it. */
+    @Inline
+    static int ends(int lanes) {
+        return -2 * lanes;
+    }
+
     /**
-     * Eliminates all unknowns of a band of one pack but the first and last, whose rows become neighbours in a tridiagonal
-     * system. Row 0 must be normalised. Returns whether all rows are dominant, with pivots of a moderate size. The largest
-     * |y| is left in the place of the gains.
+     * Divides row 0 by its diagonal entry. Returns whether it is dominant, and that entry of a moderate size. The tracks
+     * are those of the diagonals, then of x; for vectors, they must lead to packs.
+     */
+    boolean start(Track[] tracks, Band band, Sides sides, double moderate) {
+        Memory a = band.memory;
+        int first = ends(Value.lanes());
+        int last = first + Value.lanes();
+        Value lower = load(tracks[0], 0);
+        Value diagonal = load(tracks[1], 0);
+        Value upper = load(tracks[2], 0);
+        Value inverse = diagonal.reciprocal();
+        lower.times(inverse).storePack(a, band.diagonal(-1) + first);
+        Value.constant(1).storePack(a, band.diagonal(0) + first);
+        upper.times(inverse).storePack(a, band.diagonal(1) + first);
+        load(tracks[3], 0).times(inverse).storePack(sides.memory(), sides.start() + first);
+        Value.constant(-1).storePack(a, band.diagonal(-1) + last);
+        Value.constant(1).storePack(a, band.diagonal(0) + last);
+        Value.constant(0).storePack(a, band.diagonal(1) + last);
+        Value.constant(0).storePack(sides.memory(), sides.start() + last);
+        Value.constant(0).storePack(a, band.gains());
+        return isSound(lower, diagonal, upper, inverse, moderate);
+    }
+
+    /**
+     * Takes some more rows. In the end, all unknowns but the first and last are eliminated, and their rows are neighbours
+     * in a tridiagonal system. Returns whether the rows are dominant, with pivots of a moderate size. The largest |y| is
+     * left in the place of the gains.
      *
      * <p>Row i becomes {@code spike x_0 + x_i + c x_(i+1) = y}, and row 0 {@code corner x_0 + reach x_(i+1) = top}.
      */
-    boolean condense(Band band, Sides sides, double moderate) {
+    boolean condense(Track[] tracks, Band band, Sides sides, int fromRow, int toRow, double moderate) {
         Memory a = band.memory;
         Memory x = sides.memory();
-        int lanes = Value.lanes();
-        int lowers = band.diagonal(-1);
-        int diagonals = band.diagonal(0);
-        int uppers = band.diagonal(1);
-        int start = sides.start();
-        int last = band.end() - lanes;
-        Value corner = Value.constant(1);
-        Value reach = Value.loadPack(a, uppers);
-        Value top = Value.loadPack(x, start);
-        Value spike = Value.constant(-1);
-        Value c = Value.constant(0);
-        Value y = c;
-        Real peak = Real.of(0);
-        for (int at = lanes; at < last + lanes; at += lanes) {
-            Value lower = Value.loadPack(a, lowers + at);
-            Value diagonal = Value.loadPack(a, diagonals + at);
-            Value upper = Value.loadPack(a, uppers + at);
+        int first = ends(Value.lanes());
+        int last = first + Value.lanes();
+        int lastRow = band.order - 1;
+        Track lowers = tracks[0];
+        Track diagonals = tracks[1];
+        Track uppers = tracks[2];
+        Track side = tracks[3];
+        Value corner = Value.loadPack(a, band.diagonal(0) + first);
+        Value reach = Value.loadPack(a, band.diagonal(1) + first);
+        Value top = Value.loadPack(x, sides.start() + first);
+        Value spike = Value.loadPack(a, band.diagonal(-1) + last);
+        Value c = Value.loadPack(a, band.diagonal(1) + last);
+        Value y = Value.loadPack(x, sides.start() + last);
+        Real peak = Crout.kept(a, band.gains());
+        for (int row = fromRow; row < toRow; row++) {
+            Value lower = load(lowers, row);
+            Value diagonal = load(diagonals, row);
+            Value upper = load(uppers, row);
             Value inverse = diagonal.minusProduct(lower, c).reciprocal();
             Value left = lower.times(inverse);
             c = upper.times(inverse);
-            y = Value.loadPack(x, start + at).minusProduct(lower, y).times(inverse);
+            y = load(side, row).minusProduct(lower, y).times(inverse);
             spike = flush(left.negate().times(spike));
             peak = peak.larger(y.magnitude());
-            if (at < last) {
+            if (row < lastRow) {
                 corner = corner.minusProduct(reach, spike);
                 top = top.minusProduct(reach, y);
                 reach = flush(reach.negate().times(c));
@@ -68,27 +104,21 @@ final class Condensation {
                 return false;
             }
         }
-        corner.storePack(a, diagonals);
-        reach.storePack(a, uppers);
-        top.storePack(x, start);
-        spike.storePack(a, lowers + last);
-        Value.constant(1).storePack(a, diagonals + last);
-        c.storePack(a, uppers + last);
-        y.storePack(x, start + last);
+        corner.storePack(a, band.diagonal(0) + first);
+        reach.storePack(a, band.diagonal(1) + first);
+        top.storePack(x, sides.start() + first);
+        spike.storePack(a, band.diagonal(-1) + last);
+        c.storePack(a, band.diagonal(1) + last);
+        y.storePack(x, sides.start() + last);
         Crout.keep(peak, a, band.gains());
         return true;
     }
 
-    /** Divides row 0 by its diagonal entry. Returns whether it is dominant, and that entry of a moderate size. */
-    boolean normaliseFirstRow(Band band, Sides sides, double moderate) {
-        Value lower = Value.loadPack(band.memory, band.diagonal(-1));
-        Value diagonal = Value.loadPack(band.memory, band.diagonal(0));
-        Value upper = Value.loadPack(band.memory, band.diagonal(1));
-        Value inverse = diagonal.reciprocal();
-        lower.times(inverse).storePack(band.memory, band.diagonal(-1));
-        upper.times(inverse).storePack(band.memory, band.diagonal(1));
-        Value.loadPack(sides.memory(), sides.start()).times(inverse).storePack(sides.memory(), sides.start());
-        return isSound(lower, diagonal, upper, inverse, moderate);
+    private static Value load(Track track, int row) {
+        if (Real.isVector()) {
+            return Value.loadPack(track.memory, track.at(0, row));
+        }
+        return Value.gather(track.memory, track.at(0, row), track.laneStep);
     }
 
     /** Returns the largest magnitude in some finite packs. */

@@ -2,6 +2,7 @@ package dev.ladder.internal.cpu.banded.partition;
 
 import dev.ladder.data.ElementType;
 import dev.ladder.internal.cpu.banded.chains.ChainSolver;
+import dev.ladder.internal.cpu.banded.chains.Track;
 import dev.ladder.internal.cpu.banded.elimination.Backlog;
 import dev.ladder.internal.cpu.banded.elimination.Band;
 import dev.ladder.internal.cpu.banded.elimination.BandSource;
@@ -134,7 +135,7 @@ public final class Partition {
     }
 
     private Lines.Dealt deal(Memory memory, long start, long rowStep, int rows) {
-        int lanes = Math.max(cpu.lanes(type), 2);
+        int lanes = Math.max(cpu.lanes(type), ChainSolver.LANES);
         return new Lines.Dealt(memory, start, rowStep, rows * rowStep, lanes, chunks.count() / lanes);
     }
 
@@ -155,26 +156,49 @@ public final class Partition {
 
     /** Returns the largest |y| in some chunks, or NaN if one is in doubt. */
     private double condense(List<Lines.Dealt> lines, int from, int to, boolean vectors, Scratch scratch) {
-        int lanes = vectors ? cpu.lanes(type) : 2;
+        int lanes = vectors ? cpu.lanes(type) : ChainSolver.LANES;
+        boolean plain = true;
+        for (Lines.Dealt each : lines) {
+            plain &= each.memory().isPlain();
+        }
         Condensation kernel = vectors
                 ? Condensation.VARIANTS.withLanes(lanes, type, true)
-                : Condensation.VARIANTS.withScalars(0, lanes, type, true);
+                : Condensation.VARIANTS.withScalars(0, lanes, type, plain);
         LaneGroup group = new LaneGroup(type, vectors ? lanes : 1, lanes);
-        Band band = Band.in(scratch, Slots.BAND, type, 1, chunks.length(), lanes);
-        Sides sides = Sides.in(scratch, type, 1, chunks.length(), lanes);
-        Stretch ends = new Stretch(0, 1, 0, chunks.length() - 1, 2);
+        int length = chunks.length();
+        Band band = Band.in(scratch, Slots.BAND, type, 1, length, lanes);
+        Sides sides = Sides.in(scratch, type, 1, length, lanes);
+        Track[] tracks = new Track[lines.size()];
+        for (int k = 0; k < tracks.length; k++) {
+            tracks[k] = k == 3
+                    ? new Track(sides.memory(), sides.start(), lanes)
+                    : new Track(band.memory, band.diagonal(k - 1), lanes);
+        }
+        Stretch ends = Stretch.of(0, 0, 2);
+        int rows = vectors ? length : ChainSolver.ROWS_PER_STEP;
         double peak = 0;
         for (int first = from; first < to; first += lanes) {
             group.moveTo(first, to);
-            load(lines, chunks.whole(), group, band, sides);
-            if (!kernel.normaliseFirstRow(band, sides, moderate) || !kernel.condense(band, sides, moderate)) {
+            if (vectors) {
+                load(lines, chunks.whole(), group, band, sides);
+            } else {
+                for (int k = 0; k < tracks.length; k++) {
+                    tracks[k] = new Track(lines.get(k), first, 0, 1);
+                }
+            }
+            boolean sound = kernel.start(tracks, band, sides, moderate);
+            for (int row = 1; sound && row < length; row += rows) {
+                sound = kernel.condense(tracks, band, sides, row, Math.min(row + rows, length), moderate);
+            }
+            if (!sound) {
                 return Double.NaN;
             }
             peak = Math.max(peak, kernel.peak(band.memory, band.gains(), band.gains() + lanes));
             for (int offset = -1; offset <= 1; offset++) {
-                group.store(diagonalEnds[offset + 1], ends, band.memory, band.diagonal(offset));
+                group.store(
+                        diagonalEnds[offset + 1], ends, band.memory, band.diagonal(offset) + Condensation.ends(lanes));
             }
-            group.store(sideEnds, ends, sides.memory(), sides.start());
+            group.store(sideEnds, ends, sides.memory(), sides.start() + Condensation.ends(lanes));
         }
         return peak;
     }
