@@ -34,7 +34,7 @@ final class ChainSteps {
 
     /**
      * The same in half the instructions, for tridiagonal tracks that differ only in their memory. Returns false if a row
-     * is not {@link Crout#isCalmTridiagonal calm}, and then the step must be done again.
+     * is not {@link Crout#isCalmTridiagonal calm}, and then the step must be done again. A later step must certify.
      */
     boolean eliminateIfCalm(Track[] tracks, Band band, int lane, int fromRow, int toRow) {
         return Variants.parameter() == 1 && eliminateTridiagonal(false, tracks, band, lane, fromRow, toRow);
@@ -54,8 +54,12 @@ final class ChainSteps {
         int at = fromRow * width + lane;
         Value c = Value.loadPack(a, cs + at - width);
         Value y = Value.loadPack(a, ys + at - width);
-        Real bound = Crout.kept(a, band.bounds() + lane);
-        Real gain = Crout.kept(a, band.gains() + lane);
+        Real bound = Real.of(Crout.CALM_BOUND);
+        Real gain = Real.of(Crout.LARGE_GAIN);
+        if (certifying) {
+            bound = Crout.kept(a, band.bounds() + lane).larger(bound);
+            gain = Crout.kept(a, band.gains() + lane).larger(gain);
+        }
         long entry = x.at(lane, fromRow);
         for (int row = fromRow; row < toRow; row++, at += width, entry += x.rowStep) {
             Value lower = certifying ? load(lowers, lane, row) : Value.gather(lowers.memory, entry, x.laneStep);
@@ -76,8 +80,10 @@ final class ChainSteps {
                 return false;
             }
         }
-        Crout.keep(certifying ? bound : bound.larger(Real.of(Crout.CALM_BOUND)), a, band.bounds() + lane);
-        Crout.keep(certifying ? gain : gain.larger(Real.of(Crout.LARGE_GAIN)), a, band.gains() + lane);
+        if (certifying) {
+            Crout.keep(bound, a, band.bounds() + lane);
+            Crout.keep(gain, a, band.gains() + lane);
+        }
         return true;
     }
 
