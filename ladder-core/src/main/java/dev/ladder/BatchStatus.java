@@ -77,7 +77,16 @@ public final class BatchStatus implements AutoCloseable {
     /** Returns the number of the first member that did not succeed, or -1. */
     public int firstFailure() {
         hostCopyIsStale = true;
-        for (int member = 0; member < count(); member++) {
+        int first = 0;
+        if (!codes.isOnDevice()) {
+            Memory host = (Memory) Region.of("codes", codes);
+            host.requireOpen("the buffer");
+            int count = count();
+            while (first < count && host.integer(first) == Codes.OK) {
+                first++;
+            }
+        }
+        for (int member = first; member < count(); member++) {
             if (!outcome(member).isSuccess()) {
                 return member;
             }
