@@ -16,16 +16,13 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Solves lines where they lie, two at a time in scalars, so that each chain of dependent operations hides the other's
- * latency. The forward sweep only reads the caller's memory. Steps are short, because the JIT compiler takes up a
+ * latency. The forward sweep only reads the caller's memory. Steps are bounded, because the JIT compiler takes up a
  * method that is called often sooner than one that loops for long. One thread uses a solver.
  */
 public final class ChainSolver {
     public static final int LANES = 2;
 
-    public static final int ROWS_PER_STEP = 48;
-
-    /** One line waits on its chain of operations, and a call between steps would add to that. */
-    private static final int ROWS_PER_STEP_ALONE = 256;
+    public static final int ROWS_PER_STEP = 256;
 
     /** Lines that lie side by side are swept together, by so many rows, so that each cache line is read once. */
     private static final int ROWS_PER_STEP_ACROSS = 16;
@@ -112,13 +109,18 @@ public final class ChainSolver {
         boolean calm = halfBandwidth == 1 && tracks.alike;
         int row = 0;
         while (row < order) {
-            int end = tracks.aim(row, Math.min(row + rowsPerStep(lanes), order));
+            boolean trial = !calm && row < Stages.TRIAL_ROWS;
+            int end = tracks.aim(
+                    row, Math.min(Math.min(row + rowsPerStep(lanes), trial ? Stages.TRIAL_ROWS : order), order));
             if (calm && row > 0 && end < order) {
-                calm = eliminateRows(true, tracks.current, band, lanes, row, end);
-            } else {
-                eliminateRows(false, tracks.current, band, lanes, row, end);
+                calm = eliminateIfCalm(tracks.current, band, lanes, row, end);
+                row = calm ? end : row;
+                continue;
             }
-            if (!calm && row < Stages.TRIAL_ROWS && end >= Stages.TRIAL_ROWS) {
+            for (int lane = 0; lane < lanes; lane += LANES) {
+                steps(lanes - lane).eliminate(tracks.current, band, lane, row, end);
+            }
+            if (trial && end == Stages.TRIAL_ROWS) {
                 inOrder.addUncertified(band, pivoted, doubted);
                 if (doubted.nextClearBit(0) >= lanes) {
                     return false;
@@ -129,15 +131,10 @@ public final class ChainSolver {
         return true;
     }
 
-    /** Returns whether the rows were expected to be calm, and were. */
-    private boolean eliminateRows(boolean expectCalm, Track[] tracks, Band band, int lanes, int fromRow, int toRow) {
-        boolean calm = expectCalm;
-        for (int lane = 0; lane < lanes; lane += LANES) {
-            ChainSteps steps = steps(lanes - lane);
-            calm = calm && steps.eliminateIfCalm(tracks, band, lane, fromRow, toRow);
-            if (!calm) {
-                steps.eliminate(tracks, band, lane, fromRow, toRow);
-            }
+    private boolean eliminateIfCalm(Track[] tracks, Band band, int lanes, int fromRow, int toRow) {
+        boolean calm = true;
+        for (int lane = 0; lane < lanes && calm; lane += LANES) {
+            calm = steps(lanes - lane).eliminateIfCalm(tracks, band, lane, fromRow, toRow);
         }
         return calm;
     }
@@ -212,9 +209,6 @@ public final class ChainSolver {
     }
 
     private int rowsPerStep(int lanes) {
-        if (lanes == 1) {
-            return ROWS_PER_STEP_ALONE;
-        }
         return across && lanes > LANES ? ROWS_PER_STEP_ACROSS : ROWS_PER_STEP;
     }
 
