@@ -9,7 +9,7 @@ final class WarmUp {
     private static final double SHARE = 0.2;
 
     /** What a first trial costs in loading classes. */
-    private static final double FIRST_TRIAL_NANOS = 100e6;
+    private static final double FIRST_TRIAL_NANOS = 250e6;
 
     /** How much slower than the plain kernel an interpreted vector kernel is taken to be. */
     private static final double COLD_RATIO = 50;

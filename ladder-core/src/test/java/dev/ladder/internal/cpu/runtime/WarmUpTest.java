@@ -18,7 +18,7 @@ class WarmUpTest {
         for (int call = 0; call < calls; call++) {
             double trial = warmUp.isDone() ? CALL : Math.floor(Math.min(CALL, warmUp.affordableWork()) / 1e4) * 1e4;
             if (trial > 0) {
-                long taken = (long) (trial * vectorNanos.applyAsDouble(vectorWork) + (vectorWork == 0 ? 1e8 : 0));
+                long taken = (long) (trial * vectorNanos.applyAsDouble(vectorWork) + (vectorWork == 0 ? 2.5e8 : 0));
                 warmUp.ranVector(trial, taken);
                 vectorWork += trial;
                 nanos += taken;
@@ -33,13 +33,13 @@ class WarmUpTest {
 
     @Test
     void aShortJobNeverTriesVectors() {
-        assertThat(job(400, _ -> 40)).isEqualTo(1);
+        assertThat(job(1200, _ -> 40)).isEqualTo(1);
     }
 
     @Test
     void aLongJobChangesTierAndLosesLittleOnTheWay() {
         DoubleUnaryOperator compiledLate = done -> done < 1e7 ? 40 : 0.25;
-        assertThat(job(1500, compiledLate)).isBetween(1.0, 1.21);
+        assertThat(job(2250, compiledLate)).isBetween(1.0, 1.21);
         job(2000, compiledLate);
         assertThat(warmUp.isDone()).isTrue();
     }
