@@ -191,6 +191,7 @@ class TroubleTest {
         SparseOptions options = SparseOptions.defaults();
         assertRefused(() -> SparseAnalysis.forLu(SparsePattern.ofTriplets(2, 3, new int[0], new int[0])), "not square");
         assertRefused(() -> SparseCholesky.factor(matrix), "not symmetric");
+        assertRefused(() -> SparseCholesky.factor(matrix), "withOneTriangle(true)");
         assertRefused(
                 () -> SparseAnalysis.forCholesky(matrix.pattern(), options.withOneTriangle(true)), "lies in the other");
         assertRefused(() -> SparseLu.factor(matrix, SparseAnalysis.forCholesky(matrix.pattern())), "forLu");

@@ -131,7 +131,8 @@ public final class MatrixValues {
                 Breakdown.Blame.NOT_HERMITIAN,
                 columnOf(slot),
                 "the matrix is not " + (type.isComplex() ? "Hermitian" : "symmetric") + ", as Cholesky needs: entry "
-                        + position(slot) + " does not match entry " + position(entries.mirrors()[slot]));
+                        + position(slot) + " does not match entry " + position(entries.mirrors()[slot])
+                        + ". If only one triangle is given, analyze with SparseOptions.withOneTriangle(true); otherwise use LU");
     }
 
     /** Returns the magnitudes of the one matrix's slots, or throws {@link Breakdown} if one is infinite or NaN. */
