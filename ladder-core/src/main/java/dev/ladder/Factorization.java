@@ -40,6 +40,23 @@ public interface Factorization<T extends Scalar> extends LinearSolver<T>, AutoCl
      */
     double scaledConditionEstimate(int member);
 
+    /**
+     * Returns {@link #determinant(int)} of the only matrix.
+     *
+     * @throws IllegalStateException if there is not just one
+     */
+    default LogDeterminant determinant() {
+        return determinant(onlyMember());
+    }
+
+    /**
+     * Returns the logarithm and the sign of a member's determinant. If a singular matrix was allowed, they are those of
+     * a matrix within rounding of it.
+     *
+     * @throws BreakdownException if the member could not be factored
+     */
+    LogDeterminant determinant(int member);
+
     /** Releases the factors. Closing again does nothing. */
     @Override
     void close();

@@ -9,11 +9,14 @@ import dev.ladder.data.Scalar;
 import dev.ladder.internal.backend.Backend;
 import dev.ladder.internal.backend.BandedSystem;
 import dev.ladder.internal.backend.KernelFactors;
+import dev.ladder.internal.backend.WideBand;
 import dev.ladder.internal.front.Copies;
 import dev.ladder.internal.front.Matrices;
 import dev.ladder.internal.front.PivotMode;
 import dev.ladder.internal.pivoting.band.HostBand;
+import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Diagonals, how they are read as matrices, and how those are eliminated. */
 record BandedMatrices<T extends Scalar>(Diagonals<T> diagonals, PivotMode mode, boolean isTransposed, boolean periodic)
@@ -79,6 +82,24 @@ record BandedMatrices<T extends Scalar>(Diagonals<T> diagonals, PivotMode mode, 
     @Override
     public Matrices<T> transposed(Copies copies) {
         return transpose();
+    }
+
+    @Override
+    public @Nullable Matrices<T> forQueries() {
+        if (periodic) {
+            return null;
+        }
+        int main = diagonals.halfBandwidth();
+        List<Operand<T>> inside = new ArrayList<>();
+        for (Operand<T> diagonal : operands()) {
+            int offset = inside.size() - main;
+            int length = Math.max(order() - Math.abs(offset), 0);
+            long step = diagonal.layout().increment();
+            long skipped = offset < 0 ? diagonal.layout().rows() - length : 0;
+            inside.add(Copies.view(diagonal, skipped * step, length, step, 1, 0));
+        }
+        WideBand<T> bands = new WideBand<>(inside, main, false);
+        return new WideBands<>(backend(), isTransposed ? bands.transposed() : bands, mode);
     }
 
     @Override

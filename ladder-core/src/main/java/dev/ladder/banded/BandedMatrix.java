@@ -5,6 +5,7 @@ import dev.ladder.BreakdownException;
 import dev.ladder.LinearSolver;
 import dev.ladder.data.Scalar;
 import dev.ladder.data.Transpose;
+import dev.ladder.internal.front.Matrices;
 import dev.ladder.internal.front.MatrixSolver;
 import dev.ladder.internal.front.StoredMatrices;
 
@@ -17,12 +18,16 @@ import dev.ladder.internal.front.StoredMatrices;
  */
 @SuppressWarnings("exports") // Users see the inherited methods through the interface.
 public abstract sealed class BandedMatrix<T extends Scalar> extends MatrixSolver<T> implements LinearSolver<T>
-        permits Tridiagonal, Pentadiagonal {
-    final BandedMatrices<T> matrices;
+        permits Tridiagonal, Pentadiagonal, GeneralBand {
+    private final Matrices<T> matrices;
+    private final int below;
+    private final int above;
 
-    BandedMatrix(BandedMatrices<T> matrices) {
+    BandedMatrix(Matrices<T> matrices, int below, int above) {
         super(matrices);
         this.matrices = matrices;
+        this.below = below;
+        this.above = above;
     }
 
     /**
@@ -46,12 +51,17 @@ public abstract sealed class BandedMatrix<T extends Scalar> extends MatrixSolver
      * @throws BreakdownException for the first matrix that is singular or not finite
      */
     public final BandedFactors<T> factor() {
-        return new BandedFactors<>(StoredMatrices.factor(matrices));
+        return factors(StoredMatrices.factor(matrices));
     }
 
     /** Factors each matrix without waiting for a GPU, and reports on it in the status. */
     public final BandedFactors<T> factor(BatchStatus status) {
-        return new BandedFactors<>(StoredMatrices.factor(matrices, status));
+        return factors(StoredMatrices.factor(matrices, status));
+    }
+
+    private BandedFactors<T> factors(StoredMatrices<T> stored) {
+        return new BandedFactors<>(
+                stored, below, above, matrices instanceof BandedMatrices<T> narrow && narrow.periodic());
     }
 
     @Override
@@ -91,9 +101,10 @@ public abstract sealed class BandedMatrix<T extends Scalar> extends MatrixSolver
     /** Tries a shortcut from array b to array x. It leaves b as it is if it declines, as it does for any doubt. */
     private boolean solveQuickly(Object b, Object x, Transpose transpose) {
         return transpose == Transpose.NONE
-                && !matrices.isTransposed()
-                && !matrices.periodic()
-                && matrices.diagonals() instanceof ArrayDiagonals<T> arrays
+                && matrices instanceof BandedMatrices<T> narrow
+                && !narrow.isTransposed()
+                && !narrow.periodic()
+                && narrow.diagonals() instanceof ArrayDiagonals<T> arrays
                 && arrays.solveQuickly(matrices.mode().isPivoted(), b, x);
     }
 }

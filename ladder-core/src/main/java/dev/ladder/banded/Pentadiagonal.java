@@ -19,8 +19,11 @@ import java.util.List;
  * @param <T> the scalar type
  */
 public final class Pentadiagonal<T extends Scalar> extends BandedMatrix<T> {
+    private final BandedMatrices<T> matrices;
+
     private Pentadiagonal(BandedMatrices<T> matrices) {
-        super(matrices);
+        super(matrices, 2, 2);
+        this.matrices = matrices;
     }
 
     private Pentadiagonal(Diagonals<T> diagonals) {

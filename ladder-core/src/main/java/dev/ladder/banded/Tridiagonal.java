@@ -24,8 +24,11 @@ import java.util.List;
  * @param <T> the scalar type
  */
 public final class Tridiagonal<T extends Scalar> extends BandedMatrix<T> {
+    private final BandedMatrices<T> matrices;
+
     private Tridiagonal(BandedMatrices<T> matrices) {
-        super(matrices);
+        super(matrices, 1, 1);
+        this.matrices = matrices;
     }
 
     private Tridiagonal(Diagonals<T> diagonals) {
@@ -55,6 +58,27 @@ public final class Tridiagonal<T extends Scalar> extends BandedMatrix<T> {
     public static <T extends Scalar> Tridiagonal<T> batch(
             Context context, Layout layout, Buffer<T> lower, Buffer<T> diagonal, Buffer<T> upper) {
         return new Tridiagonal<>(OperandDiagonals.of(context, layout, List.of(lower, diagonal, upper)));
+    }
+
+    /**
+     * Returns one symmetric matrix over the arrays, whose entries (i + 1, i) and (i, i + 1) are {@code lower[i]}. So
+     * {@code lower} is one shorter than the diagonal. A matrix that is not definite is solved all the same.
+     */
+    public static Tridiagonal<Float64> positiveDefinite(double[] lower, double[] diagonal) {
+        WideBands.requireInside("lower", lower.length, diagonal.length, 1);
+        return of(lower, diagonal, lower);
+    }
+
+    /** As {@link #positiveDefinite(double[], double[])}, in single precision. */
+    public static Tridiagonal<Float32> positiveDefinite(float[] lower, float[] diagonal) {
+        WideBands.requireInside("lower", lower.length, diagonal.length, 1);
+        return of(lower, diagonal, lower);
+    }
+
+    /** The same for each member of the operands, as a {@link GeneralBand#positiveDefinite} one. Complex matrices are Hermitian. */
+    public static <T extends Scalar> BandedMatrix<T> positiveDefinite(
+            Context context, Operand<T> lower, Operand<T> diagonal) {
+        return GeneralBand.of(context, 1, List.of(lower, diagonal)).positiveDefinite();
     }
 
     @Override

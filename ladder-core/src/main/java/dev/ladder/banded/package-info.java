@@ -1,4 +1,4 @@
-/** Tridiagonal, periodic tridiagonal and pentadiagonal systems, single or batched. */
+/** Tridiagonal, periodic tridiagonal, pentadiagonal and wider banded systems, single or batched. */
 @NullMarked
 package dev.ladder.banded;
 

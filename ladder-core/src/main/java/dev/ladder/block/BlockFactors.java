@@ -1,8 +1,10 @@
 package dev.ladder.block;
 
 import dev.ladder.Factorization;
+import dev.ladder.data.Buffer;
 import dev.ladder.data.Scalar;
 import dev.ladder.internal.front.FactoredSolver;
+import dev.ladder.internal.front.Queries;
 import dev.ladder.internal.front.StoredMatrices;
 
 /**
@@ -13,15 +15,30 @@ import dev.ladder.internal.front.StoredMatrices;
  */
 @SuppressWarnings("exports") // Users see the inherited methods through the interface.
 public final class BlockFactors<T extends Scalar> extends FactoredSolver<T> implements Factorization<T> {
+    private final StoredMatrices<T> stored;
     private final int blockSize;
 
     BlockFactors(StoredMatrices<T> stored, int blockSize) {
         super(stored);
+        this.stored = stored;
         this.blockSize = blockSize;
     }
 
     /** Returns the number of rows of a block. */
     public int blockSize() {
         return blockSize;
+    }
+
+    /**
+     * Returns the diagonal of each inverse, one member after another, in a new host buffer. It takes time linear in the
+     * order. A member that could not be factored gets NaN.
+     */
+    public Buffer<T> inverseDiagonal() {
+        return new Queries<>(stored).inverseDiagonal(1);
+    }
+
+    /** As {@link #inverseDiagonal}, for the whole diagonal blocks: column-major, one after another. */
+    public Buffer<T> inverseDiagonalBlocks() {
+        return new Queries<>(stored).inverseDiagonal(blockSize);
     }
 }

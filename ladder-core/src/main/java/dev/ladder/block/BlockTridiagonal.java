@@ -13,6 +13,7 @@ import dev.ladder.data.Scalar;
 import dev.ladder.internal.backend.Arguments;
 import dev.ladder.internal.backend.Backend;
 import dev.ladder.internal.cpu.CpuBackend;
+import dev.ladder.internal.front.BlockMatrices;
 import dev.ladder.internal.front.MatrixSolver;
 import dev.ladder.internal.front.PivotMode;
 import dev.ladder.internal.front.StoredMatrices;
@@ -53,10 +54,33 @@ public final class BlockTridiagonal<T extends Scalar> extends MatrixSolver<T> im
         return on(Backend.of(context), lower, diagonal, upper);
     }
 
+    /**
+     * Returns one symmetric matrix from its lower triangle: the blocks below the diagonal, whose transposes stand above
+     * it, and the lower triangles of the diagonal blocks. A matrix that is not definite is solved all the same.
+     */
+    public static BlockTridiagonal<Float64> positiveDefinite(int blockSize, double[] lower, double[] diagonal) {
+        return of(blockSize, lower, diagonal, lower).mirrored();
+    }
+
+    /** As {@link #positiveDefinite(int, double[], double[])}, in single precision. */
+    public static BlockTridiagonal<Float32> positiveDefinite(int blockSize, float[] lower, float[] diagonal) {
+        return of(blockSize, lower, diagonal, lower).mirrored();
+    }
+
+    /** The same for each member of the operands. Complex matrices are Hermitian. */
+    public static <T extends Scalar> BlockTridiagonal<T> positiveDefinite(
+            Context context, Operand<T> lower, Operand<T> diagonal) {
+        return of(context, lower, diagonal, lower).mirrored();
+    }
+
+    private BlockTridiagonal<T> mirrored() {
+        return new BlockTridiagonal<>(new BlockMatrices<>(matrices.owner(), matrices.system(), matrices.mode(), true));
+    }
+
     private static <T extends Scalar> BlockTridiagonal<T> on(
             Backend backend, Operand<T> lower, Operand<T> diagonal, Operand<T> upper) {
-        return new BlockTridiagonal<>(
-                new BlockMatrices<>(backend, Blocks.checked(backend, lower, diagonal, upper), PivotMode.PIVOTED));
+        return new BlockTridiagonal<>(new BlockMatrices<>(
+                backend, Blocks.checked(backend, lower, diagonal, upper), PivotMode.PIVOTED, false));
     }
 
     private static <T extends Scalar> BlockTridiagonal<T> onHost(

@@ -303,6 +303,7 @@ public final class SparseBatch<T extends Scalar> implements Factorization<T> {
      *
      * @throws BreakdownException if the member cannot be factored
      */
+    @Override
     public Determinant determinant(int member) {
         return SparseFactorization.determinant(ask(member, HostFactorization::determinant));
     }

@@ -20,9 +20,9 @@ import dev.ladder.internal.backend.Codes;
 import dev.ladder.internal.cpu.runtime.Cpu;
 import dev.ladder.internal.front.RightHandSides;
 import dev.ladder.internal.memory.Region;
+import dev.ladder.internal.pivoting.PivotProduct;
 import dev.ladder.internal.pivoting.sparse.ExplicitFactors;
 import dev.ladder.internal.pivoting.sparse.HostFactorization;
-import dev.ladder.internal.pivoting.sparse.PivotProduct;
 import dev.ladder.internal.pivoting.sparse.PivotRules;
 import dev.ladder.internal.pivoting.sparse.engine.DeviceEngine;
 import dev.ladder.internal.pivoting.sparse.engine.Engine.PivotPolicy;
@@ -191,8 +191,14 @@ public abstract sealed class SparseFactorization<T extends Scalar> implements Fa
         return engine().ask(HostFactorization::scaledConditionEstimate);
     }
 
-    /** Returns the determinant's logarithm and sign. */
+    @Override
     public final Determinant determinant() {
+        return determinant(0);
+    }
+
+    @Override
+    public final Determinant determinant(int member) {
+        Objects.checkIndex(member, 1);
         return determinant(engine().ask(HostFactorization::determinant));
     }
 

@@ -4,7 +4,7 @@ import dev.ladder.data.Layout;
 import java.util.Random;
 
 /** The ways to lay out a batch of matrices. */
-enum Arrangement {
+public enum Arrangement {
     STRIDED,
     PADDED,
     INTERLEAVED,
@@ -16,12 +16,12 @@ enum Arrangement {
     /** An even count lies on two batch axes. */
     TWO_AXES;
 
-    static Arrangement any(Random random) {
+    public static Arrangement any(Random random) {
         return values()[random.nextInt(values().length)];
     }
 
     /** For {@link #POINTERS}, returns the layout in each buffer. */
-    Layout layout(int rows, int columns, int count) {
+    public Layout layout(int rows, int columns, int count) {
         Layout matrix = Layout.matrix(rows, columns);
         long area = (long) rows * columns;
         return switch (this) {

@@ -4,6 +4,7 @@ import dev.ladder.data.Buffer;
 import dev.ladder.data.ElementType;
 import dev.ladder.data.Operand;
 import dev.ladder.internal.memory.Region;
+import java.util.BitSet;
 
 /** Memory and kernels on one kind of hardware. Kernels trust their arguments, and are given no empty problem. */
 public abstract class Backend implements AutoCloseable {
@@ -63,6 +64,14 @@ public abstract class Backend implements AutoCloseable {
     public abstract CsrKernels csr();
 
     public abstract BandedKernels banded();
+
+    /**
+     * Solves for those members that need no exchanges, if this back end has a kernel for that, and returns them. The
+     * other members of x stay as they are.
+     */
+    public <T> BitSet solveInOrder(WideBand<T> bands, Operand<T> x) {
+        return new BitSet();
+    }
 
     public abstract RotationKernels rotations();
 

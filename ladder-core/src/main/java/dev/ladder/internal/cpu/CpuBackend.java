@@ -9,6 +9,7 @@ import dev.ladder.internal.backend.BlockKernels;
 import dev.ladder.internal.backend.CsrKernels;
 import dev.ladder.internal.backend.RotationKernels;
 import dev.ladder.internal.backend.SparseKernels;
+import dev.ladder.internal.backend.WideBand;
 import dev.ladder.internal.cpu.banded.CpuBanded;
 import dev.ladder.internal.cpu.block.CpuBlocks;
 import dev.ladder.internal.cpu.rotation.CpuRotations;
@@ -16,9 +17,11 @@ import dev.ladder.internal.cpu.runtime.Cpu;
 import dev.ladder.internal.cpu.sparse.given.CpuCsr;
 import dev.ladder.internal.cpu.sparse.solve.CpuSparse;
 import dev.ladder.internal.cpu.transfer.OperandCopy;
+import dev.ladder.internal.cpu.wide.WideBandCall;
 import dev.ladder.internal.memory.Memory;
 import dev.ladder.internal.memory.Region;
 import java.lang.foreign.MemorySegment;
+import java.util.BitSet;
 
 /** Runs kernels on the host's vector units and threads. Every call is done when it returns. */
 public final class CpuBackend extends Backend {
@@ -80,6 +83,11 @@ public final class CpuBackend extends Backend {
     @Override
     public BandedKernels banded() {
         return new CpuBanded(cpu);
+    }
+
+    @Override
+    public <T> BitSet solveInOrder(WideBand<T> bands, Operand<T> x) {
+        return WideBandCall.solve(cpu, bands, x);
     }
 
     @Override

@@ -13,8 +13,12 @@ final class BatchFailures {
 
     static BreakdownException ofFactorization(BatchStatus status, PivotMode mode) {
         int member = status.firstFailure();
-        int column = status.pivot(member);
-        String matrix = matrix(status, member);
+        return ofFactorization(member, status.count(), status.pivot(member), mode);
+    }
+
+    /** The column is negative unless a pivot is to blame. */
+    static BreakdownException ofFactorization(int member, int count, int column, PivotMode mode) {
+        String matrix = matrix(count, member);
         if (column < 0) {
             return new BreakdownException(
                     Reason.NOT_FINITE,
@@ -55,7 +59,7 @@ final class BatchFailures {
                         + (lines.count() > 1 && columns > 1
                                 ? " (member " + line / columns + " of x, column " + line % columns + ")"
                                 : "");
-        String matrix = matrix(status, member);
+        String matrix = matrix(status.count(), member);
         return status.outcome(member) == BatchStatus.Outcome.INACCURATE
                 ? new BreakdownException(
                         Reason.INACCURATE,
@@ -71,8 +75,8 @@ final class BatchFailures {
                         matrix + " or " + side + " holds an infinity or NaN, or the solution overflowed");
     }
 
-    private static String matrix(BatchStatus status, int member) {
-        return status.count() == 1 ? "the matrix" : "matrix " + member;
+    private static String matrix(int count, int member) {
+        return count == 1 ? "the matrix" : "matrix " + member;
     }
 
     /** A line that is not solved is all NaN. */

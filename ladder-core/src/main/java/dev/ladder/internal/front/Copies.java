@@ -5,6 +5,7 @@ import dev.ladder.data.ElementType;
 import dev.ladder.data.Layout;
 import dev.ladder.data.Operand;
 import dev.ladder.internal.backend.Backend;
+import dev.ladder.internal.cpu.CpuBackend;
 import dev.ladder.internal.memory.Memory;
 import java.lang.foreign.Arena;
 import java.util.ArrayList;
@@ -15,7 +16,7 @@ public final class Copies implements AutoCloseable {
     private final Backend backend;
     private final List<Buffer<?>> buffers = new ArrayList<>();
 
-    Copies(Backend backend) {
+    public Copies(Backend backend) {
         this.backend = backend;
     }
 
@@ -44,15 +45,26 @@ public final class Copies implements AutoCloseable {
         return of(source, member.batched(source.count(), member.requiredLength()));
     }
 
-    private <T> Operand<T> of(Operand<T> source, Layout layout) {
-        ElementType<T> type = source.type();
-        long length = layout.requiredLength();
-        Buffer<T> buffer = length <= Memory.MAX_ARRAY_LENGTH / type.parts()
-                        || source.buffer(0).isOnDevice()
+    /** Returns zeros whose members are column-major, one after another. */
+    public <T> Operand<T> zeros(ElementType<T> type, int rows, int columns, int count) {
+        return zeros(type, Layout.matrix(rows, columns).batched(count, (long) rows * columns));
+    }
+
+    private <T> Operand<T> zeros(ElementType<T> type, Layout layout) {
+        Buffer<T> buffer = allocate(backend, type, layout.requiredLength());
+        buffers.add(buffer);
+        return buffer.as(layout);
+    }
+
+    /** Returns zeros, in native memory if they are for the host and too many for an array. */
+    static <T> Buffer<T> allocate(Backend backend, ElementType<T> type, long length) {
+        return length <= Memory.MAX_ARRAY_LENGTH / type.parts() || !(backend instanceof CpuBackend)
                 ? backend.allocate(type, length)
                 : Buffer.wrap(type, Arena.ofAuto().allocate(length * type.bytes(), type.bytes()));
-        buffers.add(buffer);
-        Operand<T> copy = buffer.as(layout);
+    }
+
+    private <T> Operand<T> of(Operand<T> source, Layout layout) {
+        Operand<T> copy = zeros(source.type(), layout);
         if (!source.isEmpty()) {
             backend.copy(source, copy, false);
         }
@@ -74,21 +86,37 @@ public final class Copies implements AutoCloseable {
     }
 
     /** Returns a view of one member. */
-    static <T> Operand<T> member(Operand<T> operand, int member) {
+    public static <T> Operand<T> member(Operand<T> operand, int member) {
         return operand.buffer(member)
                 .as(firstRows(operand.layout(), operand.layout().rows()).withOffset(operand.offset(member)));
     }
 
     /** Returns a view of row 0 of every member. */
     static <T> Operand<T> firstRow(Operand<T> operand) {
+        return view(operand, firstRows(operand.layout(), 1));
+    }
+
+    /** Returns a view of the same members, of which the first has another layout. */
+    public static <T> Operand<T> view(Operand<T> operand, Layout first) {
         Layout whole = operand.layout();
-        Layout row = firstRows(whole, 1);
+        Layout layout = first;
         for (int axis = 0; axis < whole.batchAxes(); axis++) {
-            row = row.batched(whole.batchExtent(axis), whole.batchStride(axis));
+            layout = layout.batched(whole.batchExtent(axis), whole.batchStride(axis));
         }
         return operand.buffers().size() == 1
-                ? operand.buffer(0).as(row)
-                : Operand.of(operand.type(), operand.buffers(), row);
+                ? operand.buffer(0).as(layout)
+                : Operand.of(operand.type(), operand.buffers(), layout);
+    }
+
+    /** Returns a view of each member as a matrix with other steps, which starts {@code skipped} elements further on. */
+    public static <T> Operand<T> view(
+            Operand<T> operand, long skipped, int rows, long rowStep, int columns, long columnStep) {
+        return view(
+                operand,
+                Layout.matrix(rows, columns)
+                        .withIncrement(rowStep)
+                        .withLeadingDimension(columnStep)
+                        .withOffset(operand.layout().offset() + skipped));
     }
 
     private static Layout firstRows(Layout layout, int rows) {

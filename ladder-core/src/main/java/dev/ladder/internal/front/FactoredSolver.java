@@ -1,6 +1,7 @@
 package dev.ladder.internal.front;
 
 import dev.ladder.Factorization;
+import dev.ladder.LogDeterminant;
 import dev.ladder.data.Buffer;
 import dev.ladder.data.Int32;
 import dev.ladder.data.Layout;
@@ -57,8 +58,13 @@ public abstract non-sealed class FactoredSolver<T extends Scalar> extends BatchS
         if (order() == 0) {
             return 1;
         }
-        Inverse inverse = stored.examine(member);
+        Inverse inverse = new Queries<>(stored).examine(member);
         return inverse == null ? Double.POSITIVE_INFINITY : estimator.applyAsDouble(inverse);
+    }
+
+    @Override
+    public final LogDeterminant determinant(int member) {
+        return new Queries<>(stored).determinant(member);
     }
 
     @Override

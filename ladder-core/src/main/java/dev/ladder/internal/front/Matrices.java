@@ -11,7 +11,9 @@ import dev.ladder.internal.backend.KernelFactors;
 import dev.ladder.internal.backend.Referee;
 import dev.ladder.internal.pivoting.band.BandReferee;
 import dev.ladder.internal.pivoting.band.HostBand;
+import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** What the banded or the block family tells the shared solvers about a batch, whose shapes are checked. Immutable. */
 public interface Matrices<T extends Scalar> {
@@ -36,6 +38,20 @@ public interface Matrices<T extends Scalar> {
 
     /** Returns matrices of the same kind over other operands. */
     Matrices<T> over(Backend backend, List<Operand<T>> operands);
+
+    /** Returns the same matrices over copies of their entries. */
+    default Matrices<T> copied(Copies copies) {
+        List<Operand<T>> copied = new ArrayList<>();
+        for (Operand<T> operand : operands()) {
+            copied.add(copies.of(operand));
+        }
+        return over(backend(), copied);
+    }
+
+    /** Returns the same matrices in a form whose factors on the host are {@link KernelFactors#inOrder}, if there is one. */
+    default @Nullable Matrices<T> forQueries() {
+        return this;
+    }
 
     /** Returns the transposes, over copies where the kernels need them. */
     Matrices<T> transposed(Copies copies);

@@ -7,11 +7,8 @@ import dev.ladder.data.Layout;
 import dev.ladder.data.Operand;
 import dev.ladder.data.Scalar;
 import dev.ladder.internal.backend.Backend;
+import dev.ladder.internal.backend.InOrderFactors;
 import dev.ladder.internal.backend.KernelFactors;
-import dev.ladder.internal.pivoting.Inverse;
-import dev.ladder.internal.pivoting.band.BandRuling;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -37,11 +34,7 @@ public final class StoredMatrices<T extends Scalar> implements AutoCloseable {
         this.backend = backend;
         this.copies = copies;
         this.vectorsLayout = source.vectorsLayout();
-        List<Operand<T>> copied = new ArrayList<>();
-        for (Operand<T> operand : source.operands()) {
-            copied.add(copies.of(operand));
-        }
-        this.matrices = source.over(backend, copied);
+        this.matrices = source.copied(copies);
         if (source.order() == 0 || source.count() == 0) {
             Statuses.clear(codes);
             this.factors = null;
@@ -94,16 +87,10 @@ public final class StoredMatrices<T extends Scalar> implements AutoCloseable {
         return transposedFactors;
     }
 
-    /** Factors a member on the host by the referee's means. Returns null if it fails. */
+    /** Returns the factors for queries, if they can serve so. */
     @Nullable
-    Inverse examine(int member) {
-        try (Copies temporary = new Copies(backend)) {
-            List<Operand<T>> onHost = matrices.operands().stream()
-                    .map(operand -> temporary.onHost(Copies.member(operand, member)))
-                    .toList();
-            return BandRuling.on(matrices.over(backend, onHost).read(0), matrices.mode() != PivotMode.PIVOTED)
-                    .inverse();
-        }
+    InOrderFactors<T> inOrder() {
+        return factors == null ? null : factors.inOrder();
     }
 
     @Override

@@ -27,7 +27,8 @@ final class BlockCall<T> implements Cpu.Task {
         FACTOR("blockFactor"),
         SOLVE("blockSolve"),
         FACTOR_IN_PLACE("blockFactor"),
-        SOLVE_IN_PLACE("blockSolve");
+        SOLVE_IN_PLACE("blockSolve"),
+        INVERT("blockInvert");
 
         private final String kernel;
 

@@ -4,17 +4,22 @@ import dev.ladder.data.Buffer;
 import dev.ladder.data.Int32;
 import dev.ladder.data.Operand;
 import dev.ladder.internal.backend.BlockSystem;
+import dev.ladder.internal.backend.InOrderFactors;
 import dev.ladder.internal.backend.KernelFactors;
 import dev.ladder.internal.cpu.block.BlockCall.Job;
+import dev.ladder.internal.cpu.block.dense.BlockCursor;
 import dev.ladder.internal.cpu.block.dense.BlockPlan;
+import dev.ladder.internal.cpu.block.dense.BlockRows;
 import dev.ladder.internal.cpu.block.dense.BlockStorage;
 import dev.ladder.internal.cpu.runtime.Cpu;
 import dev.ladder.internal.cpu.runtime.Operands;
 import dev.ladder.internal.cpu.runtime.Scratch;
+import dev.ladder.internal.memory.Memory;
+import java.util.BitSet;
 import org.jspecify.annotations.Nullable;
 
 /** Factors kept as the kernels pack them, and the referee's rulings on the members that have needed one. */
-final class PackedFactors<T> implements KernelFactors<T> {
+final class PackedFactors<T> implements KernelFactors<T>, InOrderFactors<T> {
     /** Entries of one matrix that a task reads, over all the right-hand sides that it solves. */
     private static final long ENTRIES_PER_TASK = 1 << 16;
 
@@ -83,6 +88,64 @@ final class PackedFactors<T> implements KernelFactors<T> {
                 solver.solve(group, (int) (load / chunks), (int) (load % chunks));
             }
         });
+    }
+
+    @Override
+    public InOrderFactors<T> inOrder() {
+        return this;
+    }
+
+    @Override
+    public int blockSize() {
+        return system.blockSize();
+    }
+
+    @Override
+    public int blocks() {
+        return plan.blocks();
+    }
+
+    @Override
+    public @Nullable Memory pivots(int member) {
+        BlockPlan plain = plan.plain();
+        BlockGroup group = pieces[member / plan.membersPerPiece()].groups(plain)[member % plan.membersPerPiece()];
+        if (group.inOrder == 0) {
+            return null;
+        }
+        BlockRows rows = new BlockRows(plain, BlockRows.Kept.ALL);
+        rows.select(group.storage, group.index);
+        BlockCursor lu = rows.diagonal;
+        Memory pivots = Scratch.newMemory(system.type(), system.order());
+        int parts = system.type().parts();
+        long next = 0;
+        for (int k = 0; k < plan.blocks(); k++) {
+            for (int i = 0; i < lu.size; i++) {
+                for (int part = 0; part < parts; part++) {
+                    pivots.setReal(next++, lu.memory.real((lu.position(k) + i * (lu.ld + 1L)) * parts + part));
+                }
+            }
+        }
+        return pivots;
+    }
+
+    @Override
+    public BitSet invert(BlockSystem<T> inverses) {
+        BitSet done = new BitSet();
+        BlockSides.Source<T> none = BlockSides.Source.none(system);
+        new BlockCall<>(cpu, Job.INVERT, system, none, null, factorCodes).run(pieces.length, (solver, piece) -> {
+            BlockInversion inversion = new BlockInversion(solver.plan, inverses);
+            for (BlockGroup group : pieces[piece].groups(solver.plan)) {
+                if (group.inOrder != 0) {
+                    inversion.invert(group);
+                }
+                synchronized (done) {
+                    for (long rest = group.inOrder; rest != 0; rest &= rest - 1) {
+                        done.set(group.first + Long.numberOfTrailingZeros(rest));
+                    }
+                }
+            }
+        });
+        return done;
     }
 
     @Override

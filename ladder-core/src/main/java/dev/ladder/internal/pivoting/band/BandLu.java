@@ -51,22 +51,23 @@ final class BandLu extends Triangularization {
     }
 
     @Override
-    void applyOperations(Scalars x, boolean adjoint) {
+    void applyStep(int k, Scalars x, int offset, boolean adjoint) {
         if (adjoint) {
-            for (int k = shape.order - 1; k >= 0; k--) {
-                for (int i = k + 1; i < shape.end(k); i++) {
-                    x.subtractProduct(k, entries, at(i, k), true, x, i);
-                }
-                x.swap(k, exchanges[k]);
+            for (int i = k + 1; i < shape.end(k); i++) {
+                x.subtractProduct(offset + k, entries, at(i, k), true, x, offset + i);
             }
+            x.swap(offset + k, offset + exchanges[k]);
         } else {
-            for (int k = 0; k < shape.order; k++) {
-                x.swap(k, exchanges[k]);
-                for (int i = k + 1; i < shape.end(k); i++) {
-                    x.subtractProduct(i, entries, at(i, k), false, x, k);
-                }
+            x.swap(offset + k, offset + exchanges[k]);
+            for (int i = k + 1; i < shape.end(k); i++) {
+                x.subtractProduct(offset + i, entries, at(i, k), false, x, offset + k);
             }
         }
+    }
+
+    @Override
+    int signOfStep(int k) {
+        return exchanges[k] == k ? 1 : -1;
     }
 
     @Override

@@ -48,15 +48,22 @@ final class BandQr extends Triangularization {
     }
 
     @Override
-    void applyOperations(Scalars x, boolean adjoint) {
+    void applyStep(int k, Scalars x, int offset, boolean adjoint) {
         int sign = adjoint ? -1 : 1;
-        for (int step = 0; step < shape.order; step++) {
-            int k = adjoint ? shape.order - 1 - step : step;
-            for (int turn = 1; turn < shape.end(k) - k; turn++) {
-                int i = adjoint ? shape.end(k) - turn : k + turn;
-                x.rotate(k, i, cosines[cosineAt(i, k)], sign * entries.re(at(i, k)), sign * entries.im(at(i, k)));
-            }
+        for (int turn = 1; turn < shape.end(k) - k; turn++) {
+            int i = adjoint ? shape.end(k) - turn : k + turn;
+            x.rotate(
+                    offset + k,
+                    offset + i,
+                    cosines[cosineAt(i, k)],
+                    sign * entries.re(at(i, k)),
+                    sign * entries.im(at(i, k)));
         }
+    }
+
+    @Override
+    int signOfStep(int k) {
+        return 1;
     }
 
     @Override

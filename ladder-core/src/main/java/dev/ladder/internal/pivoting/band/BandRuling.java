@@ -4,8 +4,10 @@ import dev.ladder.data.Operand;
 import dev.ladder.internal.backend.Codes;
 import dev.ladder.internal.backend.Referee;
 import dev.ladder.internal.pivoting.Inverse;
+import dev.ladder.internal.pivoting.PivotProduct;
 import dev.ladder.internal.pivoting.Scalars;
 import dev.ladder.internal.pivoting.Singularity;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,6 +18,8 @@ import org.jspecify.annotations.Nullable;
 public final class BandRuling<T> implements Referee.Ruling<T> {
     /** With this radius, each correction gains three digits. */
     private static final double CLEARLY_REGULAR = 0x1p-10;
+
+    private static final double QUERY_ROUNDINGS = 1024;
 
     private static final int MOST_CORRECTIONS = 30;
 
@@ -51,6 +55,15 @@ public final class BandRuling<T> implements Referee.Ruling<T> {
     }
 
     public static <T> BandRuling<T> on(HostBand matrix, boolean allowSingular) {
+        return on(matrix, allowSingular, CLEARLY_REGULAR);
+    }
+
+    /** A determinant or an inverse has no residual to refine by, so this goes on to the most accurate method. */
+    public static <T> BandRuling<T> forQueries(HostBand matrix, boolean allowSingular) {
+        return on(matrix, allowSingular, QUERY_ROUNDINGS * matrix.type.epsilon());
+    }
+
+    private static <T> BandRuling<T> on(HostBand matrix, boolean allowSingular, double sufficientRadius) {
         if (!matrix.entries.isFinite()) {
             return new BandRuling<>(matrix, Codes.NOT_FINITE, null);
         }
@@ -66,7 +79,7 @@ public final class BandRuling<T> implements Referee.Ruling<T> {
                 best = factors;
                 least = doubt;
             }
-            if (least < CLEARLY_REGULAR) {
+            if (least < sufficientRadius) {
                 break;
             }
         }
@@ -102,6 +115,16 @@ public final class BandRuling<T> implements Referee.Ruling<T> {
     /** Returns the factors, for estimates, or null if the matrix failed. */
     public @Nullable Inverse inverse() {
         return factors;
+    }
+
+    /** Requires that the matrix has not failed. */
+    public PivotProduct determinant() {
+        return Objects.requireNonNull(factors).determinant();
+    }
+
+    /** Returns null if the matrix failed. */
+    public @Nullable InverseBand inverseBand() {
+        return factors == null ? null : new InverseBand(factors);
     }
 
     @Override

@@ -5,6 +5,7 @@ import dev.ladder.data.Layout;
 import dev.ladder.data.Operand;
 import dev.ladder.internal.backend.BandedSystem;
 import dev.ladder.internal.backend.BlockSystem;
+import dev.ladder.internal.backend.WideBand;
 import dev.ladder.internal.memory.Memory;
 import dev.ladder.internal.pivoting.Scalars;
 
@@ -68,6 +69,23 @@ public final class HostBand {
         return band;
     }
 
+    /** Reads a member from host memory. */
+    public static HostBand of(WideBand<?> source, int member) {
+        HostBand band = new HostBand(source.type(), source.order(), source.halfBandwidth(), false);
+        for (int offset = -source.below(); offset <= source.above(); offset++) {
+            Operand<?> diagonal = source.diagonal(offset);
+            for (int k = 0; k < diagonal.layout().rows(); k++) {
+                int i = k + Math.max(-offset, 0);
+                band.add(i, i + offset, diagonal, member, k, 0);
+                if (source.isMirrorImage(offset)) {
+                    int at = band.at(i, i + offset);
+                    band.entries.set(at, band.entries.re(at), -band.entries.im(at));
+                }
+            }
+        }
+        return band;
+    }
+
     private void add(int i, int j, Operand<?> source, int member, int row, int column) {
         Memory memory = (Memory) source.buffer(member);
         long from = realIndex(source, member, row, column);
@@ -105,7 +123,7 @@ public final class HostBand {
     }
 
     /** Returns where the caller's unknown i lies here. */
-    private int place(int i) {
+    int place(int i) {
         if (!folded) {
             return i;
         }

@@ -1,6 +1,7 @@
 package dev.ladder.internal.pivoting.band;
 
 import dev.ladder.internal.pivoting.Inverse;
+import dev.ladder.internal.pivoting.PivotProduct;
 import dev.ladder.internal.pivoting.Scalars;
 import java.util.Arrays;
 
@@ -38,8 +39,11 @@ abstract sealed class Triangularization implements Inverse permits BandLu, BandQ
     /** Clears the columns below the diagonal, one by one, and mends pivots up to a floor. */
     abstract void reduce(double floor);
 
-    /** Applies the row operations to x, or their adjoint. */
-    abstract void applyOperations(Scalars x, boolean adjoint);
+    /** Applies the operations that clear column k, or their adjoint, to a vector whose entry i is x(offset + i). */
+    abstract void applyStep(int k, Scalars x, int offset, boolean adjoint);
+
+    /** Returns the determinant of those operations. */
+    abstract int signOfStep(int k);
 
     /** Returns E v or Eᵀ v, where E is about the size of the reduction's rounding errors, entry by entry. */
     abstract double[] timesErrors(double[] v, boolean transposed);
@@ -91,11 +95,28 @@ abstract sealed class Triangularization implements Inverse permits BandLu, BandQ
                     x.subtractProduct(j, entries, at(k, j), true, x, k);
                 }
             }
-            applyOperations(x, true);
+            for (int k = shape.order - 1; k >= 0; k--) {
+                applyStep(k, x, 0, true);
+            }
         } else {
-            applyOperations(x, false);
+            for (int k = 0; k < shape.order; k++) {
+                applyStep(k, x, 0, false);
+            }
             substituteBack(x);
         }
+    }
+
+    /** Returns that of the caller's matrix. */
+    final PivotProduct determinant() {
+        Scalars pivots = new Scalars(shape.order, isComplex());
+        int sign = 1;
+        long exponent = 0;
+        for (int k = 0; k < shape.order; k++) {
+            pivots.set(k, entries.re(at(k, k)), entries.im(at(k, k)));
+            sign *= signOfStep(k);
+            exponent += rowExponent(k) + columnExponent(k);
+        }
+        return PivotProduct.of(pivots, sign, exponent);
     }
 
     private void substituteBack(Scalars x) {

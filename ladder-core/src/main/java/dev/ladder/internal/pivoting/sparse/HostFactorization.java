@@ -11,6 +11,7 @@ import dev.ladder.internal.cpu.sparse.FactoredMatrix;
 import dev.ladder.internal.cpu.sparse.MatrixValues;
 import dev.ladder.internal.cpu.sparse.solve.HostSolves;
 import dev.ladder.internal.pivoting.NormCondition;
+import dev.ladder.internal.pivoting.PivotProduct;
 import dev.ladder.internal.pivoting.Singularity;
 import dev.ladder.internal.pivoting.sparse.search.PivotSearch;
 import dev.ladder.internal.pivoting.sparse.search.Pivoting;
@@ -178,7 +179,7 @@ public final class HostFactorization implements HostSolves.Attempts {
     }
 
     public PivotProduct determinant() {
-        return PivotProduct.of(rules.plan().order() == 0 ? first() : stableFactors());
+        return SparseDeterminant.of(rules.plan().order() == 0 ? first() : stableFactors());
     }
 
     /** Queries have no residual to refine by, so they take the first stable factors, or else the most accurate. */

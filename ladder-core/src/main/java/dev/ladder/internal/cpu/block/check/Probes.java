@@ -1,5 +1,6 @@
 package dev.ladder.internal.cpu.block.check;
 
+import dev.ladder.data.ElementType;
 import dev.ladder.internal.cpu.block.dense.BlockPacking;
 import dev.ladder.internal.cpu.block.dense.BlockPlan;
 
@@ -12,7 +13,11 @@ public final class Probes {
 
     /** Single precision leaves room only for a loose test, which a singular matrix must pass thrice. */
     public static int count(BlockPacking packing) {
-        return packing.type().isSinglePrecision() ? 3 : 1;
+        return count(packing.type());
+    }
+
+    public static int count(ElementType<?> type) {
+        return type.isSinglePrecision() ? 3 : 1;
     }
 
     /**
@@ -20,7 +25,10 @@ public final class Probes {
      * the order n, as y p may be only |y|_1 / sqrt(n).
      */
     public static double limit(BlockPlan plan) {
-        double order = (double) plan.blocks() * plan.packing().size();
-        return (plan.packing().type().isSinglePrecision() ? 0x1p-7 : 0x1p-22) / Math.max(1, Math.sqrt(order) / 16);
+        return limit(plan.packing().type(), plan.blocks() * plan.packing().size());
+    }
+
+    public static double limit(ElementType<?> type, int order) {
+        return (type.isSinglePrecision() ? 0x1p-7 : 0x1p-22) / Math.max(1, Math.sqrt(order) / 16);
     }
 }

@@ -1,4 +1,4 @@
-package dev.ladder.block;
+package dev.ladder.internal.front;
 
 import dev.ladder.data.Buffer;
 import dev.ladder.data.ElementType;
@@ -9,18 +9,20 @@ import dev.ladder.data.Scalar;
 import dev.ladder.internal.backend.Backend;
 import dev.ladder.internal.backend.BlockSystem;
 import dev.ladder.internal.backend.KernelFactors;
-import dev.ladder.internal.front.Copies;
-import dev.ladder.internal.front.Matrices;
-import dev.ladder.internal.front.PivotMode;
 import dev.ladder.internal.pivoting.band.HostBand;
 import java.util.List;
 
-/** Blocks in a back end's memory, and how they are eliminated. */
-record BlockMatrices<T extends Scalar>(Backend owner, BlockSystem<T> system, PivotMode mode) implements Matrices<T> {
+/**
+ * Blocks in a back end's memory, and how they are eliminated.
+ *
+ * @param mirrored whether only the lower triangle counts, whose adjoint is the upper. Kernels then get a whole copy.
+ */
+public record BlockMatrices<T extends Scalar>(Backend owner, BlockSystem<T> system, PivotMode mode, boolean mirrored)
+        implements Matrices<T> {
     private static final List<String> NAMES = List.of("lower", "diagonal", "upper");
 
-    BlockMatrices<T> with(PivotMode other) {
-        return new BlockMatrices<>(owner, system, other);
+    public BlockMatrices<T> with(PivotMode other) {
+        return new BlockMatrices<>(owner, system, other, mirrored);
     }
 
     @Override
@@ -61,11 +63,45 @@ record BlockMatrices<T extends Scalar>(Backend owner, BlockSystem<T> system, Piv
 
     @Override
     public Matrices<T> over(Backend backend, List<Operand<T>> operands) {
-        return new BlockMatrices<>(backend, new BlockSystem<>(operands.get(0), operands.get(1), operands.get(2)), mode);
+        return new BlockMatrices<>(
+                backend, new BlockSystem<>(operands.get(0), operands.get(1), operands.get(2)), mode, false);
+    }
+
+    @Override
+    public Matrices<T> copied(Copies copies) {
+        return mirrored ? whole(copies.of(system.lower()), copies) : Matrices.super.copied(copies);
+    }
+
+    private Matrices<T> whole(Operand<T> lower, Copies copies) {
+        int size = system.blockSize();
+        Operand<T> diagonal = copies.oneAfterAnother(system.diagonal());
+        Operand<T> upper = copies.zeros(type(), size, lower.layout().columns(), count());
+        for (int j = 0; j < size; j++) {
+            mirror(system.diagonal(), j + 1, j, diagonal);
+            mirror(lower, 0, j, upper);
+        }
+        return over(owner, List.of(lower, diagonal, upper));
+    }
+
+    /** Copies column j of each block, from row i on and conjugated, to row j of the same block of a packed target. */
+    private void mirror(Operand<T> source, int i, int j, Operand<T> target) {
+        int size = system.blockSize();
+        int blocks = source.layout().columns() / size;
+        long down = source.layout().increment();
+        long across = source.layout().leadingDimension();
+        if (i < size && !source.isEmpty()) {
+            owner.copy(
+                    Copies.view(source, i * down + j * across, size - i, down, blocks, size * across),
+                    Copies.view(target, j + (long) i * size, size - i, size, blocks, (long) size * size),
+                    true);
+        }
     }
 
     @Override
     public Matrices<T> transposed(Copies copies) {
+        if (mirrored) {
+            return whole(system.lower(), copies).transposed(copies);
+        }
         return over(
                 owner,
                 operands().reversed().stream()
@@ -96,7 +132,13 @@ record BlockMatrices<T extends Scalar>(Backend owner, BlockSystem<T> system, Piv
 
     @Override
     public void solve(Backend backend, Operand<T> x, Buffer<Int32> codes) {
-        backend.blocks().solve(system, mode.isPivoted(), x, codes, referee());
+        if (!mirrored) {
+            backend.blocks().solve(system, mode.isPivoted(), x, codes, referee());
+            return;
+        }
+        try (Copies copies = new Copies(backend)) {
+            whole(system.lower(), copies).solve(backend, x, codes);
+        }
     }
 
     @Override

@@ -2,30 +2,25 @@ package dev.ladder.internal.pivoting.sparse;
 
 import dev.ladder.internal.cpu.sparse.ComplexVector;
 import dev.ladder.internal.cpu.sparse.FactoredMatrix;
+import dev.ladder.internal.pivoting.PivotProduct;
+import dev.ladder.internal.pivoting.Scalars;
 
-/** The determinant, as e^logAbs (signRe + i signIm). */
-public record PivotProduct(double logAbs, double signRe, double signIm) {
+/** The determinant of a sparse matrix, from its factors. */
+final class SparseDeterminant {
+    private SparseDeterminant() {}
+
     /** Multiplies the pivots, divides by the row scales, and takes the signs of both permutations. */
     static PivotProduct of(FactoredMatrix matrix) {
         ComplexVector pivots = new ComplexVector(
                 matrix.values().type(), matrix.scales().length, matrix.factors().pivots());
-        double logAbs = 0;
+        Scalars numbers = new Scalars(pivots.length(), true);
         long exponents = 0;
-        double re = sign(matrix.factors().pivotRows()) * sign(matrix.factors().columnOrder());
-        double im = 0;
         for (int k = 0; k < pivots.length(); k++) {
-            double size = pivots.abs(k);
-            logAbs += Math.log(size);
+            numbers.set(k, pivots.re(k), pivots.im(k));
             exponents += Math.getExponent(matrix.scales()[k]);
-            double cosine = pivots.re(k) / size;
-            double sine = pivots.im(k) / size;
-            double turned = re * cosine - im * sine;
-            im = re * sine + im * cosine;
-            re = turned;
         }
-        double length = Math.hypot(re, im);
-        // Adding zero turns -0 into 0.
-        return new PivotProduct(logAbs - exponents * Math.log(2), re / length, im / length + 0.0);
+        int sign = sign(matrix.factors().pivotRows()) * sign(matrix.factors().columnOrder());
+        return PivotProduct.of(numbers, sign, exponents);
     }
 
     private static int sign(int[] permutation) {

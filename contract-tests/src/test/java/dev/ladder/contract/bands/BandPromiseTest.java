@@ -1,0 +1,308 @@
+package dev.ladder.contract.bands;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.within;
+
+import dev.ladder.BatchStatus;
+import dev.ladder.BreakdownException;
+import dev.ladder.Context;
+import dev.ladder.Factorization;
+import dev.ladder.banded.BandedFactors;
+import dev.ladder.banded.Bandwidths;
+import dev.ladder.banded.GeneralBand;
+import dev.ladder.banded.Tridiagonal;
+import dev.ladder.contract.support.Numbers;
+import dev.ladder.contract.support.Target;
+import dev.ladder.data.Buffer;
+import dev.ladder.data.ElementType;
+import dev.ladder.data.Float64;
+import dev.ladder.data.Layout;
+import dev.ladder.data.Operand;
+import dev.ladder.data.Scalar;
+import dev.ladder.data.SparseMatrix;
+import dev.ladder.data.SparsePattern;
+import dev.ladder.sparse.SparseLu;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Random;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** Bands of any width and the queries of factors, at the edges: singular, badly scaled, long, empty and misused. */
+class BandPromiseTest {
+    private static <T extends Scalar> List<Operand<T>> operands(
+            Target target, Context context, ElementType<T> type, int count, double[]... diagonals) {
+        List<Operand<T>> operands = new ArrayList<>();
+        for (double[] reals : diagonals) {
+            operands.add(
+                    target.buffer(context, type, widened(type, reals)).as(Layout.strided(reals.length / count, count)));
+        }
+        return operands;
+    }
+
+    private static double[] widened(ElementType<?> type, double[] reals) {
+        return IntStream.range(0, reals.length * type.parts())
+                .mapToDouble(k -> k % type.parts() == 0 ? reals[k / type.parts()] : 0)
+                .toArray();
+    }
+
+    private static double[] filled(int length, double value) {
+        double[] array = new double[length];
+        Arrays.fill(array, value);
+        return array;
+    }
+
+    /** The lower triangles of weighted Laplacians of half-bandwidth 3, each plus its shift on the diagonal. */
+    private static double[][] laplacians(Random random, int order, double... shifts) {
+        double[][] diagonals = new double[4][];
+        Arrays.setAll(diagonals, k -> new double[(order - 3 + k) * shifts.length]);
+        for (int member = 0; member < shifts.length; member++) {
+            for (int i = 0; i < order; i++) {
+                diagonals[3][member * order + i] += shifts[member];
+                for (int distance = 1; distance <= 3 && i + distance < order; distance++) {
+                    double weight = random.nextInt(1, 100);
+                    diagonals[3 - distance][member * (order - distance) + i] = -weight;
+                    diagonals[3][member * order + i] += weight;
+                    diagonals[3][member * order + i + distance] += weight;
+                }
+            }
+        }
+        return diagonals;
+    }
+
+    @ParameterizedTest
+    @MethodSource(Target.WITH_TYPES)
+    <T extends Scalar> void singularAndNonFiniteMembersFailAlone(Target target, ElementType<T> type) {
+        int order = 50;
+        double[] shifts = IntStream.range(0, 24)
+                .mapToDouble(k -> k == 5 ? Double.NaN : k % 3 == 0 ? 8 : 0)
+                .toArray();
+        int length = order * type.parts();
+        try (Context context = target.open();
+                BatchStatus status = context.newStatus(shifts.length)) {
+            GeneralBand<T> a = GeneralBand.of(
+                            context,
+                            3,
+                            operands(target, context, type, shifts.length, laplacians(new Random(1), order, shifts)))
+                    .positiveDefinite();
+            Buffer<T> x = target.buffer(context, type, widened(type, filled(order * shifts.length, 8)));
+            a.solveInPlace(x, status);
+            double[] solutions = Numbers.read(x);
+            for (int member = 0; member < shifts.length; member++) {
+                double[] got = Arrays.copyOfRange(solutions, member * length, (member + 1) * length);
+                assertThat(status.outcome(member))
+                        .isEqualTo(
+                                member == 5
+                                        ? BatchStatus.Outcome.NOT_FINITE
+                                        : member % 3 == 0 ? BatchStatus.Outcome.OK : BatchStatus.Outcome.BREAKDOWN);
+                if (member % 3 == 0) {
+                    assertThat(got).containsExactly(widened(type, filled(order, 1)), within(500 * type.epsilon()));
+                } else {
+                    assertThat(Arrays.stream(got).allMatch(Double::isNaN)).isTrue();
+                }
+            }
+            try (BandedFactors<T> factors = a.factor(status)) {
+                double[] inverses = Numbers.read(factors.inverseDiagonal());
+                for (int k = 0; k < inverses.length; k++) {
+                    assertThat(Double.isNaN(inverses[k])).isEqualTo(k / length % 3 != 0);
+                }
+                assertThat(factors.determinant(3).signRe()).isCloseTo(1, within(1e-5));
+                assertThatThrownBy(() -> factors.determinant(4))
+                        .isInstanceOf(BreakdownException.class)
+                        .hasMessageContaining("matrix 4 is singular");
+                assertThatThrownBy(factors::determinant).isInstanceOf(IllegalStateException.class);
+            }
+        }
+    }
+
+    @ParameterizedTest
+    @MethodSource(Target.ALL)
+    void unitsDoNotMatter(Target target) {
+        Random random = new Random(2);
+        int order = 30;
+        try (Context context = target.open()) {
+            for (int trial = 0; trial < 24; trial++) {
+                Square.Kind kind = Square.Kind.values()[trial % 4];
+                Square a = Square.random(random, ElementType.FLOAT64, order, kind, (i, j) -> Math.abs(i - j) <= 4);
+                Square.Inverted wanted = a.invert();
+                int range = new int[] {20, 200, 480}[trial / 8];
+                int[] rows = random.ints(order, -range, range).toArray();
+                boolean inOrder = kind == Square.Kind.DOMINANT && trial % 8 == 0;
+                int[] columns = kind == Square.Kind.DEFINITE
+                        ? rows
+                        : inOrder ? random.ints(order, -range, range).toArray() : new int[order];
+                double[][] diagonals = new double[kind == Square.Kind.DEFINITE ? 5 : 9][];
+                Arrays.setAll(
+                        diagonals,
+                        k -> IntStream.range(Math.max(4 - k, 0), order - Math.max(k - 4, 0))
+                                .mapToDouble(i -> Math.scalb(a.re[i][i + k - 4], rows[i] + columns[i + k - 4]))
+                                .toArray());
+                GeneralBand<Float64> band =
+                        GeneralBand.of(context, 4, operands(target, context, ElementType.FLOAT64, 1, diagonals));
+                band = kind == Square.Kind.DEFINITE ? band.positiveDefinite() : band;
+                double[] b = a.times(filled(order, 1), 1);
+                double[] x = band.solve(IntStream.range(0, order)
+                        .mapToDouble(i -> Math.scalb(b[i], rows[i]))
+                        .toArray());
+                try (BandedFactors<Float64> factors = band.factor()) {
+                    double[] inverse = factors.inverseDiagonal().toDoubleArray();
+                    for (int i = 0; i < order; i++) {
+                        assertThat(Math.scalb(x[i], columns[i])).isCloseTo(1, within(1e-12));
+                        assertThat(Math.scalb(inverse[i], rows[i] + columns[i]))
+                                .isCloseTo(wanted.inverse().re[i][i], within(1e-12));
+                    }
+                    int exponent =
+                            IntStream.of(rows).sum() + IntStream.of(columns).sum();
+                    assertThat(factors.determinant().logAbs())
+                            .isCloseTo(wanted.logAbs() + exponent * Math.log(2), within(1e-9));
+                }
+            }
+        }
+    }
+
+    /** The second difference has determinant n + 1, and i (n + 1 - i) / (n + 1) on its inverse's diagonal. */
+    @ParameterizedTest
+    @MethodSource(Target.ALL)
+    void queriesOfALongMatrixTakeLinearTime(Target target) {
+        int n = 20_001;
+        try (Context context = target.open()) {
+            List<Operand<Float64>> d = operands(
+                    target,
+                    context,
+                    ElementType.FLOAT64,
+                    1,
+                    new double[n - 3],
+                    new double[n - 2],
+                    filled(n - 1, -1),
+                    filled(n, 2));
+            try (BandedFactors<Float64> factors =
+                    GeneralBand.of(context, 3, d).positiveDefinite().factor()) {
+                assertThat(factors.determinant().logAbs()).isCloseTo(Math.log(n + 1), within(1e-7));
+                double[] wanted = IntStream.rangeClosed(1, n)
+                        .mapToDouble(i -> i * (n + 1.0 - i) / (n + 1))
+                        .toArray();
+                assertThat(Numbers.relativeError(factors.inverseDiagonal().toDoubleArray(), wanted))
+                        .isLessThan(1e-7);
+            }
+        }
+    }
+
+    /** Elimination doubles the last column of Wilkinson's matrix in each step, so the referee turns to rotations. */
+    @Test
+    void queriesSurviveGrowth() {
+        int n = 70;
+        Square a = new Square(n);
+        Random random = new Random(3);
+        for (int i = 0; i < n; i++) {
+            Arrays.fill(a.re[i], 0, i, -1);
+            a.re[i][i] = 1;
+            a.re[i][n - 1] = 1 + random.nextDouble() / 2;
+        }
+        // The transpose does not grow, and has the same determinant and inverse diagonal.
+        Square.Inverted wanted = a.transposed(false).invert();
+        double[][] diagonals = new double[2 * n - 1][];
+        Arrays.setAll(
+                diagonals,
+                k -> IntStream.range(Math.max(n - 1 - k, 0), n - Math.max(k - n + 1, 0))
+                        .mapToDouble(i -> a.re[i][i + k - n + 1])
+                        .toArray());
+        try (BandedFactors<Float64> factors = GeneralBand.of(n - 1, diagonals).factor()) {
+            assertThat(factors.determinant().logAbs()).isCloseTo(wanted.logAbs(), within(1e-11));
+            assertThat(factors.determinant().signRe()).isCloseTo(wanted.signRe(), within(1e-11));
+            assertThat(factors.inverseDiagonal().toDoubleArray())
+                    .containsExactly(
+                            IntStream.range(0, n)
+                                    .mapToDouble(i -> wanted.inverse().re[i][i])
+                                    .toArray(),
+                            within(1e-12));
+        }
+    }
+
+    @Test
+    void bitsDependOnNeitherTheTierNorTheNeighbours() {
+        double[] shifts = IntStream.range(0, 40)
+                .mapToDouble(k -> k % 3 == 0 ? 1 : k % 3 == 1 ? -37.3 : 1e-3)
+                .toArray();
+        double[][] diagonals = laplacians(new Random(4), 100, shifts);
+        Arrays.setAll(diagonals[0], k -> k % 7 == 0 ? -diagonals[0][k] / 4 : diagonals[0][k] * (k % 5 == 0 ? 1.01 : 1));
+        double[] b = new Random(5).doubles(4000).toArray();
+        List<double[]> solutions = new ArrayList<>();
+        String before = System.getProperty("ladder.vectors", "auto");
+        try {
+            for (String tier : List.of("always", "never", "in_turn")) {
+                System.setProperty("ladder.vectors", tier);
+                try (Context context = Context.cpu(2)) {
+                    solutions.add(GeneralBand.of(
+                                    context, 3, operands(Target.VECTOR, context, ElementType.FLOAT64, 40, diagonals))
+                            .positiveDefinite()
+                            .solve(b));
+                }
+            }
+        } finally {
+            System.setProperty("ladder.vectors", before);
+        }
+        assertThat(solutions).allSatisfy(x -> assertThat(x).containsExactly(solutions.getFirst()));
+        double[][] first = new double[4][];
+        Arrays.setAll(first, k -> Arrays.copyOf(diagonals[k], 97 + k));
+        assertThat(solutions.getFirst())
+                .startsWith(GeneralBand.of(3, first).positiveDefinite().solve(Arrays.copyOf(b, 100)));
+    }
+
+    @Test
+    void plainArraysAndSparseMatricesAgree() {
+        // [0 1 0 2; 3 1 0 0; 0 1 4 0; 0 0 1 5] has determinant -66.
+        SparseMatrix<Float64> sparse = SparseMatrix.of(
+                SparsePattern.ofTriplets(4, 4, new int[] {0, 0, 1, 1, 2, 2, 3, 3}, new int[] {1, 3, 0, 1, 1, 2, 2, 3}),
+                new double[] {1, 2, 3, 1, 1, 4, 1, 5});
+        assertThat(Bandwidths.of(sparse.pattern())).isEqualTo(new Bandwidths(1, 3));
+        GeneralBand<Float64> arrays = GeneralBand.of(
+                1,
+                new double[] {3, 1, 1},
+                new double[] {0, 1, 4, 5},
+                new double[] {1, 0, 0},
+                new double[2],
+                new double[] {2});
+        for (Factorization<Float64> factors :
+                List.of(arrays.factor(), GeneralBand.of(sparse).factor(), SparseLu.factor(sparse))) {
+            try (factors) {
+                assertThat(factors.solve(new double[] {10, 5, 14, 23}))
+                        .containsExactly(new double[] {1, 2, 3, 4}, within(1e-14));
+                assertThat(factors.determinant().logAbs()).isCloseTo(Math.log(66), within(1e-14));
+                assertThat(factors.determinant(0).signRe()).isEqualTo(-1);
+            }
+        }
+        assertThat(Tridiagonal.positiveDefinite(new float[] {1, 2}, new float[] {4, 5, 6})
+                        .solve(new float[] {5, 8, 8}))
+                .containsExactly(new float[] {1, 1, 1}, within(1e-6f));
+    }
+
+    @Test
+    void emptyProblemsSucceedAndMisuseNamesItsRemedy() {
+        try (BandedFactors<Float64> empty =
+                GeneralBand.of(1, new double[0], new double[0]).factor()) {
+            assertThat(empty.determinant().logAbs()).isZero();
+            assertThat(empty.inverseDiagonal().length()).isZero();
+        }
+        double[] three = filled(3, 4);
+        double[] two = filled(2, 1);
+        assertThatThrownBy(() -> Tridiagonal.positiveDefinite(three, three)).hasMessageContaining("must have the 2");
+        assertThatThrownBy(() -> GeneralBand.of(0, three, three)).hasMessageContaining("diagonal 1 has 3 entries");
+        assertThatThrownBy(() -> GeneralBand.of(2, two, three)).hasMessageContaining("below is 2");
+        assertThatThrownBy(GeneralBand.of(1, two, three, two)::positiveDefinite)
+                .hasMessageContaining("give one triangle");
+        assertThatThrownBy(() -> GeneralBand.of(1, two, three).solveInPlace(three))
+                .hasMessageContaining("diagonal 0");
+        try (Context context = Context.cpu(1)) {
+            Operand<Float64> storage = Buffer.wrap(new double[15]).as(Layout.matrix(5, 3));
+            assertThatThrownBy(() -> GeneralBand.ofLapack(context, 1, 1, storage))
+                    .hasMessageContaining("must have 3 or 4");
+        }
+        BandedFactors<Float64> closed = GeneralBand.of(1, two, three).factor();
+        closed.close();
+        assertThatThrownBy(closed::inverseBand).isInstanceOf(IllegalStateException.class);
+    }
+}

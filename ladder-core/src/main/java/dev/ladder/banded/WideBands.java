@@ -1,0 +1,152 @@
+package dev.ladder.banded;
+
+import dev.ladder.data.Buffer;
+import dev.ladder.data.ElementType;
+import dev.ladder.data.Int32;
+import dev.ladder.data.Layout;
+import dev.ladder.data.Operand;
+import dev.ladder.data.Scalar;
+import dev.ladder.internal.backend.Arguments;
+import dev.ladder.internal.backend.Backend;
+import dev.ladder.internal.backend.KernelFactors;
+import dev.ladder.internal.backend.WideBand;
+import dev.ladder.internal.front.Copies;
+import dev.ladder.internal.front.Matrices;
+import dev.ladder.internal.front.PivotMode;
+import dev.ladder.internal.front.Statuses;
+import dev.ladder.internal.memory.Memory;
+import dev.ladder.internal.pivoting.band.HostBand;
+import java.util.BitSet;
+import java.util.List;
+
+/** Bands of any width in a back end's memory, and how they are eliminated. */
+record WideBands<T extends Scalar>(Backend owner, WideBand<T> bands, PivotMode mode) implements Matrices<T> {
+    /** The host turns about so many entries into blocks at once, or the few members that fill its lanes. */
+    private static final long ENTRIES_AT_ONCE = 1 << 19;
+
+    private static final int LEAST_MEMBERS = 16;
+
+    static <T extends Scalar> WideBands<T> checked(Backend owner, int below, List<Operand<T>> diagonals) {
+        if (below < 0 || below >= diagonals.size()) {
+            throw new IllegalArgumentException("below is " + below + ", but the main diagonal must be among the "
+                    + diagonals.size() + " diagonals");
+        }
+        WideBands<T> all =
+                new WideBands<>(owner, new WideBand<>(List.copyOf(diagonals), below, false), PivotMode.PIVOTED);
+        for (int k = 0; k < diagonals.size(); k++) {
+            Operand<T> diagonal = diagonals.get(k);
+            String name = all.name(k);
+            Arguments.type(name, diagonal.type(), all.type());
+            requireInside(name, diagonal.layout().rows(), all.order(), Math.abs(k - below));
+            Arguments.shape(name, diagonal, diagonal.layout().rows(), 1, all.count());
+            Arguments.readable(owner, name, diagonal);
+        }
+        return all;
+    }
+
+    /** A full-length diagonal is refused, because codes differ on which end of it to ignore. */
+    static void requireInside(String name, int length, int order, int distance) {
+        int inside = Math.max(order - distance, 0);
+        if (length != inside) {
+            throw new IllegalArgumentException(name + " has " + length + " entries, but must have the " + inside
+                    + " that lie inside a matrix of order " + order + "; leave out any padding");
+        }
+    }
+
+    WideBands<T> with(PivotMode other) {
+        return new WideBands<>(owner, bands, other);
+    }
+
+    WideBands<T> with(WideBand<T> others) {
+        return new WideBands<>(owner, others, mode);
+    }
+
+    @Override
+    public Backend backend() {
+        owner.requireOpen();
+        return owner;
+    }
+
+    @Override
+    public ElementType<T> type() {
+        return bands.type();
+    }
+
+    @Override
+    public int order() {
+        return bands.order();
+    }
+
+    @Override
+    public int count() {
+        return bands.count();
+    }
+
+    @Override
+    public Layout vectorsLayout() {
+        return Layout.strided(order(), count());
+    }
+
+    @Override
+    public List<Operand<T>> operands() {
+        return bands.diagonals();
+    }
+
+    @Override
+    public String name(int operand) {
+        return "diagonal " + (operand - bands.main());
+    }
+
+    @Override
+    public Matrices<T> over(Backend backend, List<Operand<T>> operands) {
+        return new WideBands<>(backend, new WideBand<>(operands, bands.main(), bands.mirrored()), mode);
+    }
+
+    @Override
+    public Matrices<T> transposed(Copies copies) {
+        return with(bands.transposed());
+    }
+
+    @Override
+    public HostBand read(int member) {
+        return HostBand.of(bands, member);
+    }
+
+    @Override
+    public void solve(Backend backend, Operand<T> x, Buffer<Int32> codes) {
+        BitSet solved = backend.solveInOrder(bands, x);
+        if (codes.isOnDevice() || (count() == 1 && solved.isEmpty())) {
+            try (BandsAsBlocks<T> blocks = new BandsAsBlocks<>(backend, bands, count(), mode)) {
+                blocks.fill();
+                blocks.solveOnce(x, codes);
+            }
+            return;
+        }
+        Statuses.clear(codes);
+        long entries = 3L * order() * (bands.halfBandwidth() + x.layout().columns());
+        int most = (int) Math.max(ENTRIES_AT_ONCE / entries, entries < ENTRIES_AT_ONCE ? LEAST_MEMBERS : 1);
+        int member = solved.nextClearBit(0);
+        for (int left = count() - solved.cardinality(); left > 0; left -= most) {
+            int[] members = new int[Math.min(left, most)];
+            for (int k = 0; k < members.length; k++, member = solved.nextClearBit(member + 1)) {
+                members[k] = member;
+            }
+            try (BandsAsBlocks<T> blocks = new BandsAsBlocks<>(backend, bands, members.length, mode)) {
+                blocks.solveOnce(members, x, (Memory) codes);
+            }
+        }
+    }
+
+    @Override
+    public KernelFactors<T> factor(Backend backend, Buffer<Int32> codes) {
+        BandsAsBlocks<T> blocks = new BandsAsBlocks<>(backend, bands, count(), mode);
+        try {
+            blocks.fill();
+            blocks.factor(codes);
+            return blocks;
+        } catch (RuntimeException | Error e) {
+            blocks.close();
+            throw e;
+        }
+    }
+}

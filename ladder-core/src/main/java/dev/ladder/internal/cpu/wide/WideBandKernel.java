@@ -1,0 +1,261 @@
+package dev.ladder.internal.cpu.wide;
+
+import dev.ladder.internal.cpu.arithmetic.Inline;
+import dev.ladder.internal.cpu.arithmetic.Real;
+import dev.ladder.internal.cpu.arithmetic.Template;
+import dev.ladder.internal.cpu.arithmetic.Value;
+import dev.ladder.internal.cpu.block.dense.EntrySteps;
+import dev.ladder.internal.cpu.runtime.Variants;
+import dev.ladder.internal.memory.Memory;
+
+/**
+ * Crout's elimination of bands in {@link BandPlanes}, a system to a lane: A = L U, where U has a unit diagonal. Column j
+ * becomes that of L, with the pivot's reciprocal on top, and row j that of U. Results hold a bit for each lane.
+ */
+@Template
+final class WideBandKernel {
+    static final Variants<WideBandKernel> VARIANTS = Variants.of(WideBandKernel.class);
+
+    private static Value get(Memory memory, int pack) {
+        return Value.loadPack(memory, pack * Value.lanes());
+    }
+
+    private static void put(Memory memory, int pack, Value value) {
+        value.storePack(memory, pack * Value.lanes());
+    }
+
+    private static void put(Memory memory, int pack, Real real) {
+        put(memory, pack, Value.of(real, Real.of(0)));
+    }
+
+    private static Real smaller(Real a, Real b) {
+        return a.blend(b, b.lessThan(a));
+    }
+
+    void start(BandPlanes a) {
+        put(a.memory, BandPlanes.LEAST, Real.of(Double.POSITIVE_INFINITY));
+        put(a.memory, BandPlanes.TOTAL, Real.of(0));
+    }
+
+    /**
+     * Writes the zeros after the columns and rows, and notes the size of each diagonal entry at the start of its row.
+     * Returns where the diagonal is as real as it should be.
+     */
+    long survey(BandPlanes a, int from, int to, boolean hermitian) {
+        Memory memory = a.memory;
+        Real least = get(memory, BandPlanes.LEAST).re();
+        Real total = get(memory, BandPlanes.TOTAL).re();
+        Real imaginary = Real.of(0);
+        for (int j = from; j < to; j++) {
+            int column = a.columns + j * a.columnStep;
+            int row = a.rows + j * a.rowStep;
+            Value entry = get(memory, column);
+            Real size = entry.re().abs();
+            if (Value.parts() == 2) {
+                imaginary = imaginary.plus(entry.im().abs());
+                // This cannot overflow, and is at most the modulus.
+                size = size.larger(entry.im().abs()).larger(entry.magnitude().times(Real.of(0.7)));
+            }
+            least = smaller(least, size);
+            total = total.plus(entry.magnitude());
+            put(memory, row, size);
+            clearAfter(memory, column + a.below);
+            clearAfter(memory, row + a.above);
+        }
+        put(memory, BandPlanes.LEAST, least);
+        put(memory, BandPlanes.TOTAL, total);
+        return hermitian ? imaginary.equalTo(Real.of(0)).bits() : -1;
+    }
+
+    @Inline
+    private static void clearAfter(Memory memory, int last) {
+        put(memory, last + 3, Real.of(0));
+        put(memory, last + 1, Real.of(0));
+        put(memory, last + 2, Real.of(0));
+    }
+
+    /** Returns where the rest of each row weighs less than a share of its diagonal entry. */
+    long isDominant(BandPlanes a, int from, int to, boolean hermitian, double share) {
+        Memory memory = a.memory;
+        long lanes = -1;
+        for (int j = from; j < to; j++) {
+            int column = a.columns + j * a.columnStep;
+            int row = a.rows + j * a.rowStep;
+            Real left = sizes(memory, column, 1 - a.columnStep, Math.min(a.below, j));
+            Real right = sizes(memory, hermitian ? column : row, 1, Math.min(a.above, a.order - 1 - j));
+            lanes &= left.plus(right)
+                    .lessThan(get(memory, row).re().times(Real.of(share)))
+                    .bits();
+        }
+        return lanes;
+    }
+
+    /** Adds the sizes of so many entries after the one at {@code start}. */
+    private static Real sizes(Memory memory, int start, int step, int count) {
+        Real sum = Real.of(0);
+        int last = start + count * step;
+        for (int at = start; at != last; ) {
+            at += step;
+            sum = sum.plus(get(memory, at).magnitude());
+        }
+        return sum;
+    }
+
+    void factor(BandPlanes a, int from, int to) {
+        Memory memory = a.memory;
+        for (int j = from; j < to; j++) {
+            int column = a.columns + j * a.columnStep;
+            int row = a.rows + j * a.rowStep;
+            update(memory, column, a.below, 0, row, a.rowStep, Math.min(a.above, j));
+            update(memory, row, a.above, 1, column, a.columnStep, Math.min(a.below, j));
+            Value reciprocal = get(memory, column).reciprocal();
+            put(memory, column, reciprocal);
+            for (int t = a.above; t != 0; t--) {
+                put(memory, row + t, get(memory, row + t).times(reciprocal));
+            }
+        }
+    }
+
+    /** A row of U is the conjugate of its column over the pivot. Returns where all pivots are positive. */
+    long factorHermitian(BandPlanes a, int from, int to) {
+        Memory memory = a.memory;
+        long lanes = -1;
+        for (int j = from; j < to; j++) {
+            int column = a.columns + j * a.columnStep;
+            int row = a.rows + j * a.rowStep;
+            update(memory, column, a.below, 0, row, a.rowStep, Math.min(a.above, j));
+            Real pivot = get(memory, column).re();
+            Real reciprocal = Real.of(1).dividedBy(pivot);
+            lanes &= Real.of(0).lessThan(pivot).bits();
+            put(memory, column, reciprocal);
+            for (int t = a.above; t != 0; t--) {
+                put(memory, row + t, get(memory, column + t).conjugate().scaledBy(reciprocal));
+            }
+        }
+        return lanes;
+    }
+
+    /**
+     * Updates column j, at {@code line}, from entry {@code first} on: L(i, j) -= sum L(i, k) U(k, j), over up to so many
+     * terms. With the roles exchanged, it updates row j. Entries beyond the matrix affect none inside it.
+     */
+    @Inline
+    private static void update(Memory memory, int line, int width, int first, int other, int otherStep, int most) {
+        int step = width + BandPlanes.RUN - 1;
+        for (int t = first; t < width && most > 0; t += BandPlanes.RUN) {
+            int terms = Math.min(width - t, most);
+            int target = line + t;
+            int at = target - terms * step;
+            int factorAt = other - terms * (otherStep - 1);
+            Value c0 = get(memory, target);
+            Value c3 = get(memory, target + 3);
+            Value c1 = get(memory, target + 1);
+            Value c2 = get(memory, target + 2);
+            do {
+                Value factor = get(memory, factorAt);
+                c0 = c0.minusProduct(factor, get(memory, at));
+                c3 = c3.minusProduct(factor, get(memory, at + 3));
+                c1 = c1.minusProduct(factor, get(memory, at + 1));
+                c2 = c2.minusProduct(factor, get(memory, at + 2));
+                at += step;
+                factorAt += otherStep - 1;
+            } while (at != target);
+            put(memory, target, c0);
+            put(memory, target + 1, c1);
+            put(memory, target + 2, c2);
+            put(memory, target + 3, c3);
+        }
+    }
+
+    /** Overwrites a right-hand side with its solution. */
+    void substitute(BandPlanes a, int side) {
+        forward(a, side);
+        backward(a, side);
+    }
+
+    private static void forward(BandPlanes a, int side) {
+        Memory memory = a.memory;
+        for (int j = 0; j < a.order; j++) {
+            int column = a.columns + j * a.columnStep;
+            Value sum = minusProducts(memory, side + j, 1, column, a.columnStep - 1, Math.min(a.below, j));
+            put(memory, side + j, sum.times(get(memory, column)));
+        }
+    }
+
+    private static void backward(BandPlanes a, int side) {
+        Memory memory = a.memory;
+        for (int solved = 0; solved < a.order; solved++) {
+            int j = a.order - 1 - solved;
+            put(
+                    memory,
+                    side + j,
+                    minusProducts(memory, side + j, -1, a.rows + j * a.rowStep, -1, Math.min(a.above, solved)));
+        }
+    }
+
+    /** Returns an unknown less the products of those before it with the entries before another. The nearest comes last. */
+    private static Value minusProducts(Memory memory, int unknown, int direction, int entry, int step, int terms) {
+        Value sum = get(memory, unknown);
+        int at = entry - terms * step;
+        for (int known = unknown - terms * direction; at != entry; known += direction, at += step) {
+            sum = sum.minusProduct(get(memory, at), get(memory, known));
+        }
+        return sum;
+    }
+
+    void conjugate(BandPlanes a, int side) {
+        for (int j = 0; j < a.order; j++) {
+            put(a.memory, side + j, get(a.memory, side + j).conjugate());
+        }
+    }
+
+    /** Writes a probe in the units in which the diagonal entries are 1. */
+    void randomise(BandPlanes a, int side, int seed) {
+        Memory memory = a.memory;
+        for (int j = 0; j < a.order; j++) {
+            EntrySteps.randomise(true, 1, Value.lanes(), memory, (side + j) * Value.lanes(), seed, j);
+            put(
+                    memory,
+                    side + j,
+                    get(memory, side + j)
+                            .scaledBy(get(memory, a.rows + j * a.rowStep).re().sqrt()));
+        }
+    }
+
+    /** Returns where a solution stays under the limit, in those units. */
+    long isBounded(BandPlanes a, int side, double limit) {
+        Memory memory = a.memory;
+        long lanes = -1;
+        for (int j = 0; j < a.order; j++) {
+            Real size = get(memory, side + j).magnitude();
+            lanes &= size.times(get(memory, a.rows + j * a.rowStep).re())
+                    .times(size)
+                    .lessThan(Real.of(limit * limit))
+                    .bits();
+        }
+        return lanes;
+    }
+
+    /**
+     * Returns where a solution is finite, and no underflow can have cost its least entry a digit. As in {@code
+     * BlockUnderflow}, the error of one is magnified by the gain, and perhaps by the largest unknown.
+     */
+    long isUnharmed(BandPlanes a, int side) {
+        Memory memory = a.memory;
+        Real least = Real.of(Double.POSITIVE_INFINITY);
+        Real total = Real.of(1);
+        for (int j = 0; j < a.order; j++) {
+            Real size = get(memory, side + j).magnitude();
+            least = smaller(least, size);
+            total = total.plus(size);
+        }
+        Real smallest = Real.of(Real.bytes() == Float.BYTES ? Float.MIN_NORMAL : Double.MIN_NORMAL);
+        Real greatest = get(memory, BandPlanes.TOTAL).re().plus(Real.of(1));
+        Real gain = greatest.dividedBy(smaller(get(memory, BandPlanes.LEAST).re(), Real.of(1)));
+        return gain.times(total)
+                .times(smallest)
+                .lessThan(least)
+                .and(gain.lessThan(Real.of(1).dividedBy(smallest.sqrt())))
+                .bits();
+    }
+}
