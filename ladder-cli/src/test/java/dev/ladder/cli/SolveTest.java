@@ -56,7 +56,7 @@ class SolveTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"lu, 1", "banded, 1", "banded, 2", "block --block-size 3, 3"})
+    @CsvSource({"lu, 1", "banded, 1", "banded, 2", "banded, 5", "block --block-size 3, 3"})
     void everyMethodServesEveryTypeAndTheTranspose(String method, int width) throws IOException {
         int n = 12;
         Random random = new Random(width);
@@ -116,6 +116,28 @@ class SolveTest {
     }
 
     @Test
+    void aFullNarrowBandIsFoundAndAWideOneIsRefused() throws IOException {
+        int n = 300;
+        StringBuilder entries = new StringBuilder();
+        for (int i = 1; i <= n; i++) {
+            for (int j = i; j <= Math.min(i + 4, n); j++) {
+                entries.append(i + " " + j + (i == j ? " -8\n" : " 1\n"));
+            }
+        }
+        String header = "%%MatrixMarket matrix coordinate real general\n" + n + " " + n + " ";
+        Files.writeString(shell.folder().resolve("a.mtx"), header + (5 * n - 10) + "\n" + entries);
+        Shell.Result narrow = shell.run("solve a.mtx --json");
+        assertThat(narrow.column("structure")).containsExactly("banded");
+        assertThat((double) narrow.column("log_determinant").getFirst()).isCloseTo(n * Math.log(8), within(1e-9));
+
+        Files.writeString(shell.folder().resolve("a.mtx"), header + (5 * n - 9) + "\n1 290 1\n" + entries);
+        assertThat(shell.run("solve a.mtx --json").column("method")).containsExactly("lu");
+        Shell.Result wide = shell.run("solve a.mtx --method banded");
+        assertThat(wide.err()).contains("entry (1, 290) lies outside", "--method lu");
+        assertThat(wide.code()).isEqualTo(2);
+    }
+
+    @Test
     void aBandedSequenceUsesEachMatrixsOwnValues() throws IOException {
         shell.save("1.mtx", "1 0 .; 0 1 0; . 0 1");
         shell.save("2.mtx", "2 -1 .; -1 2 -1; . -1 1");
@@ -132,6 +154,7 @@ class SolveTest {
         shell.save("good.mtx", "2 -1 . .; -1 2 -1 .; . -1 2 -1; . . -1 2");
         Shell.Result good = shell.run("solve good.mtx --json --method " + method);
         assertThat((double) good.column("condition").getFirst()).isCloseTo(12, within(1e-9));
+        assertThat((double) good.column("log_determinant").getFirst()).isCloseTo(Math.log(5), within(1e-12));
         assertThat(good.err()).isEmpty();
 
         shell.save("bad.mtx", "1 -1 . .; -1 2 -1 .; . -1 2 -1; . . -1 1.00000000000002");

@@ -48,7 +48,7 @@ class TroubleTest {
             1 . .; . 1 .; . . 1  | good.mtx          | 2 | cannot put their solutions in one array
             1 . 1; . 1 .; . . 1  | --method block --block-size 1 | 2 | entry (1, 3) lies outside the blocks
             1 . 1; . 1 .; . . 1  | --method block --block-size 2 | 2 | not a multiple
-            1 . . 1 .; . 1 . . .; . . 1 . .; . . . 1 .; . . . . 1 | --method banded | 2 | entry (1, 4) lies outside
+            4 .; 1 4             | --method cholesky | 2 | If the file holds one triangle
             1,5                  | --json            | 2 | a.mtx, line 3: the value is '1,5'
             1                    | missing.mtx       | 2 | missing.mtx: no such file
             1                    | --method block    | 2 | needs --block-size

@@ -4,6 +4,7 @@ import dev.ladder.Context;
 import dev.ladder.Factorization;
 import dev.ladder.banded.BandShape;
 import dev.ladder.banded.BandedMatrix;
+import dev.ladder.banded.Bandwidths;
 import dev.ladder.block.BlockShape;
 import dev.ladder.block.BlockTridiagonal;
 import dev.ladder.cli.files.Columns;
@@ -50,6 +51,20 @@ record Factors<T extends Scalar>(
                     precision,
                     Method.BANDED,
                     Structure.name(shape),
+                    (allowSingular ? a.allowingSingular() : a).factor(),
+                    () -> entries);
+        }
+    }
+
+    static <T extends Scalar> Factors<T> banded(
+            Context context, Precision<T> precision, Matrix matrix, Bandwidths shape, boolean allowSingular) {
+        try (Buffer<T> packed = context.copyOf(shape.pack(precision.sparse(matrix)))) {
+            BandedMatrix<T> a = shape.over(context, packed);
+            long entries = bandEntries(matrix.order(), Math.max(shape.below(), shape.above()), 1);
+            return new Factors<>(
+                    precision,
+                    Method.BANDED,
+                    Structure.WIDER_BAND,
                     (allowSingular ? a.allowingSingular() : a).factor(),
                     () -> entries);
         }

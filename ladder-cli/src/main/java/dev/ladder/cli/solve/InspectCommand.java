@@ -114,8 +114,7 @@ public final class InspectCommand implements Callable<Integer> {
         long onDiagonal = IntStream.range(0, matrix.entries())
                 .filter(k -> matrix.pattern().row(k) == matrix.pattern().column(k) && !matrix.isZero(k))
                 .count();
-        facts.put(
-                "structure", Structure.tellingBand(pattern).map(Structure::name).orElse("general sparse"));
+        facts.put("structure", Structure.tellingBand(pattern).orElse("general sparse"));
         facts.put(
                 "bandwidth",
                 Figures.count(-offsets.getMin()) + " below, " + Figures.count(offsets.getMax()) + " above");

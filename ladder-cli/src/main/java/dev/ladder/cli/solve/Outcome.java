@@ -10,7 +10,8 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** A solution that passed its check, and how it came about. */
-record Outcome(Path file, Matrix matrix, Work work, Columns x, double backwardError, double condition) {
+record Outcome(
+        Path file, Matrix matrix, Work work, Columns x, double backwardError, double condition, double logDeterminant) {
     /** What was done, and how long it took. */
     record Work(
             Method method,
@@ -31,6 +32,7 @@ record Outcome(Path file, Matrix matrix, Work work, Columns x, double backwardEr
         fields.put("factor_nnz", work.factorEntries());
         fields.put("backward_error", backwardError);
         fields.put("condition", Double.isFinite(condition) ? Double.valueOf(condition) : null);
+        fields.put("log_determinant", Double.isFinite(logDeterminant) ? Double.valueOf(logDeterminant) : null);
         fields.put("factor_seconds", work.factorSeconds());
         fields.put("solve_seconds", work.solveSeconds());
         return JSON.std.with(JSON.Feature.WRITE_NULL_PROPERTIES).asString(fields);

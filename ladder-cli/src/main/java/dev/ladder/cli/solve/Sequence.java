@@ -3,6 +3,7 @@ package dev.ladder.cli.solve;
 import dev.ladder.BreakdownException;
 import dev.ladder.Context;
 import dev.ladder.banded.BandShape;
+import dev.ladder.banded.Bandwidths;
 import dev.ladder.block.BlockShape;
 import dev.ladder.cli.files.Columns;
 import dev.ladder.cli.support.Failure;
@@ -113,14 +114,18 @@ final class Sequence implements AutoCloseable {
                     work,
                     x,
                     checkedError(file, matrix, x, b),
-                    made.factorization().conditionEstimate());
+                    made.factorization().conditionEstimate(),
+                    made.factorization().determinant().logAbs());
         } catch (BreakdownException e) {
             file.requireNoneFlushed(matrix, request.precision());
             throw file.explain(e);
         } catch (IllegalArgumentException e) {
             Optional<String> violation = method == Method.CHOLESKY ? Structure.asymmetry(matrix) : Optional.empty();
             throw file.badInput(violation
-                    .map(words -> "Cholesky was asked for, but the matrix is " + words)
+                    .map(
+                            words -> "Cholesky was asked for, but the matrix is " + words
+                                    + ". If the file holds one triangle,"
+                                    + " its Matrix Market header must say symmetric or hermitian; otherwise use --method lu")
                     .orElse(Failures.describe(e)));
         }
     }
@@ -142,7 +147,7 @@ final class Sequence implements AutoCloseable {
         close();
         Precision<?> precision = request.precision();
         factors = switch (method) {
-            case BANDED -> Factors.banded(context, precision, matrix, band(file, matrix), request.allowSingular());
+            case BANDED -> banded(file, matrix);
             case BLOCK ->
                 Factors.block(context, precision, matrix, new BlockShape(request.blockSize()), request.allowSingular());
             case LU, CHOLESKY, AUTO -> Factors.sparse(context, precision, matrix, method, request.allowSingular());
@@ -151,15 +156,19 @@ final class Sequence implements AutoCloseable {
         return same ? Step.REFACTOR : Step.FACTOR;
     }
 
-    private static BandShape band(MatrixFile file, Matrix matrix) {
-        return BandShape.of(file.structureOf(matrix).pattern()).orElseGet(() -> {
-            Matrix nonzeros = matrix.withoutZeros();
-            return BandShape.of(nonzeros.pattern()).orElseThrow(() -> {
-                int k = BandShape.PENTADIAGONAL.firstOutside(nonzeros.pattern()).orElseThrow();
-                return file.badInput("the matrix is not tridiagonal, periodic or pentadiagonal: entry "
-                        + nonzeros.position(k) + " lies outside the band");
-            });
-        });
+    private Factors<?> banded(MatrixFile file, Matrix matrix) {
+        Optional<BandShape> shape = BandShape.of(file.structureOf(matrix).pattern())
+                .or(() -> BandShape.of(matrix.withoutZeros().pattern()));
+        if (shape.isPresent()) {
+            return Factors.banded(context, request.precision(), matrix, shape.get(), request.allowSingular());
+        }
+        Matrix nonzeros = matrix.withoutZeros();
+        Optional<String> misfit = Structure.bandMisfit(nonzeros);
+        if (misfit.isPresent()) {
+            throw file.badInput(misfit.get());
+        }
+        return Factors.banded(
+                context, request.precision(), matrix, Bandwidths.of(nonzeros.pattern()), request.allowSingular());
     }
 
     private Matrix system(Matrix matrix) {

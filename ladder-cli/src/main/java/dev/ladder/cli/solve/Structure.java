@@ -1,6 +1,7 @@
 package dev.ladder.cli.solve;
 
 import dev.ladder.banded.BandShape;
+import dev.ladder.banded.Bandwidths;
 import dev.ladder.block.BlockShape;
 import dev.ladder.data.SparsePattern;
 import dev.ladder.sparse.MatrixSymmetry;
@@ -9,6 +10,13 @@ import java.util.stream.IntStream;
 
 /** Puts what the library finds out about a matrix's structure into words. */
 final class Structure {
+    static final String WIDER_BAND = "banded";
+
+    /** The most diagonals on one side that make a band narrow, and the most that the banded method takes on request. */
+    private static final int NARROW = 32;
+
+    private static final int WIDEST = 256;
+
     private Structure() {}
 
     static String name(BandShape shape) {
@@ -19,9 +27,32 @@ final class Structure {
         };
     }
 
-    /** Returns the pattern's shape, unless every matrix of this order has it. */
-    static Optional<BandShape> tellingBand(SparsePattern pattern) {
-        return BandShape.of(pattern).filter(shape -> pattern.rows() > (shape == BandShape.TRIDIAGONAL ? 2 : 3));
+    /**
+     * Names the pattern's kind of band, unless every matrix of this order has it. One that is wider than pentadiagonal
+     * must be narrow, span under half of a row, and be at least half full.
+     */
+    static Optional<String> tellingBand(SparsePattern pattern) {
+        Optional<BandShape> named = BandShape.of(pattern);
+        if (named.isPresent()) {
+            return named.filter(shape -> pattern.rows() > (shape == BandShape.TRIDIAGONAL ? 2 : 3))
+                    .map(Structure::name);
+        }
+        Bandwidths widths = Bandwidths.of(pattern);
+        long diagonals = 1L + widths.below() + widths.above();
+        boolean telling = Math.max(widths.below(), widths.above()) <= NARROW
+                && 2 * diagonals < pattern.rows()
+                && 2L * pattern.entries() >= diagonals * pattern.rows();
+        return telling ? Optional.of(WIDER_BAND) : Optional.empty();
+    }
+
+    /** Returns why the banded method does not take a matrix without stored zeros, if it does not. */
+    static Optional<String> bandMisfit(Matrix nonzeros) {
+        SparsePattern pattern = nonzeros.pattern();
+        return IntStream.range(0, pattern.entries())
+                .filter(k -> Math.abs(pattern.column(k) - pattern.row(k)) > WIDEST)
+                .mapToObj(k -> "the matrix is not a narrow band: entry " + nonzeros.position(k) + " lies outside the "
+                        + WIDEST + " diagonals on each side; use --method lu")
+                .findFirst();
     }
 
     /** Returns why the matrix is not block tridiagonal, if it is not. */
