@@ -1,6 +1,8 @@
 package dev.ladder.examples;
 
+import dev.ladder.block.BlockFactors;
 import dev.ladder.block.BlockTridiagonal;
+import dev.ladder.data.Float64;
 import java.util.Arrays;
 
 /**
@@ -11,33 +13,45 @@ import java.util.Arrays;
  * <p>whose normal equations are block tridiagonal. The result is that of the Rauch-Tung-Striebel smoother.
  */
 public record TrackSmoother(double stiffness) {
-    /** Prints a smoothed track. */
+    /** Prints a smoothed track and its covariances. */
     public static void main(String[] arguments) {
-        System.out.println(Arrays.toString(new TrackSmoother(10).smooth(new double[] {0.1, 0.8, 2.2, 2.9, 4.1})));
+        TrackSmoother smoother = new TrackSmoother(10);
+        double[] measured = {0.1, 0.8, 2.2, 2.9, 4.1};
+        System.out.println(Arrays.toString(smoother.smooth(measured)));
+        System.out.println(Arrays.toString(smoother.covariances(measured.length)));
     }
 
     /** Returns the position and then the velocity at each of two or more times. */
     public double[] smooth(double[] measured) {
-        int times = measured.length;
+        double[] b = new double[2 * measured.length];
+        for (int k = 0; k < measured.length; k++) {
+            b[2 * k] = measured[k];
+        }
+        return precision(measured.length).solve(b);
+    }
+
+    /** Returns the 2 x 2 covariance of the state at each time, for measurements of variance 1. */
+    public double[] covariances(int times) {
+        try (BlockFactors<Float64> factors = precision(times).factor()) {
+            return factors.inverseDiagonalBlocks().toDoubleArray();
+        }
+    }
+
+    private BlockTridiagonal<Float64> precision(int times) {
         // Blocks are column-major, one after another.
         double[] f = {1, 0, 1, 1};
-        double[] fTransposed = {1, 1, 0, 1};
         double[] fTransposedF = {1, 1, 1, 2};
         double[] identity = {1, 0, 0, 1};
         double[] lower = new double[4 * (times - 1)];
         double[] diagonal = new double[4 * times];
-        double[] upper = new double[lower.length];
         for (int entry = 0; entry < lower.length; entry++) {
             lower[entry] = -stiffness * f[entry % 4];
-            upper[entry] = -stiffness * fTransposed[entry % 4];
             diagonal[entry] += stiffness * fTransposedF[entry % 4];
             diagonal[entry + 4] += stiffness * identity[entry % 4];
         }
-        double[] b = new double[2 * times];
         for (int k = 0; k < times; k++) {
             diagonal[4 * k] += 1;
-            b[2 * k] = measured[k];
         }
-        return BlockTridiagonal.of(2, lower, diagonal, upper).solve(b);
+        return BlockTridiagonal.positiveDefinite(2, lower, diagonal);
     }
 }

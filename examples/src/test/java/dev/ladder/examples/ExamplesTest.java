@@ -3,6 +3,7 @@ package dev.ladder.examples;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
+import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
@@ -65,6 +66,13 @@ class ExamplesTest {
         for (int t = 0; t < 5; t++) {
             assertThat(states[2 * t]).isCloseTo(0.02 + 1.01 * t, within(1e-6));
             assertThat(states[2 * t + 1]).isCloseTo(1.01, within(1e-6));
+        }
+        double[] covariances = new TrackSmoother(1e7).covariances(5);
+        for (int t = 0; t < 5; t++) {
+            assertThat(Arrays.copyOfRange(covariances, 4 * t, 4 * t + 4))
+                    .containsExactly(
+                            new double[] {0.2 + (t - 2) * (t - 2) / 10.0, (t - 2) / 10.0, (t - 2) / 10.0, 0.1},
+                            within(1e-5));
         }
     }
 }

@@ -122,10 +122,9 @@ final class Sequence implements AutoCloseable {
         } catch (IllegalArgumentException e) {
             Optional<String> violation = method == Method.CHOLESKY ? Structure.asymmetry(matrix) : Optional.empty();
             throw file.badInput(violation
-                    .map(
-                            words -> "Cholesky was asked for, but the matrix is " + words
-                                    + ". If the file holds one triangle,"
-                                    + " its Matrix Market header must say symmetric or hermitian; otherwise use --method lu")
+                    .map(words -> "Cholesky was asked for, but the matrix is " + words
+                            + ". If the file holds one triangle,"
+                            + " its Matrix Market header must say symmetric or hermitian; otherwise use --method lu")
                     .orElse(Failures.describe(e)));
         }
     }
