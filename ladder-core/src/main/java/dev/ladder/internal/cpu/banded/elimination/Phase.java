@@ -6,17 +6,19 @@ import dev.ladder.internal.cpu.transfer.Lines;
 import org.jspecify.annotations.Nullable;
 
 /** The kinds of work whose vector kernels warm up apart. So do those for each shape of matrix, and for adjacent lines. */
-public enum Phase {
-    PIPING,
-    ELIMINATING,
-    EXCHANGING,
-    FACTORING,
-    SUBSTITUTING,
-    SUBSTITUTING_EXCHANGED,
-    CONDENSING,
-    EXPANDING;
+public final class Phase {
+    public static final Phase PIPING = new Phase();
+    public static final Phase ELIMINATING = new Phase();
+    public static final Phase EXCHANGING = new Phase();
+    public static final Phase FACTORING = new Phase();
+    public static final Phase SUBSTITUTING = new Phase();
+    public static final Phase SUBSTITUTING_EXCHANGED = new Phase();
+    public static final Phase CONDENSING = new Phase();
+    public static final Phase EXPANDING = new Phase();
 
     private final @Nullable Tiers[] tiers = new Tiers[6];
+
+    private Phase() {}
 
     /** Deals lines of so many entries each to the tiers, in groups of a width. Vectors cannot take a width of 1. */
     public void run(
