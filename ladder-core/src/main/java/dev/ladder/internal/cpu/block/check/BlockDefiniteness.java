@@ -21,7 +21,6 @@ final class BlockDefiniteness {
     /** The sizes of the diagonal entries. */
     final Extremes diagonal;
 
-    private final Extremes pivots;
     private final BlockPlan plan;
     private final BlockPacking packing;
     private final DefiniteKernel kernel;
@@ -31,11 +30,13 @@ final class BlockDefiniteness {
     /** The last upper block of the window before, which factoring has overwritten. */
     private final Memory kept;
 
+    /** Those of all pivots so far: see {@link DefiniteKernel#signs}. */
+    private long signs;
+
     BlockDefiniteness(BlockPlan plan) {
         this.plan = plan;
         this.packing = plan.packing();
         this.diagonal = new Extremes(packing);
-        this.pivots = new Extremes(packing);
         this.kernel = DefiniteKernel.of(packing);
         this.checks = CheckKernel.of(packing);
         this.probes = Probes.count(packing);
@@ -44,7 +45,7 @@ final class BlockDefiniteness {
 
     void start(BlockCursor x) {
         diagonal.clear();
-        pivots.clear();
+        signs = -1;
         x.columns += probes;
     }
 
@@ -73,15 +74,11 @@ final class BlockDefiniteness {
         double growth = 8 + Math.sqrt(packing.size());
         long lanes = -1;
         for (int k = from; k < to; k++) {
-            kernel.takePivots(rows.diagonal, k, pivots);
+            signs &= kernel.signs(rows.diagonal, k);
             lanes &= k > 0 ? kernel.isModest(rows.upper, k - 1, x, growth) : -1;
         }
-        long sound = members & packing.membersOf(lanes);
-        for (long rest = sound; rest != 0; rest &= rest - 1) {
-            int member = Long.numberOfTrailingZeros(rest);
-            sound ^= pivots.least(member) > 0 || pivots.greatest(member) < 0 ? 0 : 1L << member;
-        }
-        return sound;
+        long oneSign = packing.membersOf(signs) | packing.membersOf(signs >>> Integer.SIZE);
+        return members & packing.membersOf(lanes) & oneSign;
     }
 
     /** Returns those that solve the probes. A row's backward error is taken to be twice the block size times eps. */

@@ -28,21 +28,28 @@ final class DefiniteKernel {
 
     /** Writes the weights, and the probes in the units of their rows. */
     void weigh(BlockCursor a, int k, BlockCursor x, int probes, Extremes sizes) {
+        Memory xs = x.memory;
         int block = a.position(k);
         int weights = weights(x, k);
-        for (int probe = 0; probe < probes; probe++) {
-            EntrySteps.randomise(a.systemPerLane, a.size, a.height, x.memory, weights - (probe + 1) * x.ld, probe, k);
+        Real leastNegated = Real.load(sizes.memory, 0).negate();
+        Real greatest = Real.load(sizes.memory, Real.lanes());
+        for (int probe = 0, at = weights - probes * x.ld; at != weights; probe++, at += x.ld) {
+            EntrySteps.randomise(isPerLane(a), a.size, a.height, xs, at, probe, k);
         }
-        for (int i = 0; i < a.height; i += Value.lanes()) {
+        for (int i = 0; i != a.height; i += Value.lanes()) {
             Real size = diagonal(a, block, i).magnitude();
-            take(size, sizes);
+            // A comparison would be a branch in a plain kernel, which is compiled again when it first goes the other
+            // way.
+            leastNegated = leastNegated.max(size.negate());
+            greatest = greatest.max(size);
             Real root = size.sqrt();
-            Value.of(Real.of(1).dividedBy(root), Real.of(0)).storePack(x.memory, weights + i);
-            for (int probe = 0; probe != probes; probe++) {
-                int at = weights - (probe + 1) * x.ld + i;
-                Value.loadPack(x.memory, at).scaledBy(root).storePack(x.memory, at);
+            Value.of(Real.of(1).dividedBy(root), Real.of(0)).storePack(xs, weights + i);
+            for (int at = weights + i - probes * x.ld; at != weights + i; at += x.ld) {
+                Value.loadPack(xs, at).scaledBy(root).storePack(xs, at);
             }
         }
+        leastNegated.negate().store(sizes.memory, 0);
+        greatest.store(sizes.memory, Real.lanes());
     }
 
     /** Compares the diagonal block with its adjoint, and the block above it with that of the block to its left. */
@@ -51,67 +58,85 @@ final class DefiniteKernel {
         int own = weights(x, k);
         int earlier = weights(x, Math.max(k - 1, 0));
         Real total = Real.of(0);
-        for (int j = 0; j != a.size; j++) {
-            Real inside = Real.of(0);
-            for (int i = 0; i != j + 1; i++) {
-                inside = skew(a, a.memory, middle, middle, i, j)
-                        .fma(entry(a, x.memory, own, i).re(), inside);
-            }
-            Real beside = Real.of(0);
-            for (int i = 0; i < a.size; i++) {
-                beside = skew(a, aboveMemory, above, left, i, j)
-                        .fma(entry(a, x.memory, earlier, i).re(), beside);
-            }
+        for (int j = 0, column = 0; column != a.size * a.ld; j++, column += a.ld) {
+            Real inside = skew(a, a.memory, middle + column, middle, j, j + 1, x.memory, own);
+            Real beside = skew(a, aboveMemory, above + column, left, j, a.size, x.memory, earlier);
             total = inside.plus(beside).fma(entry(a, x.memory, own, j).re(), total);
         }
         return total.lessThan(Real.of(tolerance)).bits();
     }
 
-    /** Returns |first(i, j) - conj(second(j, i))|. The second block is in the cursor's memory. */
-    private static Real skew(BlockCursor a, Memory memory, int first, int second, int i, int j) {
-        Value mirrored = entry(a, a.memory, second + i * a.ld, j).conjugate();
-        return entry(a, memory, first + j * a.ld, i).minus(mirrored).magnitude();
+    /**
+     * Returns the weighted sum of |column(i) - conj(block(j, i))| over the first rows i. The block is in the cursor's
+     * memory. A loop that steps by columns is not unrolled, and so is compiled in a fraction of the time.
+     */
+    private static Real skew(
+            BlockCursor a, Memory memory, int column, int block, int j, int rows, Memory xs, int weights) {
+        Memory as = a.memory;
+        int ld = a.ld;
+        Real sum = Real.of(0);
+        for (int i = 0, at = block; at != block + rows * ld; i++, at += ld) {
+            Value difference =
+                    entry(a, memory, column, i).minus(entry(a, as, at, j).conjugate());
+            sum = difference.magnitude().fma(entry(a, xs, weights, i).re(), sum);
+        }
+        return sum;
+    }
+
+    /** With one lane, both packings are the same. */
+    @Inline
+    private static boolean isPerLane(BlockCursor a) {
+        return Value.lanes() == 1 || a.systemPerLane;
     }
 
     /** Returns entry i of a column, in every lane of its system. */
     private static Value entry(BlockCursor a, Memory memory, int column, int i) {
+        if (Value.lanes() == 1) {
+            return Value.loadPack(memory, column + i);
+        }
         return a.systemPerLane
                 ? Value.loadPack(memory, column + i * Value.lanes())
                 : EntrySteps.broadcast(memory, column, i);
     }
 
-    void takePivots(BlockCursor lu, int k, Extremes pivots) {
-        int block = lu.position(k);
-        for (int i = 0; i < lu.height; i += Value.lanes()) {
-            take(diagonal(lu, block, i).re(), pivots);
-        }
-    }
-
-    /** A comparison would be a branch in a plain kernel, which is compiled again when it first goes the other way. */
-    private static void take(Real number, Extremes extremes) {
-        Real.load(extremes.memory, 0).negate().max(number.negate()).negate().store(extremes.memory, 0);
-        Real.load(extremes.memory, Real.lanes()).max(number).store(extremes.memory, Real.lanes());
-    }
-
     /** Returns a pack of diagonal entries, in which rows of padding repeat the block's first. */
     private static Value diagonal(BlockCursor a, int block, int i) {
+        if (Value.lanes() == 1) {
+            return Value.loadPack(a.memory, block + i + i * a.ld);
+        }
         Value entries = EntrySteps.diagonal(a.systemPerLane, a.size, a.ld, a.memory, block, i);
         return entry(a, a.memory, block, 0).blend(entries, EntrySteps.isRow(a.systemPerLane, a.size, i));
     }
 
+    /** Returns where all pivots are positive, and 32 bits higher, where all are negative. */
+    long signs(BlockCursor lu, int k) {
+        int block = lu.position(k);
+        long signs = -1;
+        for (int i = 0; i != lu.height; i += Value.lanes()) {
+            Real pivot = diagonal(lu, block, i).re();
+            signs &= Real.of(0).lessThan(pivot).bits()
+                    | (pivot.lessThan(Real.of(0)).bits() << Integer.SIZE);
+        }
+        return signs;
+    }
+
     /** Returns where the sizes in each row of F(k) add up to less than the limit. */
     long isModest(BlockCursor f, int k, BlockCursor x, double limit) {
+        Memory fs = f.memory;
+        Memory xs = x.memory;
+        int ld = f.ld;
         int block = f.position(k);
         int own = weights(x, k);
         int next = weights(x, k + 1);
         long lanes = -1;
-        for (int i = 0; i < f.height; i += Value.lanes()) {
+        for (int i = 0; i != f.height; i += Value.lanes()) {
             Real sum = Real.of(0);
-            for (int j = 0; j < f.size; j++) {
-                Real size = Value.loadPack(f.memory, block + i + j * f.ld).magnitude();
-                sum = size.fma(entry(f, x.memory, next, j).re(), sum);
+            for (int j = 0, at = block + i; at != block + i + f.size * ld; j++, at += ld) {
+                sum = Value.loadPack(fs, at)
+                        .magnitude()
+                        .fma(entry(f, xs, next, j).re(), sum);
             }
-            lanes &= sum.lessThan(Value.loadPack(x.memory, own + i).re().times(Real.of(limit)))
+            lanes &= sum.lessThan(Value.loadPack(xs, own + i).re().times(Real.of(limit)))
                     .bits();
         }
         return lanes;

@@ -3,7 +3,7 @@ package dev.ladder.internal.cpu.block.dense;
 import dev.ladder.internal.cpu.runtime.Scratch;
 import dev.ladder.internal.memory.Memory;
 
-/** The least and the greatest number that a kernel has met in each lane: two vectors of reals. */
+/** The least and the greatest size that a kernel has met in each lane: two vectors of reals. */
 public final class Extremes {
     public final Memory memory;
 
@@ -18,7 +18,7 @@ public final class Extremes {
     public void clear() {
         for (int lane = 0; lane < packing.lanes(); lane++) {
             memory.setReal(lane, Double.POSITIVE_INFINITY);
-            memory.setReal(packing.lanes() + lane, Double.NEGATIVE_INFINITY);
+            memory.setReal(packing.lanes() + lane, 0);
         }
     }
 
