@@ -189,7 +189,7 @@ public final class TileCopy {
     }
 
     private static void finishStore(Memory memory, Tile tile, int line) {
-        long gap = Transposition.MOST_VECTORS * Value.parts() * tile.lineStep;
+        long gap = tile.lineStep * Transposition.MOST_VECTORS * Value.parts();
         int reals = (tile.rows * Value.parts()) & -Value.lanes();
         for (int vector = 0; vector < Value.lanes() - Transposition.MOST_VECTORS; vector++) {
             long start = inMemory(tile, line + vector);
