@@ -106,7 +106,7 @@ final class BlockCall<T> implements Cpu.Task {
         Worker worker = new Worker(scratch);
         ElementType<T> type = system.type();
         boolean needsNoVectors = plan.packing().lanes() < cpu.lanes(type);
-        BlockTiers tiers = needsNoVectors ? null : BlockTiers.of(job.ordinal(), rulings != null, plan.packing());
+        BlockTiers tiers = needsNoVectors ? null : BlockTiers.of(job, rulings != null, plan.packing());
         boolean plain = tiers == null || (Operands.isPlain(system.diagonal()) && Operands.isPlain(sides.x()));
         for (long task = claimed.getAndIncrement(); task < tasks; task = claimed.getAndIncrement()) {
             if (tiers == null) {

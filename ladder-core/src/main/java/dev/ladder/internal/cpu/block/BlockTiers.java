@@ -20,7 +20,7 @@ final class BlockTiers {
     /** Larger blocks share their kernels. */
     private static final int LARGEST_SIZE = 81;
 
-    private static final Map<Integer, BlockTiers> KNOWN = new ConcurrentHashMap<>();
+    private static final Map<Key, BlockTiers> KNOWN = new ConcurrentHashMap<>();
 
     /** Threads may overwrite each other's. */
     int lastWay;
@@ -29,9 +29,10 @@ final class BlockTiers {
 
     private BlockTiers() {}
 
-    static BlockTiers of(int job, boolean pivoted, BlockPacking packing) {
-        int kernels = Math.min(packing.size(), LARGEST_SIZE) + LARGEST_SIZE * job;
-        int key = 4 * kernels + (pivoted ? 2 : 0) + (packing.systemPerLane() ? 1 : 0);
+    private record Key(BlockCall.Job job, boolean pivoted, int size, boolean systemPerLane) {}
+
+    static BlockTiers of(BlockCall.Job job, boolean pivoted, BlockPacking packing) {
+        Key key = new Key(job, pivoted, Math.min(packing.size(), LARGEST_SIZE), packing.systemPerLane());
         if (!KNOWN.containsKey(key)) {
             KNOWN.putIfAbsent(key, new BlockTiers());
         }
