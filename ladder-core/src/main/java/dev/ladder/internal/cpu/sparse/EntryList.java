@@ -9,7 +9,7 @@ import dev.ladder.internal.symbolic.Pattern;
  */
 public final class EntryList {
     /** Kernels take so many columns in a call, which lets compiled code take over soon. It divides a page. */
-    public static final int COLUMNS_PER_CALL = 128;
+    public static final int COLUMNS_PER_CALL = 512;
 
     private static final int PAGE = 1 << Character.SIZE;
 

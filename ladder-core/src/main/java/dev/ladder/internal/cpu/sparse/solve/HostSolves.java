@@ -122,6 +122,6 @@ public final class HostSolves extends Pool<SolveCall> {
                 && !entries.isHermitian()
                 && !(refined && entries.longRows().length > 0)
                 && attempts.first().factors() instanceof ColumnFactors;
-        return slabs ? Slab.columns(type, lanes, entries.pattern().order(), columns) : lanes;
+        return slabs ? Slab.columns(type, lanes, entries.pattern().order(), refined, columns) : lanes;
     }
 }

@@ -5,7 +5,6 @@ import dev.ladder.internal.cpu.sparse.EntryList;
 import dev.ladder.internal.cpu.sparse.MatrixValues;
 import dev.ladder.internal.cpu.sparse.Reals;
 import dev.ladder.internal.cpu.sparse.RowShares;
-import dev.ladder.internal.symbolic.Pattern;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
@@ -14,17 +13,12 @@ final class MatrixLines {
     final EntryMap entries;
 
     private volatile @Nullable EntryList list;
-    private volatile @Nullable Rows rows;
     private volatile @Nullable RowShares shares;
     private volatile int @Nullable [] rowWitnesses;
     private volatile int @Nullable [] columnWitnesses;
 
     /** A race loses a count, and no more. */
     private int misses;
-
-    /** The slots of each row, and their columns, ascending. */
-    @SuppressWarnings("ArrayRecordComponent") // Shared, never written, never compared.
-    record Rows(int[] starts, int[] slots, int[] columns) {}
 
     MatrixLines(EntryMap entries) {
         this.entries = entries;
@@ -49,32 +43,6 @@ final class MatrixLines {
             shares = known;
         }
         return known;
-    }
-
-    Rows rows() {
-        Rows known = rows;
-        if (known == null) {
-            known = listRows(entries.pattern());
-            rows = known;
-        }
-        return known;
-    }
-
-    private static Rows listRows(Pattern pattern) {
-        Rows listed = new Rows(new int[pattern.order() + 1], new int[pattern.entries()], new int[pattern.entries()]);
-        for (int p = 0; p < listed.slots.length; p++) {
-            listed.starts[pattern.indices()[p] + 1]++;
-        }
-        Pattern.accumulate(listed.starts);
-        int[] next = listed.starts.clone();
-        for (int column = 0; column < pattern.order(); column++) {
-            for (int p = pattern.pointers()[column]; p < pattern.pointers()[column + 1]; p++) {
-                int at = next[pattern.indices()[p]]++;
-                listed.slots[at] = p;
-                listed.columns[at] = column;
-            }
-        }
-        return listed;
     }
 
     /**

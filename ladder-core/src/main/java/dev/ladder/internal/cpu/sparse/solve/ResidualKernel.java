@@ -10,6 +10,7 @@ import dev.ladder.internal.cpu.arithmetic.Real;
 import dev.ladder.internal.cpu.arithmetic.Template;
 import dev.ladder.internal.cpu.arithmetic.Value;
 import dev.ladder.internal.cpu.runtime.Variants;
+import dev.ladder.internal.cpu.sparse.EntryList;
 import dev.ladder.internal.cpu.sparse.MatrixValues;
 import dev.ladder.internal.memory.Memory;
 
@@ -96,16 +97,13 @@ final class ResidualKernel {
         return lanes;
     }
 
-    /** Adds the magnitudes in each row, or each column, to a real for each lane. */
-    void addNorms(MatrixValues matrix, boolean transposed, Memory norms, int from, int to) {
-        int[] pointers = matrix.entries.pattern().pointers();
-        int[] rows = matrix.entries.pattern().indices();
-        for (int j = from; j < to; j++) {
-            for (int p = pointers[j], end = pointers[j + 1]; p < end; p++) {
-                int index = (transposed ? j : rows[p]) * Value.lanes();
-                Real magnitude = coefficient(matrix.packs, p, matrix.lanes > 1).magnitude();
-                Real.load(norms, index).plus(magnitude).store(norms, index);
-            }
+    /** Adds the magnitudes in each row, or each column, to a real for each lane. The columns lie in one page. */
+    void addNorms(MatrixValues matrix, EntryList list, boolean transposed, Memory norms, int from, int to) {
+        int page = EntryList.page(from);
+        for (int p = list.starts[from], end = list.starts[to]; p < end; p++) {
+            int index = (transposed ? page | list.columns[p] : list.rows[p]) * Value.lanes();
+            Real magnitude = coefficient(matrix.packs, p, matrix.lanes > 1).magnitude();
+            Real.load(norms, index).plus(magnitude).store(norms, index);
         }
     }
 
@@ -125,7 +123,7 @@ final class ResidualKernel {
     }
 
     /** Returns |A(i, :)|₁ |x|∞ + |b(i)|, but at most {@code huge}: an overflow would hide any residual. */
-    static Real size(Real norm, Real largest, Value b, Real tiny, Real huge) {
+    private static Real size(Real norm, Real largest, Value b, Real tiny, Real huge) {
         return atMost(huge, atMost(huge, norm).fma(largest, b.magnitude().plus(tiny)));
     }
 

@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Slab {
     /** Few columns are copied at a time, for this many rows: many with a stride of 2^k would evict one another. */
-    private static final int ROWS_PER_VISIT = 256;
+    private static final int ROWS_PER_VISIT = 512;
 
     /** Vectors of reals, of which a complex pack takes two. */
     private static final int MOST_VECTORS = 4;
@@ -30,12 +30,15 @@ final class Slab {
     /** Rows enter and leave at random, so a larger slab loses in cache misses what it gains in the sweeps. */
     private static final long LARGEST_BYTES = 5 << 20;
 
-    /** Row k is the packs from {@code vectors * k} on. Sweeps are a fifth faster where no pack straddles two lines. */
+    /**
+     * Row k is the packs from {@code vectors * k} on. Sweeps are a fifth faster where no pack straddles two lines. For a
+     * check, as many rows of the residual follow, in the caller's order.
+     */
     MemorySegment packs = MemorySegment.NULL;
 
     int vectors;
 
-    /** Some rows of two packs of the caller's columns: all of the first, then all of the second. */
+    /** Some rows of the caller's columns: the first pack of each, then the second, and so on. */
     final Memory tile;
 
     /** For each column, |x|∞ as a real. */
@@ -52,25 +55,30 @@ final class Slab {
         this.type = type;
         lanes = cpu.lanes(type);
         view = new LaneView(type, lanes);
-        tile = Scratch.newMemory(type, 2L * ROWS_PER_VISIT * lanes);
+        tile = Scratch.newMemory(type, (long) MOST_VECTORS * ROWS_PER_VISIT * lanes);
         sizes = Scratch.newMemory(type, (long) MOST_VECTORS * lanes);
         kernel = SlabKernel.VARIANTS.withLanes(lanes, type, true);
     }
 
     /** Returns the columns of the best slab that has no more than these, or {@code lanes} if there is none. */
-    static int columns(ElementType<?> type, int lanes, int order, int available) {
-        long fitting = Math.max(2, LARGEST_BYTES / ((long) order * lanes * type.bytes()));
+    static int columns(ElementType<?> type, int lanes, int order, boolean checked, int available) {
+        long vectorBytes = (long) order * lanes * type.bytes();
         int most = MOST_VECTORS / type.parts();
+        // A residual doubles the slab, and beats single vectors only while both are in the cache.
+        if (checked && 2 * most * vectorBytes > LARGEST_BYTES / 2) {
+            return lanes;
+        }
+        long fitting = Math.max(2, LARGEST_BYTES / vectorBytes);
         return lanes * Integer.highestOneBit(Math.clamp(Math.min(available / lanes, fitting), 1, most));
     }
 
     /**
-     * Solves for some columns, and checks them if it is given the rows of A, which must not be long. Returns those that
-     * need a correction. They keep their right-hand sides.
+     * Solves for some columns, and checks them if it is given the lines of A, whose rows must not be long. Returns those
+     * that may need a correction. They keep their right-hand sides.
      */
     long solve(
             FactoredMatrix matrix,
-            MatrixLines.@Nullable Rows rows,
+            @Nullable MatrixLines lines,
             Operand<?> x,
             int member,
             int first,
@@ -80,26 +88,32 @@ final class Slab {
         ColumnIndices indices = factors.indices;
         int order = indices.order;
         vectors = count / lanes;
-        packs = scratch.aligned((long) order * count * type.bytes());
+        packs = scratch.aligned((lines == null ? 1L : 2L) * order * count * type.bytes());
         try {
-            for (int from = 0; from < order; from += ROWS_PER_VISIT) {
-                for (int pack = 0; pack < vectors; pack += 2) {
-                    kernel.enter(indices, this, pack, from, loadTile(x, member, first + pack * lanes, from));
-                }
-            }
-            substitute(factors);
-            long failed = rows == null ? 0 : check(matrix.values(), factors, rows, x, member, first);
-            int[] positions = indices.columnPositions();
             for (int from = 0; from < order; from += ROWS_PER_VISIT) {
                 int length = Math.min(order - from, ROWS_PER_VISIT);
                 for (int pack = 0; pack < vectors; pack++) {
-                    if (rows == null) {
-                        kernel.leaveDivided(factors.pivots, positions, this, pack, from, length);
-                    } else {
-                        kernel.leave(positions, this, pack, from, length);
-                    }
                     view.aimAtColumns(cpu, x, member, first + pack * lanes);
-                    view.store(from, length, tile, 0, ~failed >>> pack * lanes);
+                    view.load(from, length, tile, pack * length);
+                }
+                kernel.enter(indices, this, from, length);
+                if (lines != null) {
+                    kernel.keep(this, order + from, length);
+                }
+            }
+            substitute(factors);
+            long failed = lines == null ? 0 : check(matrix.values(), factors, lines.list(), scratch);
+            int[] positions = indices.columnPositions();
+            for (int from = 0; from < order; from += ROWS_PER_VISIT) {
+                int length = Math.min(order - from, ROWS_PER_VISIT);
+                if (lines == null) {
+                    kernel.leaveDivided(factors.pivots, positions, this, from, length);
+                } else {
+                    kernel.leave(positions, this, from, length);
+                }
+                for (int pack = 0; pack < vectors; pack++) {
+                    view.aimAtColumns(cpu, x, member, first + pack * lanes);
+                    view.store(from, length, tile, pack * length, ~failed >>> pack * lanes);
                 }
             }
             return failed;
@@ -107,16 +121,6 @@ final class Slab {
             view.release();
             packs = MemorySegment.NULL;
         }
-    }
-
-    /** Returns the number of rows. */
-    private int loadTile(Operand<?> x, int member, int first, int from) {
-        int length = Math.min(x.layout().rows() - from, ROWS_PER_VISIT);
-        for (int pack = 0; pack < 2; pack++) {
-            view.aimAtColumns(cpu, x, member, first + pack * lanes);
-            view.load(from, length, tile, pack * length);
-        }
-        return length;
     }
 
     private void substitute(ColumnFactors factors) {
@@ -133,21 +137,29 @@ final class Slab {
         }
     }
 
-    private long check(
-            MatrixValues values, ColumnFactors factors, MatrixLines.Rows rows, Operand<?> x, int member, int first) {
+    private long check(MatrixValues values, ColumnFactors factors, EntryList list, Scratch scratch) {
         int order = factors.indices.order;
         int[] positions = factors.indices.columnPositions();
         Reals.fill(sizes, 0, vectors * lanes, CsrAudit.leastNormal(type));
-        for (int from = 0; from < order; from += ROWS_PER_VISIT) {
+        Memory norms = scratch.scalars(0, type, order);
+        Reals.clear(norms, order);
+        for (int from = 0; from < order; from = EntryList.callEnd(from, order)) {
+            int to = EntryList.callEnd(from, order);
             for (int pack = 0; pack < vectors; pack += 2) {
-                kernel.divide(factors.pivots, this, pack, from, Math.min(order - from, ROWS_PER_VISIT) + from);
+                kernel.divide(factors.pivots, this, pack, from, to);
             }
         }
+        for (int from = 0; from < order; from = EntryList.callEnd(from, order)) {
+            int to = EntryList.callEnd(from, order);
+            kernel.subtractProduct(list, values.packs, positions, this, from, to);
+            ResidualKernel.VARIANTS.scalar(type, true).addNorms(values, list, false, norms, from, to);
+        }
         long failed = 0;
-        for (int from = 0; from < order; from += ROWS_PER_VISIT) {
-            for (int pack = 0; pack < vectors; pack += 2) {
-                int length = loadTile(x, member, first + pack * lanes, from);
-                failed |= kernel.check(values, rows, positions, this, pack, from, length) << pack * lanes;
+        double error = Solver.SUFFICIENT * type.epsilon();
+        for (int from = 0; from < order; from = EntryList.callEnd(from, order)) {
+            for (int pack = 0; pack < vectors; pack++) {
+                failed |= kernel.unproven(norms, error, this, pack, order, from, EntryList.callEnd(from, order))
+                        << pack * lanes;
             }
         }
         return failed;

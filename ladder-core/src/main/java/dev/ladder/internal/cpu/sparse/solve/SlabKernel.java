@@ -1,10 +1,8 @@
 package dev.ladder.internal.cpu.sparse.solve;
 
 import static dev.ladder.internal.cpu.sparse.Packs.at;
-import static dev.ladder.internal.cpu.sparse.Packs.eliminate;
 import static dev.ladder.internal.cpu.sparse.Packs.put;
 
-import dev.ladder.internal.backend.sparse.CsrAudit;
 import dev.ladder.internal.cpu.arithmetic.Inline;
 import dev.ladder.internal.cpu.arithmetic.Mask;
 import dev.ladder.internal.cpu.arithmetic.Real;
@@ -12,7 +10,6 @@ import dev.ladder.internal.cpu.arithmetic.Template;
 import dev.ladder.internal.cpu.arithmetic.Value;
 import dev.ladder.internal.cpu.runtime.Variants;
 import dev.ladder.internal.cpu.sparse.EntryList;
-import dev.ladder.internal.cpu.sparse.MatrixValues;
 import dev.ladder.internal.cpu.sparse.Packs;
 import dev.ladder.internal.cpu.sparse.columns.ColumnFactors;
 import dev.ladder.internal.cpu.sparse.columns.ColumnIndices;
@@ -21,20 +18,35 @@ import java.lang.foreign.MemorySegment;
 
 /**
  * The steps of a {@link Slab}'s solve. Each right-hand side is rounded as {@link Solver} rounds it. Each width has sweeps
- * of its own, to be unrolled. Other steps take two packs of a row at a time, from {@code pack} on.
+ * of its own, to be unrolled.
  */
 @Template
 final class SlabKernel {
     static final Variants<SlabKernel> VARIANTS = Variants.of(SlabKernel.class);
 
     /** Scales and permutes the tile's rows into the slab. */
-    void enter(ColumnIndices indices, Slab slab, int pack, int from, int length) {
+    void enter(ColumnIndices indices, Slab slab, int from, int length) {
         double[] scales = indices.structure.rowScales();
         for (int i = 0; i < length; i++) {
-            Real scale = Real.of(scales[from + i]);
-            MemorySegment pair = part(slab, indices.positions[from + i], pack, 2);
-            putPack(pair, 0, at(slab.tile, i).scaledBy(scale));
-            putPack(pair, 1, at(slab.tile, length + i).scaledBy(scale));
+            putRow(slab, indices.positions[from + i], i, length, Real.of(scales[from + i]));
+        }
+    }
+
+    /** Copies them as they are. */
+    void keep(Slab slab, int from, int length) {
+        for (int i = 0; i < length; i++) {
+            putRow(slab, from + i, i, length, Real.of(1));
+        }
+    }
+
+    private static void putRow(Slab slab, int row, int i, int length, Real scale) {
+        MemorySegment pair = part(slab, row, 0, 2);
+        putPack(pair, 0, at(slab.tile, i).scaledBy(scale));
+        putPack(pair, 1, at(slab.tile, length + i).scaledBy(scale));
+        if (Value.parts() == 1 && slab.vectors > 2) {
+            MemorySegment other = part(slab, row, 2, 2);
+            putPack(other, 0, at(slab.tile, 2 * length + i).scaledBy(scale));
+            putPack(other, 1, at(slab.tile, 3 * length + i).scaledBy(scale));
         }
     }
 
@@ -137,7 +149,7 @@ final class SlabKernel {
         return slab.packs.asSlice(bytes * ((long) row * slab.vectors + pack), bytes * packs);
     }
 
-    /** Divides rows by their pivots, and raises the sizes to theirs. */
+    /** Divides two packs of some rows by their pivots, and raises the sizes to theirs. */
     void divide(Memory pivots, Slab slab, int pack, int from, int to) {
         int index = pack * Value.lanes();
         Real firstSize = Real.load(slab.sizes, index);
@@ -156,53 +168,81 @@ final class SlabKernel {
         secondSize.store(slab.sizes, index + Value.lanes());
     }
 
-    /** Returns the columns with too large a backward error in the rows whose right-hand sides the tile holds. */
-    long check(MatrixValues matrix, MatrixLines.Rows rows, int[] positions, Slab slab, int pack, int from, int length) {
-        Real tiny = Real.of(CsrAudit.leastNormal(matrix.type()));
-        Real huge = Real.of(2).dividedBy(tiny);
-        Real error = Real.of(Solver.SUFFICIENT * matrix.type().epsilon());
+    /** Subtracts from the residual the product with some columns of A, which lie in one page. */
+    void subtractProduct(EntryList list, Memory values, int[] positions, Slab slab, int from, int to) {
+        if (slab.vectors == 2) {
+            productTwo(list, values, positions, slab.packs, from, to);
+        } else {
+            productFour(list, values, positions, slab.packs, from, to);
+        }
+    }
+
+    private void productTwo(EntryList list, Memory values, int[] positions, MemorySegment packs, int from, int to) {
+        productEntries(list, values, positions, packs, 2, from, to);
+    }
+
+    private void productFour(EntryList list, Memory values, int[] positions, MemorySegment packs, int from, int to) {
+        productEntries(list, values, positions, packs, 4, from, to);
+    }
+
+    @Inline
+    private static void productEntries(
+            EntryList list, Memory values, int[] positions, MemorySegment packs, int vectors, int from, int to) {
+        int page = EntryList.page(from);
+        for (int p = list.starts[from], end = list.starts[to]; p < end; p++) {
+            subtractRow(
+                    packs,
+                    vectors,
+                    positions.length + list.rows[p],
+                    Value.broadcast(values, p),
+                    positions[page | list.columns[p]]);
+        }
+    }
+
+    /** As {@link ResidualKernel#unproven}, for one pack, with the norms of the rows in place of witnesses. */
+    long unproven(Memory norms, double error, Slab slab, int pack, int order, int from, int to) {
         int index = pack * Value.lanes();
-        Real firstSize = Real.load(slab.sizes, index);
-        Real secondSize = Real.load(slab.sizes, index + Value.lanes());
-        int[] starts = rows.starts();
-        int[] slots = rows.slots();
-        int[] columns = rows.columns();
-        long failed = 0;
-        for (int i = 0; i < length; i++) {
-            Value first = at(slab.tile, i);
-            Value second = at(slab.tile, length + i);
-            Real norm = Real.of(0);
-            for (int p = starts[from + i], end = starts[from + i + 1]; p < end; p++) {
-                Value entry = Value.broadcast(matrix.packs, slots[p]);
-                MemorySegment pair = part(slab, positions[columns[p]], pack, 2);
-                first = eliminate(first, entry, packAt(pair, 0));
-                second = eliminate(second, entry, packAt(pair, 1));
-                norm = norm.plus(entry.magnitude());
-            }
-            Mask firstSound = first.magnitude()
-                    .lessThan(error.times(ResidualKernel.size(norm, firstSize, at(slab.tile, i), tiny, huge)));
-            Mask secondSound = second.magnitude()
-                    .lessThan(
-                            error.times(ResidualKernel.size(norm, secondSize, at(slab.tile, length + i), tiny, huge)));
-            if (!firstSound.and(secondSound).all()) {
-                failed |= firstSound.not().bits() | secondSound.not().bits() << Value.lanes();
+        Real allowed = Real.load(slab.sizes, index).times(Real.of(error));
+        long lanes = 0;
+        for (int i = from; i < to; i++) {
+            Real norm = Real.broadcast(norms, i);
+            Mask small = packAt(part(slab, order + i, pack, 1), 0)
+                    .magnitude()
+                    .lessThan(allowed.times(norm))
+                    .and(norm.isFinite());
+            if (!small.all()) {
+                lanes |= small.not().bits();
             }
         }
-        return failed;
+        return lanes;
     }
 
-    /** Permutes rows of one pack into the tile. */
-    void leave(int[] positions, Slab slab, int pack, int from, int length) {
+    /** Permutes rows into the tile. */
+    void leave(int[] positions, Slab slab, int from, int length) {
         for (int i = 0; i < length; i++) {
-            put(slab.tile, i, packAt(part(slab, positions[from + i], pack, 1), 0));
+            takeRow(slab, positions[from + i], i, length, false, Value.constant(1));
         }
     }
 
-    /** The same, for rows that have yet to be divided by their pivots. */
-    void leaveDivided(Memory pivots, int[] positions, Slab slab, int pack, int from, int length) {
+    /** The same for rows that have yet to be divided by their pivots. */
+    void leaveDivided(Memory pivots, int[] positions, Slab slab, int from, int length) {
         for (int i = 0; i < length; i++) {
-            int k = positions[from + i];
-            put(slab.tile, i, packAt(part(slab, k, pack, 1), 0).dividedBy(Value.broadcast(pivots, k)));
+            takeRow(slab, positions[from + i], i, length, true, Value.broadcast(pivots, positions[from + i]));
         }
+    }
+
+    private static void takeRow(Slab slab, int row, int i, int length, boolean divides, Value pivot) {
+        MemorySegment pair = part(slab, row, 0, 2);
+        put(slab.tile, i, quotient(packAt(pair, 0), divides, pivot));
+        put(slab.tile, length + i, quotient(packAt(pair, 1), divides, pivot));
+        if (Value.parts() == 1 && slab.vectors > 2) {
+            MemorySegment other = part(slab, row, 2, 2);
+            put(slab.tile, 2 * length + i, quotient(packAt(other, 0), divides, pivot));
+            put(slab.tile, 3 * length + i, quotient(packAt(other, 1), divides, pivot));
+        }
+    }
+
+    private static Value quotient(Value entry, boolean divides, Value pivot) {
+        return divides ? entry.dividedBy(pivot) : entry;
     }
 }

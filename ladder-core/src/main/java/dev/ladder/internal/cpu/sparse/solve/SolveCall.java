@@ -18,6 +18,9 @@ import org.jspecify.annotations.Nullable;
 
 /** One thread's part of a call on {@link HostSolves}. Closing it makes it ready for another. */
 final class SolveCall implements Tiers.Work, AutoCloseable {
+    /** After a slab that was mostly in vain, so many go straight to single vectors, which can correct. */
+    private static final int SLABS_SKIPPED = 15;
+
     final Solver narrow;
 
     private final HostSolves owner;
@@ -28,6 +31,7 @@ final class SolveCall implements Tiers.Work, AutoCloseable {
     private Transpose transpose = Transpose.NONE;
     private boolean refined;
     private int member;
+    private int slabsToSkip;
 
     /** Loaded with the first solve for several columns. */
     private static final class Paths {
@@ -75,7 +79,11 @@ final class SolveCall implements Tiers.Work, AutoCloseable {
         int lanes = vectors ? owner.cpu.lanes(owner.type) : 1;
         for (int column = from; column < to; ) {
             int count = vectors ? Math.min(owner.width(to - column, transpose, refined), to - column) : 1;
-            long unsolved = count > lanes ? solveSlab(column, count) : LaneView.firstLanes(count, lanes);
+            long unsolved = -1L >>> (Long.SIZE - count);
+            if (count > lanes && (!refined || --slabsToSkip < 0)) {
+                unsolved = solveSlab(column, count);
+                slabsToSkip = 2 * Long.bitCount(unsolved) > count ? SLABS_SKIPPED : 0;
+            }
             for (int pack = 0; pack < count; pack += lanes) {
                 solvePack(column + pack, unsolved >>> pack & LaneView.firstLanes(lanes, lanes));
             }
@@ -87,9 +95,9 @@ final class SolveCall implements Tiers.Work, AutoCloseable {
         if (slab == null) {
             slab = new Slab(owner.cpu, owner.type);
         }
-        MatrixLines.Rows rows = refined ? owner.lines.rows() : null;
+        MatrixLines lines = refined ? owner.lines : null;
         return slab.solve(
-                owner.attempts.first(), rows, Objects.requireNonNull(operand), member, first, count, scratch());
+                owner.attempts.first(), lines, Objects.requireNonNull(operand), member, first, count, scratch());
     }
 
     /** Solves for some of a vector's worth of columns. */

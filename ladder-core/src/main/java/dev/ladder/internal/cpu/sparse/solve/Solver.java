@@ -31,7 +31,7 @@ final class Solver {
     /** A first solution with a backward error of at most so many epsilons needs no correction. */
     static final int SUFFICIENT = 16;
 
-    /** Rows in a call. Short calls let compiled code take over soon. */
+    /** Rows in a call. Short calls let compiled code take over soon. It divides a page. */
     private static final int ROWS_PER_CALL = 512;
 
     /** With more shares of a product, each would use too little of the lines of A that it loads. */
@@ -266,7 +266,7 @@ final class Solver {
     private void measure(MatrixValues values, boolean transposed, Memory b, Memory r, Memory norms) {
         Reals.clear(norms, order * lanes);
         for (int from = 0; from < order; from = callEnd(from)) {
-            residuals.addNorms(values, transposed, norms, from, callEnd(from));
+            residuals.addNorms(values, lines.list(), transposed, norms, from, callEnd(from));
         }
         residuals.backwardError(b, r, norms, sizes, order, type.epsilon(), tiny);
     }

@@ -13,8 +13,8 @@ import dev.ladder.internal.memory.Memory;
 /**
  * Applies the supernodes of a {@link Tape}.
  *
- * <p>Two targets that take the same columns go together, and share each entry of L. A target without a partner is
- * paired with itself, so both halves of a pair read before either writes.
+ * <p>Two targets that take the same columns go together, and share each entry of L. In a group of one or two
+ * columns, a target without a partner is paired with itself, so both halves of a pair read before either writes.
  */
 @Template(widest = Template.Width.TWO_VECTORS)
 final class TapeSupernodeKernel {
@@ -44,7 +44,11 @@ final class TapeSupernodeKernel {
             // The columns left after a group are rows of it.
             while (left >= 4) {
                 left -= 4;
-                updateByFour(lower, q, length + left, lists, below - left, gap, work, u, v);
+                if (gap == 0) {
+                    updateAloneByFour(lower, q, length + left, lists, below - left, work, u);
+                } else {
+                    updateByFour(lower, q, length + left, lists, below - left, gap, work, u, v);
+                }
                 q += 4 * (length + left) + 6;
                 u += 4;
                 v += 4;
@@ -104,9 +108,7 @@ final class TapeSupernodeKernel {
     private void updateByFour(
             Memory lower, int q, int length, char[] lists, int from, int gap, Memory work, int u, int v) {
         solveFour(lower, q, length, work, u);
-        if (gap > 0) {
-            solveFour(lower, q, length, work, v);
-        }
+        solveFour(lower, q, length, work, v);
         // Where each column's rows below the group start.
         int q0 = q + 3;
         int q1 = q0 + length + 2;
@@ -131,6 +133,23 @@ final class TapeSupernodeKernel {
             Value l3 = at(lower, q3 + i);
             put(work, x, lessTwo(first, l2, u2, l3, u3));
             put(work, y, lessTwo(second, l2, v2, l3, v3));
+        }
+    }
+
+    private void updateAloneByFour(Memory lower, int q, int length, char[] lists, int from, Memory work, int u) {
+        solveFour(lower, q, length, work, u);
+        int q0 = q + 3;
+        int q1 = q0 + length + 2;
+        int q2 = q1 + length + 1;
+        int q3 = q2 + length;
+        Value u0 = at(work, u);
+        Value u1 = at(work, u + 1);
+        Value u2 = at(work, u + 2);
+        Value u3 = at(work, u + 3);
+        for (int i = 0; i < length; i++) {
+            int x = lists[from + i];
+            Value first = lessTwo(at(work, x), at(lower, q0 + i), u0, at(lower, q1 + i), u1);
+            put(work, x, lessTwo(first, at(lower, q2 + i), u2, at(lower, q3 + i), u3));
         }
     }
 

@@ -55,6 +55,7 @@ public final class Tapes {
                 return cut;
             }
         }
-        return to;
+        // Supernodes end with their runs, and are applied in groups of four columns.
+        return to < last && to - from > 4 ? to - (to - from) % 4 : to;
     }
 }
