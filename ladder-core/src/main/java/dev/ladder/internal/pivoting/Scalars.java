@@ -84,8 +84,8 @@ public final class Scalars {
     /** Returns the largest modulus, or NaN if there is one. */
     public double largest() {
         long largest = 0;
-        for (int from = 0; from < re.length; from += Math.min(Pattern.RUN, re.length - from)) {
-            largest = Math.max(largest, largestBits(from, from + Math.min(Pattern.RUN, re.length - from)));
+        for (int from = 0; from < re.length; from = Pattern.runEnd(from, re.length)) {
+            largest = Math.max(largest, largestBits(from, Pattern.runEnd(from, re.length)));
         }
         return Double.longBitsToDouble(largest);
     }

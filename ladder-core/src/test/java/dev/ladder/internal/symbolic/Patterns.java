@@ -12,10 +12,8 @@ import java.util.stream.IntStream;
 /** Test patterns, and answers found by brute force on dense tables. */
 public final class Patterns {
     public static Magnitudes magnitudes(Pattern pattern, double... sizes) {
-        Magnitudes magnitudes = new Magnitudes(pattern);
-        for (int entry = 0; entry < sizes.length; entry++) {
-            magnitudes.set(entry, sizes[entry]);
-        }
+        Magnitudes magnitudes = new Magnitudes(pattern, pattern.entryColumns());
+        magnitudes.set(0, sizes.length, sizes);
         return magnitudes;
     }
 

@@ -25,6 +25,7 @@ public final class EntryMap {
     private final Symmetry symmetry;
     private final int callerEntries;
     private final Pattern pattern;
+    private final int[] columns;
     private final int @Nullable [] slots;
     private final int[] mirrors;
     private final int[] diagonal;
@@ -44,14 +45,17 @@ public final class EntryMap {
     public EntryMap(SparsePattern given, Symmetry symmetry) {
         this.symmetry = symmetry;
         callerEntries = given.entries();
-        Pattern listed = asListed(given);
+        int[] givenColumns = new int[callerEntries];
+        Pattern listed = asListed(given, givenColumns);
         if (listed != null && symmetry == Symmetry.GENERAL) {
             pattern = listed;
+            columns = givenColumns;
             slots = null;
         } else {
             int[] slotOfEntry = Permutations.identity(callerEntries);
             Pattern merged = listed != null ? listed : compress(given, slotOfEntry);
             pattern = symmetry == Symmetry.GENERAL ? merged : symmetrize(merged, slotOfEntry);
+            columns = pattern.entryColumns();
             slots = pattern.entries() == callerEntries && Permutations.isIdentity(slotOfEntry) ? null : slotOfEntry;
         }
         mirrors = new int[isHermitian() ? pattern.entries() : 0];
@@ -66,13 +70,13 @@ public final class EntryMap {
     }
 
     /** Returns the pattern if its entries come column by column without repeats, as they often do. */
-    private static @Nullable Pattern asListed(SparsePattern given) {
+    private static @Nullable Pattern asListed(SparsePattern given, int[] columns) {
         int order = given.columns();
         int[] starts = new int[order + 1];
         int[] rows = new int[given.entries()];
         int[] seenBefore = new int[order];
-        for (int from = 0; from < rows.length; from += Math.min(Pattern.RUN, rows.length - from)) {
-            if (!list(given, from, from + Math.min(Pattern.RUN, rows.length - from), starts, rows, seenBefore)) {
+        for (int from = 0; from < rows.length; from = Pattern.runEnd(from, rows.length)) {
+            if (!list(given, from, Pattern.runEnd(from, rows.length), starts, rows, columns, seenBefore)) {
                 return null;
             }
         }
@@ -84,7 +88,8 @@ public final class EntryMap {
         return new Pattern(order, starts, rows);
     }
 
-    private static boolean list(SparsePattern given, int from, int to, int[] starts, int[] rows, int[] seenBefore) {
+    private static boolean list(
+            SparsePattern given, int from, int to, int[] starts, int[] rows, int[] columns, int[] seenBefore) {
         int previous = from == 0 ? 0 : given.column(from - 1);
         for (int entry = from; entry < to; entry++) {
             int column = given.column(entry);
@@ -95,6 +100,7 @@ public final class EntryMap {
             seenBefore[row] = column + 1;
             starts[column + 1] = entry + 1;
             rows[entry] = row;
+            columns[entry] = column;
             previous = column;
         }
         return true;
@@ -220,6 +226,11 @@ public final class EntryMap {
     /** Returns the whole matrix's pattern, in the caller's numbering of rows and columns. */
     public Pattern pattern() {
         return pattern;
+    }
+
+    /** Returns the column of each slot. */
+    public int[] columns() {
+        return columns;
     }
 
     /** Returns whether the caller's entries are the slots, one for one and in order. */

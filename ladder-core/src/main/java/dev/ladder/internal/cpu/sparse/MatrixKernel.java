@@ -9,7 +9,6 @@ import dev.ladder.internal.cpu.arithmetic.Template;
 import dev.ladder.internal.cpu.arithmetic.Value;
 import dev.ladder.internal.cpu.runtime.Variants;
 import dev.ladder.internal.memory.Memory;
-import dev.ladder.internal.symbolic.matching.Magnitudes;
 
 /**
  * Work on the values of a matrix, or of one matrix in each lane.
@@ -78,11 +77,12 @@ final class MatrixKernel {
         return sum;
     }
 
-    /** Notes |re| + |im| of a run of slots of the first lane, halved for a complex type so as not to overflow. */
-    void magnitudes(Memory values, int from, int to, Magnitudes magnitudes) {
+    /** Writes |re| + |im| of a run of slots of the first lane, halved for a complex type so as not to overflow. */
+    void magnitudes(Memory values, int from, int to, double[] magnitudes) {
         Real share = Real.of(1.0 / Value.parts());
         for (int slot = from; slot < to; slot++) {
-            magnitudes.set(slot, at(values, slot).scaledBy(share).magnitude().lane(0));
+            magnitudes[slot - from] =
+                    at(values, slot).scaledBy(share).magnitude().lane(0);
         }
     }
 }

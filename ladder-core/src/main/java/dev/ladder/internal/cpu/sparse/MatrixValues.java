@@ -137,10 +137,12 @@ public final class MatrixValues {
 
     /** Returns the magnitudes of the one matrix's slots, or throws {@link Breakdown} if one is infinite or NaN. */
     public Magnitudes finiteMagnitudes() {
-        Magnitudes magnitudes = new Magnitudes(entries.pattern());
+        Magnitudes magnitudes = new Magnitudes(entries.pattern(), entries.columns());
+        double[] run = new double[Pattern.RUN];
         MatrixKernel kernel = kernel();
-        for (int from = 0, end = entries.pattern().entries(); from < end; from += Math.min(Pattern.RUN, end - from)) {
-            kernel.magnitudes(packs, from, from + Math.min(Pattern.RUN, end - from), magnitudes);
+        for (int from = 0, end = entries.pattern().entries(); from < end; from = Pattern.runEnd(from, end)) {
+            kernel.magnitudes(packs, from, Pattern.runEnd(from, end), run);
+            magnitudes.set(from, Pattern.runEnd(from, end), run);
         }
         int slot = magnitudes.firstNotFinite();
         if (slot >= 0) {
@@ -157,11 +159,7 @@ public final class MatrixValues {
     }
 
     private int columnOf(int slot) {
-        int column = 0;
-        while (entries.pattern().pointers()[column + 1] <= slot) {
-            column++;
-        }
-        return column;
+        return entries.columns()[slot];
     }
 
     private MatrixKernel kernel() {

@@ -22,12 +22,11 @@ final class ScaledFactors implements Inverse {
 
     private final NumericFactors factors;
     private final boolean hermitian;
-    private final Pattern pattern;
     /** The parts of A's entries, interleaved. */
     private final double[] values;
 
     private final int parts;
-    private final int[] pointers;
+    private final int[] columns;
     private final int[] rows;
     private final ComplexVector work;
     /** R, by row of A. */
@@ -38,17 +37,15 @@ final class ScaledFactors implements Inverse {
     /** The size of a right-hand side for the factors that leaves the solution as much room above as below. */
     private final double load;
 
-    /** Those of G's entries, with their columns, once asked for. */
+    /** Those of G's entries, once asked for. */
     private double @Nullable [] moduli;
-
-    private int[] columns = {};
 
     ScaledFactors(FactoredMatrix matrix) {
         type = matrix.values().type();
         factors = matrix.factors();
         hermitian = matrix.values().entries().isHermitian();
-        pattern = matrix.values().entries().pattern();
-        pointers = pattern.pointers();
+        Pattern pattern = matrix.values().entries().pattern();
+        columns = matrix.values().entries().columns();
         rows = pattern.indices();
         parts = type.parts();
         values = doubles(matrix.values().numbers().memory());
@@ -66,13 +63,16 @@ final class ScaledFactors implements Inverse {
         for (int k = 0; k < rowScales.length; k++) {
             rowScales[rowOrder[k]] = scales[k];
         }
-        double largestScale = 0;
-        for (int j = 0; j < rowScales.length; j++) {
-            double scale = evenOut(j);
-            columnScales[j] = scale;
-            largestScale = scale > largestScale ? scale : largestScale;
+        int[] exponents = new int[rowScales.length];
+        for (int from = 0; from < columns.length; from = Pattern.runEnd(from, columns.length)) {
+            noteExponents(from, Pattern.runEnd(from, columns.length), exponents);
         }
-        load = inversePower(Math.sqrt(largestScale));
+        int least = Integer.MAX_VALUE;
+        for (int j = 0; j < exponents.length; j++) {
+            columnScales[j] = inversePowerOfTwo(exponents[j] + Double.MIN_EXPONENT);
+            least = exponents[j] < least ? exponents[j] : least;
+        }
+        load = inversePower(Math.sqrt(inversePowerOfTwo(least + Double.MIN_EXPONENT)));
     }
 
     private static double[] doubles(Memory memory) {
@@ -83,15 +83,15 @@ final class ScaledFactors implements Inverse {
         return doubles;
     }
 
-    private double evenOut(int column) {
-        int exponent = Double.MIN_EXPONENT;
-        for (int p = pointers[column], end = pointers[column + 1]; p < end; p++) {
-            exponent = Math.max(exponent, Math.getExponent(values[parts * p] * rowScales[rows[p]]));
+    /** Finds the largest exponent in each column of R A, counted from the least. */
+    private void noteExponents(int from, int to, int[] exponents) {
+        for (int p = from; p < to; p++) {
+            int exponent = Math.getExponent(values[parts * p] * rowScales[rows[p]]);
             if (parts == 2) {
                 exponent = Math.max(exponent, Math.getExponent(values[2 * p + 1] * rowScales[rows[p]]));
             }
+            exponents[columns[p]] = Math.max(exponents[columns[p]], exponent - Double.MIN_EXPONENT);
         }
-        return inversePowerOfTwo(exponent);
     }
 
     private static double inversePower(double size) {
@@ -154,46 +154,42 @@ final class ScaledFactors implements Inverse {
     /** Returns G x. */
     Scalars times(Scalars x) {
         Scalars product = new Scalars(order(), isComplex());
-        double[] re = x.reals();
-        double[] productRe = product.reals();
-        for (int j = 0; j < re.length; j++) {
+        for (int from = 0; from < columns.length; from = Pattern.runEnd(from, columns.length)) {
             if (parts == 1) {
-                addColumn(j, re[j], productRe);
+                addReal(from, Pattern.runEnd(from, columns.length), x.reals(), product.reals());
             } else {
-                addColumn(j, re[j], x.im(j), productRe, product.imaginaries());
+                addComplex(from, Pattern.runEnd(from, columns.length), x, product.reals(), product.imaginaries());
             }
         }
         return product;
     }
 
-    private void addColumn(int j, double x, double[] product) {
-        double scale = columnScales[j];
-        for (int p = pointers[j], end = pointers[j + 1]; p < end; p++) {
-            product[rows[p]] += values[p] * rowScales[rows[p]] * scale * x;
+    private void addReal(int from, int to, double[] x, double[] product) {
+        for (int p = from; p < to; p++) {
+            product[rows[p]] += scaled(values[p], p) * x[columns[p]];
         }
     }
 
-    private void addColumn(int j, double xRe, double xIm, double[] productRe, double[] productIm) {
-        for (int p = pointers[j], end = pointers[j + 1]; p < end; p++) {
-            double re = values[2 * p] * rowScales[rows[p]] * columnScales[j];
-            double im = values[2 * p + 1] * rowScales[rows[p]] * columnScales[j];
-            productRe[rows[p]] += re * xRe - im * xIm;
-            productIm[rows[p]] += re * xIm + im * xRe;
+    private void addComplex(int from, int to, Scalars x, double[] productRe, double[] productIm) {
+        for (int p = from; p < to; p++) {
+            double re = scaled(values[2 * p], p);
+            double im = scaled(values[2 * p + 1], p);
+            productRe[rows[p]] += re * x.re(columns[p]) - im * x.im(columns[p]);
+            productIm[rows[p]] += re * x.im(columns[p]) + im * x.re(columns[p]);
         }
+    }
+
+    private double scaled(double part, int p) {
+        return part * rowScales[rows[p]] * columnScales[columns[p]];
     }
 
     @Override
     public double[] timesModuli(double[] v, boolean transposed) {
         if (moduli == null) {
-            moduli = new double[pattern.entries()];
-            columns = new int[moduli.length];
-            for (int j = 0; j < v.length; j++) {
-                for (int p = pointers[j], end = pointers[j + 1]; p < end; p++) {
-                    double re = values[parts * p] * rowScales[rows[p]] * columnScales[j];
-                    double im = parts == 1 ? 0 : values[2 * p + 1] * rowScales[rows[p]] * columnScales[j];
-                    moduli[p] = im == 0 ? Math.abs(re) : Math.hypot(re, im);
-                    columns[p] = j;
-                }
+            moduli = new double[columns.length];
+            for (int p = 0; p < moduli.length; p++) {
+                double re = scaled(values[parts * p], p);
+                moduli[p] = parts == 1 ? Math.abs(re) : Math.hypot(re, scaled(values[2 * p + 1], p));
             }
         }
         int[] in = transposed ? rows : columns;

@@ -6,6 +6,7 @@ import dev.ladder.internal.symbolic.Ordering;
 import dev.ladder.internal.symbolic.Pattern;
 import dev.ladder.internal.symbolic.Permutations;
 import dev.ladder.internal.symbolic.matching.BlockTriangularForm;
+import dev.ladder.internal.symbolic.matching.Equilibration;
 import dev.ladder.internal.symbolic.matching.Magnitudes;
 import dev.ladder.internal.symbolic.matching.MaximumMatching;
 import dev.ladder.internal.symbolic.matching.MirrorMatching;
@@ -75,11 +76,11 @@ public final class LuPlanner {
                     : MirrorMatching.rowOfColumn(pattern);
             return new LuPlanner(pattern, rows, null);
         }
-        short[] weights = magnitudes.weightsOfStrongDiagonal();
-        if (weights != null) {
-            return new LuPlanner(pattern, Permutations.identity(pattern.order()), weights);
+        Equilibration even = new Equilibration(magnitudes);
+        if (even.hasStrongDiagonal()) {
+            return new LuPlanner(pattern, Permutations.identity(pattern.order()), even.weights());
         }
-        WeightedMatching matching = WeightedMatching.of(magnitudes);
+        WeightedMatching matching = WeightedMatching.of(even);
         return new LuPlanner(pattern, matching.rowOfColumn(), matching.weights());
     }
 

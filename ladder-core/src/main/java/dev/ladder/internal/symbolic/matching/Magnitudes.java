@@ -1,7 +1,6 @@
 package dev.ladder.internal.symbolic.matching;
 
 import dev.ladder.internal.symbolic.Pattern;
-import org.jspecify.annotations.Nullable;
 
 /**
  * The sizes of a matrix's entries, to an eighth of a doubling: all that matchings and scalings need. The bits of a
@@ -22,52 +21,51 @@ public final class Magnitudes {
     /** The exponent that the logarithm of 1 has. */
     static final int BIAS = Double.MAX_EXPONENT + RAISE;
 
-    /** An equilibrated diagonal entry so many doublings below its column's largest is unlikely to serve as a pivot. */
-    private static final int WEAK_DIAGONAL = 7;
-
-    /** Among columns of very different units, only a matching's weights are sure to keep a dominant diagonal. */
-    private static final int WIDEST_UNITS = 8;
-
     final Pattern pattern;
+    /** The column of each entry. */
+    final int[] columns;
+
     final short[] logarithms;
     /** 0 for a row without a usable entry. */
     final int[] largestInRow;
 
     int least = Short.MAX_VALUE;
 
-    private final int[] rows;
     private long fingerprint;
     private int firstNotFinite = -1;
 
-    /** Each entry must then be {@link #set}, in order. */
-    public Magnitudes(Pattern pattern) {
+    /** Takes the {@link Pattern#entryColumns}. All entries must then be {@link #set}, in order. */
+    public Magnitudes(Pattern pattern, int[] columns) {
         this.pattern = pattern;
-        rows = pattern.indices();
+        this.columns = columns;
         logarithms = new short[pattern.entries()];
         largestInRow = new int[pattern.order()];
     }
 
-    public void set(int entry, double magnitude) {
+    /** Gives a run of entries the first of these magnitudes. */
+    public void set(int from, int to, double[] magnitudes) {
+        int[] rows = pattern.indices();
         int shift = Double.PRECISION - 1 - FRACTION_BITS;
-        int logarithm;
-        if (magnitude >= Double.MIN_NORMAL && magnitude <= Double.MAX_VALUE) {
-            logarithm = (int) (Double.doubleToRawLongBits(magnitude) >> shift) + (RAISE << FRACTION_BITS);
-        } else if (magnitude > 0 && magnitude < 1) {
-            logarithm = (int) (Double.doubleToRawLongBits(Math.scalb(magnitude, RAISE)) >> shift);
-        } else {
-            logarithms[entry] = UNUSABLE;
-            fingerprint = mixed(0);
-            firstNotFinite = magnitude == 0 || firstNotFinite >= 0 ? firstNotFinite : entry;
-            return;
+        long hash = fingerprint;
+        int smallest = least;
+        for (int entry = from; entry < to; entry++) {
+            double magnitude = magnitudes[entry - from];
+            int logarithm = (int) (Double.doubleToRawLongBits(magnitude) >>> shift);
+            if (logarithm >= 1 << FRACTION_BITS && logarithm < (2 * Double.MAX_EXPONENT + 1) << FRACTION_BITS) {
+                logarithm += RAISE << FRACTION_BITS;
+            } else if (magnitude > 0 && magnitude < 1) {
+                logarithm = (int) (Double.doubleToRawLongBits(magnitude * 0x1p64) >>> shift);
+            } else {
+                logarithm = UNUSABLE;
+                firstNotFinite = magnitude == 0 || firstNotFinite >= 0 ? firstNotFinite : entry;
+            }
+            logarithms[entry] = (short) logarithm;
+            hash = hash * 0x5851F42D4C957F2DL + logarithm;
+            smallest = Math.min(smallest, logarithm & Character.MAX_VALUE);
+            largestInRow[rows[entry]] = Math.max(largestInRow[rows[entry]], logarithm);
         }
-        logarithms[entry] = (short) logarithm;
-        fingerprint = mixed(logarithm);
-        least = Math.min(least, logarithm);
-        largestInRow[rows[entry]] = Math.max(largestInRow[rows[entry]], logarithm);
-    }
-
-    private long mixed(int logarithm) {
-        return fingerprint * 0x5851F42D4C957F2DL + logarithm;
+        fingerprint = hash;
+        least = smallest;
     }
 
     /** Returns the first entry that is infinite or NaN, or -1. */
@@ -78,37 +76,5 @@ public final class Magnitudes {
     /** Returns a hash. Magnitudes that share it almost surely lead to the same plan. */
     public long fingerprint() {
         return fingerprint;
-    }
-
-    /** Returns the weights that bring each column's largest entry near 1, once each row's is. */
-    short[] equilibratingWeights() {
-        short[] weights = new short[pattern.order()];
-        for (int column = 0; column < weights.length; column++) {
-            equilibrate(column, weights);
-        }
-        return weights;
-    }
-
-    /** Returns the same if the diagonal is then strong enough to need no matching, or else null. */
-    public short @Nullable [] weightsOfStrongDiagonal() {
-        short[] weights = new short[pattern.order()];
-        int column = 0;
-        while (column < weights.length && equilibrate(column, weights)) {
-            column++;
-        }
-        return column == weights.length ? weights : null;
-    }
-
-    private boolean equilibrate(int column, short[] weights) {
-        int largest = UNUSABLE;
-        int diagonal = UNUSABLE;
-        for (int p = pattern.pointers()[column], end = pattern.pointers()[column + 1]; p < end; p++) {
-            int row = rows[p];
-            int exponent = (logarithms[p] >> FRACTION_BITS) - (largestInRow[row] >> FRACTION_BITS);
-            largest = Math.max(largest, exponent);
-            diagonal += (exponent - UNUSABLE) & (Pattern.differ(row, column) - 1);
-        }
-        weights[column] = (short) (largest < Double.MIN_EXPONENT ? 0 : -largest);
-        return largest >= -WIDEST_UNITS && diagonal >= largest - WEAK_DIAGONAL;
     }
 }

@@ -1,6 +1,7 @@
 package dev.ladder.internal.symbolic.matching;
 
 import dev.ladder.internal.symbolic.Pattern;
+import java.util.Arrays;
 
 /**
  * Matches a pattern without values so that it becomes nearly symmetric, as it is if its rows were merely shuffled. Row i
@@ -19,33 +20,31 @@ public final class MirrorMatching {
      * @throws StructurallySingularException if the pattern has no perfect matching
      */
     public static int[] rowOfColumn(Pattern pattern) {
-        int[] pointers = pattern.pointers();
         int[] rows = pattern.indices();
+        int[] columns = pattern.entryColumns();
         int[] rowColours = new int[pattern.order()];
         int[] columnColours = new int[pattern.order()];
-        byte[] agreements = new byte[pattern.entries()];
+        double[] sizes = new double[columns.length];
+        Arrays.fill(sizes, 1);
         for (int round = 0; round < ROUNDS; round++) {
-            int[] nextRows = new int[pattern.order()];
-            int[] nextColumns = new int[pattern.order()];
-            for (int column = 0; column < pattern.order(); column++) {
-                for (int p = pointers[column]; p < pointers[column + 1]; p++) {
-                    nextRows[rows[p]] += hash(columnColours[column]);
-                    nextColumns[column] += hash(rowColours[rows[p]]);
-                }
-            }
+            int[] nextRows = refine(rows, columns, columnColours);
+            columnColours = refine(columns, rows, rowColours);
             rowColours = nextRows;
-            columnColours = nextColumns;
-            for (int column = 0; column < pattern.order(); column++) {
-                for (int p = pointers[column]; p < pointers[column + 1]; p++) {
-                    agreements[p] += (byte) (rowColours[rows[p]] == columnColours[column] ? 1 : 0);
-                }
+            for (int p = 0; p < sizes.length; p++) {
+                sizes[p] *= 2 - Pattern.differ(rowColours[rows[p]], columnColours[columns[p]]);
             }
         }
-        Magnitudes weights = new Magnitudes(pattern);
-        for (int p = 0; p < agreements.length; p++) {
-            weights.set(p, 1 << agreements[p]);
+        Magnitudes magnitudes = new Magnitudes(pattern, columns);
+        magnitudes.set(0, sizes.length, sizes);
+        return WeightedMatching.of(new Equilibration(magnitudes)).rowOfColumn();
+    }
+
+    private static int[] refine(int[] lines, int[] crossing, int[] crossingColours) {
+        int[] colours = new int[crossingColours.length];
+        for (int p = 0; p < crossing.length && p < lines.length; p++) {
+            colours[lines[p]] += hash(crossingColours[crossing[p]]);
         }
-        return WeightedMatching.of(weights).rowOfColumn();
+        return colours;
     }
 
     private static int hash(int colour) {

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class RowScales {
     /** A matrix whose lines are no longer than this is not searched for rows with large sums. */
-    private static final int SHORT_LINE = 64;
+    private static final int SHORT_LINE = 128;
 
     /** The doublings by which a row's sum may exceed its largest entry without effect, so that few rows are affected. */
     private static final int FREE_SUM = 5;
@@ -53,13 +53,13 @@ public final class RowScales {
         rows = pattern.indices();
         logarithms = magnitudes.logarithms;
         largest = new int[order];
-        for (int column = 0; column < order; column++) {
-            noteLargest(column);
+        for (int from = 0, end = logarithms.length; from < end; from = Pattern.runEnd(from, end)) {
+            noteLargest(from, Pattern.runEnd(from, end));
         }
         if (longestLine > SHORT_LINE) {
             sums = new float[order];
-            for (int column = 0; column < order; column++) {
-                addUp(column, sums);
+            for (int from = 0, end = logarithms.length; from < end; from = Pattern.runEnd(from, end)) {
+                addUp(from, Pattern.runEnd(from, end), sums);
             }
         }
         int limit = type.isSinglePrecision() ? -Float.MIN_EXPONENT : -Double.MIN_EXPONENT;
@@ -75,17 +75,19 @@ public final class RowScales {
         return scales;
     }
 
-    private void noteLargest(int column) {
-        int weight = weights[column] + OFFSET;
-        for (int p = pointers[column], end = pointers[column + 1]; p < end; p++) {
-            largest[rows[p]] = Math.max(largest[rows[p]], (logarithms[p] >> FRACTION_BITS) + weight);
+    private int weighted(int entry) {
+        return (logarithms[entry] >> FRACTION_BITS) + weights[magnitudes.columns[entry]] + OFFSET;
+    }
+
+    private void noteLargest(int from, int to) {
+        for (int p = from; p < to; p++) {
+            largest[rows[p]] = Math.max(largest[rows[p]], weighted(p));
         }
     }
 
-    private void addUp(int column, float[] sums) {
-        int weight = weights[column] + OFFSET + Float.MAX_EXPONENT;
-        for (int p = pointers[column], end = pointers[column + 1]; p < end; p++) {
-            int biased = (logarithms[p] >> FRACTION_BITS) + weight - largest[rows[p]];
+    private void addUp(int from, int to, float[] sums) {
+        for (int p = from; p < to; p++) {
+            int biased = weighted(p) - largest[rows[p]] + Float.MAX_EXPONENT;
             sums[rows[p]] += Float.intBitsToFloat(Math.max(biased, 0) << (Float.PRECISION - 1));
         }
     }
@@ -129,7 +131,7 @@ public final class RowScales {
         boolean empty = true;
         for (int p = pointers[column], end = pointers[column + 1]; p < end; p++) {
             if (logarithms[p] > 0) {
-                if ((logarithms[p] >> FRACTION_BITS) + weights[column] + OFFSET - largest[rows[p]] >= LEAST_COLUMN) {
+                if (weighted(p) - largest[rows[p]] >= LEAST_COLUMN) {
                     return true;
                 }
                 empty = false;

@@ -32,6 +32,7 @@ public final class WeightedMatching {
     private static final long FAR = Long.MAX_VALUE;
 
     private final Pattern pattern;
+    private final Equilibration start;
     private final Magnitudes magnitudes;
     private final int[] pointers;
     private final int[] indices;
@@ -51,10 +52,11 @@ public final class WeightedMatching {
     private long shortest;
     private long scanned;
 
-    private WeightedMatching(Magnitudes magnitudes) {
+    private WeightedMatching(Equilibration start) {
+        this.start = start;
+        magnitudes = start.magnitudes;
         pattern = magnitudes.pattern;
         int order = pattern.order();
-        this.magnitudes = magnitudes;
         pointers = pattern.pointers();
         indices = pattern.indices();
         logarithms = magnitudes.logarithms;
@@ -75,9 +77,9 @@ public final class WeightedMatching {
      *
      * @throws StructurallySingularException if the pattern has no perfect matching
      */
-    public static WeightedMatching of(Magnitudes magnitudes) {
-        Pattern pattern = magnitudes.pattern;
-        WeightedMatching matching = new WeightedMatching(magnitudes);
+    public static WeightedMatching of(Equilibration start) {
+        Pattern pattern = start.magnitudes.pattern;
+        WeightedMatching matching = new WeightedMatching(start);
         matching.startDuals();
         for (int column = 0; column < pattern.order(); column++) {
             matching.matchTightEntry(column);
@@ -115,7 +117,7 @@ public final class WeightedMatching {
         for (int k = 0; k < order; k++) {
             long weight = (columnDuals[k] - shift + half) >> FRACTION_BITS;
             if (Math.abs((rowDuals[k] + bias + shift + half) >> FRACTION_BITS) > limit || Math.abs(weight) > limit) {
-                return magnitudes.equilibratingWeights();
+                return start.weights();
             }
             weights[k] = (short) weight;
         }
@@ -127,23 +129,12 @@ public final class WeightedMatching {
         int[] largestInRow = magnitudes.largestInRow;
         for (int k = 0; k < largestInRow.length; k++) {
             rowDuals[k] = -(largestInRow[k] == 0 ? Magnitudes.BIAS << FRACTION_BITS : largestInRow[k]);
-            startColumn(k, largestInRow);
-        }
-    }
-
-    private void startColumn(int column, int[] largestInRow) {
-        int least = -UNUSABLE;
-        int diagonal = -1;
-        for (int p = pointers[column], end = pointers[column + 1]; p < end; p++) {
-            int cost = largestInRow[indices[p]] - logarithms[p];
-            least = Math.min(least, cost);
-            diagonal += (cost + 1) & (Pattern.differ(indices[p], column) - 1);
-        }
-        if (least < -UNUSABLE) {
-            columnDuals[column] = least;
-            // The diagonal goes first, because it keeps the pattern's symmetry.
-            if (diagonal == least) {
-                match(column, column);
+            if (start.largestShares[k] > 0) {
+                columnDuals[k] = Equilibration.WHOLE - (long) start.largestShares[k];
+                // The diagonal goes first, because it keeps the pattern's symmetry.
+                if (start.diagonalShares[k + 1] == start.largestShares[k]) {
+                    match(k, k);
+                }
             }
         }
     }

@@ -22,14 +22,12 @@ class MatchingTest {
             Arrays.fill(ones, 1);
             if (bestLogProduct(pattern, ones, 0, 0) == 0) {
                 assertPerfect(pattern, MirrorMatching.rowOfColumn(pattern));
-                assertPerfect(
-                        pattern,
-                        WeightedMatching.of(Patterns.magnitudes(pattern, ones)).rowOfColumn());
+                assertPerfect(pattern, weighted(pattern, ones).rowOfColumn());
             } else {
                 assertThatExceptionOfType(StructurallySingularException.class)
                         .isThrownBy(() -> MirrorMatching.rowOfColumn(pattern));
                 assertThatExceptionOfType(StructurallySingularException.class)
-                        .isThrownBy(() -> WeightedMatching.of(Patterns.magnitudes(pattern, ones)));
+                        .isThrownBy(() -> weighted(pattern, ones));
             }
         }
     }
@@ -50,8 +48,7 @@ class MatchingTest {
             double[] magnitudes = random.ints(pattern.entries(), -12, 12)
                     .mapToDouble(e -> Math.scalb(1.0, e))
                     .toArray();
-            int[] rows = WeightedMatching.of(Patterns.magnitudes(pattern, magnitudes))
-                    .rowOfColumn();
+            int[] rows = weighted(pattern, magnitudes).rowOfColumn();
             assertPerfect(pattern, rows);
             double logProduct = IntStream.range(0, rows.length)
                     .mapToDouble(column -> Math.log(magnitudes[entry(pattern, rows[column], column)]))
@@ -66,7 +63,7 @@ class MatchingTest {
         Pattern pattern = Patterns.randomNonsingular(2000, 8, random);
         double[] magnitudes =
                 random.doubles(pattern.entries(), -6, 6).map(Math::exp).toArray();
-        WeightedMatching matching = WeightedMatching.of(Patterns.magnitudes(pattern, magnitudes));
+        WeightedMatching matching = weighted(pattern, magnitudes);
         short[] weights = matching.weights();
         int[] columnOfRow = Permutations.inverse(matching.rowOfColumn());
         for (int column = 0; column < pattern.order(); column++) {
@@ -82,11 +79,9 @@ class MatchingTest {
     @Test
     void zeroAndNonFiniteEntriesAreALastResort() {
         Pattern full = Patterns.ofColumns(2, column -> IntStream.of(0, 1));
-        assertThat(WeightedMatching.of(Patterns.magnitudes(full, new double[] {0, 1e-9, 1e-9, 1}))
-                        .rowOfColumn())
+        assertThat(weighted(full, new double[] {0, 1e-9, 1e-9, 1}).rowOfColumn())
                 .containsExactly(1, 0);
-        WeightedMatching hopeless = WeightedMatching.of(
-                Patterns.magnitudes(full, new double[] {0, Double.NaN, 0, Double.POSITIVE_INFINITY}));
+        WeightedMatching hopeless = weighted(full, new double[] {0, Double.NaN, 0, Double.POSITIVE_INFINITY});
         assertPerfect(full, hopeless.rowOfColumn());
         assertThat(hopeless.weights()).containsOnly(0);
     }
@@ -97,8 +92,7 @@ class MatchingTest {
         double[] magnitudes = IntStream.range(0, chain.entries())
                 .mapToDouble(p -> p % 2 == 0 ? 1 : 1000)
                 .toArray();
-        for (short weight :
-                WeightedMatching.of(Patterns.magnitudes(chain, magnitudes)).weights()) {
+        for (short weight : weighted(chain, magnitudes).weights()) {
             assertThat((int) weight).isBetween(-60, 60);
         }
     }
@@ -111,6 +105,10 @@ class MatchingTest {
         MaximumMatching.complete(chain, rows);
         assertPerfect(chain, rows);
         assertPerfect(chain, MirrorMatching.rowOfColumn(chain));
+    }
+
+    private static WeightedMatching weighted(Pattern pattern, double[] sizes) {
+        return WeightedMatching.of(new Equilibration(Patterns.magnitudes(pattern, sizes)));
     }
 
     private static void assertPerfect(Pattern pattern, int[] rowOfColumn) {

@@ -3,6 +3,7 @@ package dev.ladder.internal.cpu.sparse.columns;
 import dev.ladder.data.ElementType;
 import dev.ladder.internal.cpu.runtime.Cpu;
 import dev.ladder.internal.cpu.runtime.Scratch;
+import dev.ladder.internal.cpu.sparse.EntryList;
 import dev.ladder.internal.cpu.sparse.NumericFactors;
 import dev.ladder.internal.cpu.sparse.ProductKernel;
 import dev.ladder.internal.cpu.sparse.Reals;
@@ -199,18 +200,21 @@ public class ColumnFactors implements NumericFactors {
         // A chain runs through entries of L, and reaches each of their rows.
         int[] lengths = new int[indices.order];
         int longest = 0;
-        for (int j = 0; j < lengths.length; j++) {
-            int length = extendChains(j, lengths);
-            longest = length > longest ? length : longest;
+        for (int from = 0; from < lengths.length; from = EntryList.callEnd(from, lengths.length)) {
+            longest = Math.max(longest, extendChains(from, EntryList.callEnd(from, lengths.length), lengths));
         }
-        return longest;
+        return lengths.length == 0 ? 0 : longest + 1;
     }
 
-    private int extendChains(int j, int[] lengths) {
-        int length = lengths[j] + 1;
-        for (int p = indices.lowerStarts[j], end = indices.lowerStarts[j + 1]; p < end; p++) {
-            lengths[indices.lowerRows[p]] = Math.max(lengths[indices.lowerRows[p]], length);
+    private int extendChains(int from, int to, int[] lengths) {
+        EntryList lower = indices.lower;
+        int page = EntryList.page(from);
+        int longest = 0;
+        for (int p = lower.starts[from], end = lower.starts[to]; p < end; p++) {
+            int length = lengths[page | lower.columns[p]] + 1;
+            lengths[lower.rows[p]] = Math.max(lengths[lower.rows[p]], length);
+            longest = Math.max(longest, length);
         }
-        return length;
+        return longest;
     }
 }
