@@ -39,7 +39,7 @@ final class Condensation {
 
     /**
      * Divides row 0 by its diagonal entry. Returns whether it is dominant, and that entry of a moderate size. The tracks
-     * are those of the diagonals, then of x; for vectors, they must lead to packs.
+     * are those of the diagonals, then of x; for vectors, they must lead to planes of one pack.
      */
     boolean start(Track[] tracks, Band band, Sides sides, double moderate) {
         Memory a = band.memory;
@@ -116,7 +116,7 @@ final class Condensation {
 
     private static Value load(Track track, int row) {
         if (Real.isVector()) {
-            return Value.loadPack(track.memory, track.at(0, row));
+            return Value.loadPack(track.memory, (int) track.at(0, 0) + row * Value.lanes());
         }
         return Value.gather(track.memory, track.at(0, row), track.laneStep);
     }
