@@ -24,6 +24,23 @@ final class HostBuffer<T> extends Memory implements Buffer<T> {
         this.type = requireWhole(type, byteSize);
     }
 
+    static <T extends Scalar> HostBuffer<T> zeros(ElementType<T> type, int length) {
+        int parts = Math.multiplyExact(length, type.parts());
+        return new HostBuffer<>(type, type.isSinglePrecision() ? new float[parts] : new double[parts], parts);
+    }
+
+    /** Returns the memory of a buffer that this thread can read. */
+    static Memory readable(String name, Buffer<?> buffer) {
+        if (!(Region.of(name, buffer) instanceof Memory memory)) {
+            throw new IllegalArgumentException(name + " is a " + buffer + ", but must be in host memory");
+        }
+        memory.requireOpen(name);
+        if (!memory.isAccessible()) {
+            throw new IllegalArgumentException(name + " is confined to another thread");
+        }
+        return memory;
+    }
+
     private static <T> ElementType<T> requireWhole(ElementType<T> type, long bytes) {
         if (bytes % type.bytes() != 0) {
             throw new IllegalArgumentException(bytes + " bytes are not a whole number of " + type + " elements");

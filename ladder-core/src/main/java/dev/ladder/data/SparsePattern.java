@@ -13,8 +13,8 @@ import org.jspecify.annotations.Nullable;
 public final class SparsePattern {
     private final int rows;
     private final int columns;
-    private final int[] rowIndices;
-    private final int[] columnIndices;
+    final int[] rowIndices;
+    final int[] columnIndices;
 
     private SparsePattern(int rows, int columns, int[] rowIndices, int[] columnIndices) {
         this.rows = rows;
