@@ -15,7 +15,8 @@ import org.ejml.interfaces.linsol.LinearSolverSparse;
  * <p>{@code setA} refactors when the pattern is that of the last call and analyses afresh when it is not, whether or
  * not the structure is locked. It returns false if the matrix cannot be factored or is singular to working precision,
  * and a solve then throws {@link IllegalStateException} with the cause. {@code quality} is the reciprocal of the
- * estimated condition number, and {@code getDecomposition} is null.
+ * estimated condition number, and {@code getDecomposition} is null. A column of B that is not finite gives a column
+ * of NaN, and the others are solved.
  */
 public final class LadderSolvers {
     private LadderSolvers() {}

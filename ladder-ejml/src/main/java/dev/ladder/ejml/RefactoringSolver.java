@@ -7,6 +7,7 @@ import dev.ladder.data.Layout;
 import dev.ladder.data.SparseMatrix;
 import dev.ladder.sparse.SparseFactorization;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.function.Function;
 import org.ejml.data.DMatrixRMaj;
 import org.ejml.data.DMatrixSparseCSC;
@@ -69,9 +70,25 @@ final class RefactoringSolver implements LinearSolverSparse<DMatrixSparseCSC, DM
     public void solve(DMatrixRMaj b, DMatrixRMaj x) {
         SparseFactorization<Float64> factors = factors(b.numRows);
         x.setTo(b);
+        BitSet spoilt = new BitSet();
+        for (int k = 0, end = x.getNumElements(); k < end; k++) {
+            if (!Double.isFinite(x.data[k])) {
+                spoilt.set(k % x.numCols);
+            }
+        }
+        fill(x, spoilt, 0);
         Layout rowMajor =
                 Layout.matrix(x.numRows, x.numCols).withIncrement(x.numCols).withLeadingDimension(1);
         factors.solveInPlace(Buffer.wrap(x.data).as(rowMajor));
+        fill(x, spoilt, Double.NaN);
+    }
+
+    private static void fill(DMatrixRMaj x, BitSet columns, double value) {
+        for (int j = columns.nextSetBit(0); j >= 0; j = columns.nextSetBit(j + 1)) {
+            for (int i = 0; i < x.numRows; i++) {
+                x.unsafe_set(i, j, value);
+            }
+        }
     }
 
     @Override
@@ -81,10 +98,16 @@ final class RefactoringSolver implements LinearSolverSparse<DMatrixSparseCSC, DM
         double[] column = new double[b.numRows];
         for (int j = 0; j < b.numCols; j++) {
             Arrays.fill(column, 0);
+            boolean finite = true;
             for (int entry = b.col_idx[j]; entry < b.col_idx[j + 1]; entry++) {
                 column[b.nz_rows[entry]] += b.nz_values[entry];
+                finite &= Double.isFinite(b.nz_values[entry]);
             }
-            factors.solveInPlace(column);
+            if (finite) {
+                factors.solveInPlace(column);
+            } else {
+                Arrays.fill(column, Double.NaN);
+            }
             append(column, solution);
             solution.col_idx[j + 1] = solution.nz_length;
         }

@@ -90,6 +90,28 @@ class LadderSolversTest {
         assertThat(solve(solver, 4, 5)).containsExactly(new double[] {1, 2}, within(1e-15));
     }
 
+    @ParameterizedTest
+    @MethodSource("solvers")
+    void aColumnThatIsNotFiniteSpoilsOnlyItself(LinearSolverSparse<DMatrixSparseCSC, DMatrixRMaj> solver) {
+        solver.setA(sparse(new double[] {2, 1}, new double[] {1, 2}));
+        double[][] rows = {{Double.NaN, 4, 1, 5}, {1, 5, Double.POSITIVE_INFINITY, 4}};
+        DMatrixRMaj b = new DMatrixRMaj(rows);
+        DMatrixSparseCSC sparseB = new DMatrixSparseCSC(2, 4);
+        for (int k = 0; k < 8; k++) {
+            sparseB.set(k / 4, k % 4, b.data[k]);
+        }
+        DMatrixRMaj x = new DMatrixRMaj(2, 4);
+        DMatrixSparseCSC sparseX = new DMatrixSparseCSC(2, 4);
+        solver.solve(b, x);
+        solver.solveSparse(sparseB, sparseX);
+        for (double[] got : List.of(x.data, dense(sparseX).data)) {
+            assertThat(List.of(got[0], got[2], got[4], got[6])).containsOnly(Double.NaN);
+            assertThat(new double[] {got[1], got[5], got[3], got[7]})
+                    .containsExactly(new double[] {1, 2, 2, 1}, within(1e-15));
+        }
+        assertThat(b.data).isEqualTo(new DMatrixRMaj(rows).data);
+    }
+
     /** Rounding leaves its last pivot just off zero. */
     private static DMatrixSparseCSC laplacian(double grounding) {
         return sparse(new double[] {3 + grounding, -1, -2}, new double[] {-1, 2, -1}, new double[] {-2, -1, 3});
