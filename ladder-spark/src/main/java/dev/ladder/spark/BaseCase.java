@@ -4,36 +4,33 @@ import dev.ladder.Context;
 import dev.ladder.data.Float64;
 import dev.ladder.data.SparseMatrix;
 import dev.ladder.data.SparsePattern;
-import dev.ladder.sparse.SparseAnalysis;
 import dev.ladder.sparse.SparseLu;
 import dev.ladder.sparse.SparseOptions;
 import java.io.Serializable;
 import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
 
-/** What is broadcast: a matrix and its pivot order. It lives for one job, and is no storage format. */
+/**
+ * The matrix that each task factors first, and so finds the same pivots. It travels in the task's closure, because Spark
+ * Connect has no broadcast variables, and closures need no registration with Kryo. It is no storage format.
+ */
 final class BaseCase implements Serializable {
-    private static final long serialVersionUID = 1;
+    private static final long serialVersionUID = 2;
 
+    private final int order;
     private final int[] rows;
     private final int[] columns;
     private final double[] values;
-    private final int[] rowOrder;
-    private final int[] columnOrder;
     private final boolean singularAllowed;
-    /** Made once on each executor, and shared by its tasks. */
-    private transient @Nullable SparseAnalysis analysis;
 
+    /** Factors the matrix once, so that one that is refused fails here and not in a job. */
     BaseCase(SparseMatrix<Float64> matrix, boolean singularAllowed) {
         this.singularAllowed = singularAllowed;
+        SparseLu.factor(matrix, options()).close();
         SparsePattern pattern = matrix.pattern();
+        order = pattern.rows();
         rows = IntStream.range(0, pattern.entries()).map(pattern::row).toArray();
         columns = IntStream.range(0, pattern.entries()).map(pattern::column).toArray();
         values = matrix.values().toDoubleArray();
-        try (SparseLu<Float64> lu = SparseLu.factor(matrix, SparseAnalysis.forLu(matrix, options()))) {
-            rowOrder = lu.rowOrder();
-            columnOrder = lu.columnOrder();
-        }
     }
 
     private SparseOptions options() {
@@ -41,23 +38,19 @@ final class BaseCase implements Serializable {
     }
 
     int order() {
-        return rowOrder.length;
+        return order;
     }
 
     int entries() {
         return values.length;
     }
 
-    SparseLu<Float64> factor(Context context) {
-        SparseMatrix<Float64> matrix =
-                SparseMatrix.of(SparsePattern.ofTriplets(order(), order(), rows, columns), values);
-        return SparseLu.factor(context, matrix, analysis(matrix));
+    void copyValues(double[] target, int offset) {
+        System.arraycopy(values, 0, target, offset, values.length);
     }
 
-    private synchronized SparseAnalysis analysis(SparseMatrix<Float64> matrix) {
-        if (analysis == null) {
-            analysis = SparseAnalysis.forLu(matrix, options().withOrdering(rowOrder, columnOrder));
-        }
-        return analysis;
+    SparseLu<Float64> factor(Context context) {
+        return SparseLu.factor(
+                context, SparseMatrix.of(SparsePattern.ofTriplets(order, order, rows, columns), values), options());
     }
 }

@@ -20,23 +20,34 @@ import org.jspecify.annotations.Nullable;
 
 /** Solves one partition a batch at a time, on the task's own thread, so that only one batch is in memory. */
 final class PartitionSolver implements Iterator<Row> {
-    private static final int BATCH = 32;
+    private static final int MOST_MEMBERS = 32;
+    private static final long BATCH_BYTES = 64 << 20;
+
+    /** A batch of a multiple of this leaves no vector lane idle. */
+    private static final int LANES = 8;
 
     private final Context context = Context.cpu(1);
-    private final BaseCase baseCase;
+    private final ScenarioReader reader;
     private final Iterator<Row> scenarios;
-    private final int valuesColumn;
-    private final int rightHandSideColumn;
     private final SparseLu<Float64> lu;
+    private final int batchSize;
     private final Queue<Row> solved = new ArrayDeque<>();
     private @Nullable SparseBatch<Float64> batch;
+    private long rowsRead;
 
-    PartitionSolver(BaseCase baseCase, Iterator<Row> scenarios, int valuesColumn, int rightHandSideColumn) {
-        this.baseCase = baseCase;
+    PartitionSolver(ScenarioReader reader, Iterator<Row> scenarios) {
+        this.reader = reader;
         this.scenarios = scenarios;
-        this.valuesColumn = valuesColumn;
-        this.rightHandSideColumn = rightHandSideColumn;
-        this.lu = baseCase.factor(context);
+        BaseCase baseCase = reader.baseCase();
+        lu = baseCase.factor(context);
+        batchSize = batchSize(lu.factorEntries(), baseCase.entries(), baseCase.order());
+    }
+
+    /** Beside its factors, a member's values and vectors are held about five times: boxed in its row, and twice bare. */
+    static int batchSize(long factorEntries, int entries, int order) {
+        long memberBytes = Double.BYTES * (factorEntries + 5L * entries + 5L * order + 1);
+        int members = Math.clamp(BATCH_BYTES / memberBytes, 1, MOST_MEMBERS);
+        return members < LANES ? members : members - members % LANES;
     }
 
     @Override
@@ -48,7 +59,7 @@ final class PartitionSolver implements Iterator<Row> {
     public Row next() {
         if (solved.isEmpty() && scenarios.hasNext()) {
             List<Row> rows = new ArrayList<>();
-            while (rows.size() < BATCH && scenarios.hasNext()) {
+            while (rows.size() < batchSize && scenarios.hasNext()) {
                 rows.add(scenarios.next());
             }
             solve(rows);
@@ -58,14 +69,21 @@ final class PartitionSolver implements Iterator<Row> {
 
     private void solve(List<Row> rows) {
         int count = rows.size();
-        int order = baseCase.order();
+        int order = lu.order();
+        int entries = reader.baseCase().entries();
         if (batch == null || batch.count() != count) {
+            if (batch != null) {
+                batch.close();
+            }
             batch = lu.batch(count);
         }
-        double[] values = gather(rows, valuesColumn, baseCase.entries());
-        double[] x = gather(rows, rightHandSideColumn, order);
+        double[] values = new double[count * entries];
+        double[] x = new double[count * order];
+        for (int member = 0; member < count; member++) {
+            reader.read(rows.get(member), rowsRead++, member, values, x);
+        }
         BatchStatus status = context.newStatus(count);
-        batch.refactor(Buffer.wrap(values).as(Layout.strided(baseCase.entries(), count)), status);
+        batch.refactor(Buffer.wrap(values).as(Layout.strided(entries, count)), status);
         batch.solveInPlace(Buffer.wrap(x).as(Layout.strided(order, count)), status);
         for (int member = 0; member < count; member++) {
             Row row = rows.get(member);
@@ -80,27 +98,5 @@ final class PartitionSolver implements Iterator<Row> {
             fields[row.size() + 2] = outcome == Outcome.BREAKDOWN ? Integer.valueOf(status.pivot(member)) : null;
             solved.add(RowFactory.create(fields));
         }
-    }
-
-    private static double[] gather(List<Row> rows, int column, int length) {
-        double[] all = new double[Math.multiplyExact(rows.size(), length)];
-        int next = 0;
-        for (Row row : rows) {
-            List<Double> numbers = row.isNullAt(column) ? List.of() : row.getList(column);
-            if (numbers.size() != length) {
-                throw malformed(row, column, numbers.size() + " numbers, not " + length);
-            }
-            for (Double number : numbers) {
-                if (number == null) {
-                    throw malformed(row, column, "a null at index " + next % length);
-                }
-                all[next++] = number;
-            }
-        }
-        return all;
-    }
-
-    private static IllegalArgumentException malformed(Row row, int column, String fault) {
-        return new IllegalArgumentException("a scenario's " + row.schema().fieldNames()[column] + " holds " + fault);
     }
 }

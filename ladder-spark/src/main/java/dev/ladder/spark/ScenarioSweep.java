@@ -3,15 +3,11 @@ package dev.ladder.spark;
 import dev.ladder.BreakdownException;
 import dev.ladder.data.Float64;
 import dev.ladder.data.SparseMatrix;
-import java.util.List;
-import org.apache.spark.api.java.JavaSparkContext;
+import java.util.Iterator;
 import org.apache.spark.api.java.function.MapPartitionsFunction;
-import org.apache.spark.broadcast.Broadcast;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Encoders;
 import org.apache.spark.sql.Row;
-import org.apache.spark.sql.types.ArrayType;
-import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.StructType;
 
@@ -59,36 +55,53 @@ public final class ScenarioSweep {
     /**
      * Returns the scenarios with three more columns. {@code status} is the name of a {@link
      * dev.ladder.BatchStatus.Outcome}; {@code solution} is null unless that is a success; {@code pivot} is null unless it
-     * is BREAKDOWN. An array that is null, holds a null or has the wrong length fails the job.
+     * is BREAKDOWN. An array that is null, holds a null or has the wrong length fails the job, with a message that
+     * names the row. Column names ignore case unless {@code spark.sql.caseSensitive} is set.
      *
      * @param valuesColumn an array of doubles, one for each entry of the pattern, in its order
      * @param rightHandSideColumn an array of doubles, one for each row of the matrix
      */
     public Dataset<Row> solve(Dataset<Row> scenarios, String valuesColumn, String rightHandSideColumn) {
-        StructType schema = scenarios.schema();
-        int values = arrayColumn(schema, valuesColumn);
-        int rightHandSide = arrayColumn(schema, rightHandSideColumn);
-        for (var field : RESULTS.fields()) {
-            if (List.of(schema.fieldNames()).contains(field.name())) {
-                throw new IllegalArgumentException(
-                        "the scenarios already have a column " + field.name() + "; rename it");
-            }
-            schema = schema.add(field);
-        }
-        Broadcast<BaseCase> shared = JavaSparkContext.fromSparkContext(
-                        scenarios.sparkSession().sparkContext())
-                .broadcast(baseCase);
-        MapPartitionsFunction<Row, Row> solver =
-                rows -> new PartitionSolver(shared.value(), rows, values, rightHandSide);
-        return scenarios.mapPartitions(solver, Encoders.row(schema));
+        Columns columns = new Columns(scenarios);
+        return solve(
+                scenarios,
+                columns,
+                new ScenarioReader(
+                        baseCase,
+                        ScenarioReader.ALL_ENTRIES,
+                        columns.doubles(valuesColumn),
+                        columns.doubles(rightHandSideColumn)));
     }
 
-    private static int arrayColumn(StructType schema, String name) {
-        int index = schema.fieldIndex(name);
-        DataType type = schema.fields()[index].dataType();
-        if (!(type instanceof ArrayType array && array.elementType().equals(DataTypes.DoubleType))) {
-            throw new IllegalArgumentException("column " + name + " is " + type.simpleString() + ", not array<double>");
+    /**
+     * Like {@link #solve(Dataset, String, String)}, for scenarios that list only what differs from the base case. An
+     * entry that the base case lacks, or that is listed twice, fails the job too.
+     *
+     * @param entriesColumn an array of ints or longs: places in the pattern's order of entries, counted from 0
+     * @param valuesColumn an array of doubles, which replace the values of those entries
+     * @param rightHandSideColumn an array of doubles, one for each row of the matrix
+     */
+    public Dataset<Row> solveChanges(
+            Dataset<Row> scenarios, String entriesColumn, String valuesColumn, String rightHandSideColumn) {
+        Columns columns = new Columns(scenarios);
+        return solve(
+                scenarios,
+                columns,
+                new ScenarioReader(
+                        baseCase,
+                        columns.integers(entriesColumn),
+                        columns.doubles(valuesColumn),
+                        columns.doubles(rightHandSideColumn)));
+    }
+
+    private static Dataset<Row> solve(Dataset<Row> scenarios, Columns columns, ScenarioReader reader) {
+        return scenarios.mapPartitions(new Task(reader), Encoders.row(columns.followedBy(RESULTS)));
+    }
+
+    private record Task(ScenarioReader reader) implements MapPartitionsFunction<Row, Row> {
+        @Override
+        public Iterator<Row> call(Iterator<Row> rows) {
+            return rows.hasNext() ? new PartitionSolver(reader, rows) : rows;
         }
-        return index;
     }
 }

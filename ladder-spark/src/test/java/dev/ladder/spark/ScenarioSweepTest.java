@@ -16,8 +16,10 @@ import dev.ladder.data.SparsePattern;
 import dev.ladder.sparse.BackwardError;
 import dev.ladder.sparse.SparseBatch;
 import dev.ladder.sparse.SparseLu;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import java.util.stream.IntStream;
 import org.apache.spark.sql.Dataset;
@@ -51,6 +53,8 @@ class ScenarioSweepTest {
                 .config("spark.ui.enabled", false)
                 .config("spark.driver.host", "127.0.0.1")
                 .config("spark.driver.bindAddress", "127.0.0.1")
+                .config("spark.serializer", "org.apache.spark.serializer.KryoSerializer")
+                .config("spark.kryo.registrationRequired", true)
                 .getOrCreate();
     }
 
@@ -155,6 +159,93 @@ class ScenarioSweepTest {
                 .isThrownBy(() -> sweep.solve(scenarios, "id", "b"))
                 .withMessage("column id is int, not array<double>");
         assertThatThrownBy(() -> sweep.solve(scenarios, "a", "b").collectAsList())
-                .hasMessageContaining("a scenario's b holds 2 numbers, not 12");
+                .hasMessageContaining("row 0 of its partition (id = 0): the scenario's b holds 2 numbers, not 12");
+    }
+
+    private static Dataset<Row> changes(List<Row> rows) {
+        return spark.createDataFrame(rows, StructType.fromDDL("id int, k array<int>, v array<double>, b array<double>"))
+                .coalesce(1);
+    }
+
+    @Test
+    void changesReplaceEntriesOfTheBaseCase() {
+        List<Row> rows = new ArrayList<>();
+        for (int id = 0; id < 70; id++) {
+            int[] entries =
+                    IntStream.range(id, id + id % 4).map(k -> k % (3 * N)).toArray();
+            // Three changes that start at a row's first entry empty that row.
+            double[] values = id % 12 == 3
+                    ? new double[3]
+                    : new Random(id).doubles(id % 4, 3, 4).toArray();
+            rows.add(RowFactory.create(id, entries, values, rightHandSide(id)));
+        }
+        List<Row> results = ScenarioSweep.of(BASE)
+                .solveChanges(changes(rows), "k", "v", "b")
+                .collectAsList();
+        assertThat(results).hasSize(70);
+        for (Row result : results) {
+            int id = result.getInt(0);
+            assertThat(result.getString(5).equals("BREAKDOWN")).isEqualTo(id % 12 == 3);
+            if (id % 12 != 3) {
+                double[] values = values(1);
+                for (int k = 0; k < id % 4; k++) {
+                    values[(id + k) % (3 * N)] = result.<Double>getList(2).get(k);
+                }
+                double[] x = result.<Double>getList(4).stream()
+                        .mapToDouble(Double::doubleValue)
+                        .toArray();
+                assertThat(BackwardError.of(SparseMatrix.of(PATTERN, values), x, rightHandSide(id)))
+                        .isLessThan(1e-14);
+            }
+        }
+    }
+
+    @Test
+    void malformedChangesAreNamed() {
+        Row sound = RowFactory.create(6, new int[0], new double[0], rightHandSide(0));
+        Map.of(
+                        "k holds 36, but the base case has 36 entries", new Integer[] {0, 36},
+                        "k holds 5 twice", new Integer[] {5, 5},
+                        "k holds a null at index 1", new Integer[] {5, null},
+                        "v holds 2 numbers, not 1", new Integer[] {5})
+                .forEach((fault, entries) -> {
+                    Row bad = RowFactory.create(7, entries, new double[2], rightHandSide(0));
+                    assertThatThrownBy(
+                                    ScenarioSweep.of(BASE).solveChanges(changes(List.of(sound, bad)), "k", "v", "b")
+                                            ::collectAsList)
+                            .hasMessageContaining("row 1 of its partition (id = 7): the scenario's " + fault);
+                });
+    }
+
+    @Test
+    void namesFollowTheSessionsRuleForCase() {
+        Dataset<Row> scenarios = dataset(List.of(RowFactory.create(0, values(1), rightHandSide(1))));
+        ScenarioSweep sweep = ScenarioSweep.of(BASE);
+        assertThat(sweep.solve(scenarios, "A", "B").first().getString(4)).isEqualTo("OK");
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> sweep.solve(scenarios.toDF("Status", "a", "b"), "a", "b"))
+                .withMessageContaining("already have a column Status");
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> sweep.solve(scenarios.toDF("A", "a", "b"), "a", "b"))
+                .withMessageContaining("more than one column a");
+        spark.conf().set("spark.sql.caseSensitive", true);
+        try {
+            assertThatIllegalArgumentException()
+                    .isThrownBy(() -> sweep.solve(scenarios, "A", "b"))
+                    .withMessageContaining("no column A");
+            assertThat(sweep.solve(scenarios.toDF("Status", "A", "a"), "A", "a").columns())
+                    .containsExactly("Status", "A", "a", "solution", "status", "pivot");
+        } finally {
+            spark.conf().unset("spark.sql.caseSensitive");
+        }
+    }
+
+    @Test
+    void largerFactorsMakeSmallerBatches() {
+        assertThat(PartitionSolver.batchSize(0, 0, 0)).isEqualTo(32);
+        assertThat(PartitionSolver.batchSize(400_000, 10_000, 1000)).isEqualTo(16);
+        assertThat(PartitionSolver.batchSize(2_000_000, 10_000, 1000)).isEqualTo(4);
+        assertThat(PartitionSolver.batchSize(500_000_000, 10_000_000, 1_000_000))
+                .isOne();
     }
 }
