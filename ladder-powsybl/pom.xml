@@ -28,7 +28,7 @@
       <groupId>com.powsybl</groupId>
       <artifactId>powsybl-open-loadflow</artifactId>
       <version>${open-loadflow.version}</version>
-      <scope>test</scope>
+      <scope>provided</scope>
     </dependency>
     <dependency>
       <groupId>com.powsybl</groupId>

@@ -4,117 +4,108 @@ import com.powsybl.math.matrix.DenseMatrix;
 import com.powsybl.math.matrix.LUDecomposition;
 import com.powsybl.math.matrix.MatrixException;
 import dev.ladder.BreakdownException;
-import dev.ladder.data.Buffer;
-import dev.ladder.data.Float64;
-import dev.ladder.data.Layout;
-import dev.ladder.data.SparseMatrix;
-import dev.ladder.data.Transpose;
-import dev.ladder.sparse.SparseAnalysis;
-import dev.ladder.sparse.SparseLu;
-import dev.ladder.sparse.SparseOptions;
-import java.util.function.Supplier;
+import dev.ladder.powsybl.FrameCache.Loan;
+import org.jspecify.annotations.Nullable;
 
-/** The LU factors of a {@link SlotMatrix}, which follow its values on each update. */
+/** The LU factors of a square {@link SlotMatrix}, which follow its values on each update. */
 final class SlotDecomposition implements LUDecomposition {
-    /** Enough right-hand sides to fill the vector lanes, and few enough to stay in cache. */
-    private static final int COLUMNS_AT_ONCE = 32;
-
     private final SlotMatrix matrix;
-    private final SparseOptions options;
-    private SparseLu<Float64> lu;
-    private int factoredSlots;
+    private final FrameCache cache;
+    /** Null if the last update failed, or after closing. */
+    private @Nullable Loan loan;
 
-    SlotDecomposition(SlotMatrix matrix, SparseOptions options) {
-        this.options = options;
+    private boolean closed;
+
+    SlotDecomposition(SlotMatrix matrix, FrameCache cache) {
         this.matrix = matrix;
-        this.lu = analyse();
+        this.cache = cache;
+        factor();
     }
 
-    private SparseLu<Float64> analyse() {
-        SparseLu<Float64> fresh = translated(() -> {
-            SparseMatrix<Float64> a = SparseMatrix.of(matrix.pattern(), matrix.values());
-            return SparseLu.factor(a, SparseAnalysis.forLu(a, options));
-        });
-        factoredSlots = matrix.slots();
-        return fresh;
-    }
-
+    /** The guard finds out by itself whether the last pivots will do, so the argument changes nothing. */
     @Override
     public void update(boolean allowIncrementalUpdate) {
-        if (matrix.slots() != factoredSlots) {
-            // Closing first keeps the old factors from answering if the new pattern is singular.
-            lu.close();
-            lu = analyse();
-        } else if (allowIncrementalUpdate) {
-            run(() -> lu.refactor(matrix.values()));
-        } else {
-            run(() -> lu.repivot(matrix.values()));
+        requireOpen();
+        factor();
+    }
+
+    private void factor() {
+        if (loan == null || loan.placement().entries().length != matrix.slots()) {
+            release();
+            Equations equations = matrix.equations();
+            loan = cache.borrow(equations, matrix.values());
+            if (loan == null) {
+                analyse(equations);
+                return;
+            }
+        }
+        try {
+            loan.frame().refactor(loan.placement(), matrix.values());
+        } catch (BreakdownException _) {
+            // The verdict must not depend on what was factored before, and must be in this matrix's numbering.
+            release();
+            analyse(matrix.equations());
+        }
+    }
+
+    private void analyse(Equations equations) {
+        try {
+            loan = cache.analyse(equations, matrix.values());
+        } catch (BreakdownException e) {
+            throw Refusals.of("factoring the transpose: ", e);
+        } catch (IllegalArgumentException e) {
+            throw new MatrixException(e);
         }
     }
 
     @Override
     public void solve(double[] b) {
-        run(() -> lu.solveInPlace(b));
+        solver(b.length, false).solve(b);
     }
 
     @Override
     public void solveTransposed(double[] b) {
-        run(() -> lu.solveInPlace(b, Transpose.TRANSPOSE));
+        solver(b.length, true).solve(b);
     }
 
     @Override
     public void solve(DenseMatrix b) {
-        solve(b, Transpose.NONE);
+        solver(b.getRowCount(), false).solve(b);
     }
 
     @Override
     public void solveTransposed(DenseMatrix b) {
-        solve(b, Transpose.TRANSPOSE);
+        solver(b.getRowCount(), true).solve(b);
     }
 
-    private void solve(DenseMatrix b, Transpose transpose) {
-        int rows = b.getRowCount();
-        double[] x = new double[rows * Math.min(COLUMNS_AT_ONCE, b.getColumnCount())];
-        for (int first = 0; first < b.getColumnCount(); first += COLUMNS_AT_ONCE) {
-            int columns = Math.min(COLUMNS_AT_ONCE, b.getColumnCount() - first);
-            for (int j = 0; j < columns; j++) {
-                for (int i = 0; i < rows; i++) {
-                    x[j * rows + i] = b.get(i, first + j);
-                }
-            }
-            run(() -> lu.solveInPlace(Buffer.wrap(x).as(Layout.matrix(rows, columns)), transpose));
-            for (int j = 0; j < columns; j++) {
-                for (int i = 0; i < rows; i++) {
-                    b.set(i, first + j, x[j * rows + i]);
-                }
-            }
+    private FrameSolver solver(int rows, boolean transposed) {
+        requireOpen();
+        if (loan == null) {
+            throw new MatrixException("the last update failed; update with other values first");
         }
+        if (rows != matrix.getRowCount()) {
+            throw new MatrixException("the right-hand side has " + rows + " rows, not " + matrix.getRowCount());
+        }
+        return new FrameSolver(loan.frame(), loan.placement(), transposed);
     }
 
     @Override
     public void close() {
-        lu.close();
+        closed = true;
+        release();
     }
 
-    private static void run(Runnable step) {
-        translated(() -> {
-            step.run();
-            return step;
-        });
+    private void release() {
+        Loan held = loan;
+        loan = null;
+        if (held != null) {
+            cache.giveBack(held.frame());
+        }
     }
 
-    private static <R> R translated(Supplier<R> step) {
-        try {
-            return step.get();
-        } catch (BreakdownException e) {
-            String cure = e.reason() == BreakdownException.Reason.SINGULAR
-                    ? "; new LadderMatrixFactory(options) takes it"
-                    : "";
-            MatrixException refusal = new MatrixException(e.getMessage() + cure);
-            refusal.initCause(e);
-            throw refusal;
-        } catch (IllegalArgumentException | IllegalStateException e) {
-            throw new MatrixException(e);
+    private void requireOpen() {
+        if (closed) {
+            throw new MatrixException("the decomposition is closed");
         }
     }
 }

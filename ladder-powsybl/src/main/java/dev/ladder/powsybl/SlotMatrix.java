@@ -7,10 +7,6 @@ import com.powsybl.math.matrix.MatrixException;
 import com.powsybl.math.matrix.MatrixFactory;
 import com.powsybl.math.matrix.SparseMatrix;
 import com.powsybl.math.matrix.SparseMatrixFactory;
-import dev.ladder.data.Buffer;
-import dev.ladder.data.Float64;
-import dev.ladder.data.SparsePattern;
-import dev.ladder.sparse.SparseOptions;
 import java.io.PrintStream;
 import java.util.Arrays;
 import java.util.List;
@@ -23,29 +19,27 @@ import org.jspecify.annotations.Nullable;
 final class SlotMatrix implements Matrix {
     private static final int NONE = -1;
 
-    private final SparseOptions options;
+    private final FrameCache cache;
     private final int rowCount;
     /** Each column's slots form a list, in the order in which they were made. */
     private final int[] firstInColumn;
 
     private int[] nextInColumn;
     private int[] rows;
-    private int[] columns;
     private double[] values;
     private int slots;
 
-    SlotMatrix(int rowCount, int columnCount, int estimatedSlots, SparseOptions options) {
+    SlotMatrix(int rowCount, int columnCount, int estimatedSlots, FrameCache cache) {
         if (rowCount < 0 || columnCount < 0) {
             throw new MatrixException("the size is " + rowCount + " x " + columnCount + ", but must not be negative");
         }
-        this.options = options;
+        this.cache = cache;
         this.rowCount = rowCount;
         firstInColumn = new int[columnCount];
         Arrays.fill(firstInColumn, NONE);
         int capacity = Math.max(estimatedSlots, 1);
         nextInColumn = new int[capacity];
         rows = new int[capacity];
-        columns = new int[capacity];
         values = new double[capacity];
     }
 
@@ -53,13 +47,23 @@ final class SlotMatrix implements Matrix {
         return slots;
     }
 
-    SparsePattern pattern() {
-        return SparsePattern.ofTriplets(
-                rowCount, getColumnCount(), Arrays.copyOf(rows, slots), Arrays.copyOf(columns, slots));
+    Equations equations() {
+        int[] starts = new int[getColumnCount() + 1];
+        int[] variables = new int[slots];
+        int[] listed = new int[slots];
+        for (int column = 0, count = 0; column < getColumnCount(); column++) {
+            for (int slot = firstInColumn[column]; slot != NONE; slot = nextInColumn[slot]) {
+                variables[count] = rows[slot];
+                listed[count++] = slot;
+            }
+            starts[column + 1] = count;
+        }
+        return new Equations(starts, variables, listed);
     }
 
-    Buffer<Float64> values() {
-        return Buffer.wrap(values).slice(0, slots);
+    /** Returns the value of each slot, with room to spare. It is not a copy. */
+    double[] values() {
+        return values;
     }
 
     private int slot(int row, int column) {
@@ -76,7 +80,6 @@ final class SlotMatrix implements Matrix {
         if (slots == values.length) {
             nextInColumn = Arrays.copyOf(nextInColumn, 2 * slots);
             rows = Arrays.copyOf(rows, 2 * slots);
-            columns = Arrays.copyOf(columns, 2 * slots);
             values = Arrays.copyOf(values, 2 * slots);
         }
         if (last == NONE) {
@@ -86,7 +89,6 @@ final class SlotMatrix implements Matrix {
         }
         nextInColumn[slots] = NONE;
         rows[slots] = row;
-        columns[slots] = column;
         return slots++;
     }
 
@@ -171,7 +173,10 @@ final class SlotMatrix implements Matrix {
 
     @Override
     public LUDecomposition decomposeLU() {
-        return new SlotDecomposition(this, options);
+        if (rowCount != getColumnCount()) {
+            throw new MatrixException("cannot decompose the " + size(this) + " matrix, which is not square");
+        }
+        return new SlotDecomposition(this, cache);
     }
 
     @Override
@@ -184,7 +189,7 @@ final class SlotMatrix implements Matrix {
         if (other.getRowCount() != getColumnCount()) {
             throw new MatrixException("cannot multiply " + size(this) + " by " + size(other));
         }
-        Matrix product = new SlotMatrix(rowCount, other.getColumnCount(), slots, options);
+        Matrix product = new SlotMatrix(rowCount, other.getColumnCount(), slots, cache);
         other.iterateNonZeroValue((k, j, right) ->
                 iterateNonZeroValueOfColumn(k, (i, _, left) -> product.add(i, j, scalar * left * right)));
         return product;
@@ -200,7 +205,7 @@ final class SlotMatrix implements Matrix {
         if (other.getRowCount() != rowCount || other.getColumnCount() != getColumnCount()) {
             throw new MatrixException("cannot add " + size(other) + " to " + size(this));
         }
-        Matrix sum = new SlotMatrix(rowCount, getColumnCount(), slots, options);
+        Matrix sum = new SlotMatrix(rowCount, getColumnCount(), slots, cache);
         iterateNonZeroValue((i, j, value) -> sum.add(i, j, alpha * value));
         other.iterateNonZeroValue((i, j, value) -> sum.add(i, j, beta * value));
         return sum;
@@ -208,7 +213,7 @@ final class SlotMatrix implements Matrix {
 
     @Override
     public Matrix transpose() {
-        Matrix transpose = new SlotMatrix(getColumnCount(), rowCount, slots, options);
+        Matrix transpose = new SlotMatrix(getColumnCount(), rowCount, slots, cache);
         iterateNonZeroValue((i, j, value) -> transpose.set(j, i, value));
         return transpose;
     }

@@ -124,6 +124,20 @@ class SlotMatrixTest {
     }
 
     @Test
+    void aColumnThatIsNotFiniteSpoilsOnlyItself() {
+        DenseMatrix x = dense(6, 4, Double.NaN, 1, 6, 4, 1, Double.NEGATIVE_INFINITY);
+        double[] lone = {1, Double.NaN};
+        try (LUDecomposition lu = matrix.decomposeLU()) {
+            lu.solveTransposed(x);
+            lu.solve(lone);
+        }
+        assertThat(new double[] {x.get(0, 0), x.get(1, 0), x.get(0, 2), x.get(1, 2)})
+                .containsExactly(new double[] {1, 2, 1, 2}, within(1e-15));
+        assertThat(new Double[] {x.get(0, 1), x.get(1, 1), x.get(0, 3), x.get(1, 3), lone[0], lone[1]})
+                .containsOnly(Double.NaN);
+    }
+
+    @Test
     void misuseIsAMatrixException() {
         assertThatThrownBy(() -> matrix.set(2, 0, 1)).isInstanceOf(MatrixException.class);
         assertThatThrownBy(() -> matrix.setAtIndex(4, 1)).isInstanceOf(MatrixException.class);

@@ -1,0 +1,29 @@
+package dev.ladder.powsybl;
+
+import com.powsybl.commons.extensions.ExtensionJsonSerializer;
+import com.powsybl.openloadflow.OpenLoadFlowProvider;
+import java.util.Optional;
+
+/**
+ * Open Load Flow's load flow on a {@link LadderMatrixFactory}, as the provider named {@code Ladder}. List it in a
+ * service file to select it by configuration. Ladder's jar does not, because PowSyBl refuses to choose between two
+ * providers unless it is configured to.
+ */
+public final class LadderLoadFlowProvider extends OpenLoadFlowProvider {
+    /** Makes a provider with a factory of its own. */
+    public LadderLoadFlowProvider() {
+        super(new LadderMatrixFactory());
+    }
+
+    @Override
+    public String getName() {
+        return "Ladder";
+    }
+
+    /** Returns nothing: Open Load Flow's own provider supplies the serializer, and PowSyBl refuses a second. */
+    @Override
+    @SuppressWarnings("rawtypes") // The signature is PowSyBl's.
+    public Optional<ExtensionJsonSerializer> getSpecificParametersSerializer() {
+        return Optional.empty();
+    }
+}
