@@ -43,7 +43,7 @@ import picocli.CommandLine.Parameters;
 @Command(
         name = "benchmarks/run",
         description = "Times Ladder in turn with its peers. LADDER_PEERS names the conda prefix with the CPU peers,"
-                + " and LADDER_DATA the folder with matrices/.")
+                + " and LADDER_DATA the folder with matrices/ and grids/.")
 public final class Benchmarks implements Callable<Integer> {
     @Parameters(
             paramLabel = "SUITE",

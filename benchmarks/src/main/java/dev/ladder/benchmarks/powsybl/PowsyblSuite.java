@@ -1,32 +1,31 @@
 package dev.ladder.benchmarks.powsybl;
 
-import com.powsybl.contingency.Contingency;
 import com.powsybl.ieeecdf.converter.IeeeCdfNetworkFactory;
-import com.powsybl.iidm.network.Bus;
 import com.powsybl.iidm.network.Network;
-import com.powsybl.loadflow.LoadFlow;
-import com.powsybl.loadflow.LoadFlowParameters;
 import com.powsybl.math.matrix.MatrixFactory;
 import com.powsybl.math.matrix.SparseMatrixFactory;
-import com.powsybl.openloadflow.OpenLoadFlowProvider;
-import com.powsybl.openloadflow.graph.EvenShiloachGraphDecrementalConnectivityFactory;
-import com.powsybl.openloadflow.sa.OpenSecurityAnalysisProvider;
-import com.powsybl.security.PostContingencyComputationStatus;
-import com.powsybl.security.SecurityAnalysis;
 import dev.ladder.benchmarks.harness.Candidate;
 import dev.ladder.benchmarks.harness.Race;
 import dev.ladder.benchmarks.harness.Report;
 import dev.ladder.benchmarks.harness.Samples;
 import dev.ladder.benchmarks.harness.Suite;
+import dev.ladder.benchmarks.harness.Timing;
 import dev.ladder.data.Buffer;
 import dev.ladder.powsybl.LadderMatrixFactory;
+import java.util.Arrays;
 import java.util.List;
-import java.util.function.BiFunction;
 import java.util.function.Supplier;
 
-/** Whole PowSyBl runs, on Ladder and on PowSyBl's own native KLU. */
+/** PowSyBl runs, whole and in the solver, on Ladder and on PowSyBl's own native KLU. */
 public final class PowsyblSuite implements Suite {
     private static final double EPSILONS = 1e5;
+    private static final double LARGE_EPSILONS = 1e7;
+    private static final String LARGE_GRID = "case9241pegase";
+    private static final int OUTAGES = 20;
+
+    private interface Study {
+        double[] run(Network network, MatrixFactory factory);
+    }
 
     @Override
     public void run(Report report) {
@@ -36,7 +35,7 @@ public final class PowsyblSuite implements Suite {
                 report,
                 "Security analysis, every line, IEEE 118",
                 IeeeCdfNetworkFactory::create118,
-                PowsyblSuite::outages);
+                (network, factory) -> GridStudies.outages(network, factory, network.getLineCount()));
         List<Supplier<Network>> grids = List.of(
                 IeeeCdfNetworkFactory::create14,
                 IeeeCdfNetworkFactory::create57,
@@ -44,43 +43,81 @@ public final class PowsyblSuite implements Suite {
                 IeeeCdfNetworkFactory::create300);
         for (Supplier<Network> grid : grids.reversed()) {
             long buses = grid.get().getBusView().getBusStream().count();
-            race(report, "AC load flow, IEEE " + buses, grid, (network, factory) -> loadFlow(network, factory, false));
-            race(report, "DC load flow, IEEE " + buses, grid, (network, factory) -> loadFlow(network, factory, true));
+            race(
+                    report,
+                    "AC load flow, IEEE " + buses,
+                    grid,
+                    (network, factory) -> GridStudies.loadFlow(network, factory, false));
+            race(
+                    report,
+                    "DC load flow, IEEE " + buses,
+                    grid,
+                    (network, factory) -> GridStudies.loadFlow(network, factory, true));
         }
+        solverTimes(report);
     }
 
-    private static void race(
-            Report report, String work, Supplier<Network> grid, BiFunction<Network, MatrixFactory, double[]> study) {
+    private static void race(Report report, String work, Supplier<Network> grid, Study study) {
         if (!report.wants(work)) {
             return;
         }
         Network ours = grid.get();
         Network theirs = grid.get();
         double[][] results = new double[2][];
-        Runnable onLadder = () -> results[0] = study.apply(ours, new LadderMatrixFactory());
-        Runnable onKlu = () -> results[1] = study.apply(theirs, new SparseMatrixFactory());
+        Runnable onLadder = () -> results[0] = study.run(ours, new LadderMatrixFactory());
+        Runnable onKlu = () -> results[1] = study.run(theirs, new SparseMatrixFactory());
         onLadder.run();
         onKlu.run();
         Samples.requireClose(work, Buffer.wrap(results[0]), Buffer.wrap(results[1]), EPSILONS);
         report.row(work, Race.run(List.of(Candidate.of("Ladder", onLadder), Candidate.of("KLU", onKlu))));
     }
 
-    /** Returns the bus angles. */
-    private static double[] loadFlow(Network network, MatrixFactory factory, boolean dc) {
-        new LoadFlow.Runner(new OpenLoadFlowProvider(factory)).run(network, new LoadFlowParameters().setDc(dc));
-        return network.getBusView().getBusStream().mapToDouble(Bus::getAngle).toArray();
+    private static void solverTimes(Report report) {
+        report.table(
+                "PowSyBl's solver",
+                "Time in `decomposeLU` and its decompositions during warm runs of Open Load Flow on " + LARGE_GRID
+                        + ". Each run has a new factory, unless the row says otherwise.");
+        Study ac = (network, factory) -> GridStudies.loadFlow(network, factory, false);
+        timeSolver(report, "AC load flow, 9241 buses", 9, LadderMatrixFactory::new, ac);
+        MatrixFactory kept = new LadderMatrixFactory();
+        timeSolver(report, "AC load flow with a kept factory, 9241 buses", 5, () -> kept, ac);
+        timeSolver(
+                report,
+                "N-1 of " + OUTAGES + " lines, 9241 buses",
+                3,
+                LadderMatrixFactory::new,
+                (network, factory) -> GridStudies.outages(network, factory, OUTAGES));
+        timeSolver(
+                report,
+                "500 PTDF columns, 9241 buses",
+                11,
+                LadderMatrixFactory::new,
+                (network, factory) -> GridStudies.transferFactors(network, factory, 500));
     }
 
-    /** Returns 1 for each outage that converged, else 0. */
-    private static double[] outages(Network network, MatrixFactory factory) {
-        List<Contingency> lines = network.getLineStream()
-                .map(line -> Contingency.line(line.getId()))
-                .toList();
-        var provider =
-                new OpenSecurityAnalysisProvider(factory, new EvenShiloachGraphDecrementalConnectivityFactory<>());
-        return new SecurityAnalysis.Runner(provider)
-                .run(network, lines).getResult().getPostContingencyResults().stream()
-                        .mapToDouble(result -> result.getStatus() == PostContingencyComputationStatus.CONVERGED ? 1 : 0)
-                        .toArray();
+    /** Takes the medians of so many runs in turn, after as many to warm up. */
+    private static void timeSolver(Report report, String work, int runs, Supplier<MatrixFactory> ladder, Study study) {
+        if (!report.wants(work)) {
+            return;
+        }
+        Network ours = MatpowerGrid.read(LARGE_GRID);
+        Network theirs = MatpowerGrid.read(LARGE_GRID);
+        double[] ourSeconds = new double[runs];
+        double[] theirSeconds = new double[runs];
+        for (int run = 0; run < 2 * runs; run++) {
+            TimedFactory onLadder = new TimedFactory(ladder.get());
+            TimedFactory onKlu = new TimedFactory(new SparseMatrixFactory());
+            Samples.requireClose(
+                    work,
+                    Buffer.wrap(study.run(ours, onLadder)),
+                    Buffer.wrap(study.run(theirs, onKlu)),
+                    LARGE_EPSILONS);
+            ourSeconds[run % runs] = onLadder.seconds();
+            theirSeconds[run % runs] = onKlu.seconds();
+        }
+        Arrays.sort(ourSeconds);
+        Arrays.sort(theirSeconds);
+        report.row(
+                work, List.of(new Timing("Ladder", ourSeconds[runs / 2]), new Timing("KLU", theirSeconds[runs / 2])));
     }
 }
