@@ -77,7 +77,7 @@ public final class SparseOptions {
 
     /**
      * Returns these options with refinement on or off. When it is on, each solve measures its backward error and corrects
-     * the solution if need be. When it is off, solves are several times as fast and unchecked. Pivots are guarded
+     * the solution if need be. When it is off, solves are faster and unchecked. Pivots are guarded
      * still, and singular matrices refused.
      */
     public SparseOptions withRefinement(boolean on) {
