@@ -1,5 +1,6 @@
 package dev.ladder.internal.cpu.wide;
 
+import dev.ladder.internal.cpu.block.check.Probes;
 import dev.ladder.internal.backend.WideBand;
 import dev.ladder.internal.cpu.runtime.Scratch;
 import dev.ladder.internal.memory.Memory;
@@ -21,29 +22,30 @@ final class BandPlanes {
     final int order;
     final int below;
     final int above;
+    final int zeros;
     final int columnStep;
     final int rowStep;
     final int columns = TOTAL + 1;
     final int rows;
 
-    /** The right-hand sides, one after another, and then room for a probe. */
+    /** The right-hand sides, one after another, and then room for the probes. */
     final int sides;
 
-    BandPlanes(WideBand<?> bands, int sideCount, int lanes, Scratch scratch) {
-        this.memory = scratch.scalars(0, bands.type(), lanes * length(bands, sideCount));
+    BandPlanes(WideBand<?> bands, int sideCount, int lanes, int zeros, Scratch scratch) {
+        this.memory = scratch.scalars(0, bands.type(), lanes * length(bands, sideCount, zeros));
+        this.zeros = zeros;
         this.order = bands.order();
         this.below = Math.min(bands.below(), order - 1);
         this.above = Math.min(bands.above(), order - 1);
-        this.columnStep = below + RUN;
-        this.rowStep = above + RUN;
+        this.columnStep = below + 1 + zeros;
+        this.rowStep = above + 1 + zeros;
         this.rows = columns + order * columnStep;
         this.sides = rows + order * rowStep;
     }
 
-    static long length(WideBand<?> bands, int sideCount) {
+    static long length(WideBand<?> bands, int sideCount, int zeros) {
         long order = bands.order();
-        return TOTAL
-                + 1
-                + order * (Math.min(bands.below(), order) + Math.min(bands.above(), order) + 2 * RUN + sideCount + 1);
+        long lines = Math.min(bands.below(), order) + Math.min(bands.above(), order) + 2L * (1 + zeros);
+        return TOTAL + 1 + order * (lines + sideCount + Probes.count(bands.type()));
     }
 }

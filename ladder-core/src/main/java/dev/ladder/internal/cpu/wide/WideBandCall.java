@@ -41,7 +41,7 @@ public final class WideBandCall implements Cpu.Task {
     /** Returns the members that it has solved for. The others of x stay as they are. */
     public static BitSet solve(Cpu cpu, WideBand<?> bands, Operand<?> x) {
         int columns = x.layout().columns();
-        long entries = BandPlanes.length(bands, columns);
+        long entries = BandPlanes.length(bands, columns, Math.max(BandPlanes.RUN, cpu.lanes(bands.type())));
         if (x.count() != bands.count() || columns > MOST_COLUMNS || entries > Memory.MAX_ARRAY_LENGTH / 2) {
             return new BitSet();
         }
@@ -77,7 +77,7 @@ public final class WideBandCall implements Cpu.Task {
     }
 
     private void solve(int from, int to, int width, Scratch scratch) {
-        WideBandSolver solver = new WideBandSolver(bands, x, width, scratch);
+        WideBandSolver solver = new WideBandSolver(cpu, bands, x, width, lanes == 1, scratch);
         for (int first = from; first < to; first += Math.min(width, to - first)) {
             long members = solver.solve(first, to);
             synchronized (solved) {

@@ -59,8 +59,10 @@ final class WideBandKernel {
             least = smaller(least, size);
             total = total.plus(entry.magnitude());
             put(memory, row, size);
-            clearAfter(memory, column + a.below);
-            clearAfter(memory, row + a.above);
+            clearAfter(memory, column + a.below, a.zeros);
+            if (!hermitian) {
+                clearAfter(memory, row + a.above, a.zeros);
+            }
         }
         put(memory, BandPlanes.LEAST, least);
         put(memory, BandPlanes.TOTAL, total);
@@ -68,10 +70,13 @@ final class WideBandKernel {
     }
 
     @Inline
-    private static void clearAfter(Memory memory, int last) {
+    private static void clearAfter(Memory memory, int last, int zeros) {
         put(memory, last + 3, Real.of(0));
         put(memory, last + 1, Real.of(0));
         put(memory, last + 2, Real.of(0));
+        for (int t = zeros; t != BandPlanes.RUN - 1; t--) {
+            put(memory, last + t, Real.of(0));
+        }
     }
 
     /** Returns where the rest of each row weighs less than a share of its diagonal entry. */
@@ -106,8 +111,8 @@ final class WideBandKernel {
         for (int j = from; j < to; j++) {
             int column = a.columns + j * a.columnStep;
             int row = a.rows + j * a.rowStep;
-            update(memory, column, a.below, 0, row, a.rowStep, Math.min(a.above, j));
-            update(memory, row, a.above, 1, column, a.columnStep, Math.min(a.below, j));
+            update(memory, column, a.columnStep, a.below, 0, row, a.rowStep, Math.min(a.above, j));
+            update(memory, row, a.rowStep, a.above, 1, column, a.columnStep, Math.min(a.below, j));
             Value reciprocal = get(memory, column).reciprocal();
             put(memory, column, reciprocal);
             for (int t = a.above; t != 0; t--) {
@@ -123,7 +128,7 @@ final class WideBandKernel {
         for (int j = from; j < to; j++) {
             int column = a.columns + j * a.columnStep;
             int row = a.rows + j * a.rowStep;
-            update(memory, column, a.below, 0, row, a.rowStep, Math.min(a.above, j));
+            update(memory, column, a.columnStep, a.below, 0, row, a.rowStep, Math.min(a.above, j));
             Real pivot = get(memory, column).re();
             Real reciprocal = Real.of(1).dividedBy(pivot);
             lanes &= Real.of(0).lessThan(pivot).bits();
@@ -140,8 +145,8 @@ final class WideBandKernel {
      * terms. With the roles exchanged, it updates row j. Entries beyond the matrix affect none inside it.
      */
     @Inline
-    private static void update(Memory memory, int line, int width, int first, int other, int otherStep, int most) {
-        int step = width + BandPlanes.RUN - 1;
+    private static void update(Memory memory, int line, int lineStep, int width, int first, int other, int otherStep, int most) {
+        int step = lineStep - 1;
         for (int t = first; t < width && most > 0; t += BandPlanes.RUN) {
             int terms = Math.min(width - t, most);
             int target = line + t;
@@ -167,40 +172,128 @@ final class WideBandKernel {
         }
     }
 
-    /** Overwrites a right-hand side with its solution. */
-    void substitute(BandPlanes a, int side) {
-        forward(a, side);
-        backward(a, side);
-    }
-
-    private static void forward(BandPlanes a, int side) {
+    /**
+     * As {@link #factor} or {@link #factorHermitian}, and with their bits, for one system whose adjacent entries take the
+     * lanes. There must be as many zeros after each column and row.
+     */
+    boolean factorAlong(BandPlanes a, int from, int to, boolean hermitian) {
         Memory memory = a.memory;
-        for (int j = 0; j < a.order; j++) {
+        boolean positive = true;
+        for (int j = from; j < to; j++) {
             int column = a.columns + j * a.columnStep;
-            Value sum = minusProducts(memory, side + j, 1, column, a.columnStep - 1, Math.min(a.below, j));
-            put(memory, side + j, sum.times(get(memory, column)));
+            int row = a.rows + j * a.rowStep;
+            updateAlong(memory, column, a.columnStep, a.below, 0, row, a.rowStep, Math.min(a.above, j));
+            if (hermitian) {
+                positive &= mirrorAlong(memory, column, row, a.above);
+            } else {
+                updateAlong(memory, row, a.rowStep, a.above, 1, column, a.columnStep, Math.min(a.below, j));
+                divideAlong(memory, column, row, a.above);
+            }
+        }
+        return positive;
+    }
+
+    private static void updateAlong(
+            Memory memory, int line, int lineStep, int width, int first, int other, int otherStep, int most) {
+        for (int t = first; t < width && most > 0; t += Value.lanes()) {
+            int terms = Math.min(width - t, most);
+            int target = line + t;
+            int at = target - terms * (lineStep - 1);
+            int factorAt = other - terms * (otherStep - 1);
+            Value sum = Value.load(memory, target);
+            do {
+                sum = sum.minusProduct(Value.broadcast(memory, factorAt), Value.load(memory, at));
+                at += lineStep - 1;
+                factorAt += otherStep - 1;
+            } while (at != target);
+            sum.store(memory, target);
         }
     }
 
-    private static void backward(BandPlanes a, int side) {
+    private static boolean mirrorAlong(Memory memory, int column, int row, int width) {
+        long place = (long) column * Value.parts();
+        double pivot = Real.read(memory, place);
+        // A quotient of floats rounds the same by way of a double.
+        Real.write(memory, place, 1 / pivot);
+        if (Value.parts() == 2) {
+            Real.write(memory, place + 1, 0);
+        }
+        Real reciprocal = Real.of(1 / pivot);
+        for (int t = 0; t < width; t += Value.lanes()) {
+            Value.load(memory, column + 1 + t).conjugate().scaledBy(reciprocal).store(memory, row + 1 + t);
+        }
+        return pivot > 0;
+    }
+
+    private static void divideAlong(Memory memory, int column, int row, int width) {
+        Value reciprocal = Value.broadcast(memory, column).reciprocal();
+        Real.write(memory, (long) column * Value.parts(), reciprocal.re().lane(0));
+        if (Value.parts() == 2) {
+            Real.write(memory, 2L * column + 1, reciprocal.im().lane(0));
+        }
+        for (int t = 0; t < width; t += Value.lanes()) {
+            Value.load(memory, row + 1 + t).times(reciprocal).store(memory, row + 1 + t);
+        }
+    }
+
+    /** Overwrites right-hand sides with their solutions, two at a time. */
+    void substitute(BandPlanes a, int count) {
+        for (int k = 0; k + 1 < count; k += 2) {
+            forwardPair(a, a.sides + k * a.order);
+            backwardPair(a, a.sides + k * a.order);
+        }
+        if (count % 2 == 1) {
+            forwardOne(a, a.sides + (count - 1) * a.order);
+            backwardOne(a, a.sides + (count - 1) * a.order);
+        }
+    }
+
+    private static void forwardPair(BandPlanes a, int side) {
+        sweep(a, side, 1, true);
+    }
+
+    private static void backwardPair(BandPlanes a, int side) {
+        sweep(a, side, -1, true);
+    }
+
+    private static void forwardOne(BandPlanes a, int side) {
+        sweep(a, side, 1, false);
+    }
+
+    private static void backwardOne(BandPlanes a, int side) {
+        sweep(a, side, -1, false);
+    }
+
+    /** Solves with L if the direction is 1, and else with U. The nearest unknown comes last in each sum. */
+    @Inline
+    private static void sweep(BandPlanes a, int side, int direction, boolean pair) {
         Memory memory = a.memory;
-        for (int solved = 0; solved < a.order; solved++) {
-            int j = a.order - 1 - solved;
-            put(
-                    memory,
-                    side + j,
-                    minusProducts(memory, side + j, -1, a.rows + j * a.rowStep, -1, Math.min(a.above, solved)));
+        int order = a.order;
+        int step = direction > 0 ? a.columnStep - 1 : -1;
+        int width = direction > 0 ? a.below : a.above;
+        for (int solved = 0; solved < order; solved++) {
+            int j = direction > 0 ? solved : order - 1 - solved;
+            int line = direction > 0 ? a.columns + j * a.columnStep : a.rows + j * a.rowStep;
+            int terms = Math.min(width, solved);
+            Value first = get(memory, side + j);
+            Value second = get(memory, pair ? side + j + order : side + j);
+            int known = side + j - terms * direction;
+            for (int at = line - terms * step; at != line; at += step, known += direction) {
+                Value entry = get(memory, at);
+                first = first.minusProduct(entry, get(memory, known));
+                if (pair) {
+                    second = second.minusProduct(entry, get(memory, known + order));
+                }
+            }
+            if (direction > 0) {
+                first = first.times(get(memory, line));
+                second = second.times(get(memory, line));
+            }
+            put(memory, side + j, first);
+            if (pair) {
+                put(memory, side + j + order, second);
+            }
         }
-    }
-
-    /** Returns an unknown less the products of those before it with the entries before another. The nearest comes last. */
-    private static Value minusProducts(Memory memory, int unknown, int direction, int entry, int step, int terms) {
-        Value sum = get(memory, unknown);
-        int at = entry - terms * step;
-        for (int known = unknown - terms * direction; at != entry; known += direction, at += step) {
-            sum = sum.minusProduct(get(memory, at), get(memory, known));
-        }
-        return sum;
     }
 
     void conjugate(BandPlanes a, int side) {

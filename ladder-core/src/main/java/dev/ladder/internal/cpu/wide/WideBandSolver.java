@@ -1,5 +1,7 @@
 package dev.ladder.internal.cpu.wide;
 
+import dev.ladder.internal.cpu.runtime.Cpu;
+import dev.ladder.internal.cpu.runtime.Tiers;
 import dev.ladder.data.ElementType;
 import dev.ladder.data.Operand;
 import dev.ladder.internal.backend.WideBand;
@@ -15,12 +17,20 @@ import java.util.BitSet;
  * terms of {@code BlockCertificate}: its rows are dominant by a margin, or it is Hermitian with positive pivots and
  * solves the {@link Probes}; and underflow cannot have harmed its solutions.
  */
-final class WideBandSolver {
+final class WideBandSolver implements Tiers.Work {
     /** So many entries are copied and eliminated in turn, while they are in cache. */
     private static final int WINDOW_ENTRIES = 1 << 12;
 
     private static final int LEAST_WINDOW = 32;
 
+    /** From this half-bandwidth on, vectors pay within one system. */
+    private static final int LEAST_ALONG = 6;
+
+    private static final Tiers GENERAL_ALONG = new Tiers();
+    private static final Tiers MIRRORED_ALONG = new Tiers();
+
+    private final Cpu cpu;
+    private final boolean along;
     private final WideBand<?> bands;
     private final Operand<?> x;
     private final BandPlanes planes;
@@ -33,10 +43,19 @@ final class WideBandSolver {
     /** Whether a complex upper triangle is loaded, so that the planes hold the conjugate matrix. */
     private final boolean conjugated;
 
-    WideBandSolver(WideBand<?> bands, Operand<?> x, int lanes, Scratch scratch) {
+    /** Sets of members of the current group. */
+    private long dominant;
+
+    private long definite;
+
+    /** Members that are {@code alone} never share vectors, so each may use them along its columns. */
+    WideBandSolver(Cpu cpu, WideBand<?> bands, Operand<?> x, int lanes, boolean alone, Scratch scratch) {
+        this.cpu = cpu;
+        this.along = alone && cpu.lanes(bands.type()) > 1 && bands.halfBandwidth() >= LEAST_ALONG;
+        int zeros = Math.max(BandPlanes.RUN - 1, along ? cpu.lanes(bands.type()) : 0);
         this.bands = bands;
         this.x = x;
-        this.planes = new BandPlanes(bands, x.layout().columns(), lanes, scratch);
+        this.planes = new BandPlanes(bands, x.layout().columns(), lanes, zeros, scratch);
         this.kernel = WideBandKernel.VARIANTS.withLanes(lanes, bands.type(), true);
         this.group = new LaneGroup(bands.type(), lanes, lanes);
         this.diagonals = new Lines[planes.below + 1 + (bands.mirrored() ? 0 : planes.above)];
@@ -59,38 +78,53 @@ final class WideBandSolver {
     long solve(int first, int end) {
         group.moveTo(first, end);
         long sound = factor();
+        if (sound == 0) {
+            return 0;
+        }
+        ElementType<?> type = bands.type();
         int columns = x.layout().columns();
+        int probes = (sound & ~dominant) == 0 ? 0 : Probes.count(type);
         Stretch whole = Stretch.of(0, 0, planes.order);
         group.moveTo(first, end);
-        for (int j = 0; j < columns && sound != 0; j++) {
-            int side = planes.sides + j * planes.order;
-            group.load(new Lines.Members(x, j), whole, planes.memory, side * group.lanes);
+        for (int j = 0; j < columns; j++) {
+            group.load(new Lines.Members(x, j), whole, planes.memory, side(j) * group.lanes);
             if (conjugated) {
-                kernel.conjugate(planes, side);
+                kernel.conjugate(planes, side(j));
             }
-            kernel.substitute(planes, side);
-            if (conjugated) {
-                kernel.conjugate(planes, side);
-            }
-            sound &= kernel.isUnharmed(planes, side);
+        }
+        for (int seed = 0; seed < probes; seed++) {
+            kernel.randomise(planes, side(columns + seed), seed);
+        }
+        kernel.substitute(planes, columns + probes);
+        double largest = Probes.limit(type, planes.order) / (2 * (planes.below + 1) * type.epsilon());
+        for (int seed = 0; seed < probes; seed++) {
+            sound &= dominant | kernel.isBounded(planes, side(columns + seed), largest);
+        }
+        for (int j = 0; j < columns; j++) {
+            sound &= kernel.isUnharmed(planes, side(j));
         }
         BitSet spared = BitSet.valueOf(new long[] {~sound});
-        for (int j = 0; j < columns && sound != 0; j++) {
-            int side = planes.sides + j * planes.order;
-            group.storeExcept(spared, new Lines.Members(x, j), whole, planes.memory, side * group.lanes);
+        for (int j = 0; j < columns; j++) {
+            if (conjugated) {
+                kernel.conjugate(planes, side(j));
+            }
+            group.storeExcept(spared, new Lines.Members(x, j), whole, planes.memory, side(j) * group.lanes);
         }
         return sound;
     }
 
-    /** Returns the members whose factors are stable and regular. */
+    private int side(int j) {
+        return planes.sides + j * planes.order;
+    }
+
+    /** Returns the members that are dominant or definite. */
     private long factor() {
         int order = planes.order;
         boolean hermitian = bands.mirrored();
-        ElementType<?> type = bands.type();
-        double share = 1 - (1024 + 4.0 * bands.halfBandwidth()) * type.epsilon();
+        double share = 1 - (1024 + 4.0 * bands.halfBandwidth()) * bands.type().epsilon();
         long hopeful = (1L << group.count()) - 1;
-        long dominant = hopeful;
-        long definite = hermitian ? hopeful : 0;
+        dominant = hopeful;
+        definite = hermitian ? hopeful : 0;
         kernel.start(planes);
         int factored = 0;
         for (int from = 0; from < order && hopeful != 0; from += window) {
@@ -100,22 +134,29 @@ final class WideBandSolver {
             dominant &= dominant == 0 ? 0 : kernel.isDominant(planes, from, to, hermitian, share);
             // The rows to come are weighed with the entries that the last columns have now.
             int ready = to == order ? order : Math.max(to - planes.below, factored);
-            if (hermitian) {
-                definite &= kernel.factorHermitian(planes, factored, ready);
+            if (along) {
+                double work = (planes.below + 1.0) * (planes.above + 1.0);
+                (hermitian ? MIRRORED_ALONG : GENERAL_ALONG).run(cpu, bands.type(), true, factored, ready, LEAST_WINDOW, work, this);
             } else {
-                kernel.factor(planes, factored, ready);
+                run(factored, ready, false);
             }
             factored = ready;
             hopeful &= dominant | definite;
         }
-        int probe = planes.sides + x.layout().columns() * order;
-        double largest = Probes.limit(type, order) / (2 * (planes.below + 1) * type.epsilon());
-        for (int seed = 0; seed < Probes.count(type) && (hopeful & ~dominant) != 0; seed++) {
-            kernel.randomise(planes, probe, seed);
-            kernel.substitute(planes, probe);
-            hopeful &= dominant | kernel.isBounded(planes, probe, largest);
-        }
         return hopeful;
+    }
+
+    /** Factors some columns and rows, with or without vectors along them. */
+    @Override
+    public void run(int from, int to, boolean vectors) {
+        if (vectors) {
+            WideBandKernel vector = WideBandKernel.VARIANTS.withLanes(cpu.lanes(bands.type()), bands.type(), true);
+            definite &= vector.factorAlong(planes, from, to, bands.mirrored()) ? 1 : 0;
+        } else if (bands.mirrored()) {
+            definite &= kernel.factorHermitian(planes, from, to);
+        } else {
+            kernel.factor(planes, from, to);
+        }
     }
 
     private void load(int from, int to) {
