@@ -12,6 +12,7 @@ import dev.ladder.banded.BandedFactors;
 import dev.ladder.banded.Bandwidths;
 import dev.ladder.banded.GeneralBand;
 import dev.ladder.banded.Tridiagonal;
+import dev.ladder.block.BlockTridiagonal;
 import dev.ladder.contract.support.Numbers;
 import dev.ladder.contract.support.Target;
 import dev.ladder.data.Buffer;
@@ -164,6 +165,52 @@ class BandPromiseTest {
         }
     }
 
+    /** A chain of springs in blocks is singular, and with less on its diagonal it is indefinite. */
+    @ParameterizedTest
+    @MethodSource(Target.WITH_TYPES)
+    <T extends Scalar> void aTriangleOfBlocksThatIsNotDefiniteGivesNoWrongAnswer(Target target, ElementType<T> type) {
+        Random random = new Random(6);
+        try (Context context = target.open()) {
+            for (int trial = 0; trial < 27; trial++) {
+                int size = 2 + trial % 3;
+                int order = 5 * size;
+                double shift = new double[] {0, 8, -1000}[trial / 3 % 3];
+                double[] lower = new double[size * (order - size)];
+                double[] diagonal = new double[size * order];
+                for (int j = 0; j < order; j++) {
+                    int at = j * size + j % size;
+                    diagonal[at] += shift;
+                    if (j < order - 1) {
+                        double weight = random.nextInt(1, 100);
+                        boolean inside = (j + 1) % size > 0;
+                        (inside ? diagonal : lower)[inside ? at + 1 : j * size] = -weight;
+                        diagonal[at] += weight;
+                        diagonal[(j + 1) * size + (j + 1) % size] += weight;
+                    }
+                }
+                BlockTridiagonal<T> a = BlockTridiagonal.positiveDefinite(
+                        context,
+                        target.buffer(context, type, widened(type, lower)).as(Layout.matrix(size, order - size)),
+                        target.buffer(context, type, widened(type, diagonal)).as(Layout.matrix(size, order)));
+                // The second right-hand side is zero, and the third is not finite.
+                double[] b = IntStream.range(0, 3 * order)
+                        .mapToDouble(k -> k < order ? shift : k < 2 * order ? 0 : Double.NaN)
+                        .toArray();
+                Buffer<T> x = target.buffer(context, type, widened(type, b));
+                assertThatThrownBy(() -> a.solveInPlace(x.as(Layout.matrix(order, 3))))
+                        .isInstanceOf(BreakdownException.class)
+                        .hasMessageContaining(shift == 0 ? "singular" : "right-hand side 2");
+                double[] got = Numbers.read(x);
+                for (int k = 0; k < got.length; k += type.parts()) {
+                    int column = k / type.parts() / order;
+                    assertThat(got[k])
+                            .isCloseTo(
+                                    shift == 0 || column == 2 ? Double.NaN : 1 - column, within(500 * type.epsilon()));
+                }
+            }
+        }
+    }
+
     /** The second difference has determinant n + 1, and i (n + 1 - i) / (n + 1) on its inverse's diagonal. */
     @ParameterizedTest
     @MethodSource(Target.ALL)
@@ -250,6 +297,36 @@ class BandPromiseTest {
         Arrays.setAll(first, k -> Arrays.copyOf(diagonals[k], 97 + k));
         assertThat(solutions.getFirst())
                 .startsWith(GeneralBand.of(3, first).positiveDefinite().solve(Arrays.copyOf(b, 100)));
+    }
+
+    @Test
+    void oneWideSystemHasTheSameBitsWithAndWithoutVectors() {
+        Random random = new Random(7);
+        for (ElementType<? extends Scalar> type : Target.TYPES) {
+            compareTiers(type, random);
+        }
+    }
+
+    private static <T extends Scalar> void compareTiers(ElementType<T> type, Random random) {
+        int order = 150;
+        List<Operand<T>> diagonals = IntStream.rangeClosed(-19, 11)
+                .mapToObj(k -> Numbers.wrap(
+                                type, k == 0 ? widened(type, filled(order, 77)) : Numbers.random(random, type, order))
+                        .as(Layout.vector(order - Math.abs(k))))
+                .toList();
+        double[] b = Numbers.random(random, type, order);
+        List<double[]> solutions = new ArrayList<>();
+        for (Target target : List.of(Target.SCALAR, Target.VECTOR)) {
+            try (Context context = target.open()) {
+                Buffer<T> x = Numbers.wrap(type, b.clone());
+                GeneralBand.of(context, 19, diagonals).solveInPlace(x);
+                GeneralBand.of(context, 19, diagonals.subList(0, 20))
+                        .positiveDefinite()
+                        .solveInPlace(x);
+                solutions.add(Numbers.read(x));
+            }
+        }
+        assertThat(solutions.getLast()).containsExactly(solutions.getFirst());
     }
 
     @Test

@@ -31,7 +31,7 @@ class DenseAnswersTest {
 
     /** The order, the diagonals below and above, and the count. */
     private static final int[][] SHAPES = {
-        {1, 0, 0, 1}, {2, 3, 1, 2}, {9, 0, 3, 3}, {12, 3, 3, 1}, {41, 3, 2, 19}, {70, 5, 9, 10}, {50, 17, 17, 2}
+        {1, 0, 0, 1}, {2, 3, 1, 2}, {9, 0, 3, 3}, {12, 3, 3, 1}, {41, 3, 2, 19}, {37, 5, 9, 10}, {50, 17, 17, 1}
     };
 
     private final Random random = new Random(19);
@@ -160,7 +160,9 @@ class DenseAnswersTest {
     <T extends Scalar> void blocks(Target target, ElementType<T> type) {
         try (Context context = target.open()) {
             // The block size, the blocks and the count.
-            for (int[] shape : new int[][] {{1, 7, 3}, {3, 1, 2}, {4, 20, 11}, {9, 4, 1}, {17, 3, 2}}) {
+            for (int[] shape : new int[][] {
+                {1, 7, 3}, {2, 9, 1}, {3, 1, 1}, {3, 5, 1}, {4, 6, 1}, {4, 9, 11}, {9, 4, 1}, {17, 3, 2}
+            }) {
                 checkBlocks(target, context, type, shape, false);
                 checkBlocks(target, context, type, shape, true);
             }

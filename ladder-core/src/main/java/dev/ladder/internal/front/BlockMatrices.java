@@ -9,13 +9,15 @@ import dev.ladder.data.Scalar;
 import dev.ladder.internal.backend.Backend;
 import dev.ladder.internal.backend.BlockSystem;
 import dev.ladder.internal.backend.KernelFactors;
+import dev.ladder.internal.cpu.CpuBackend;
+import dev.ladder.internal.cpu.wide.SmallBlockFactors;
 import dev.ladder.internal.pivoting.band.HostBand;
 import java.util.List;
 
 /**
  * Blocks in a back end's memory, and how they are eliminated.
  *
- * @param mirrored whether only the lower triangle counts, whose adjoint is the upper. Kernels then get a whole copy.
+ * @param mirrored whether only the lower triangle counts, whose adjoint is the upper. The block kernels then get a whole copy.
  */
 public record BlockMatrices<T extends Scalar>(Backend owner, BlockSystem<T> system, PivotMode mode, boolean mirrored)
         implements Matrices<T> {
@@ -64,12 +66,21 @@ public record BlockMatrices<T extends Scalar>(Backend owner, BlockSystem<T> syst
     @Override
     public Matrices<T> over(Backend backend, List<Operand<T>> operands) {
         return new BlockMatrices<>(
-                backend, new BlockSystem<>(operands.get(0), operands.get(1), operands.get(2)), mode, false);
+                backend, new BlockSystem<>(operands.get(0), operands.get(1), operands.get(2)), mode, mirrored);
     }
 
     @Override
     public Matrices<T> copied(Copies copies) {
-        return mirrored ? whole(copies.of(system.lower()), copies) : Matrices.super.copied(copies);
+        if (!mirrored) {
+            return Matrices.super.copied(copies);
+        }
+        Operand<T> lower = copies.of(system.lower());
+        return isSmall() ? over(owner, List.of(lower, copies.of(system.diagonal()), lower)) : whole(lower, copies);
+    }
+
+    /** Returns whether there is a kernel that takes the triangle as it is. */
+    private boolean isSmall() {
+        return mirrored && owner instanceof CpuBackend && SmallBlockFactors.fits(system);
     }
 
     private Matrices<T> whole(Operand<T> lower, Copies copies) {
@@ -80,7 +91,7 @@ public record BlockMatrices<T extends Scalar>(Backend owner, BlockSystem<T> syst
             mirror(system.diagonal(), j + 1, j, diagonal);
             mirror(lower, 0, j, upper);
         }
-        return over(owner, List.of(lower, diagonal, upper));
+        return new BlockMatrices<>(owner, new BlockSystem<>(lower, diagonal, upper), mode, false);
     }
 
     /** Copies column j of each block, from row i on and conjugated, to row j of the same block of a packed target. */
@@ -127,7 +138,12 @@ public record BlockMatrices<T extends Scalar>(Backend owner, BlockSystem<T> syst
 
     @Override
     public HostBand read(int member) {
-        return HostBand.of(system, member);
+        if (!mirrored) {
+            return HostBand.of(system, member);
+        }
+        try (Copies copies = new Copies(owner)) {
+            return whole(system.lower(), copies).read(member);
+        }
     }
 
     @Override
@@ -137,12 +153,26 @@ public record BlockMatrices<T extends Scalar>(Backend owner, BlockSystem<T> syst
             return;
         }
         try (Copies copies = new Copies(backend)) {
-            whole(system.lower(), copies).solve(backend, x, codes);
+            if (isSmall()) {
+                try (KernelFactors<T> factors = copied(copies).factor(backend, codes)) {
+                    factors.solve(x, codes);
+                }
+            } else {
+                whole(system.lower(), copies).solve(backend, x, codes);
+            }
         }
     }
 
+    /** Takes only {@link #copied} matrices, which are mirrored only if they are small. Their copies need no closing. */
     @Override
     public KernelFactors<T> factor(Backend backend, Buffer<Int32> codes) {
+        if (mirrored) {
+            return SmallBlockFactors.of(
+                    ((CpuBackend) backend).cpu(),
+                    system,
+                    codes,
+                    outcomes -> whole(system.lower(), new Copies(backend)).factor(backend, outcomes));
+        }
         return backend.blocks().factor(system, mode.isPivoted(), codes, referee());
     }
 }

@@ -1,7 +1,7 @@
 package dev.ladder.internal.cpu.wide;
 
-import dev.ladder.internal.cpu.block.check.Probes;
 import dev.ladder.internal.backend.WideBand;
+import dev.ladder.internal.cpu.block.check.Probes;
 import dev.ladder.internal.cpu.runtime.Scratch;
 import dev.ladder.internal.memory.Memory;
 
@@ -13,11 +13,6 @@ final class BandPlanes {
     /** The entries of a column or row that are updated together. */
     static final int RUN = 4;
 
-    /** Where the extreme sizes of the diagonal entries lie. */
-    static final int LEAST = 0;
-
-    static final int TOTAL = 1;
-
     final Memory memory;
     final int order;
     final int below;
@@ -25,7 +20,7 @@ final class BandPlanes {
     final int zeros;
     final int columnStep;
     final int rowStep;
-    final int columns = TOTAL + 1;
+    final int columns = TrustKernel.SUMMARY;
     final int rows;
 
     /** The right-hand sides, one after another, and then room for the probes. */
@@ -46,6 +41,6 @@ final class BandPlanes {
     static long length(WideBand<?> bands, int sideCount, int zeros) {
         long order = bands.order();
         long lines = Math.min(bands.below(), order) + Math.min(bands.above(), order) + 2L * (1 + zeros);
-        return TOTAL + 1 + order * (lines + sideCount + Probes.count(bands.type()));
+        return TrustKernel.SUMMARY + order * (lines + sideCount + Probes.count(bands.type()));
     }
 }

@@ -1,10 +1,12 @@
 package dev.ladder.internal.cpu.wide;
 
+import static dev.ladder.internal.cpu.wide.Cells.get;
+import static dev.ladder.internal.cpu.wide.Cells.put;
+
 import dev.ladder.internal.cpu.arithmetic.Inline;
 import dev.ladder.internal.cpu.arithmetic.Real;
 import dev.ladder.internal.cpu.arithmetic.Template;
 import dev.ladder.internal.cpu.arithmetic.Value;
-import dev.ladder.internal.cpu.block.dense.EntrySteps;
 import dev.ladder.internal.cpu.runtime.Variants;
 import dev.ladder.internal.memory.Memory;
 
@@ -16,57 +18,18 @@ import dev.ladder.internal.memory.Memory;
 final class WideBandKernel {
     static final Variants<WideBandKernel> VARIANTS = Variants.of(WideBandKernel.class);
 
-    private static Value get(Memory memory, int pack) {
-        return Value.loadPack(memory, pack * Value.lanes());
-    }
-
-    private static void put(Memory memory, int pack, Value value) {
-        value.storePack(memory, pack * Value.lanes());
-    }
-
-    private static void put(Memory memory, int pack, Real real) {
-        put(memory, pack, Value.of(real, Real.of(0)));
-    }
-
-    private static Real smaller(Real a, Real b) {
-        return a.blend(b, b.lessThan(a));
-    }
-
-    void start(BandPlanes a) {
-        put(a.memory, BandPlanes.LEAST, Real.of(Double.POSITIVE_INFINITY));
-        put(a.memory, BandPlanes.TOTAL, Real.of(0));
-    }
-
-    /**
-     * Writes the zeros after the columns and rows, and notes the size of each diagonal entry at the start of its row.
-     * Returns where the diagonal is as real as it should be.
-     */
-    long survey(BandPlanes a, int from, int to, boolean hermitian) {
+    /** Writes the zeros after the columns and rows, and copies each diagonal entry to the start of its row. */
+    void prepare(BandPlanes a, int from, int to, boolean hermitian) {
         Memory memory = a.memory;
-        Real least = get(memory, BandPlanes.LEAST).re();
-        Real total = get(memory, BandPlanes.TOTAL).re();
-        Real imaginary = Real.of(0);
         for (int j = from; j < to; j++) {
             int column = a.columns + j * a.columnStep;
             int row = a.rows + j * a.rowStep;
-            Value entry = get(memory, column);
-            Real size = entry.re().abs();
-            if (Value.parts() == 2) {
-                imaginary = imaginary.plus(entry.im().abs());
-                // This cannot overflow, and is at most the modulus.
-                size = size.larger(entry.im().abs()).larger(entry.magnitude().times(Real.of(0.7)));
-            }
-            least = smaller(least, size);
-            total = total.plus(entry.magnitude());
-            put(memory, row, size);
+            put(memory, row, get(memory, column));
             clearAfter(memory, column + a.below, a.zeros);
             if (!hermitian) {
                 clearAfter(memory, row + a.above, a.zeros);
             }
         }
-        put(memory, BandPlanes.LEAST, least);
-        put(memory, BandPlanes.TOTAL, total);
-        return hermitian ? imaginary.equalTo(Real.of(0)).bits() : -1;
     }
 
     @Inline
@@ -89,7 +52,7 @@ final class WideBandKernel {
             Real left = sizes(memory, column, 1 - a.columnStep, Math.min(a.below, j));
             Real right = sizes(memory, hermitian ? column : row, 1, Math.min(a.above, a.order - 1 - j));
             lanes &= left.plus(right)
-                    .lessThan(get(memory, row).re().times(Real.of(share)))
+                    .lessThan(Cells.size(get(memory, row)).times(Real.of(share)))
                     .bits();
         }
         return lanes;
@@ -145,7 +108,8 @@ final class WideBandKernel {
      * terms. With the roles exchanged, it updates row j. Entries beyond the matrix affect none inside it.
      */
     @Inline
-    private static void update(Memory memory, int line, int lineStep, int width, int first, int other, int otherStep, int most) {
+    private static void update(
+            Memory memory, int line, int lineStep, int width, int first, int other, int otherStep, int most) {
         int step = lineStep - 1;
         for (int t = first; t < width && most > 0; t += BandPlanes.RUN) {
             int terms = Math.min(width - t, most);
@@ -300,55 +264,5 @@ final class WideBandKernel {
         for (int j = 0; j < a.order; j++) {
             put(a.memory, side + j, get(a.memory, side + j).conjugate());
         }
-    }
-
-    /** Writes a probe in the units in which the diagonal entries are 1. */
-    void randomise(BandPlanes a, int side, int seed) {
-        Memory memory = a.memory;
-        for (int j = 0; j < a.order; j++) {
-            EntrySteps.randomise(true, 1, Value.lanes(), memory, (side + j) * Value.lanes(), seed, j);
-            put(
-                    memory,
-                    side + j,
-                    get(memory, side + j)
-                            .scaledBy(get(memory, a.rows + j * a.rowStep).re().sqrt()));
-        }
-    }
-
-    /** Returns where a solution stays under the limit, in those units. */
-    long isBounded(BandPlanes a, int side, double limit) {
-        Memory memory = a.memory;
-        long lanes = -1;
-        for (int j = 0; j < a.order; j++) {
-            Real size = get(memory, side + j).magnitude();
-            lanes &= size.times(get(memory, a.rows + j * a.rowStep).re())
-                    .times(size)
-                    .lessThan(Real.of(limit * limit))
-                    .bits();
-        }
-        return lanes;
-    }
-
-    /**
-     * Returns where a solution is finite, and no underflow can have cost its least entry a digit. As in {@code
-     * BlockUnderflow}, the error of one is magnified by the gain, and perhaps by the largest unknown.
-     */
-    long isUnharmed(BandPlanes a, int side) {
-        Memory memory = a.memory;
-        Real least = Real.of(Double.POSITIVE_INFINITY);
-        Real total = Real.of(1);
-        for (int j = 0; j < a.order; j++) {
-            Real size = get(memory, side + j).magnitude();
-            least = smaller(least, size);
-            total = total.plus(size);
-        }
-        Real smallest = Real.of(Real.bytes() == Float.BYTES ? Float.MIN_NORMAL : Double.MIN_NORMAL);
-        Real greatest = get(memory, BandPlanes.TOTAL).re().plus(Real.of(1));
-        Real gain = greatest.dividedBy(smaller(get(memory, BandPlanes.LEAST).re(), Real.of(1)));
-        return gain.times(total)
-                .times(smallest)
-                .lessThan(least)
-                .and(gain.lessThan(Real.of(1).dividedBy(smallest.sqrt())))
-                .bits();
     }
 }

@@ -1,20 +1,20 @@
 package dev.ladder.internal.cpu.wide;
 
-import dev.ladder.internal.cpu.runtime.Cpu;
-import dev.ladder.internal.cpu.runtime.Tiers;
 import dev.ladder.data.ElementType;
 import dev.ladder.data.Operand;
 import dev.ladder.internal.backend.WideBand;
 import dev.ladder.internal.cpu.block.check.Probes;
+import dev.ladder.internal.cpu.runtime.Cpu;
 import dev.ladder.internal.cpu.runtime.Scratch;
+import dev.ladder.internal.cpu.runtime.Tiers;
 import dev.ladder.internal.cpu.transfer.LaneGroup;
 import dev.ladder.internal.cpu.transfer.Lines;
 import dev.ladder.internal.cpu.transfer.Stretch;
 import java.util.BitSet;
 
 /**
- * One thread's way with a group of bands, on one tier. It eliminates without exchanges, and vouches for a member on the
- * terms of {@code BlockCertificate}: its rows are dominant by a margin, or it is Hermitian with positive pivots and
+ * One thread's way with a group of bands, on one tier. It eliminates without exchanges, and vouches for a member if
+ * its rows are dominant by a margin, or it is Hermitian with positive pivots and
  * solves the {@link Probes}; and underflow cannot have harmed its solutions.
  */
 final class WideBandSolver implements Tiers.Work {
@@ -35,6 +35,7 @@ final class WideBandSolver implements Tiers.Work {
     private final Operand<?> x;
     private final BandPlanes planes;
     private final WideBandKernel kernel;
+    private final TrustKernel trust;
     private final LaneGroup group;
     private final Lines[] diagonals;
     private final Stretch[] stretches;
@@ -57,6 +58,7 @@ final class WideBandSolver implements Tiers.Work {
         this.x = x;
         this.planes = new BandPlanes(bands, x.layout().columns(), lanes, zeros, scratch);
         this.kernel = WideBandKernel.VARIANTS.withLanes(lanes, bands.type(), true);
+        this.trust = TrustKernel.VARIANTS.withLanes(lanes, bands.type(), true);
         this.group = new LaneGroup(bands.type(), lanes, lanes);
         this.diagonals = new Lines[planes.below + 1 + (bands.mirrored() ? 0 : planes.above)];
         this.stretches = new Stretch[diagonals.length];
@@ -93,15 +95,16 @@ final class WideBandSolver implements Tiers.Work {
             }
         }
         for (int seed = 0; seed < probes; seed++) {
-            kernel.randomise(planes, side(columns + seed), seed);
+            trust.randomise(planes.memory, side(columns + seed), planes.order, planes.rows, planes.rowStep, seed);
         }
         kernel.substitute(planes, columns + probes);
-        double largest = Probes.limit(type, planes.order) / (2 * (planes.below + 1) * type.epsilon());
-        for (int seed = 0; seed < probes; seed++) {
-            sound &= dominant | kernel.isBounded(planes, side(columns + seed), largest);
+        for (int j = columns; j < columns + probes; j++) {
+            sound &= dominant
+                    | trust.isRegular(
+                            planes.memory, side(j), planes.order, planes.rows, planes.rowStep, planes.below, type);
         }
         for (int j = 0; j < columns; j++) {
-            sound &= kernel.isUnharmed(planes, side(j));
+            sound &= trust.isUnharmed(planes.memory, side(j), planes.order);
         }
         BitSet spared = BitSet.valueOf(new long[] {~sound});
         for (int j = 0; j < columns; j++) {
@@ -125,18 +128,21 @@ final class WideBandSolver implements Tiers.Work {
         long hopeful = (1L << group.count()) - 1;
         dominant = hopeful;
         definite = hermitian ? hopeful : 0;
-        kernel.start(planes);
+        trust.start(planes.memory);
         int factored = 0;
         for (int from = 0; from < order && hopeful != 0; from += window) {
             int to = Math.min(from + window, order);
             load(from, to);
-            hopeful &= kernel.survey(planes, from, to, hermitian);
+            kernel.prepare(planes, from, to, hermitian);
+            long real = trust.survey(planes.memory, planes.rows + from * planes.rowStep, planes.rowStep, to - from);
+            hopeful &= hermitian ? real : -1;
             dominant &= dominant == 0 ? 0 : kernel.isDominant(planes, from, to, hermitian, share);
             // The rows to come are weighed with the entries that the last columns have now.
             int ready = to == order ? order : Math.max(to - planes.below, factored);
             if (along) {
                 double work = (planes.below + 1.0) * (planes.above + 1.0);
-                (hermitian ? MIRRORED_ALONG : GENERAL_ALONG).run(cpu, bands.type(), true, factored, ready, LEAST_WINDOW, work, this);
+                (hermitian ? MIRRORED_ALONG : GENERAL_ALONG)
+                        .run(cpu, bands.type(), true, factored, ready, LEAST_WINDOW, work, this);
             } else {
                 run(factored, ready, false);
             }

@@ -1,4 +1,7 @@
-/** The fast path for bands of any width that are dominant or definite. The block kernels take all others. */
+/**
+ * Fast paths without exchanges: for dominant or definite bands of any width, and for one definite matrix of small
+ * blocks. The block kernels take whatever these cannot vouch for.
+ */
 @NullMarked
 package dev.ladder.internal.cpu.wide;
 
