@@ -123,7 +123,8 @@ template <class T, int NB> struct CheckedSolve {
                 forEachRow([&](int k, int i) { draft(k, i) = small ? draft(k, i) : draft(k, i) + residual(k, i); });
             }
             ProbeSizes<T> sizes((long long) matrix.size * matrix.blocks);
-            small = holdsInTeam(check(sizes)) || probe >= 0 || !finite;
+            // A first draft must pass by a margin, since one correction usually gains a few bits.
+            small = holdsInTeam(check(sizes, round == 0 ? 8 : 16)) || probe >= 0 || !finite;
             suspect = sizes.raiseSuspicion(team);
             // The teams of a warp stay in step.
             if (!team.any(!small)) {
@@ -139,12 +140,12 @@ template <class T, int NB> struct CheckedSolve {
         return probe >= 0 ? (suspect ? SUSPECT : 0) : small ? 0 : LINES_PENDING;
     }
 
-    INLINE bool check(ProbeSizes<T>& sizes) const {
+    INLINE bool check(ProbeSizes<T>& sizes, int epsilons) const {
         bool small = true;
         forEachRow([&](int k, int i) {
             RowResidual<T> row(probe >= 0 ? probeSide(k, i) * reciprocal(scale(k, i)) : x(k, i), scale(k, i));
             forEachInRow(matrix, k, i, [&](T entry, int block, int j) { row.subtract(entry, draft(block, j)); });
-            small &= row.isWithin(16);
+            small &= row.isWithin(epsilons);
             residual(k, i) = row.scaled();
             sizes.include(draft(k, i), row.scaled());
         });
