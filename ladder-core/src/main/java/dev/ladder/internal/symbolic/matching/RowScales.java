@@ -21,6 +21,9 @@ public final class RowScales {
     /** The doublings by which a row's sum may exceed its largest entry without effect, so that few rows are affected. */
     private static final int FREE_SUM = 5;
 
+    /** Each doubling beyond those lowers the scale by so many, until it is {@link #FURTHER} below the inverse of the sum. */
+    private static final int RAMP = 3;
+
     private static final int FURTHER = 3;
 
     /** The exponent below which the largest entry of a column, scaled and weighted, shows that the weights misfit. */
@@ -96,7 +99,7 @@ public final class RowScales {
         int exponent = largest[row] == 0 ? 0 : BIAS + OFFSET - largest[row];
         if (sums != null && sums[row] > 1 << FREE_SUM) {
             int sum = Math.getExponent(sums[row]);
-            exponent -= Math.min(2 * (sum - FREE_SUM), sum + FURTHER);
+            exponent -= Math.min(RAMP * (sum - FREE_SUM), sum + FURTHER);
         }
         // No entry is scaled down into underflow.
         if (exponent < 0 && exponent + (magnitudes.least >> FRACTION_BITS) - BIAS < -limit) {
