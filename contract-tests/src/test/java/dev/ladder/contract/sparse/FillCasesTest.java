@@ -5,7 +5,9 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.ladder.Context;
 import dev.ladder.contract.support.SharedData;
+import dev.ladder.contract.support.Target;
 import dev.ladder.data.ElementType;
+import dev.ladder.data.Float32;
 import dev.ladder.data.Float64;
 import dev.ladder.data.SparsePattern;
 import dev.ladder.data.Transpose;
@@ -108,6 +110,28 @@ class FillCasesTest {
     @CsvSource({"1000, 999", "1000, 1000", "10000, 0", "10000, 5000", "10000, 9999", "10000, 10000", "300000, 300000"})
     void aDenseRowLeavesAChainLinear(int order, int denseRow) {
         assertSolvesWithin(7L * order, neumann(order, 1, denseRow));
+    }
+
+    /** A dense row's entries then have so heavy a tail that they pass single precision's tolerance. */
+    @Test
+    void aRandomChainAvoidsItsDenseRowsInSinglePrecision() {
+        int order = 8000;
+        for (int trial = 0; trial < 8; trial++) {
+            Assembly entries = new Assembly();
+            for (int i = 0; i < order; i++) {
+                boolean dense = i >= order - 2;
+                for (int j = dense ? 0 : Math.max(0, i - 1); j < (dense ? order : i + 2); j++) {
+                    entries.add(i, j, random.nextGaussian());
+                }
+            }
+            Triplets<Float64> exact = entries.matrix(order);
+            Triplets<Float32> matrix = new Triplets<>(ElementType.FLOAT32, exact.pattern(), exact.values());
+            try (Context context = Context.cpu(1)) {
+                SparseLu<Float32> lu = SparseLu.factor(context, matrix.matrix());
+                matrix.assertSolves(Target.SCALAR, context, lu);
+                assertThat(lu.factorEntries()).isLessThan(14L * order);
+            }
+        }
     }
 
     /** The condition number is about the square of the order. */

@@ -26,6 +26,9 @@ public final class RowScales {
 
     private static final int FURTHER = 3;
 
+    /** Multipliers of the inverse of this are still well within the guard's limit. */
+    private static final double AVOIDANCE = 1.0 / 32;
+
     /** The exponent below which the largest entry of a column, scaled and weighted, shows that the weights misfit. */
     private static final int LEAST_COLUMN = -8;
 
@@ -119,6 +122,15 @@ public final class RowScales {
             }
         }
         return leastInRow[row];
+    }
+
+    /** Returns the scales with those of rows with large sums lowered further, so that even the largest pivots avoid them. */
+    public double[] avoidingLongRows() {
+        double[] lowered = scales.clone();
+        for (int row = 0; sums != null && row < lowered.length; row++) {
+            lowered[row] *= sums[row] >= 2 << FREE_SUM ? AVOIDANCE : 1;
+        }
+        return lowered;
     }
 
     /** Returns whether the weights undo the columns' units, so that each column has an entry near its row's largest. */

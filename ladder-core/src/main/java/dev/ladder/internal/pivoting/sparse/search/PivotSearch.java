@@ -86,8 +86,8 @@ public final class PivotSearch {
                 return planned;
             }
         }
-        double[] scales = (preferred == plan ? plannedScales() : scales(preferred.weights())).scales;
-        Pivoting unsearched = plan.isHeavy() ? null : asPlanned(scales, tolerance, limit);
+        RowScales scales = preferred == plan ? plannedScales() : scales(preferred.weights());
+        Pivoting unsearched = plan.isHeavy() ? null : asPlanned(scales.scales, tolerance, limit);
         if (unsearched != null) {
             return unsearched;
         }
@@ -118,12 +118,12 @@ public final class PivotSearch {
 
     private Pivoting takingTheLargest(double tolerance) {
         double limit = limit(tolerance);
-        Pivoting best = search(plan, scales(null).scales, 1, limit);
+        Pivoting best = search(plan, scales(null), 1, limit);
         if (best.refactor()) {
             return best;
         }
         if (!(best.instability() <= 16 / Math.sqrt(type.epsilon()))) {
-            Pivoting backwards = search(plan.reversed(), scales(null).scales, 1, limit);
+            Pivoting backwards = search(plan.reversed(), scales(null), 1, limit);
             backwards.refactor();
             best = Double.compare(backwards.instability(), best.instability()) < 0 ? backwards : best;
         }
@@ -166,7 +166,8 @@ public final class PivotSearch {
      * a column ordering joins in (George and Ng, SIAM J. Sci. Stat. Comput. 6, 1985). Whichever search has worked less
      * goes on, so the first to end has the cheaper factors, and the two take at most twice as long as it.
      */
-    private Pivoting search(SparsePlan preferred, double[] scales, double tolerance, double limit) {
+    private Pivoting search(SparsePlan preferred, RowScales rows, double tolerance, double limit) {
+        double[] scales = rows.scales;
         ThresholdPivoting leader = new ThresholdPivoting(type, preferred, values.packs, scales, tolerance);
         while (!leader.isDone() && !leader.isOverrun()) {
             advance(leader);
@@ -175,13 +176,15 @@ public final class PivotSearch {
         if (byColumns != null) {
             // A matching's weights favour pivots that are no longer wanted, so they serve only to undo units.
             RowScales unweighted = scales(null);
-            double[] even = unweighted.weightsFit() ? unweighted.scales : scales;
-            leader = race(leader, new ThresholdPivoting(type, byColumns, values.packs, even, 1));
+            RowScales even = unweighted.weightsFit() ? unweighted : rows;
+            ThresholdPivoting rival = new ThresholdPivoting(type, byColumns, values.packs, even.avoidingLongRows(), 1);
+            leader = race(leader, rival);
+            scales = leader == rival ? even.scales : scales;
         }
         while (!leader.isDone()) {
             advance(leader);
         }
-        Scheme scheme = Scheme.of(leader.finish(limit));
+        Scheme scheme = Scheme.of(leader.finish(scales, limit));
         return new Pivoting(scheme, scheme.allocate(cpu, type, values), limit);
     }
 

@@ -83,9 +83,9 @@ final class ThresholdPivoting {
         column++;
     }
 
-    /** Ends a search that is done. */
-    FactorStructure finish(double instabilityLimit) {
-        return fill.finish(plan.entries(), plan.blockStarts(), rowScales, instabilityLimit);
+    /** Ends a search that is done. The factors may have other row scales than the search had. */
+    FactorStructure finish(double[] scales, double instabilityLimit) {
+        return fill.finish(plan.entries(), plan.blockStarts(), scales, instabilityLimit);
     }
 
     private int eliminate(int blockStart, int preferredRow) {
