@@ -71,7 +71,7 @@ final class SolveCall implements Tiers.Work, AutoCloseable {
         int width = owner.width(to - from, transpose, refined);
         int path = (factors instanceof ColumnFactors ? 0 : 2) + (transpose == Transpose.NONE ? 0 : 1);
         Paths.TIERS[width > owner.cpu.lanes(owner.type) ? 4 : path].run(
-                owner.cpu, owner.type, Operands.isPlain(x), from, to, width, factors.entries(), this);
+                owner.cpu, owner.type, Operands.isPlain(x), from, to, width, (double) factors.entries(), this);
     }
 
     @Override
