@@ -92,7 +92,7 @@ final class MemberGroup implements Tiers.Work {
             sound = transpose == null ? 0 : sound;
             for (int k = 0; k < matrices.length; k++) {
                 if (transpose == null) {
-                    sound |= refactor(k, given, solver, scratch) << k * lanes;
+                    sound |= refactor(k, given, solver, scratch) << (k * lanes);
                 } else {
                     solve(k, given, transpose, solver, scratch);
                 }
@@ -152,7 +152,7 @@ final class MemberGroup implements Tiers.Work {
     private void solve(int k, Operand<?> x, Transpose how, Solver solver, Scratch scratch) {
         int columns = x.layout().columns();
         int member = first + k * lanes;
-        long wanted = sound >> k * lanes & LaneView.firstLanes(lanes, lanes);
+        long wanted = (sound >> (k * lanes)) & LaneView.firstLanes(lanes, lanes);
         for (int column = 0; column < columns; column++) {
             solver.view.aimAtMembers(batch.cpu, x, member, column);
             long solved = wanted

@@ -65,7 +65,7 @@ final class Slab {
         long vectorBytes = (long) order * lanes * type.bytes();
         int most = MOST_VECTORS / type.parts();
         // A residual doubles the slab, and beats single vectors only while both are in the cache.
-        if (checked && 2 * most * vectorBytes > LARGEST_BYTES / 2) {
+        if (checked && 2 * vectorBytes * most > LARGEST_BYTES / 2) {
             return lanes;
         }
         long fitting = Math.max(2, LARGEST_BYTES / vectorBytes);
@@ -113,7 +113,7 @@ final class Slab {
                 }
                 for (int pack = 0; pack < vectors; pack++) {
                     view.aimAtColumns(cpu, x, member, first + pack * lanes);
-                    view.store(from, length, tile, pack * length, ~failed >>> pack * lanes);
+                    view.store(from, length, tile, pack * length, ~failed >>> (pack * lanes));
                 }
             }
             return failed;
@@ -159,7 +159,7 @@ final class Slab {
         for (int from = 0; from < order; from = EntryList.callEnd(from, order)) {
             for (int pack = 0; pack < vectors; pack++) {
                 failed |= kernel.unproven(norms, error, this, pack, order, from, EntryList.callEnd(from, order))
-                        << pack * lanes;
+                        << (pack * lanes);
             }
         }
         return failed;

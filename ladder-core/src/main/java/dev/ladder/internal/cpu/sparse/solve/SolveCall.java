@@ -85,7 +85,7 @@ final class SolveCall implements Tiers.Work, AutoCloseable {
                 slabsToSkip = 2 * Long.bitCount(unsolved) > count ? SLABS_SKIPPED : 0;
             }
             for (int pack = 0; pack < count; pack += lanes) {
-                solvePack(column + pack, unsolved >>> pack & LaneView.firstLanes(lanes, lanes));
+                solvePack(column + pack, (unsolved >>> pack) & LaneView.firstLanes(lanes, lanes));
             }
             column += count;
         }

@@ -85,7 +85,7 @@ final class RunPipeline {
         Arrays.sort(sorted);
         for (int k = 0; k < keys.length; k++) {
             // Equal keys find one rank.
-            keys[k] = (long) Arrays.binarySearch(sorted, keys[k]) << Integer.SIZE | k;
+            keys[k] = ((long) Arrays.binarySearch(sorted, keys[k]) << Integer.SIZE) | k;
         }
         Arrays.sort(keys);
         int[] order = new int[keys.length];
