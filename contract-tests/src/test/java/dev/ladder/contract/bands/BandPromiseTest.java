@@ -165,6 +165,41 @@ class BandPromiseTest {
         }
     }
 
+    /** Every third member loses its dominance and definiteness far from its first row. */
+    @ParameterizedTest
+    @MethodSource(Target.ALL)
+    void longBandsHaveSmallResiduals(Target target) {
+        int order = 401;
+        int width = 7;
+        Random random = new Random(8);
+        try (Context context = target.open()) {
+            for (int count : new int[] {1, 10}) {
+                double[][] diagonals = new double[2 * width + 1][];
+                Arrays.setAll(
+                        diagonals,
+                        k -> random.doubles((long) (order - Math.abs(k - width)) * count, -1, 1)
+                                .toArray());
+                Arrays.setAll(diagonals[width], k -> k / order % 3 == 1 && k % order == 257 ? 1e-13 : 15);
+                List<Operand<Float64>> d = operands(target, context, ElementType.FLOAT64, count, diagonals);
+                double[] b = random.doubles((long) order * count).toArray();
+                double[] general = GeneralBand.of(context, width, d).solve(b);
+                double[] symmetric = GeneralBand.of(context, width, d.subList(0, width + 1))
+                        .positiveDefinite()
+                        .solve(b);
+                for (int k = 0; k < b.length; k++) {
+                    int i = k % order;
+                    double[] products = new double[2];
+                    for (int j = Math.max(i - width, 0); j < Math.min(i + width + 1, order); j++) {
+                        int at = k / order * (order - Math.abs(j - i)) + Math.min(i, j);
+                        products[0] += diagonals[width + j - i][at] * general[k + j - i];
+                        products[1] += diagonals[width - Math.abs(j - i)][at] * symmetric[k + j - i];
+                    }
+                    assertThat(products).containsExactly(new double[] {b[k], b[k]}, within(1e-12));
+                }
+            }
+        }
+    }
+
     /** A chain of springs in blocks is singular, and with less on its diagonal it is indefinite. */
     @ParameterizedTest
     @MethodSource(Target.WITH_TYPES)

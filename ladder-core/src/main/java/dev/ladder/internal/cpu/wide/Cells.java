@@ -9,11 +9,13 @@ final class Cells {
     private Cells() {}
 
     static Value get(Memory memory, int pack) {
-        return Value.loadPack(memory, pack * Value.lanes());
+        int index = pack * Value.lanes();
+        return Value.loadPack(memory, index);
     }
 
     static void put(Memory memory, int pack, Value value) {
-        value.storePack(memory, pack * Value.lanes());
+        int index = pack * Value.lanes();
+        value.storePack(memory, index);
     }
 
     static void put(Memory memory, int pack, Real real) {

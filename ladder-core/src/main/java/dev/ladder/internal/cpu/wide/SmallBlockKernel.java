@@ -33,7 +33,7 @@ final class SmallBlockKernel {
     /** Returns where an entry of T lies. */
     @Inline
     static int place(int i, int j) {
-        return (i * (i + 1) >> 1) + j;
+        return ((i * (i + 1)) >> 1) + j;
     }
 
     /** Returns entry i of a vector whose entries lie a step apart, or the padding. */

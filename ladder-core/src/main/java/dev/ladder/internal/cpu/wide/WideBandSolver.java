@@ -18,10 +18,8 @@ import java.util.BitSet;
  * solves the {@link Probes}; and underflow cannot have harmed its solutions.
  */
 final class WideBandSolver implements Tiers.Work {
-    /** So many entries are copied and eliminated in turn, while they are in cache. */
-    private static final int WINDOW_ENTRIES = 1 << 12;
-
-    private static final int LEAST_WINDOW = 32;
+    /** So many rows are copied and eliminated in turn: few enough for the cache, and enough to fetch ahead. */
+    private static final int WINDOW = 128;
 
     /** From this half-bandwidth on, vectors pay within one system. */
     private static final int LEAST_ALONG = 6;
@@ -39,7 +37,6 @@ final class WideBandSolver implements Tiers.Work {
     private final LaneGroup group;
     private final Lines[] diagonals;
     private final Stretch[] stretches;
-    private final int window;
 
     /** Whether a complex upper triangle is loaded, so that the planes hold the conjugate matrix. */
     private final boolean conjugated;
@@ -67,8 +64,6 @@ final class WideBandSolver implements Tiers.Work {
             diagonals[k] = new Lines.Members(bands.diagonal(k - planes.below), 0);
             stretches[k] = new Stretch(0, 1, distance, step(k), planes.order - distance);
         }
-        this.window = Math.max(
-                LEAST_WINDOW, Integer.highestOneBit(WINDOW_ENTRIES / lanes / (planes.columnStep + planes.rowStep)));
         this.conjugated = bands.type().isComplex() && bands.mirrored() && bands.main() == 0;
     }
 
@@ -130,8 +125,8 @@ final class WideBandSolver implements Tiers.Work {
         definite = hermitian ? hopeful : 0;
         trust.start(planes.memory);
         int factored = 0;
-        for (int from = 0; from < order && hopeful != 0; from += window) {
-            int to = Math.min(from + window, order);
+        for (int from = 0; from < order && hopeful != 0; from += WINDOW) {
+            int to = Math.min(from + WINDOW, order);
             load(from, to);
             kernel.prepare(planes, from, to, hermitian);
             long real = trust.survey(planes.memory, planes.rows + from * planes.rowStep, planes.rowStep, to - from);
@@ -142,7 +137,7 @@ final class WideBandSolver implements Tiers.Work {
             if (along) {
                 double work = (planes.below + 1.0) * (planes.above + 1.0);
                 (hermitian ? MIRRORED_ALONG : GENERAL_ALONG)
-                        .run(cpu, bands.type(), true, factored, ready, LEAST_WINDOW, work, this);
+                        .run(cpu, bands.type(), true, factored, ready, WINDOW, work, this);
             } else {
                 run(factored, ready, false);
             }
