@@ -1,6 +1,5 @@
 package dev.ladder.internal.cpu.sparse.supernodal;
 
-
 /** Subtracts from one target panel the products of earlier ones. Holds one thread's work space. */
 final class PanelUpdater {
     /** So many rows of A stay in the first-level cache while all the strips pass over them. */
