@@ -1,5 +1,6 @@
 package dev.ladder;
 
+import dev.ladder.data.Buffer;
 import dev.ladder.data.Scalar;
 
 /**
@@ -56,6 +57,12 @@ public interface Factorization<T extends Scalar> extends LinearSolver<T>, AutoCl
      * @throws BreakdownException if the member could not be factored
      */
     LogDeterminant determinant(int member);
+
+    /**
+     * Returns the diagonal of each inverse, one member after another, in a new host buffer. It costs a few
+     * factorizations, and not a solve for each entry. A member of a batch that could not be factored gets NaN.
+     */
+    Buffer<T> inverseDiagonal();
 
     /** Releases the factors. Closing again does nothing. */
     @Override

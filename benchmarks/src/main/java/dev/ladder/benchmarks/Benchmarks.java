@@ -20,6 +20,7 @@ import dev.ladder.benchmarks.harness.Suite;
 import dev.ladder.benchmarks.powsybl.PowsyblSuite;
 import dev.ladder.benchmarks.rotation.GpuRotationSuite;
 import dev.ladder.benchmarks.rotation.RotationSuite;
+import dev.ladder.benchmarks.sparse.ContingencySuite;
 import dev.ladder.benchmarks.sparse.JavaSuite;
 import dev.ladder.benchmarks.sparse.SparseSuite;
 import dev.ladder.benchmarks.supernodal.GridSuite;
@@ -65,6 +66,7 @@ public final class Benchmarks implements Callable<Integer> {
         Map<String, Suite> suites = new LinkedHashMap<>();
         suites.put("cold", new ColdSuite());
         suites.put("sparse", new SparseSuite());
+        suites.put("contingency", new ContingencySuite());
         suites.put("supernodal", new SupernodalSuite());
         suites.put("grid", new GridSuite());
         suites.put("banded", new BandedSuite());

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.within;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
+import java.util.Random;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
@@ -45,6 +46,31 @@ class ExamplesTest {
             assertThat(angles.get(lost).orElseThrow()[10]).isCloseTo(lost < 3 ? 8 : 4, within(1e-13));
         }
         assertThat(angles.get(10)).isEmpty();
+    }
+
+    @Test
+    void aScreeningAgreesWithWholeSolutions() {
+        ContingencyScreening grid = ContingencyScreening.generated(6, 8);
+        int[] lines = IntStream.range(0, grid.from().length).toArray();
+        double[] injections = new Random(4).doubles(grid.buses(), -1, 1).toArray();
+        double[] unit = new double[grid.buses()];
+        unit[29] = 1;
+        List<Optional<double[][]>> flows = grid.screen(lines, lines, injections, new int[] {29});
+        assertThat(flows).anyMatch(Optional::isEmpty).anyMatch(Optional::isPresent);
+        double[] reactances = Arrays.stream(grid.susceptances()).map(b -> 1 / b).toArray();
+        OutageSweep sweep = new OutageSweep(grid.buses(), grid.from(), grid.to(), reactances);
+        for (int side = 0; side < 2; side++) {
+            List<Optional<double[]>> all = sweep.angles(side == 0 ? injections : unit);
+            for (int lost : lines) {
+                assertThat(flows.get(lost).isPresent()).isEqualTo(all.get(lost).isPresent());
+                for (int line = 0; line < lines.length && all.get(lost).isPresent(); line++) {
+                    double[] angles = all.get(lost).orElseThrow();
+                    double drop = line == lost ? 0 : angles[grid.from()[line]] - angles[grid.to()[line]];
+                    assertThat(flows.get(lost).orElseThrow()[side][line])
+                            .isCloseTo(drop / reactances[line], within(1e-11));
+                }
+            }
+        }
     }
 
     @Test

@@ -32,14 +32,6 @@ public final class BandedFactors<T extends Scalar> extends FactoredSolver<T> imp
     }
 
     /**
-     * Returns the diagonal of each inverse, one member after another, in a new host buffer. It takes time linear in the
-     * order. A member that could not be factored gets NaN.
-     */
-    public Buffer<T> inverseDiagonal() {
-        return new Queries<>(stored).inverseDiagonal(1);
-    }
-
-    /**
      * As {@link #inverseDiagonal}, for all diagonals within the matrix's band, lowest first. One that is k places from
      * the main diagonal has k entries fewer; those of a periodic matrix include the corners, as its own do.
      */

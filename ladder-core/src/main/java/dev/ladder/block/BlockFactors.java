@@ -29,14 +29,6 @@ public final class BlockFactors<T extends Scalar> extends FactoredSolver<T> impl
         return blockSize;
     }
 
-    /**
-     * Returns the diagonal of each inverse, one member after another, in a new host buffer. It takes time linear in the
-     * order. A member that could not be factored gets NaN.
-     */
-    public Buffer<T> inverseDiagonal() {
-        return new Queries<>(stored).inverseDiagonal(1);
-    }
-
     /** As {@link #inverseDiagonal}, for the whole diagonal blocks: column-major, one after another. */
     public Buffer<T> inverseDiagonalBlocks() {
         return new Queries<>(stored).inverseDiagonal(blockSize);

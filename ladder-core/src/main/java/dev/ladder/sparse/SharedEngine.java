@@ -4,9 +4,12 @@ import dev.ladder.data.Buffer;
 import dev.ladder.data.Operand;
 import dev.ladder.data.Transpose;
 import dev.ladder.internal.cpu.sparse.Breakdown;
+import dev.ladder.internal.cpu.sparse.SparseColumns;
+import dev.ladder.internal.memory.Memory;
 import dev.ladder.internal.pivoting.sparse.HostFactorization;
 import dev.ladder.internal.pivoting.sparse.engine.Engine;
 import dev.ladder.internal.pivoting.sparse.engine.Engine.PivotPolicy;
+import dev.ladder.internal.pivoting.sparse.engine.Turns;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -42,6 +45,20 @@ final class SharedEngine<T> {
         long turn = turns.exclusive();
         try {
             return succeeded(invalidated().factorArray(doubles, floats, policy));
+        } catch (Breakdown breakdown) {
+            throw Failures.exception(breakdown);
+        } finally {
+            turns.end(turn);
+        }
+    }
+
+    Pivots factorChanges(double[] doubles, float[] floats, int[] changedEntries) {
+        long turn = turns.exclusive();
+        try {
+            return succeeded(
+                    factored
+                            ? invalidated().factorChanges(doubles, floats, changedEntries)
+                            : open().factorArray(doubles, floats, PivotPolicy.IF_STALE));
         } catch (Breakdown breakdown) {
             throw Failures.exception(breakdown);
         } finally {
@@ -99,6 +116,16 @@ final class SharedEngine<T> {
         } finally {
             turns.end(turn);
         }
+    }
+
+    Memory solveSelected(SparseColumns b, int[] wantedRows, Transpose transpose, boolean refined) {
+        return ask(host -> {
+            try {
+                return host.selectedSolves().solve(b, wantedRows, transpose, refined);
+            } catch (Breakdown breakdown) {
+                throw Failures.ofSolve(breakdown, 1, b.count());
+            }
+        });
     }
 
     /** Puts a question to the CPU's factorization of the current values. */

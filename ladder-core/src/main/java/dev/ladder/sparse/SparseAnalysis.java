@@ -84,10 +84,7 @@ public final class SparseAnalysis {
         }
         EntryMap entries = new EntryMap(
                 pattern, options.hasOneTriangle() ? EntryMap.Symmetry.ONE_TRIANGLE : EntryMap.Symmetry.HERMITIAN);
-        return new SparseAnalysis(
-                pattern,
-                options,
-                SparsePlan.ofCholesky(entries, options.orders().planCholesky(entries.pattern())));
+        return new SparseAnalysis(pattern, options, SparsePlan.ofCholesky(entries, options.orders()));
     }
 
     private static EntryMap generalEntries(SparsePattern pattern, SparseOptions options) {

@@ -10,19 +10,26 @@ import dev.ladder.data.Int32;
 import dev.ladder.data.Layout;
 import dev.ladder.data.Operand;
 import dev.ladder.data.Scalar;
+import dev.ladder.data.SparseMatrix;
 import dev.ladder.data.Transpose;
 import dev.ladder.internal.backend.Arguments;
 import dev.ladder.internal.backend.Backend;
 import dev.ladder.internal.backend.Codes;
 import dev.ladder.internal.backend.FixedPivotFactors;
 import dev.ladder.internal.cpu.sparse.Breakdown;
+import dev.ladder.internal.cpu.sparse.Reals;
+import dev.ladder.internal.cpu.sparse.Scenarios;
 import dev.ladder.internal.front.RightHandSides;
 import dev.ladder.internal.front.Statuses;
 import dev.ladder.internal.pivoting.sparse.HostFactorization;
 import dev.ladder.internal.pivoting.sparse.PivotRules;
+import dev.ladder.internal.pivoting.sparse.SelectedInverse;
+import dev.ladder.internal.pivoting.sparse.engine.BatchRefactoring;
 import dev.ladder.internal.pivoting.sparse.engine.HostCopy;
+import dev.ladder.internal.pivoting.sparse.engine.Turns;
 import dev.ladder.internal.pivoting.sparse.engine.Verdicts;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.Objects;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -39,6 +46,8 @@ import org.jspecify.annotations.Nullable;
  * @param <T> the scalar type
  */
 public final class SparseBatch<T extends Scalar> implements Factorization<T> {
+    private static final BitSet NONE = new BitSet();
+
     private final Backend backend;
     private final ElementType<T> type;
     private final int order;
@@ -47,6 +56,7 @@ public final class SparseBatch<T extends Scalar> implements Factorization<T> {
     private final int interleaving;
     private final boolean refines;
     private final PivotRules rules;
+    private final BatchRefactoring<T> refactoring;
     private final Turns turns = new Turns("batch");
 
     /** The factorizations of members with pivots of their own, which a refactorization or a solve had to find. */
@@ -62,6 +72,9 @@ public final class SparseBatch<T extends Scalar> implements Factorization<T> {
     /** Why the last solve left its first right-hand side unsolved. */
     private @Nullable RuntimeException firstUnsolved;
 
+    /** The members that the last refactorization left out. */
+    private final BitSet skipped = new BitSet();
+
     private Verdicts verdicts;
     private boolean factored;
     private boolean closed;
@@ -73,6 +86,7 @@ public final class SparseBatch<T extends Scalar> implements Factorization<T> {
         order = analysis.pattern().rows();
         entries = analysis.pattern().entries();
         rules = reference.rules();
+        refactoring = new BatchRefactoring<>(backend, type, entries);
         refines = analysis.options().refines();
         shared = order == 0 || count == 0 ? null : reference.prepare(backend, type, count);
         interleaving = shared == null ? 1 : shared.interleaving();
@@ -123,32 +137,75 @@ public final class SparseBatch<T extends Scalar> implements Factorization<T> {
      * Hermitian counts as a breakdown.
      */
     public void refactor(Operand<T> values, BatchStatus status) {
+        refactor(values, NONE, status);
+    }
+
+    /**
+     * Like {@link #refactor(Operand, BatchStatus)}, without some members, such as those that have converged. Until the
+     * next refactorization they have no factors: solves leave their part of x as it is, and their outcome is OK.
+     */
+    public void refactor(Operand<T> values, BitSet skippedMembers, BatchStatus status) {
         long turn = turns.exclusive();
         try {
             requireUsable(status, "values", values);
             Arguments.type("values", values.type(), type);
             Arguments.shape("values", values, entries, 1, count);
             Arguments.readable(backend, "values", values);
-            refactorAll(values);
-            status.codes().copyFrom(codesOnHost);
+            if (skippedMembers.length() > count) {
+                throw new IllegalArgumentException(
+                        "skippedMembers has member " + (skippedMembers.length() - 1) + ", but there are " + count);
+            }
+            begin(skippedMembers);
+            if (shared != null) {
+                refactoring.refactor(shared, values, skipped, codes);
+            }
+            finish(status);
         } finally {
             turns.end(turn);
         }
     }
 
-    private void refactorAll(Operand<T> values) {
+    /**
+     * Like {@link #refactor(Operand, BatchStatus)}, for members that differ from a base case in a few entries.
+     *
+     * @param base one matrix's values, in any memory
+     * @param changes has a row for each of those values and a column for each member. Its entry (e, m) is the value of
+     *     entry e in member m, in place of the base case's.
+     */
+    public void refactor(Buffer<T> base, SparseMatrix<T> changes, BatchStatus status) {
+        long turn = turns.exclusive();
+        try {
+            requireOpen();
+            Statuses.codes(backend, status, count);
+            Scenarios scenarios = refactoring.scenarios(base, changes, count);
+            begin(NONE);
+            if (shared != null) {
+                refactoring.refactor(shared, scenarios, codes);
+            }
+            finish(status);
+        } finally {
+            turns.end(turn);
+        }
+    }
+
+    private void begin(BitSet skippedMembers) {
         factored = false;
         Arrays.fill(alone, null);
-        if (shared != null) {
-            shared.refactor(values, codes);
-            for (int member = 0; member < count; member++) {
-                if (codes[member] != FixedPivotFactors.SOUND) {
-                    factorAlone(member);
-                }
+        skipped.clear();
+        skipped.or(skippedMembers);
+    }
+
+    private void finish(BatchStatus status) {
+        for (int member = 0; member < count; member++) {
+            if (skipped.get(member)) {
+                codes[member] = Codes.OK;
+            } else if (codes[member] != FixedPivotFactors.SOUND) {
+                factorAlone(member);
             }
         }
         System.arraycopy(codes, 0, refactorCodes, 0, count);
         factored = true;
+        status.codes().copyFrom(codesOnHost);
     }
 
     private void factorAlone(int member) {
@@ -161,6 +218,7 @@ public final class SparseBatch<T extends Scalar> implements Factorization<T> {
     }
 
     private HostFactorization newPivots(int member) {
+        BatchRefactoring.requireNotSingular(shared, member);
         HostFactorization own = new HostFactorization(rules);
         if (shared != null) {
             shared.copyValues(member, Buffer.wrap(type, own.values().slots()));
@@ -184,7 +242,7 @@ public final class SparseBatch<T extends Scalar> implements Factorization<T> {
         solveOrThrow(x, transpose, refines);
     }
 
-    private void solveOrThrow(Operand<T> x, Transpose transpose, boolean refined) {
+    void solveOrThrow(Operand<T> x, Transpose transpose, boolean refined) {
         try (BatchStatus status = Statuses.allocate(backend, count)) {
             solveAndReport(x, transpose, status, refined);
             int member = status.firstFailure();
@@ -207,10 +265,10 @@ public final class SparseBatch<T extends Scalar> implements Factorization<T> {
 
     /** As {@link SparseFactorization#withRefinement}. */
     public LinearSolver<T> withRefinement(boolean on) {
-        return on == refines ? this : new OtherSolves();
+        return on == refines ? this : new BatchSolves<>(backend, this, on);
     }
 
-    private void solveAndReport(Operand<T> x, Transpose transpose, BatchStatus status, boolean refined) {
+    void solveAndReport(Operand<T> x, Transpose transpose, BatchStatus status, boolean refined) {
         long turn = turns.exclusive();
         try {
             requireUsable(status, "x", x);
@@ -257,7 +315,7 @@ public final class SparseBatch<T extends Scalar> implements Factorization<T> {
     private void solveAlone(Operand<T> x, int member, Transpose transpose, boolean refined) {
         int columns = x.layout().columns();
         boolean repivoted = refactorCodes[member] == Codes.REPIVOTED;
-        boolean checked = refined && refactorCodes[member] == Codes.OK;
+        boolean checked = refined && refactorCodes[member] == Codes.OK && !skipped.get(member);
         for (int column = 0; column < columns; column++) {
             if (repivoted || (checked && !verdicts.isSound(member * columns + column))) {
                 try {
@@ -308,12 +366,27 @@ public final class SparseBatch<T extends Scalar> implements Factorization<T> {
         return SparseFactorization.determinant(ask(member, HostFactorization::determinant));
     }
 
+    @Override
+    public Buffer<T> inverseDiagonal() {
+        long turn = turns.exclusive();
+        try {
+            requireOpen();
+            requireFactors();
+            return Reals.buffer(type, SelectedInverse.diagonals(rules, count, skipped, this::ownFactors));
+        } finally {
+            turns.end(turn);
+        }
+    }
+
     private <R> R ask(int member, Function<HostFactorization, R> question) {
         long turn = turns.exclusive();
         try {
             requireOpen();
             Objects.checkIndex(member, count);
             requireFactors();
+            if (skipped.get(member)) {
+                throw new IllegalStateException("member " + member + " was skipped, and has no factors");
+            }
             return question.apply(ownFactors(member));
         } catch (Breakdown breakdown) {
             throw Failures.ofMember(breakdown, member, -1);
@@ -364,49 +437,6 @@ public final class SparseBatch<T extends Scalar> implements Factorization<T> {
             }
         } finally {
             turns.end(turn);
-        }
-    }
-
-    /** The solves that the options did not choose. */
-    private final class OtherSolves implements LinearSolver<T> {
-        @Override
-        public int order() {
-            return SparseBatch.this.order();
-        }
-
-        @Override
-        public int count() {
-            return SparseBatch.this.count();
-        }
-
-        @Override
-        public ElementType<T> type() {
-            return SparseBatch.this.type();
-        }
-
-        @Override
-        public Layout vectorsLayout() {
-            return SparseBatch.this.vectorsLayout();
-        }
-
-        @Override
-        public void solveInPlace(double[] x, Transpose transpose) {
-            RightHandSides.solveFromHost(backend, Buffer.wrap(type, x), b -> solveInPlace(b, transpose));
-        }
-
-        @Override
-        public void solveInPlace(float[] x, Transpose transpose) {
-            RightHandSides.solveFromHost(backend, Buffer.wrap(type, x), b -> solveInPlace(b, transpose));
-        }
-
-        @Override
-        public void solveInPlace(Operand<T> x, Transpose transpose) {
-            solveOrThrow(x, transpose, !refines);
-        }
-
-        @Override
-        public void solveInPlace(Operand<T> x, Transpose transpose, BatchStatus status) {
-            solveAndReport(x, transpose, status, !refines);
         }
     }
 }

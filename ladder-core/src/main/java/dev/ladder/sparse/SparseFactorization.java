@@ -18,12 +18,15 @@ import dev.ladder.internal.backend.Arguments;
 import dev.ladder.internal.backend.Backend;
 import dev.ladder.internal.backend.Codes;
 import dev.ladder.internal.cpu.runtime.Cpu;
+import dev.ladder.internal.cpu.sparse.Reals;
+import dev.ladder.internal.cpu.sparse.SparseColumns;
 import dev.ladder.internal.front.RightHandSides;
 import dev.ladder.internal.memory.Region;
 import dev.ladder.internal.pivoting.PivotProduct;
 import dev.ladder.internal.pivoting.sparse.ExplicitFactors;
 import dev.ladder.internal.pivoting.sparse.HostFactorization;
 import dev.ladder.internal.pivoting.sparse.PivotRules;
+import dev.ladder.internal.pivoting.sparse.SelectedInverse;
 import dev.ladder.internal.pivoting.sparse.engine.DeviceEngine;
 import dev.ladder.internal.pivoting.sparse.engine.Engine.PivotPolicy;
 import dev.ladder.internal.pivoting.sparse.engine.EntryOrder;
@@ -111,6 +114,22 @@ public abstract sealed class SparseFactorization<T extends Scalar> implements Fa
         return engine().factor(valuesOf(matrix), true, PivotPolicy.IF_STALE);
     }
 
+    /**
+     * Like {@link #refactor(double[])}, and with its results, but computes only the columns that depend on the entries
+     * that differ from the last values. List those that return to an earlier value too: if one differs that is not
+     * listed, everything is computed. So it is on a GPU.
+     */
+    public final Pivots refactor(double[] values, int[] changedEntries) {
+        Arguments.indices("changedEntries", changedEntries, entries());
+        return engine().factorChanges(checked("values", values, entries()), NO_FLOATS, changedEntries);
+    }
+
+    /** Like {@link #refactor(double[], int[])}. */
+    public final Pivots refactor(float[] values, int[] changedEntries) {
+        Arguments.indices("changedEntries", changedEntries, entries());
+        return engine().factorChanges(NO_DOUBLES, checked("values", values, entries()), changedEntries);
+    }
+
     /** Like {@link #refactor(double[])}, but chooses the pivots for these values even if the last are sound. */
     public final Pivots repivot(double[] values) {
         return engine().factorArray(checked("values", values, entries()), NO_FLOATS, PivotPolicy.ALWAYS);
@@ -171,6 +190,33 @@ public abstract sealed class SparseFactorization<T extends Scalar> implements Fa
      */
     public final LinearSolver<T> withRefinement(boolean on) {
         return on == solves.refined ? solves : new Solves(on);
+    }
+
+    /**
+     * Returns the wanted rows of A⁻¹ B, column by column, in a new host buffer. It visits only the part of the factors
+     * that the rows and B's entries reach, unless the fill is heavy or the solutions need refinement.
+     *
+     * @throws BreakdownException as {@link #solveInPlace(Operand, Transpose)} does
+     */
+    public final Buffer<T> solveSelected(SparseMatrix<T> rightHandSides, int[] wantedRows) {
+        return solveSelected(rightHandSides, wantedRows, Transpose.NONE);
+    }
+
+    /** Like {@link #solveSelected(SparseMatrix, int[])}, with A, Aᵀ or Aᴴ. */
+    public final Buffer<T> solveSelected(SparseMatrix<T> rightHandSides, int[] wantedRows, Transpose transpose) {
+        SparseColumns b = SparseColumns.of("rightHandSides", rightHandSides, type, order());
+        Arguments.indices("wantedRows", wantedRows, order());
+        return Reals.buffer(type, engine(transpose).solveSelected(b, wantedRows, transpose, solves.refined));
+    }
+
+    @Override
+    public final Buffer<T> inverseDiagonal() {
+        return Reals.buffer(type, engine().ask(SelectedInverse::diagonal));
+    }
+
+    /** Returns the entries of A⁻¹ at the positions of the analysed pattern, in its order, in a new host buffer. */
+    public final Buffer<T> inverseEntries() {
+        return Reals.buffer(type, engine().ask(host -> SelectedInverse.entries(host, analysis.pattern())));
     }
 
     /** Returns room for {@code count} matrices of this pattern, which start from the current pivots. */

@@ -58,8 +58,19 @@ public final class SparseOptions {
                 Orders.permutation("columnOrder", columnOrder)));
     }
 
+    /**
+     * Returns these options with the few entries that {@link SparseFactorization#refactor(double[], int[])} will change,
+     * in the pattern's numbering. Their columns are eliminated last, so that few others depend on them, unless that would
+     * double the work of a whole factorization or the order is your own or natural. Other entries may still change.
+     */
+    public SparseOptions withVaryingEntries(int[] varyingEntries) {
+        return new SparseOptions(
+                orders.withVarying(varyingEntries.clone()), tolerance, refinement, oneTriangle, singularAllowed);
+    }
+
     private SparseOptions with(Orders changed) {
-        return new SparseOptions(changed, tolerance, refinement, oneTriangle, singularAllowed);
+        return new SparseOptions(
+                changed.withVarying(orders.varyingEntries()), tolerance, refinement, oneTriangle, singularAllowed);
     }
 
     /**

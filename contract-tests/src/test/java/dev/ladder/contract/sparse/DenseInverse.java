@@ -30,6 +30,11 @@ final class DenseInverse {
         condition = norm * norm(order);
     }
 
+    /** Returns the real or the imaginary part of an entry of the inverse. */
+    double entry(int row, int column, int part) {
+        return (part == 0 ? re : im)[row][order + column];
+    }
+
     private void eliminate(int k) {
         int best = k;
         for (int i = k; i < order; i++) {

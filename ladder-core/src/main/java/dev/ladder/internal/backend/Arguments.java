@@ -87,4 +87,14 @@ public final class Arguments {
             throw new IllegalArgumentException(name + " is " + value + ", but must be at least " + least);
         }
     }
+
+    /** Requires each index to be at least 0 and below the bound. */
+    public static void indices(String name, int[] indices, int bound) {
+        for (int k = 0; k < indices.length; k++) {
+            if (indices[k] < 0 || indices[k] >= bound) {
+                throw new IllegalArgumentException(
+                        name + "[" + k + "] is " + indices[k] + ", but must be at least 0 and below " + bound);
+            }
+        }
+    }
 }

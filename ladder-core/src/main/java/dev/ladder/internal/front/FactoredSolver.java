@@ -63,6 +63,11 @@ public abstract non-sealed class FactoredSolver<T extends Scalar> extends BatchS
     }
 
     @Override
+    public final Buffer<T> inverseDiagonal() {
+        return new Queries<>(stored).inverseDiagonal(1);
+    }
+
+    @Override
     public final LogDeterminant determinant(int member) {
         return new Queries<>(stored).determinant(member);
     }

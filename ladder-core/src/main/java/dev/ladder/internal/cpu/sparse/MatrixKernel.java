@@ -27,6 +27,22 @@ final class MatrixKernel {
         }
     }
 
+    /** Copies one matrix's values to every lane. */
+    void spread(Memory given, int count, Memory values) {
+        for (int entry = 0; entry < count; entry++) {
+            put(values, entry, Value.broadcast(given, entry));
+        }
+    }
+
+    /** Returns the lanes whose first slots are all finite. */
+    long finiteLanes(Memory values, int count) {
+        long finite = -1;
+        for (int slot = 0; slot < count; slot++) {
+            finite &= at(values, slot).isFinite().bits();
+        }
+        return finite;
+    }
+
     /** Fills the triangle that holds zeros with the conjugate of the other. */
     void mirror(EntryMap entries, Memory values) {
         int[] mirrors = entries.mirrors();

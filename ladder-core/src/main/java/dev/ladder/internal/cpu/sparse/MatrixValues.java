@@ -10,6 +10,7 @@ import dev.ladder.internal.memory.Memory;
 import dev.ladder.internal.symbolic.Pattern;
 import dev.ladder.internal.symbolic.matching.Magnitudes;
 import java.lang.foreign.MemorySegment;
+import org.jspecify.annotations.Nullable;
 
 /** A private copy of the values of a matrix, or of one matrix in each lane, summed into the slots of its pattern. */
 public final class MatrixValues {
@@ -20,6 +21,9 @@ public final class MatrixValues {
     private final Cpu cpu;
     private final ElementType<?> type;
     private final LaneView view;
+
+    /** The last values in the caller's order, where that is not the slots' and {@link #asGiven} has been called. */
+    private @Nullable Memory kept;
 
     public MatrixValues(Cpu cpu, ElementType<?> type, EntryMap entries, int lanes) {
         this.cpu = cpu;
@@ -65,33 +69,59 @@ public final class MatrixValues {
         loadView();
     }
 
+    public void load(Scenarios given, int firstMember) {
+        loadSlots(given, firstMember);
+    }
+
     private void loadView() {
         try {
-            if (!entries.isIdentity()) {
-                sumView();
-            } else if (entries.callerEntries() > 0) {
-                view.load(entries.callerEntries(), packs);
-            }
+            loadSlots(null, 0);
         } finally {
             view.release();
+        }
+    }
+
+    /** Takes the values from the view if there are no scenarios. */
+    private void loadSlots(@Nullable Scenarios scenarios, int firstMember) {
+        if (entries.isIdentity()) {
+            fetch(scenarios, firstMember, packs);
+        } else {
+            Scratch scratch = cpu.borrow();
+            try {
+                Memory given = kept != null ? kept : scratch.scalars(0, type, (long) entries.callerEntries() * lanes);
+                fetch(scenarios, firstMember, given);
+                Reals.clear(packs, entries.pattern().entries() * lanes * type.parts());
+                kernel().accumulate(entries, given, packs);
+            } finally {
+                cpu.giveBack(scratch);
+            }
         }
         if (entries.symmetry() == EntryMap.Symmetry.ONE_TRIANGLE) {
             kernel().mirror(entries, packs);
         }
     }
 
-    private void sumView() {
-        Scratch scratch = cpu.borrow();
-        try {
-            Memory given = scratch.scalars(0, type, (long) entries.callerEntries() * lanes);
-            if (entries.callerEntries() > 0) {
-                view.load(entries.callerEntries(), given);
-            }
-            Reals.clear(packs, entries.pattern().entries() * lanes * type.parts());
-            kernel().accumulate(entries, given, packs);
-        } finally {
-            cpu.giveBack(scratch);
+    private void fetch(@Nullable Scenarios scenarios, int firstMember, Memory target) {
+        if (scenarios != null) {
+            scenarios.write(firstMember, lanes, target);
+        } else if (entries.callerEntries() > 0) {
+            view.load(entries.callerEntries(), target);
         }
+    }
+
+    /** Returns the lanes whose values are all finite. */
+    public long finiteLanes() {
+        return kernel().finiteLanes(packs, entries.pattern().entries());
+    }
+
+    /** Returns the last values in the caller's order. If it returns null, it keeps those of the next load. */
+    @Nullable
+    Memory asGiven() {
+        Memory known = entries.isIdentity() ? packs : kept;
+        if (known == null) {
+            kept = Scratch.newMemory(type, (long) entries.callerEntries() * lanes);
+        }
+        return known;
     }
 
     /** Copies one lane's slots to a lane of plain memory. */
@@ -113,7 +143,7 @@ public final class MatrixValues {
         return holds ? 0 : asymmetricLanes(0, entries.pattern().entries());
     }
 
-    private long asymmetricLanes(int from, int to) {
+    long asymmetricLanes(int from, int to) {
         return kernel().asymmetricLanes(entries, packs, EntryMap.ASYMMETRY_IN_EPSILONS * type.epsilon(), from, to);
     }
 

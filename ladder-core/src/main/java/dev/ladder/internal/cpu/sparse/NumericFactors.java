@@ -1,6 +1,7 @@
 package dev.ladder.internal.cpu.sparse;
 
 import dev.ladder.internal.memory.Memory;
+import java.util.BitSet;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -44,6 +45,12 @@ public interface NumericFactors {
         factor(values);
         progress.finished(0, columnOrder().length);
     }
+
+    /**
+     * Brings sound factors of one matrix up to date, with the bits of {@link #factor}, after a change of entries in these
+     * rows and columns of A. The {@link #instability} may leave out columns that were not computed again.
+     */
+    void factorDependents(Memory values, BitSet changedRows, BitSet changedColumns);
 
     /**
      * Returns the larger of the multipliers' size and of the growth from G to U in the last factorization; for Cholesky,

@@ -1,5 +1,7 @@
 package dev.ladder.internal.cpu.sparse;
 
+import dev.ladder.data.Buffer;
+import dev.ladder.data.ElementType;
 import dev.ladder.internal.memory.Memory;
 import java.util.Arrays;
 
@@ -17,6 +19,11 @@ public final class Reals {
         } else {
             memory.doubles[index] = value;
         }
+    }
+
+    /** Returns the same numbers as a buffer. */
+    public static <T> Buffer<T> buffer(ElementType<T> type, Memory memory) {
+        return type.isSinglePrecision() ? Buffer.wrap(type, memory.floats) : Buffer.wrap(type, memory.doubles);
     }
 
     /** Zeroes the first reals. */

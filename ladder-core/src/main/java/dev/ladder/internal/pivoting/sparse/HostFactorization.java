@@ -9,6 +9,9 @@ import dev.ladder.internal.cpu.sparse.Breakdown;
 import dev.ladder.internal.cpu.sparse.DriftMeter;
 import dev.ladder.internal.cpu.sparse.FactoredMatrix;
 import dev.ladder.internal.cpu.sparse.MatrixValues;
+import dev.ladder.internal.cpu.sparse.NumericFactors;
+import dev.ladder.internal.cpu.sparse.ValuePatch;
+import dev.ladder.internal.cpu.sparse.columns.ColumnFactors;
 import dev.ladder.internal.cpu.sparse.solve.HostSolves;
 import dev.ladder.internal.pivoting.NormCondition;
 import dev.ladder.internal.pivoting.PivotProduct;
@@ -46,6 +49,9 @@ public final class HostFactorization implements HostSolves.Attempts {
 
     /** How many refactorizations in a row have drifted. */
     private int drifts;
+
+    private @Nullable ValuePatch patch;
+    private @Nullable SelectedSolves selectedSolves;
 
     public HostFactorization(PivotRules rules) {
         this.rules = rules;
@@ -86,6 +92,36 @@ public final class HostFactorization implements HostSolves.Attempts {
         return (sound ? pivoting().factors().changedPivotRows() : repivot()) || changed;
     }
 
+    /**
+     * Loads and factors values that differ in the listed entries from those of the last factorization, which succeeded.
+     * Whatever is out of the ordinary is left to {@link #refactor()}.
+     */
+    public boolean refactor(double[] doubles, float[] floats, int[] changedEntries) {
+        patch = patch == null ? new ValuePatch(values) : patch;
+        // Where singular matrices are allowed, the last values may have been nudged.
+        if (rules.allowsSingular() || !patch.apply(doubles, floats, changedEntries)) {
+            values.loadArray(doubles, floats);
+            return refactor();
+        }
+        DriftMeter meter = current().meter();
+        if (needed >= 0 || meter == null || !patch.keepsSymmetry()) {
+            return refactor();
+        }
+        forgetRetries();
+        NumericFactors factors = pivoting().factors();
+        factors.factorDependents(values.packs, patch.rows, patch.columns);
+        if (!(factors.instability(0) <= pivoting().limit())) {
+            // Columns are judged more strictly one by one than in runs. Panels are judged alike either way.
+            return factors instanceof ColumnFactors ? refactor() : repivot();
+        }
+        meter.finished(0, rules.plan().order());
+        if (hermitian) {
+            current = staysRegular() ? current : rules.accepted(pivoting());
+            return false;
+        }
+        return staysRegular() || isFoundRegular() ? factors.changedPivotRows() : repivot();
+    }
+
     /** Factors the values with pivots chosen for them. Returns whether those differ from the last. */
     public boolean repivot() {
         if (hermitian) {
@@ -102,6 +138,9 @@ public final class HostFactorization implements HostSolves.Attempts {
         retries.clear();
         needed = -1;
         fresh = false;
+        if (selectedSolves != null) {
+            selectedSolves.forgetGrowth();
+        }
     }
 
     /** The cheap test, which allocates nothing. Factors that have drifted but pass the probe become the baseline. */
@@ -159,6 +198,21 @@ public final class HostFactorization implements HostSolves.Attempts {
     @Override
     public synchronized void succeeded(int retry) {
         needed = Math.max(needed, retry);
+    }
+
+    /** Returns the current pivots for 0, then those of each retry, and then null. */
+    synchronized @Nullable Pivoting attempt(int attempt) {
+        if (attempt == 0) {
+            return pivoting();
+        }
+        return retry(attempt - 1) == null ? null : retries.get(attempt - 1).pivoting();
+    }
+
+    public synchronized SelectedSolves selectedSolves() {
+        if (selectedSolves == null || !selectedSolves.isFor(first())) {
+            selectedSolves = new SelectedSolves(rules.cpu(), solves, first());
+        }
+        return selectedSolves;
     }
 
     /** Returns whether a solve has had to find other pivots, which the next refactorization will take. */

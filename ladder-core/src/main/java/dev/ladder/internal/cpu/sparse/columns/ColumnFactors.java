@@ -9,6 +9,7 @@ import dev.ladder.internal.cpu.sparse.ProductKernel;
 import dev.ladder.internal.cpu.sparse.Reals;
 import dev.ladder.internal.memory.Memory;
 import dev.ladder.internal.symbolic.Interrupts;
+import java.util.BitSet;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -34,6 +35,7 @@ public class ColumnFactors implements NumericFactors {
     protected final ElementType<?> type;
     protected final int lanes;
     protected final Cpu cpu;
+    private final BitSet stale = new BitSet(0);
     private volatile @Nullable SharedSolve sharedSolve;
 
     public ColumnFactors(Cpu cpu, ElementType<?> type, ColumnIndices indices, int lanes) {
@@ -79,6 +81,58 @@ public class ColumnFactors implements NumericFactors {
             }
         } finally {
             cpu.giveBack(scratch);
+        }
+    }
+
+    @Override
+    public final void factorDependents(Memory values, BitSet changedRows, BitSet changedColumns) {
+        int[] positions = indices.columnPositions();
+        stale.clear();
+        for (int j = changedColumns.nextSetBit(0); j >= 0; j = changedColumns.nextSetBit(j + 1)) {
+            stale.set(positions[j]);
+        }
+        indices.route(false).down().extend(stale, 0, indices.order);
+        Reals.clear(instabilities, lanes);
+        Scratch scratch = cpu.borrow();
+        try {
+            if (indices.hermitian) {
+                choleskyAt(values, stale, scratch);
+            } else {
+                luAt(values, stale, scratch);
+            }
+        } finally {
+            cpu.giveBack(scratch);
+        }
+    }
+
+    /** Computes at least these columns of the LU factors. */
+    protected void luAt(Memory values, BitSet columns, Scratch scratch) {
+        luAt(values, columns, zeros(scratch), 0, indices.order);
+    }
+
+    /** Computes those of them that lie in a range. */
+    protected final void luAt(Memory values, BitSet columns, Memory dense, int from, int to) {
+        for (int j = columns.nextSetBit(from); j >= 0 && j < to; j = columns.nextSetBit(j + 1)) {
+            answerInterrupt(Thread.currentThread());
+            luColumns(values, dense, instabilities, j, j + 1);
+        }
+    }
+
+    private void choleskyAt(Memory values, BitSet columns, Scratch scratch) {
+        ColumnKernel kernel = ColumnKernel.VARIANTS.withLanes(lanes, type, true);
+        Memory dense = zeros(scratch);
+        int[] cursors = scratch.ints(0, indices.order);
+        int[] starts = indices.lowerStarts;
+        System.arraycopy(starts, 0, cursors, 0, indices.order);
+        for (int j = columns.nextSetBit(0); j >= 0; j = columns.nextSetBit(j + 1)) {
+            answerInterrupt(Thread.currentThread());
+            for (int p = indices.upperStarts[j]; p < indices.upperStarts[j + 1]; p++) {
+                int k = indices.upperRows[p];
+                while (indices.lowerRows[cursors[k]] < j) {
+                    cursors[k]++;
+                }
+            }
+            kernel.cholesky(this, values, dense, cursors, j, j + 1);
         }
     }
 

@@ -39,6 +39,7 @@ public final class ColumnIndices {
     public final int[] sweepStarts;
 
     private int @Nullable [] columnPositions;
+    private final @Nullable Route[] routes = new Route[2];
 
     public ColumnIndices(FactorStructure structure) {
         this.structure = structure;
@@ -104,6 +105,16 @@ public final class ColumnIndices {
             columnPositions = Permutations.inverse(structure.columnOrder());
         }
         return columnPositions;
+    }
+
+    /** Returns the way of a solve with G, or with its transpose. */
+    public synchronized Route route(boolean transposed) {
+        Route route = routes[transposed ? 1 : 0];
+        if (route == null) {
+            route = Route.of(this, transposed);
+            routes[transposed ? 1 : 0] = route;
+        }
+        return route;
     }
 
     private int[] findSweeps() {

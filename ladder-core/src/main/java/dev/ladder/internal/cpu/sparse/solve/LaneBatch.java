@@ -14,14 +14,18 @@ import dev.ladder.internal.cpu.runtime.Cpu;
 import dev.ladder.internal.cpu.runtime.Operands;
 import dev.ladder.internal.cpu.sparse.Capacity;
 import dev.ladder.internal.cpu.sparse.NumericFactors;
+import dev.ladder.internal.cpu.sparse.Scenarios;
 import dev.ladder.internal.memory.Memory;
 import java.util.Arrays;
+import java.util.BitSet;
 import org.jspecify.annotations.Nullable;
 
 /** A batch in {@link MemberGroup}s, which threads share out. */
-final class LaneBatch<T> implements FixedPivotFactors<T> {
+final class LaneBatch<T> implements FixedPivotFactors<T>, PartialBatch {
     /** Threads share a batch from this many entries in all its factors. */
     private static final long LEAST_SHARED_WORK = 1 << 16;
+
+    private static final BitSet NONE = new BitSet();
 
     final Cpu cpu;
     final ElementType<T> type;
@@ -91,17 +95,43 @@ final class LaneBatch<T> implements FixedPivotFactors<T> {
 
     @Override
     public void refactor(Operand<T> values, int[] verdicts) {
+        refactor(values, NONE, verdicts);
+    }
+
+    @Override
+    public void refactor(Operand<?> values, BitSet skipped, int[] verdicts) {
         if (worthSharing) {
             cpu.run(
                     "sparse_refactor",
                     groups.length,
                     Operands.isShareable(values),
-                    (group, _) -> groups[group].refactor(values));
+                    (group, _) -> groups[group].refactor(values, skipped));
         } else {
             for (MemberGroup group : groups) {
-                group.refactor(values);
+                group.refactor(values, skipped);
             }
         }
+        collect(verdicts);
+    }
+
+    @Override
+    public void refactor(Scenarios scenarios, int[] verdicts) {
+        if (worthSharing) {
+            cpu.run("sparse_refactor", groups.length, true, (group, _) -> groups[group].refactor(scenarios));
+        } else {
+            for (MemberGroup group : groups) {
+                group.refactor(scenarios);
+            }
+        }
+        collect(verdicts);
+    }
+
+    @Override
+    public int dependentColumn(int member) {
+        return groups[member / lanes].dependentColumn(member % lanes);
+    }
+
+    private void collect(int[] verdicts) {
         for (int member = 0; member < verdicts.length; member++) {
             verdicts[member] = groups[member / lanes].isSound(member % lanes) ? SOUND : UNSOUND;
         }

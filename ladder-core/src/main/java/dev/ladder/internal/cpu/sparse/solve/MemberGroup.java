@@ -11,8 +11,12 @@ import dev.ladder.internal.cpu.sparse.DriftMeter;
 import dev.ladder.internal.cpu.sparse.FactoredMatrix;
 import dev.ladder.internal.cpu.sparse.LaneView;
 import dev.ladder.internal.cpu.sparse.MatrixValues;
+import dev.ladder.internal.cpu.sparse.Scenarios;
 import dev.ladder.internal.cpu.sparse.columns.ColumnFactors;
+import dev.ladder.internal.cpu.sparse.columns.selected.NullVectorKernel;
 import dev.ladder.internal.memory.Memory;
+import java.util.Arrays;
+import java.util.BitSet;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -36,8 +40,15 @@ final class MemberGroup implements Tiers.Work {
     private int lanes;
     private long sound;
 
+    /** The members that the last refactorization did not skip. */
+    private long active;
+
+    /** For each member, a column that the last refactorization proved to depend on others, or -1. */
+    private final int[] dependentColumns;
+
     // The call under way. One without a transpose refactors.
     private @Nullable Operand<?> operand;
+    private @Nullable Scenarios scenarios;
     private @Nullable Transpose transpose;
     private @Nullable Memory verdicts;
 
@@ -45,6 +56,7 @@ final class MemberGroup implements Tiers.Work {
         this.batch = batch;
         this.first = first;
         this.count = count;
+        dependentColumns = new int[count];
     }
 
     boolean isSound(int member) {
@@ -55,46 +67,71 @@ final class MemberGroup implements Tiers.Work {
         matrices[member / lanes].values().copyLane(member % lanes, target, 1, 0);
     }
 
-    synchronized void refactor(Operand<?> values) {
+    int dependentColumn(int member) {
+        return dependentColumns[member];
+    }
+
+    synchronized void refactor(Operand<?> values, BitSet skipped) {
+        active = 0;
+        for (int member = 0; member < count; member++) {
+            active |= skipped.get(first + member) ? 0 : 1L << member;
+        }
+        operand = values;
+        refactor(Operands.isPlain(values));
+    }
+
+    synchronized void refactor(Scenarios values) {
+        active = LaneView.firstLanes(count, count);
+        scenarios = values;
+        refactor(true);
+    }
+
+    private void refactor(boolean plainMemory) {
         transpose = null;
-        call(REFACTOR_TIERS, values);
+        sound = 0;
+        Arrays.fill(dependentColumns, -1);
+        call(REFACTOR_TIERS, active, plainMemory, 1);
     }
 
     /** Refines if there is room for verdicts. */
     synchronized void solve(Operand<?> x, Transpose newTranspose, @Nullable Memory newVerdicts) {
+        int columns = x.layout().columns();
+        for (long k = (long) first * columns; newVerdicts != null && k < (long) (first + count) * columns; k++) {
+            newVerdicts.setInteger(k, FixedPivotFactors.UNSOUND);
+        }
+        operand = x;
         transpose = newTranspose;
         verdicts = newVerdicts;
-        call(newTranspose == Transpose.NONE ? SOLVE_TIERS : TRANSPOSED_TIERS, x);
+        call(newTranspose == Transpose.NONE ? SOLVE_TIERS : TRANSPOSED_TIERS, sound, Operands.isPlain(x), columns);
     }
 
-    private void call(Tiers tiers, Operand<?> given) {
-        operand = given;
+    private void call(Tiers tiers, long members, boolean plainMemory, int columns) {
         try {
-            if (batch.lanes == 1 || count == 1) {
+            if (members != 0 && (batch.lanes == 1 || count == 1)) {
                 run(0, 1, false);
-            } else {
-                double work = (double) batch.entries * count * given.layout().columns();
-                tiers.run(batch.cpu, batch.type, Operands.isPlain(given), 0, 1, 1, work, this);
+            } else if (members != 0) {
+                double work = (double) batch.entries * Long.bitCount(members) * columns;
+                tiers.run(batch.cpu, batch.type, plainMemory, 0, 1, 1, work, this);
             }
         } finally {
             operand = null;
+            scenarios = null;
         }
     }
 
     @Override
     public void run(int from, int to, boolean vectors) {
         takeForm(vectors ? batch.lanes : 1, transpose != null);
-        Operand<?> given = Objects.requireNonNull(operand);
         Pool<Solver> solvers = vectors ? batch.wideSolvers : batch.narrowSolvers;
         Solver solver = solvers.borrow();
         Scratch scratch = batch.cpu.borrow();
         try {
-            sound = transpose == null ? 0 : sound;
             for (int k = 0; k < matrices.length; k++) {
-                if (transpose == null) {
-                    sound |= refactor(k, given, solver, scratch) << (k * lanes);
-                } else {
-                    solve(k, given, transpose, solver, scratch);
+                long wanted = ((transpose == null ? active : sound) >> (k * lanes)) & LaneView.firstLanes(lanes, lanes);
+                if (wanted != 0 && transpose == null) {
+                    sound |= refactor(k, wanted, solver, scratch) << (k * lanes);
+                } else if (wanted != 0 && transpose != null) {
+                    solve(k, wanted, transpose, solver, scratch);
                 }
             }
         } finally {
@@ -129,37 +166,52 @@ final class MemberGroup implements Tiers.Work {
         lanes = newLanes;
     }
 
-    /** Returns the sound lanes of one of the matrices. */
-    private long refactor(int k, Operand<?> given, Solver solver, Scratch scratch) {
+    /** Returns which of the wanted lanes of one of the matrices are sound. */
+    private long refactor(int k, long wanted, Solver solver, Scratch scratch) {
         FactoredMatrix matrix = matrices[k];
         DriftMeter meter = meters[k];
-        matrix.values().load(given, first + k * lanes);
+        if (scenarios != null) {
+            matrix.values().load(scenarios, first + k * lanes);
+        } else {
+            matrix.values().load(Objects.requireNonNull(operand), first + k * lanes);
+        }
         matrix.factors().forgetPivotRows();
         matrix.factor(meter);
         long passed = 0;
         for (int lane = 0; lane < Math.min(lanes, count); lane++) {
             passed |= matrix.factors().instability(lane) <= batch.structure.instabilityLimit() ? 1L << lane : 0;
         }
-        passed &= ~matrix.values().asymmetricLanes();
-        long drifted = meter == null ? 0 : passed & meter.driftedLanes();
-        return meter == null || drifted == 0
-                ? passed
-                : passed
-                        & (~drifted
-                                | solver.lanesPassing(matrix, meter.baseline().probe(), scratch));
+        long symmetric = wanted & ~matrix.values().asymmetricLanes();
+        passed &= symmetric;
+        if (meter == null) {
+            return passed;
+        }
+        long drifted = passed & meter.driftedLanes();
+        if (drifted != 0) {
+            passed &= ~drifted | solver.lanesPassing(matrix, meter.baseline().probe(), scratch);
+        }
+        if (passed != symmetric && matrix.factors() instanceof ColumnFactors factors) {
+            NullVectorKernel kernel = NullVectorKernel.VARIANTS.scalar(batch.type, true);
+            for (long left = symmetric & ~passed & matrix.values().finiteLanes(); left != 0; left &= left - 1) {
+                int lane = Long.numberOfTrailingZeros(left);
+                dependentColumns[k * lanes + lane] =
+                        kernel.dependentColumn(matrix.values(), factors, meter.baseline(), lane);
+            }
+        }
+        return passed;
     }
 
-    private void solve(int k, Operand<?> x, Transpose how, Solver solver, Scratch scratch) {
+    private void solve(int k, long wanted, Transpose how, Solver solver, Scratch scratch) {
+        Operand<?> x = Objects.requireNonNull(operand);
         int columns = x.layout().columns();
         int member = first + k * lanes;
-        long wanted = (sound >> (k * lanes)) & LaneView.firstLanes(lanes, lanes);
         for (int column = 0; column < columns; column++) {
             solver.view.aimAtMembers(batch.cpu, x, member, column);
             long solved = wanted
                     & ~solver.solve(matrices[k], how, verdicts == null ? null : batch.refinement, wanted, scratch);
-            for (int lane = 0; verdicts != null && lane < Math.min(lanes, count); lane++) {
-                int verdict = (solved >> lane & 1) != 0 ? FixedPivotFactors.SOUND : FixedPivotFactors.UNSOUND;
-                verdicts.setInteger((long) (member + lane) * columns + column, verdict);
+            for (; verdicts != null && solved != 0; solved &= solved - 1) {
+                long lane = Long.numberOfTrailingZeros(solved);
+                verdicts.setInteger((member + lane) * columns + column, FixedPivotFactors.SOUND);
             }
         }
     }

@@ -7,6 +7,7 @@ import dev.ladder.internal.cpu.runtime.Tiers;
 import dev.ladder.internal.memory.Memory;
 import dev.ladder.internal.symbolic.Interrupts;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
@@ -37,6 +38,7 @@ final class PanelElimination implements Cpu.Task {
     private final AtomicInteger[] finishedIn;
 
     private int factorization;
+    private BitSet stale = new BitSet();
     /** The thread whose interrupt ends the factorization under way, if that is a long one. */
     private @Nullable Thread caller;
 
@@ -59,8 +61,9 @@ final class PanelElimination implements Cpu.Task {
         }
     }
 
-    /** Factors the matrix with these values, in plain memory. Exchanges of an interrupted run count towards the next. */
-    void factor(Memory values) {
+    /** Computes some panels from these values, in plain memory. Exchanges of an interrupted run count towards the next. */
+    void factor(Memory values, BitSet panels) {
+        stale = panels;
         factorization++;
         claimedTasks.set(0);
         for (PanelWorker worker : workers) {
@@ -79,6 +82,10 @@ final class PanelElimination implements Cpu.Task {
             report.add(worker.report);
             worker.report.newPivots = false;
         }
+        for (int panel = 0; panel < store.panels.count; panel++) {
+            report.noteEntry(store.largestEntries[panel]);
+            report.noteUpper(store.largestUppers[panel]);
+        }
         PanelEntries entries = PanelEntries.VARIANTS.scalar(type, true);
         for (int block = 1; block < analysis.blockCount(); block++) {
             if (Double.isNaN(entries.place(store, store.panels.count + block, values, rowScales))) {
@@ -93,7 +100,15 @@ final class PanelElimination implements Cpu.Task {
                 task < finishedIn.length;
                 task = claimedTasks.getAndIncrement()) {
             try {
-                eliminate(workers[piece], order.tasks[task]);
+                int end = order.tasks[task].last() + 1;
+                for (int first = stale.nextSetBit(order.tasks[task].first()); first >= 0 && first < end; ) {
+                    int after = first + 1;
+                    while (after < end && stale.get(after)) {
+                        after++;
+                    }
+                    eliminate(workers[piece], order.tasks[task], first, after);
+                    first = stale.nextSetBit(after);
+                }
             } finally {
                 // Should an error end this thread's work, the others must not wait for it.
                 finishedIn[task].set(factorization);
@@ -101,18 +116,18 @@ final class PanelElimination implements Cpu.Task {
         }
     }
 
-    private void eliminate(PanelWorker worker, PanelOrder.Task task) {
+    private void eliminate(PanelWorker worker, PanelOrder.Task task, int first, int after) {
         Panels panels = store.panels;
         Tiers tiers = store.hermitian ? CHOLESKY_TIERS : LU_TIERS;
-        int end = panels.firstStep(task.last() + 1);
-        worker.panel = task.first();
-        for (int step = panels.firstStep(task.first()); step < end; ) {
+        int end = panels.firstStep(after);
+        worker.panel = first;
+        for (int step = panels.firstStep(first); step < end; ) {
             int from = step;
             double work = 0;
             do {
                 if (!task.isSubtree() && step < end - 1) {
                     // What is ready goes ahead, and no waiting is timed as work.
-                    AtomicInteger source = finishedIn[taskOfPanel[panels.updateSources[step - task.first()]]];
+                    AtomicInteger source = finishedIn[taskOfPanel[panels.updateSources[step - first]]];
                     if (step > from && source.get() != factorization) {
                         break;
                     }

@@ -25,6 +25,11 @@ final class PanelStore {
     /** Step k of LU exchanged rows k and {@code exchanges[k]}, within their panel and the columns of U to its right. */
     final int[] exchanges;
 
+    /** By panel, the largest magnitudes in G and in U. The guard needs those of panels that are not computed again. */
+    final double[] largestEntries;
+
+    final double[] largestUppers;
+
     private final int parts;
     private final int[] offsets;
 
@@ -34,6 +39,8 @@ final class PanelStore {
         hermitian = analysis.hermitian;
         parts = type.parts();
         exchanges = Permutations.identity(panels.order());
+        largestEntries = new double[panels.count];
+        largestUppers = new double[panels.count];
         offsets = new int[panels.count + 1];
         long size = 0;
         for (int panel = 0; panel < panels.count; panel++) {

@@ -55,13 +55,15 @@ final class PanelWorker implements Tiers.Work {
         int[] updateStarts = store.panels.updateStarts;
         if (update == updateStarts[panel]) {
             store.clear(panel);
-            report.noteEntry(entries.place(store, panel, matrix, rowScales));
+            store.largestEntries[panel] = entries.place(store, panel, matrix, rowScales);
             updater.aimAt(panel);
         }
         if (update < updateStarts[panel + 1]) {
             updater.apply(update, tier.tiles, tier.packed);
         } else {
-            tier.factorizer.factor(panel++);
+            report.largestUpper = 0;
+            tier.factorizer.factor(panel);
+            store.largestUppers[panel++] = report.largestUpper;
         }
     }
 

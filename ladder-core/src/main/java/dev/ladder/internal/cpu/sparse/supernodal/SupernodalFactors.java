@@ -7,7 +7,9 @@ import dev.ladder.internal.cpu.runtime.Scratch;
 import dev.ladder.internal.cpu.sparse.NumericFactors;
 import dev.ladder.internal.cpu.sparse.supernodal.PanelSubstitution.Factor;
 import dev.ladder.internal.memory.Memory;
+import dev.ladder.internal.symbolic.Permutations;
 import java.util.Arrays;
+import java.util.BitSet;
 
 /** The LU or Cholesky factors of one matrix, in dense panels. Solves may run at once, but not beside a factorization. */
 public final class SupernodalFactors implements NumericFactors {
@@ -17,6 +19,9 @@ public final class SupernodalFactors implements NumericFactors {
     private final PanelElimination elimination;
     private final Memory pivots;
     private final PivotReport report;
+    private final BitSet stale = new BitSet();
+    private int[] rowPositions = {};
+    private int[] columnPositions = {};
 
     /** Makes room for the factors. {@code rowScales} go by the rows of A, and Cholesky ignores them. */
     public SupernodalFactors(Cpu cpu, ElementType<?> type, SupernodalAnalysis analysis, double[] rowScales) {
@@ -47,7 +52,34 @@ public final class SupernodalFactors implements NumericFactors {
 
     @Override
     public void factor(Memory values) {
-        elimination.factor(values);
+        stale.set(0, store.panels.count);
+        factorStale(values);
+    }
+
+    /** An entry lies in the panel of its row or of its column, and a panel updates only its ancestors. */
+    @Override
+    public void factorDependents(Memory values, BitSet changedRows, BitSet changedColumns) {
+        if (rowPositions.length == 0) {
+            rowPositions = Permutations.inverse(analysis.rowOrder);
+            columnPositions = Permutations.inverse(analysis.columnOrder);
+        }
+        stale.clear();
+        markAncestors(changedRows, rowPositions);
+        markAncestors(changedColumns, columnPositions);
+        factorStale(values);
+    }
+
+    private void markAncestors(BitSet lines, int[] positions) {
+        for (int line = lines.nextSetBit(0); line >= 0; line = lines.nextSetBit(line + 1)) {
+            int panel = store.panels.panelOfColumn[positions[line]];
+            for (; panel >= 0 && !stale.get(panel); panel = store.panels.parent(panel)) {
+                stale.set(panel);
+            }
+        }
+    }
+
+    private void factorStale(Memory values) {
+        elimination.factor(values, stale);
         PanelEntries.VARIANTS.scalar(type, true).copyPivots(store, pivots);
         if (report.code != Codes.OK) {
             // Exchanges that were chosen among spoiled numbers should not outlive them.

@@ -16,6 +16,11 @@ public interface Engine<T> extends AutoCloseable {
     /** The same for the array of the precision. The other is empty. */
     boolean factorArray(double[] doubles, float[] floats, PivotPolicy policy);
 
+    /** The same, if the last factorization succeeded and these entries are said to be all that differ from it. */
+    default boolean factorChanges(double[] doubles, float[] floats, int[] changedEntries) {
+        return factorArray(doubles, floats, PivotPolicy.IF_STALE);
+    }
+
     void solve(Operand<T> x, Transpose transpose, boolean refined);
 
     void solve(Buffer<T> x, Transpose transpose, boolean refined);

@@ -29,6 +29,11 @@ public record HostEngine<T>(HostFactorization host) implements Engine<T> {
     }
 
     @Override
+    public boolean factorChanges(double[] doubles, float[] floats, int[] changedEntries) {
+        return host.refactor(doubles, floats, changedEntries);
+    }
+
+    @Override
     public void solve(Operand<T> x, Transpose transpose, boolean refined) {
         for (int member = 0; member < x.count(); member++) {
             host.solves().solve(x, member, transpose, refined);

@@ -40,26 +40,24 @@ public final class SparsePlan {
 
     /** Plans an LU factorization for the magnitudes of the slots, or for the pattern alone. */
     public static SparsePlan ofLu(EntryMap entries, Orders orders, @Nullable Magnitudes magnitudes) {
-        LuPlan plan = orders.planLu(entries.pattern(), magnitudes);
+        LuPlan plan = orders.postponing(entries, orders.planLu(entries.pattern(), magnitudes));
         return new SparsePlan(entries, plan, orders, magnitudes == null ? 0 : magnitudes.fingerprint());
     }
 
-    public static SparsePlan ofCholesky(EntryMap entries, CholeskyPlan plan) {
+    public static SparsePlan ofCholesky(EntryMap entries, Orders orders) {
+        CholeskyPlan plan = orders.planCholesky(entries.pattern());
         int[] order = plan.order();
-        return new SparsePlan(
-                entries,
-                new LuPlan(
-                        order,
-                        order,
-                        LuPlan.oneBlock(order.length),
-                        null,
-                        plan.ordering(),
-                        plan.fill(),
-                        true,
-                        false,
-                        plan.flops()),
+        LuPlan symmetric = new LuPlan(
+                order,
+                order,
+                LuPlan.oneBlock(order.length),
                 null,
-                0);
+                plan.ordering(),
+                plan.fill(),
+                true,
+                false,
+                plan.flops());
+        return new SparsePlan(entries, orders.postponing(entries, symmetric), null, 0);
     }
 
     /** Returns a plan whose preferred pivots suit other values. */

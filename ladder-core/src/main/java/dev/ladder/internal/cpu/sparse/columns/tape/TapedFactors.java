@@ -6,6 +6,7 @@ import dev.ladder.internal.cpu.runtime.Scratch;
 import dev.ladder.internal.cpu.sparse.Reals;
 import dev.ladder.internal.cpu.sparse.columns.ColumnFactors;
 import dev.ladder.internal.memory.Memory;
+import java.util.BitSet;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
@@ -13,6 +14,9 @@ import org.jspecify.annotations.Nullable;
 public class TapedFactors extends ColumnFactors {
     /** In a new JVM, recording takes about as long as tapes save in so many refactorizations. */
     private static final int FACTORIZATIONS_BEFORE_TAPES = 24;
+
+    /** A tape is about so many times as fast as its columns one by one. */
+    private static final double TAPE_GAIN = 2.5;
 
     protected final Tapes shared;
 
@@ -34,14 +38,9 @@ public class TapedFactors extends ColumnFactors {
 
     @Override
     protected final void lu(Memory values, Progress progress, Scratch scratch) {
-        if (tapes.length == 0) {
-            if (indices.order == 0 || (!inBatch && factorizations++ < FACTORIZATIONS_BEFORE_TAPES)) {
-                super.lu(values, progress, scratch);
-                return;
-            }
-            runStarts = shared.runStarts();
-            tapes = shared.recorded();
-            pipeline = inBatch || cpu.threads() == 1 ? null : new RunPipeline(indices, runStarts);
+        if (!takesTapes()) {
+            super.lu(values, progress, scratch);
+            return;
         }
         if (pipeline != null && pipeline.pays) {
             luOnThreads(pipeline, values, progress);
@@ -52,6 +51,45 @@ public class TapedFactors extends ColumnFactors {
             answerInterrupt(Thread.currentThread());
             dense = compute(run, null, values, dense, instabilities, scratch);
             progress.finished(runStarts[run], runStarts[run + 1]);
+        }
+    }
+
+    /** Counts a factorization, and returns whether it has tapes. */
+    private boolean takesTapes() {
+        if (tapes.length == 0) {
+            if (indices.order == 0 || (!inBatch && factorizations++ < FACTORIZATIONS_BEFORE_TAPES)) {
+                return false;
+            }
+            runStarts = shared.runStarts();
+            tapes = shared.recorded();
+            pipeline = inBatch || cpu.threads() == 1 ? null : new RunPipeline(indices, runStarts);
+        }
+        return true;
+    }
+
+    /** Plays the whole tape of a run where that is quicker. Its other columns come out as they were. */
+    @Override
+    protected final void luAt(Memory values, BitSet columns, Scratch scratch) {
+        if (!takesTapes()) {
+            super.luAt(values, columns, scratch);
+            return;
+        }
+        Memory dense = zeros(scratch);
+        long[] costs = shared.costs();
+        for (int run = 0; run < tapes.length; run++) {
+            int from = runStarts[run];
+            int to = runStarts[run + 1];
+            long cost = 0;
+            for (int j = columns.nextSetBit(from); j >= 0 && j < to; j = columns.nextSetBit(j + 1)) {
+                cost += costs[j + 1] - costs[j];
+            }
+            Tape tape = tapes[run];
+            if (tape != null && cost * TAPE_GAIN > costs[to] - costs[from]) {
+                answerInterrupt(Thread.currentThread());
+                play(tape, run, null, values, instabilities, scratch);
+            } else if (cost > 0) {
+                luAt(values, columns, dense, from, to);
+            }
         }
     }
 

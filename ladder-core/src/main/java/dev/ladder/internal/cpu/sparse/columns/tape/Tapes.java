@@ -12,6 +12,7 @@ public final class Tapes {
 
     public final ColumnIndices indices;
     private int[] runStarts = {};
+    private long[] costs = {};
     private @Nullable Tape @Nullable [] tapes;
 
     public Tapes(ColumnIndices indices) {
@@ -42,6 +43,20 @@ public final class Tapes {
             runStarts = Arrays.copyOf(starts, runs + 1);
         }
         return runStarts;
+    }
+
+    /** Returns the entries and products of all columns before each, and then of all. */
+    synchronized long[] costs() {
+        if (costs.length == 0) {
+            costs = new long[indices.order + 1];
+            for (int j = 0; j < indices.order; j++) {
+                costs[j + 1] = costs[j] + indices.entriesOf(j, j + 1);
+                for (int p = indices.upperStarts[j]; p < indices.upperStarts[j + 1]; p++) {
+                    costs[j + 1] += indices.structure.lower().count(indices.upperRows[p]);
+                }
+            }
+        }
+        return costs;
     }
 
     private int runEnd(int from, int[] ends) {

@@ -1,32 +1,32 @@
-package dev.ladder.sparse;
+package dev.ladder.internal.pivoting.sparse.engine;
 
 import java.util.concurrent.locks.StampedLock;
 
 /** Refuses a call that would overlap a change of the same object, rather than let it see half the change. */
-final class Turns {
+public final class Turns {
     private final StampedLock lock = new StampedLock();
     private final String name;
 
-    Turns(String name) {
+    public Turns(String name) {
         this.name = name;
     }
 
     /** Starts a call that must be alone, and returns what {@link #end} takes. */
-    long exclusive() {
+    public long exclusive() {
         return granted(lock.tryWriteLock());
     }
 
     /** Starts a call that may run beside others of its kind. */
-    long shared() {
+    public long shared() {
         return granted(lock.tryReadLock());
     }
 
     /** Starts a call that must be alone, after waiting for those that are running. */
-    long last() {
+    public long last() {
         return lock.writeLock();
     }
 
-    void end(long turn) {
+    public void end(long turn) {
         lock.unlock(turn);
     }
 
