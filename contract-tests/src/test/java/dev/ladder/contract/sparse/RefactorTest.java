@@ -206,7 +206,7 @@ class RefactorTest {
         SparseLu<Float64> alone = SparseLu.factor(matrix.matrix());
         double[] expected = alone.withRefinement(false).solve(b);
         matrix.assertSolved(expected, b, Transpose.NONE);
-        try (Context context = Context.cpu(3)) {
+        try (Context context = Context.cpu(4)) {
             SparseLu<Float64> lu = SparseLu.factor(context, matrix.matrix(), alone.analysis());
             Stage.TAPES.reach(lu, Generated.scaled(matrix, -1, -1, 0.75));
             assertThat(lu.refactor(matrix.values())).isEqualTo(Pivots.KEPT);

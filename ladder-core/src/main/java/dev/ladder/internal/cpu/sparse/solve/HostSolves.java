@@ -21,6 +21,9 @@ public final class HostSolves extends Pool<SolveCall> {
     /** Threads share a solve from this many entries of the factors times columns. */
     private static final long LEAST_SHARED_WORK = 1 << 19;
 
+    /** Entries that are dealt out cost half as much again, so fewer threads gain nothing on one right-hand side. */
+    private static final int LEAST_HELPERS = 4;
+
     /** Dealing out the rows of one solve takes about as long as threads save in so many. */
     private static final int SOLVES_BEFORE_SHARING = 32;
 
@@ -59,7 +62,7 @@ public final class HostSolves extends Pool<SolveCall> {
     }
 
     private @Nullable Cpu helpers() {
-        if (cpu.threads() == 1 || attempts.first().factors().entries() < LEAST_SHARED_WORK) {
+        if (cpu.threads() < LEAST_HELPERS || attempts.first().factors().entries() < LEAST_SHARED_WORK) {
             return null;
         }
         loneSolves = Math.min(loneSolves + 1, SOLVES_BEFORE_SHARING);
