@@ -99,7 +99,7 @@ final class ScaledFactors implements Inverse {
     }
 
     private static double inversePowerOfTwo(int exponent) {
-        long biased = Double.MAX_EXPONENT - Math.min(exponent, -Double.MIN_EXPONENT);
+        long biased = (long) Double.MAX_EXPONENT - Math.min(exponent, -Double.MIN_EXPONENT);
         return Double.longBitsToDouble(biased << (Double.PRECISION - 1));
     }
 
