@@ -58,8 +58,8 @@ public final class ColdSuite implements Suite {
                 race(report, row, row.steps(), suffix, flag);
             }
         }
-        if (System.getProperty("ladder.launcher") instanceof String launcher
-                && Matrices.find("west0479").isPresent()) {
+        String launcher = System.getProperty("ladder.launcher");
+        if (launcher != null && Matrices.find("west0479").isPresent()) {
             List<String> solve =
                     List.of(launcher, "solve", Matrices.path("west0479").toString());
             race(report, "./ladder solve west0479, whole process", () -> process(solve), "java -version", version);

@@ -108,7 +108,7 @@ public final class RowScales {
         if (exponent < 0 && exponent + (magnitudes.least >> FRACTION_BITS) - BIAS < -limit) {
             exponent = Math.max(exponent, Math.min(0, -limit - Math.min(0, leastExponent(row))));
         }
-        long biased = Math.max(-limit, Math.min(exponent, limit)) + Double.MAX_EXPONENT;
+        long biased = (long) Math.max(-limit, Math.min(exponent, limit)) + Double.MAX_EXPONENT;
         return Double.longBitsToDouble(biased << (Double.PRECISION - 1));
     }
 
