@@ -64,9 +64,23 @@ public final class Links {
     /** Adds to a set all that its members from {@code from} up to {@code to} reach. The links must lead upwards. */
     public void extend(BitSet set, int from, int to) {
         for (int k = set.nextSetBit(from); k >= 0 && k < to; k = set.nextSetBit(k + 1)) {
-            for (int p = starts[k], end = searchEnds[k]; p < end; p++) {
-                set.set(targets[p]);
-            }
+            search(k, set);
+        }
+    }
+
+    /** Extends a set likewise, and appends its members in the range to a list of this size. Returns the new size. */
+    public int extend(BitSet set, int from, int to, int[] list, int size) {
+        int end = size;
+        for (int k = set.nextSetBit(from); k >= 0 && k < to; k = set.nextSetBit(k + 1)) {
+            search(k, set);
+            list[end++] = k;
+        }
+        return end;
+    }
+
+    private void search(int k, BitSet set) {
+        for (int p = starts[k], end = searchEnds[k]; p < end; p++) {
+            set.set(targets[p]);
         }
     }
 

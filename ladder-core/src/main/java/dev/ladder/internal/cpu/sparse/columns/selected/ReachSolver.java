@@ -59,10 +59,10 @@ public final class ReachSolver {
         return cpu.lanes(type) * (type.isComplex() ? 1 : 2);
     }
 
-    /** Lists a set's members in a range, and returns their number. */
-    private int list(BitSet set, int from, int to) {
+    /** Lists a set's members, and returns their number. */
+    private int list(BitSet set) {
         int count = 0;
-        for (int k = set.nextSetBit(from); k >= 0 && k < to; k = set.nextSetBit(k + 1)) {
+        for (int k = set.nextSetBit(0); k >= 0; k = set.nextSetBit(k + 1)) {
             list[count++] = k;
         }
         return count;
@@ -82,12 +82,17 @@ public final class ReachSolver {
         private final Route route;
         private final int[] inPositions;
         private final int[] outPositions;
-        private final BitSet wanted = new BitSet();
+
+        /** The wanted pivots, each once. */
+        private final int[] wanted;
 
         /** The pivots whose unknowns must be computed, in ascending order. */
         private final int[] needed;
 
         private final int parts = type.parts();
+
+        /** How many pivots the current right-hand sides have reached. The list holds them. */
+        private int visited;
 
         Call(ColumnFactors factors, SparseColumns b, int[] wantedRows, Transpose transpose, Memory result) {
             this.factors = factors;
@@ -100,13 +105,14 @@ public final class ReachSolver {
             route = indices.route(transposed);
             inPositions = transposed ? indices.columnPositions() : indices.positions;
             outPositions = Permutations.select(transposed ? indices.positions : indices.columnPositions(), wantedRows);
+            BitSet pulled = new BitSet();
             for (int k : outPositions) {
-                wanted.set(k);
+                pulled.set(k);
             }
-            BitSet pulled = (BitSet) wanted.clone();
+            wanted = Arrays.copyOf(list, list(pulled));
             route.down().extend(pulled, 0, indices.order);
             pulled.or(route.handed());
-            needed = Arrays.copyOf(list, list(pulled, 0, indices.order));
+            needed = Arrays.copyOf(list, list(pulled));
         }
 
         @Override
@@ -126,7 +132,8 @@ public final class ReachSolver {
                     store(first + lane, lanes, lane);
                 }
                 kernel.clear(needed, 0, needed.length, x);
-                kernel.clear(list, 0, list(reached, 0, indices.order), x);
+                kernel.clear(list, 0, visited, x);
+                visited = 0;
                 reached.clear();
             }
         }
@@ -156,7 +163,7 @@ public final class ReachSolver {
         /** With G = L Ũ D the division comes last, with its transpose first, and with L D Lᴴ in the middle. */
         private void substitute(ReachKernel kernel) {
             if (transposed) {
-                kernel.divide(factors.pivots, list, 0, list(reached, 0, indices.order), x);
+                kernel.divide(factors.pivots, list, 0, list(reached), x);
             }
             int[] blockStarts = indices.structure.blockStarts();
             int next = transposed ? reached.nextSetBit(0) : reached.length() - 1;
@@ -168,16 +175,16 @@ public final class ReachSolver {
                         : reached.previousSetBit(blockStarts[block] - 1);
             }
             if (!transposed && !indices.hermitian) {
-                kernel.divide(factors.pivots, list, 0, list(wanted, 0, indices.order), x);
+                kernel.divide(factors.pivots, wanted, 0, wanted.length, x);
             }
         }
 
         private void solveBlock(ReachKernel kernel, int from, int to) {
-            route.up().extend(reached, from, to);
-            int count = list(reached, from, to);
-            kernel.push(route.up(), factors.entries, list, 0, count, x);
+            int start = visited;
+            visited = route.up().extend(reached, from, to, list, start);
+            kernel.push(route.up(), factors.entries, list, start, visited, x);
             if (indices.hermitian) {
-                kernel.divide(factors.pivots, list, 0, count, x);
+                kernel.divide(factors.pivots, list, start, visited, x);
             }
             int first = neededBefore(from);
             int end = neededBefore(to);
