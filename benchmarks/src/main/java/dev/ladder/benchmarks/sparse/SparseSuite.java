@@ -39,7 +39,7 @@ public final class SparseSuite implements Suite {
     private static final long WARM_UP_NANOS = 1_500_000_000L;
 
     private static final int PREPARING_CALLS = 32;
-    private static final long PREPARING_NANOS = 500_000_000L;
+    private static final long PREPARING_NANOS = 1_500_000_000L;
 
     private final Map<String, Problem> problems = new HashMap<>();
 

@@ -23,7 +23,7 @@ class ClassLoadingTest {
 
     @Test
     void onlyTheVariantsInUseAreLoaded() throws Exception {
-        assertThat(firstSolves("--add-modules=jdk.incubator.vector"))
+        assertThat(firstSolves("--add-modules=jdk.incubator.vector", "-Dladder.vectors=always"))
                 .filteredOn(line -> line.matches("dev.ladder\\S*\\$(Float|Complex)\\d+.*"))
                 .anyMatch(line -> line.contains("$Float64Vector"))
                 .allMatch(line -> line.contains("$Float64") && !line.contains("Anywhere"));

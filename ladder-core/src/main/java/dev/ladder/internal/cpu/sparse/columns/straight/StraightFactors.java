@@ -2,6 +2,7 @@ package dev.ladder.internal.cpu.sparse.columns.straight;
 
 import dev.ladder.data.ElementType;
 import dev.ladder.internal.cpu.runtime.Cpu;
+import dev.ladder.internal.cpu.runtime.VectorUse;
 import dev.ladder.internal.cpu.sparse.NumericFactors;
 import dev.ladder.internal.cpu.sparse.Reals;
 import dev.ladder.internal.cpu.sparse.columns.ColumnIndices;
@@ -20,7 +21,7 @@ public final class StraightFactors extends TapedFactors implements NumericFactor
     /** Longer code is fetched no faster than a tape is played. Counted in entries and products. */
     private static final int MOST_WORK = 24_000;
 
-    /** By then, tapes have run for about as long as it takes to load the class file API and write the code. */
+    /** About a tenth of a second of tapes. */
     private static final int WORK_BEFORE_CODE = 50_000_000;
 
     /** What a call costs beside its arithmetic. */
@@ -28,10 +29,12 @@ public final class StraightFactors extends TapedFactors implements NumericFactor
 
     private static final int NEVER = -1;
 
-    /** Counts down to the writing of the code. */
+    /** Counts down to the probation, which programs that do their own warm-up skip. */
     private int factorizationsLeft;
 
     private @Nullable StraightCode code;
+    private @Nullable Probation probation;
+    private boolean solvesStraight;
 
     /** For each run, a slot that was once its largest entry of G, with its row's scale. */
     private int[] slots = {};
@@ -62,14 +65,34 @@ public final class StraightFactors extends TapedFactors implements NumericFactor
         factorizationsLeft = NEVER;
     }
 
-    /** The guard of the tapes has the last word, unless the code's bound shows that it would pass. */
     @Override
     public void factor(Memory values, Progress progress) {
         if (factorizationsLeft != NEVER && factorizationsLeft-- == 0) {
+            if (VectorUse.configured() == VectorUse.ALWAYS) {
+                write(values);
+            } else {
+                probation = new Probation();
+            }
+        }
+        Probation trial = probation;
+        if (trial == null) {
+            factorBy(code, values, progress);
+            return;
+        }
+        if (trial.allowsCode() && code == null) {
             write(values);
         }
-        if (code != null
-                && factorStraight(code, values) < indices.structure.instabilityLimit() * leastRunSize(values)) {
+        long start = System.nanoTime();
+        factorBy(trial.allowsCode() ? code : null, values, progress);
+        boolean refused = trial.allowsCode() && code == null;
+        probation = refused || trial.passes(System.nanoTime() - start) ? null : trial;
+    }
+
+    /** The guard of the tapes has the last word, unless the code's bound shows that it would pass. */
+    private void factorBy(@Nullable StraightCode straight, Memory values, Progress progress) {
+        solvesStraight = straight != null;
+        if (straight != null
+                && factorStraight(straight, values) < indices.structure.instabilityLimit() * leastRunSize(values)) {
             Reals.set(instabilities, 0, 0);
             progress.finished(0, indices.order);
         } else {
@@ -119,7 +142,7 @@ public final class StraightFactors extends TapedFactors implements NumericFactor
 
     @Override
     public @Nullable Shortcut shortcut() {
-        return code == null ? null : this;
+        return solvesStraight ? this : null;
     }
 
     @Override
