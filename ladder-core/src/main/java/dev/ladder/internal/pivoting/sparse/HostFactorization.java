@@ -119,7 +119,7 @@ public final class HostFactorization implements HostSolves.Attempts {
             current = staysRegular() ? current : rules.accepted(pivoting());
             return false;
         }
-        return staysRegular() || isFoundRegular() ? factors.changedPivotRows() : repivot();
+        return (staysRegular() || isFoundRegular()) ? factors.changedPivotRows() : repivot();
     }
 
     /** Factors the values with pivots chosen for them. Returns whether those differ from the last. */
