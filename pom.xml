@@ -40,7 +40,7 @@
     <!-- True in the adapters, whose dependencies are not modules. -->
     <javadoc.classPath>false</javadoc.classPath>
     <lint.strict>true</lint.strict>
-    <test.jvm.flags>--add-modules jdk.incubator.vector --enable-native-access=ALL-UNNAMED -Xmx4g -Dladder.vectors=always</test.jvm.flags>
+    <test.jvm.flags>--add-modules jdk.incubator.vector --enable-native-access=ALL-UNNAMED -Xmx4g -XX:+UseSerialGC -Dladder.vectors=always</test.jvm.flags>
   </properties>
 
   <dependencyManagement>

@@ -59,6 +59,7 @@
             <id>default-test</id>
             <configuration>
               <excludedGroups>allocation</excludedGroups>
+              <forkCount>2</forkCount>
             </configuration>
           </execution>
           <!-- The run above has the widest vectors of the machine. These force narrower ones. -->

@@ -44,7 +44,9 @@ public final class Nvcc {
                 instances.stream()
                         .map(kernel -> "(void*) " + kernel.expression())
                         .collect(Collectors.joining(",\n", "#include \"" + file + "\"\nvoid* instances[] = {", "};")));
-        Process nvcc = new ProcessBuilder("nvcc", "-ptx", "-std=c++17", "-arch=sm_90", "instances.cu")
+        // Errors are the front end's to find, and optimizing would take most of the time.
+        Process nvcc = new ProcessBuilder(
+                        "nvcc", "-ptx", "--Ofast-compile=max", "-std=c++17", "-arch=sm_90", "instances.cu")
                 .directory(folder.toFile())
                 .redirectErrorStream(true)
                 .start();

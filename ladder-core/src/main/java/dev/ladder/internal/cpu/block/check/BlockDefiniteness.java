@@ -27,8 +27,8 @@ final class BlockDefiniteness {
     private final CheckKernel checks;
     private final int probes;
 
-    /** The last upper block of the window before, which factoring has overwritten. */
-    private final Memory kept;
+    /** The last upper block of the window before, which factoring has overwritten. Empty until there is one. */
+    private Memory kept;
 
     /** Those of all pivots so far: see {@link DefiniteKernel#signs}. */
     private long signs;
@@ -40,7 +40,7 @@ final class BlockDefiniteness {
         this.kernel = DefiniteKernel.of(packing);
         this.checks = CheckKernel.of(packing);
         this.probes = Probes.count(packing);
-        this.kept = Scratch.newMemory(packing.type(), plan.window() < plan.blocks() ? packing.blockLength() : 0);
+        this.kept = Scratch.newMemory(packing.type(), 0);
     }
 
     void start(BlockCursor x) {
@@ -64,6 +64,9 @@ final class BlockDefiniteness {
         }
         if (hermitian != 0 && to < rows.blocks) {
             long bytes = packing.type().bytes();
+            if (kept.byteSize() == 0) {
+                kept = Scratch.newMemory(packing.type(), packing.blockLength());
+            }
             Memory.copy(memory, rows.upper.position(to - 1) * bytes, kept, 0, packing.blockLength() * bytes);
         }
         return hermitian;
