@@ -103,6 +103,25 @@ class SparseTiersTest {
         });
     }
 
+    /** The mesh's separators are wide supernodes, and the later refactorizations play tapes. */
+    @ParameterizedTest
+    @MethodSource("types")
+    <T extends Scalar> void wideSupernodes(ElementType<T> type) {
+        Triplets<T> mesh = Generated.mesh(random, type, 17, 2, 1);
+        double[] b = Numbers.random(random, type, mesh.order());
+        assertSameOnEachTier(context -> {
+            SparseLu<T> lu = SparseLu.factor(context, mesh.matrix());
+            List<double[]> results = new ArrayList<>();
+            for (int step = 0; step < 30; step++) {
+                lu.refactor(mesh.matrix());
+                results.add(solved(lu.withRefinement(false), b, Layout.vector(mesh.order()), Transpose.NONE));
+                assertArrayEquals(results.getFirst(), results.getLast());
+            }
+            mesh.assertSolved(results.getLast(), b, Transpose.NONE);
+            return results;
+        });
+    }
+
     @ParameterizedTest
     @MethodSource("types")
     <T extends Scalar> void batches(ElementType<T> type) {

@@ -33,6 +33,25 @@ record Tape(int from, int to, Loads loads, char[] lists, int[] supernodes) {
     static final int STRIDE_MASK = 7;
     static final int LENGTH_SHIFT = 3;
 
+    /** Gathering a supernode's rows for vectors pays from this many columns. */
+    static final int WIDE = 8;
+
+    /** Returns whether some target takes a wide part of a supernode. */
+    boolean hasWide(int[] lowerStarts) {
+        for (int i = 0; i < supernodes.length; i += 3) {
+            int list = supernodes[i];
+            while (list < supernodes[i + 1]) {
+                int width = lists[list];
+                if (width >= WIDE) {
+                    return true;
+                }
+                int column = supernodes[i + 2];
+                list += 2 + width - groupWidth(width) + lowerStarts[column + 1] - lowerStarts[column];
+            }
+        }
+        return false;
+    }
+
     /**
      * Entries of the matrix, with the powers of two that scale them and their places.
      *

@@ -7,7 +7,6 @@ import static dev.ladder.internal.cpu.sparse.Packs.put;
 import dev.ladder.internal.cpu.arithmetic.Template;
 import dev.ladder.internal.cpu.arithmetic.Value;
 import dev.ladder.internal.cpu.runtime.Variants;
-import dev.ladder.internal.cpu.sparse.columns.ColumnFactors;
 import dev.ladder.internal.memory.Memory;
 
 /**
@@ -20,8 +19,9 @@ import dev.ladder.internal.memory.Memory;
 final class TapeSupernodeKernel {
     static final Variants<TapeSupernodeKernel> VARIANTS = Variants.of(TapeSupernodeKernel.class);
 
-    /** Applies the supernode at this index of the tape's. */
-    void apply(Tape tape, int supernode, ColumnFactors factors, Memory work) {
+    /** Applies the supernode at this index of the tape's. {@code gathered} is work space for wide ones. */
+    void apply(Tape tape, int supernode, TapedFactors factors, Memory work, Memory gathered) {
+        WideSupernodeKernel alongRows = factors.alongRows;
         char[] lists = tape.lists();
         int to = tape.supernodes()[supernode + 1];
         int column = tape.supernodes()[supernode + 2];
@@ -38,6 +38,10 @@ final class TapeSupernodeKernel {
             int below = list + 2 + left - Tape.groupWidth(left);
             int u = lists[list + 1];
             next = below + length;
+            if (Value.lanes() == 1 && alongRows != null && left >= Tape.WIDE && q >= factors.rowLanes) {
+                alongRows.update(lists, below, length, left, lower, q, work, u, gathered);
+                continue;
+            }
             int gap = next < to && lists[next] == left ? next - list : 0;
             int v = lists[list + gap + 1];
             next += gap;

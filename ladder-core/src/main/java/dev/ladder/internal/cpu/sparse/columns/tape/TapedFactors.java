@@ -3,6 +3,7 @@ package dev.ladder.internal.cpu.sparse.columns.tape;
 import dev.ladder.data.ElementType;
 import dev.ladder.internal.cpu.runtime.Cpu;
 import dev.ladder.internal.cpu.runtime.Scratch;
+import dev.ladder.internal.cpu.runtime.Tiers;
 import dev.ladder.internal.cpu.sparse.Reals;
 import dev.ladder.internal.cpu.sparse.columns.ColumnFactors;
 import dev.ladder.internal.memory.Memory;
@@ -18,7 +19,21 @@ public class TapedFactors extends ColumnFactors {
     /** A tape is about so many times as fast as its columns one by one. */
     private static final double TAPE_GAIN = 2.5;
 
+    private static final Tiers TIERS = new Tiers();
+
     protected final Tapes shared;
+
+    /** The lanes that are free to work within one matrix. */
+    final int rowLanes;
+
+    /** Set while the vector tier plays the tapes. */
+    @Nullable
+    WideSupernodeKernel alongRows;
+
+    /** Whether there are wide supernodes, and lanes for their rows. */
+    private boolean wide;
+
+    private @Nullable TieredPlay tiered;
 
     private int factorizations;
     private boolean inBatch;
@@ -29,6 +44,30 @@ public class TapedFactors extends ColumnFactors {
     public TapedFactors(Cpu cpu, ElementType<?> type, Tapes shared, int lanes) {
         super(cpu, type, shared.indices, lanes);
         this.shared = shared;
+        rowLanes = perLane ? 1 : cpu.lanes(type);
+    }
+
+    /** Carries one factorization's arguments to its tier, without allocating. */
+    private final class TieredPlay implements Tiers.Work {
+        Memory values;
+        Progress progress;
+        Scratch scratch;
+
+        TieredPlay(Memory values, Progress progress, Scratch scratch) {
+            this.values = values;
+            this.progress = progress;
+            this.scratch = scratch;
+        }
+
+        @Override
+        public void run(int from, int to, boolean vectors) {
+            alongRows = vectors ? WideSupernodeKernel.VARIANTS.withLanes(rowLanes, type, true) : null;
+            try {
+                playAll(values, progress, scratch);
+            } finally {
+                alongRows = null;
+            }
+        }
     }
 
     @Override
@@ -40,8 +79,18 @@ public class TapedFactors extends ColumnFactors {
     protected final void lu(Memory values, Progress progress, Scratch scratch) {
         if (!takesTapes()) {
             super.lu(values, progress, scratch);
-            return;
+        } else if (!wide) {
+            playAll(values, progress, scratch);
+        } else {
+            tiered = tiered == null ? new TieredPlay(values, progress, scratch) : tiered;
+            tiered.values = values;
+            tiered.progress = progress;
+            tiered.scratch = scratch;
+            TIERS.run(cpu, type, true, 0, 1, 1, (double) shared.costs()[indices.order], tiered);
         }
+    }
+
+    private void playAll(Memory values, Progress progress, Scratch scratch) {
         if (pipeline != null && pipeline.pays) {
             luOnThreads(pipeline, values, progress);
             return;
@@ -63,6 +112,9 @@ public class TapedFactors extends ColumnFactors {
             runStarts = shared.runStarts();
             tapes = shared.recorded();
             pipeline = inBatch || cpu.threads() == 1 ? null : new RunPipeline(indices, runStarts);
+            for (Tape tape : tapes) {
+                wide |= rowLanes > 1 && tape != null && tape.hasWide(indices.lowerStarts);
+            }
         }
         return true;
     }
@@ -148,6 +200,7 @@ public class TapedFactors extends ColumnFactors {
         TapeSupernodeKernel supernodeKernel = TapeSupernodeKernel.VARIANTS.withLanes(lanes, type, true);
         int places = (int) indices.entriesOf(tape.from(), tape.to());
         Memory work = scratch.scalars(1, type, (long) places * lanes);
+        Memory gathered = alongRows == null ? work : scratch.scalars(3, type, (long) places + rowLanes);
         if (tape.loads().places().length == 0) {
             kernel.loadInOrder(tape.loads(), values, work);
         } else {
@@ -169,7 +222,7 @@ public class TapedFactors extends ColumnFactors {
             done = supernodes[i + 1];
             place = indices.lowerStarts[column + 1] - indices.lowerStarts[tape.from()];
             if (supernodes[i] < done) {
-                supernodeKernel.apply(tape, i, this, work);
+                supernodeKernel.apply(tape, i, this, work, gathered);
             }
         }
         kernel.storeLower(tape, this, work, gauge);
