@@ -68,11 +68,6 @@ public interface NumericFactors {
      */
     void solve(Memory x, int lanes, boolean transposed);
 
-    /** Solves with G for one lane, with the same bits, where threads may help. */
-    default void solveOnThreads(Memory x) {
-        solve(x, 1, false);
-    }
-
     /** Returns code that was made for this one matrix, if there is any by now. */
     default @Nullable Shortcut shortcut() {
         return null;

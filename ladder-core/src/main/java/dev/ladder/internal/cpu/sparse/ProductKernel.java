@@ -146,18 +146,6 @@ public final class ProductKernel {
         return entry;
     }
 
-    /** y -= M x in the rows of one share, from its first entry on. */
-    public void forwardShare(RowShares shares, int share, Memory values, Memory x, Memory y) {
-        int[] picks = shares.picks;
-        int[] rows = shares.list.rows;
-        int offset = shares.list.offset;
-        for (int k = shares.starts[share], end = shares.starts[share + 1]; k < end; k++) {
-            int p = picks[2 * k];
-            int i = rows[p];
-            put(y, i, eliminate(at(y, i), coefficient(values, offset + p, false), at(x, picks[2 * k + 1])));
-        }
-    }
-
     /** x(j) /= divisors(j). */
     public void divide(Memory divisors, boolean perLane, Memory x, int from, int to) {
         for (int j = from; j < to; j++) {

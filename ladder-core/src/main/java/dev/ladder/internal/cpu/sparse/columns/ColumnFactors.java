@@ -10,7 +10,6 @@ import dev.ladder.internal.cpu.sparse.Reals;
 import dev.ladder.internal.memory.Memory;
 import dev.ladder.internal.symbolic.Interrupts;
 import java.util.BitSet;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Factors in compressed columns, for little fill: one matrix, or one in each lane. They are L Ũ D, or L D Lᴴ, with unit
@@ -36,7 +35,6 @@ public class ColumnFactors implements NumericFactors {
     protected final int lanes;
     protected final Cpu cpu;
     private final BitSet stale = new BitSet(0);
-    private volatile @Nullable SharedSolve sharedSolve;
 
     public ColumnFactors(Cpu cpu, ElementType<?> type, ColumnIndices indices, int lanes) {
         this.cpu = cpu;
@@ -215,22 +213,6 @@ public class ColumnFactors implements NumericFactors {
             }
             divide(products, x);
         }
-    }
-
-    @Override
-    public void solveOnThreads(Memory x) {
-        if (indices.hermitian) {
-            solve(x, 1, false);
-            return;
-        }
-        SharedSolve known = sharedSolve;
-        if (known == null) {
-            known = new SharedSolve(indices, cpu.threads());
-            sharedSolve = known;
-        }
-        ProductKernel products = ProductKernel.VARIANTS.scalar(type, true);
-        known.solve(cpu, products, entries, x);
-        divide(products, x);
     }
 
     private void divide(ProductKernel products, Memory x) {

@@ -21,20 +21,11 @@ public final class HostSolves extends Pool<SolveCall> {
     /** Threads share a solve from this many entries of the factors times columns. */
     private static final long LEAST_SHARED_WORK = 1 << 19;
 
-    /** Entries that are dealt out cost half as much again, so fewer threads gain nothing on one right-hand side. */
-    private static final int LEAST_HELPERS = 4;
-
-    /** Dealing out the rows of one solve takes about as long as threads save in so many. */
-    private static final int SOLVES_BEFORE_SHARING = 32;
-
     final Cpu cpu;
     final ElementType<?> type;
     final MatrixLines lines;
     final Refinement refinement;
     final Attempts attempts;
-
-    /** A race loses a count, and no more. */
-    private int loneSolves;
 
     /** Factors of the matrix, to be tried in turn. Thread-safe. */
     public interface Attempts {
@@ -61,18 +52,9 @@ public final class HostSolves extends Pool<SolveCall> {
         return new SolveCall(this);
     }
 
-    private @Nullable Cpu helpers() {
-        if (cpu.threads() < LEAST_HELPERS || attempts.first().factors().entries() < LEAST_SHARED_WORK) {
-            return null;
-        }
-        loneSolves = Math.min(loneSolves + 1, SOLVES_BEFORE_SHARING);
-        return loneSolves == SOLVES_BEFORE_SHARING ? cpu : null;
-    }
-
     /** Returns whether the first factors pass a probe. */
     public boolean passes(Probe probe) {
         try (SolveCall call = borrow().start(Transpose.NONE, false)) {
-            call.narrow.helpers = helpers();
             return call.passes(probe);
         }
     }
@@ -80,7 +62,6 @@ public final class HostSolves extends Pool<SolveCall> {
     /** Solves for one vector of adjacent elements. */
     public void solve(Memory x, Transpose transpose, boolean refined) {
         try (SolveCall call = borrow().start(transpose, refined)) {
-            call.narrow.helpers = helpers();
             call.narrow.view.aimAt(x);
             call.solveLanes(call.narrow, 1, 0);
         }
@@ -89,7 +70,6 @@ public final class HostSolves extends Pool<SolveCall> {
     /** Solves for the vector in the array of its precision, without allocating. The other is empty. */
     public void solveArray(double[] doubles, float[] floats, Transpose transpose, boolean refined) {
         try (SolveCall call = borrow().start(transpose, refined)) {
-            call.narrow.helpers = helpers();
             call.narrow.view.aimAtArray(doubles, floats);
             call.solveLanes(call.narrow, 1, 0);
         }
@@ -111,7 +91,6 @@ public final class HostSolves extends Pool<SolveCall> {
     /** Solves for some of the columns, on this thread. */
     public void solveColumns(Operand<?> x, int member, int first, int count, Transpose transpose, boolean refined) {
         try (SolveCall call = borrow().start(transpose, refined)) {
-            call.narrow.helpers = x.layout().columns() == 1 ? helpers() : null;
             call.solveColumns(x, member, first, first + count);
         }
     }

@@ -4,8 +4,6 @@ import dev.ladder.internal.backend.sparse.EntryMap;
 import dev.ladder.internal.cpu.sparse.EntryList;
 import dev.ladder.internal.cpu.sparse.MatrixValues;
 import dev.ladder.internal.cpu.sparse.Reals;
-import dev.ladder.internal.cpu.sparse.RowShares;
-import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** What residuals need of a pattern, beyond its compressed columns. Each part is made when first asked for. Thread-safe. */
@@ -13,7 +11,6 @@ final class MatrixLines {
     final EntryMap entries;
 
     private volatile @Nullable EntryList list;
-    private volatile @Nullable RowShares shares;
     private volatile int @Nullable [] rowWitnesses;
     private volatile int @Nullable [] columnWitnesses;
 
@@ -29,18 +26,6 @@ final class MatrixLines {
         if (known == null) {
             known = new EntryList(entries.pattern(), 0, false);
             list = known;
-        }
-        return known;
-    }
-
-    /** Returns the entries in so many shares of adjacent rows, which is the same number in each call. */
-    RowShares shares(int count) {
-        RowShares known = shares;
-        if (known == null) {
-            int[] owners = new int[entries.pattern().order()];
-            Arrays.setAll(owners, row -> (int) ((long) row * count / owners.length));
-            known = new RowShares(list(), 0, owners.length, owners, count);
-            shares = known;
         }
         return known;
     }

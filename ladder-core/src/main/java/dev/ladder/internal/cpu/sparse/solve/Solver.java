@@ -7,7 +7,6 @@ import dev.ladder.internal.backend.sparse.CsrAudit;
 import dev.ladder.internal.backend.sparse.EntryMap;
 import dev.ladder.internal.backend.sparse.Probe;
 import dev.ladder.internal.backend.sparse.Refinement;
-import dev.ladder.internal.cpu.runtime.Cpu;
 import dev.ladder.internal.cpu.runtime.Scratch;
 import dev.ladder.internal.cpu.sparse.Breakdown;
 import dev.ladder.internal.cpu.sparse.FactoredMatrix;
@@ -16,7 +15,6 @@ import dev.ladder.internal.cpu.sparse.MatrixValues;
 import dev.ladder.internal.cpu.sparse.NumericFactors;
 import dev.ladder.internal.cpu.sparse.ProductKernel;
 import dev.ladder.internal.cpu.sparse.Reals;
-import dev.ladder.internal.cpu.sparse.RowShares;
 import dev.ladder.internal.memory.Memory;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
@@ -34,17 +32,10 @@ final class Solver {
     /** Rows in a call. Short calls let compiled code take over soon. It divides a page. */
     private static final int ROWS_PER_CALL = 512;
 
-    /** With more shares of a product, each would use too little of the lines of A that it loads. */
-    private static final int MOST_SHARES = 8;
-
     /** The right-hand sides, which the solutions replace. */
     final LaneView view;
 
     final int lanes;
-
-    /** If set, its threads help with solves for one lane. */
-    @Nullable
-    Cpu helpers;
 
     private final ElementType<?> type;
     private final MatrixLines lines;
@@ -199,11 +190,7 @@ final class Solver {
                 kernel.gatherScaled(b, rows, matrix.scales(), work, from, callEnd(from));
             }
         }
-        if (helpers != null && !transposed) {
-            factors.solveOnThreads(work);
-        } else {
-            factors.solve(work, lanes, transposed);
-        }
+        factors.solve(work, lanes, transposed);
         for (int from = 0; from < order; from = callEnd(from)) {
             if (transposed) {
                 kernel.scatterScaled(work, rows, matrix.scales(), x, from, callEnd(from));
@@ -226,14 +213,6 @@ final class Solver {
             residuals.subtractInPieces(values, x, r);
         } else if (transposed) {
             products.forwardTransposed(lines.list(), values.packs, values.lanes > 1, x, r, 0, order);
-        } else if (longRows.length == 0 && helpers != null) {
-            int count = Math.min(helpers.threads(), MOST_SHARES);
-            RowShares shares = lines.shares(count);
-            helpers.run(
-                    "sparse_solve",
-                    count,
-                    true,
-                    (share, _) -> products.forwardShare(shares, share, values.packs, x, r));
         } else if (longRows.length == 0) {
             products.forward(lines.list(), values.packs, values.lanes > 1, x, r, 0, order);
         } else {
