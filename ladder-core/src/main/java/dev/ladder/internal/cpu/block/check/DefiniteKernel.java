@@ -31,25 +31,21 @@ final class DefiniteKernel {
         Memory xs = x.memory;
         int block = a.position(k);
         int weights = weights(x, k);
-        Real leastNegated = Real.load(sizes.memory, 0).negate();
-        Real greatest = Real.load(sizes.memory, Real.lanes());
         for (int probe = 0, at = weights - probes * x.ld; at != weights; probe++, at += x.ld) {
             EntrySteps.randomise(isPerLane(a), a.size, a.height, xs, at, probe, k);
         }
         for (int i = 0; i != a.height; i += Value.lanes()) {
             Real size = diagonal(a, block, i).magnitude();
             // A comparison would be a branch in a plain kernel, which is compiled again when it first goes the other
-            // way.
-            leastNegated = leastNegated.max(size.negate());
-            greatest = greatest.max(size);
+            // way. The extremes stay in memory, since C2 boxes them if they pass from turn to turn.
+            Real.load(sizes.memory, 0).negate().max(size.negate()).negate().store(sizes.memory, 0);
+            Real.load(sizes.memory, Real.lanes()).max(size).store(sizes.memory, Real.lanes());
             Real root = size.sqrt();
             Value.of(Real.of(1).dividedBy(root), Real.of(0)).storePack(xs, weights + i);
             for (int at = weights + i - probes * x.ld; at != weights + i; at += x.ld) {
                 Value.loadPack(xs, at).scaledBy(root).storePack(xs, at);
             }
         }
-        leastNegated.negate().store(sizes.memory, 0);
-        greatest.store(sizes.memory, Real.lanes());
     }
 
     /** Compares the diagonal block with its adjoint, and the block above it with that of the block to its left. */
