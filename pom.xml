@@ -298,6 +298,9 @@
                   <exclude>dev.ladder.banded.BandedSolver</exclude>
                   <exclude>dev.ladder.block.BlockSolver</exclude>
                 </excludes>
+                <ignoreMissingClassesByRegularExpressions>
+                  <ignoreMissingClassesByRegularExpression>dev\.ladder\.(banded\.Banded|block\.Block)Solver</ignoreMissingClassesByRegularExpression>
+                </ignoreMissingClassesByRegularExpressions>
                 <!-- Methods may move to other supertypes, which release/Inherited.java checks. Users extend no solver. -->
                 <overrideCompatibilityChangeParameters>
                   <overrideCompatibilityChangeParameter>

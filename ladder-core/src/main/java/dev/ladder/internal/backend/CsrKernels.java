@@ -44,7 +44,7 @@ public interface CsrKernels {
 
         /**
          * Overwrites the factors and writes one of {@link Codes}, for the first row that is not finite or fails a test
-         * of {@link CsrAudit}. A pivot goes by its column in A. After a failure every value of the factors is NaN.
+         * of {@code CsrAudit}. A pivot goes by its column in A. After a failure every value of the factors is NaN.
          */
         void refactor(Buffer<T> matrix, Buffer<T> factors, Buffer<Int32> code);
 

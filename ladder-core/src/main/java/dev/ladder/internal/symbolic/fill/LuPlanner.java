@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Plans an LU factorization: matches rows to columns, finds the block triangular form, and orders within the blocks.
  *
- * <p>Every method throws {@link
+ * <p>Every method throws {@code
  * StructurallySingularException} for a pattern that has no perfect matching.
  */
 public final class LuPlanner {
