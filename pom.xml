@@ -297,6 +297,8 @@
                   <!-- Supertypes that no manual has named. -->
                   <exclude>dev.ladder.banded.BandedSolver</exclude>
                   <exclude>dev.ladder.block.BlockSolver</exclude>
+                  <!-- Nested in a type that was never public. -->
+                  <exclude>dev.ladder.sparse.Engine$PivotPolicy</exclude>
                 </excludes>
                 <ignoreMissingClassesByRegularExpressions>
                   <ignoreMissingClassesByRegularExpression>dev\.ladder\.(banded\.Banded|block\.Block)Solver</ignoreMissingClassesByRegularExpression>
@@ -323,6 +325,12 @@
                   </overrideCompatibilityChangeParameter>
                   <overrideCompatibilityChangeParameter>
                     <compatibilityChange>METHOD_ABSTRACT_ADDED_IN_IMPLEMENTED_INTERFACE</compatibilityChange>
+                    <binaryCompatible>true</binaryCompatible>
+                    <sourceCompatible>true</sourceCompatible>
+                    <semanticVersionLevel>MINOR</semanticVersionLevel>
+                  </overrideCompatibilityChangeParameter>
+                  <overrideCompatibilityChangeParameter>
+                    <compatibilityChange>METHOD_REMOVED_IN_SUPERCLASS</compatibilityChange>
                     <binaryCompatible>true</binaryCompatible>
                     <sourceCompatible>true</sourceCompatible>
                     <semanticVersionLevel>MINOR</semanticVersionLevel>
