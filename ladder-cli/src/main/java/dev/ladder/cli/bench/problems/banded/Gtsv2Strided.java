@@ -1,4 +1,4 @@
-package dev.ladder.cli.bench.problems;
+package dev.ladder.cli.bench.problems.banded;
 
 import dev.ladder.cli.bench.harness.Setup;
 import dev.ladder.data.Layout;

@@ -1,4 +1,4 @@
-package dev.ladder.cli.bench.problems;
+package dev.ladder.cli.bench.problems.rotation;
 
 import dev.ladder.cli.bench.harness.Data;
 import dev.ladder.cli.bench.harness.Form;

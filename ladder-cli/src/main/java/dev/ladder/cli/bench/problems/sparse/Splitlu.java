@@ -1,4 +1,4 @@
-package dev.ladder.cli.bench.problems;
+package dev.ladder.cli.bench.problems.sparse;
 
 import dev.ladder.cli.bench.harness.Problem;
 import dev.ladder.cli.bench.harness.Setup;

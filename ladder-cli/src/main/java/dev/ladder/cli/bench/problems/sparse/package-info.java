@@ -1,0 +1,5 @@
+/** The sparse bench functions: for each, its data, its call and a plain reference. */
+@NullMarked
+package dev.ladder.cli.bench.problems.sparse;
+
+import org.jspecify.annotations.NullMarked;
