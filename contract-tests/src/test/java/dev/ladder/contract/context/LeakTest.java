@@ -25,6 +25,8 @@ import java.lang.foreign.MemorySegment;
 import java.lang.foreign.SymbolLookup;
 import java.lang.management.BufferPoolMXBean;
 import java.lang.management.ManagementFactory;
+import javax.management.JMException;
+import javax.management.ObjectName;
 import org.junit.jupiter.api.parallel.Isolated;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -43,9 +45,8 @@ class LeakTest {
 
     private record Usage(long heap, long direct, long device) {
         static Usage now(Target target) throws Throwable {
-            System.gc();
             return new Usage(
-                    ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getUsed(),
+                    liveHeapBytes(),
                     ManagementFactory.getPlatformMXBeans(BufferPoolMXBean.class).stream()
                             .mapToLong(BufferPoolMXBean::getMemoryUsed)
                             .sum(),
@@ -99,6 +100,27 @@ class LeakTest {
             }
             assertArrayEquals(new double[] {1, 2}, x.toDoubleArray(), 1e-15);
         }
+    }
+
+    /**
+     * Sums the objects that survive a collection. The heap's own figure also counts each thread's allocation buffer and
+     * the gaps that the collector fills in, which vary by megabytes.
+     */
+    private static long liveHeapBytes() throws JMException {
+        String histogram = (String) ManagementFactory.getPlatformMBeanServer()
+                .invoke(
+                        new ObjectName("com.sun.management:type=DiagnosticCommand"),
+                        "gcClassHistogram",
+                        new Object[] {null},
+                        new String[] {String[].class.getName()});
+        long bytes = histogram
+                .lines()
+                .map(line -> line.trim().split("\\s+"))
+                .filter(row -> row[0].endsWith(":") && !row[3].contains("jdk.internal.vm.Filler"))
+                .mapToLong(row -> Long.parseLong(row[2]))
+                .sum();
+        assertThat(bytes).isPositive();
+        return bytes;
     }
 
     private static long deviceBytes() throws Throwable {
