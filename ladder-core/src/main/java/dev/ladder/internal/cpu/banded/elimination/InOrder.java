@@ -117,7 +117,7 @@ public final class InOrder {
     }
 
     /** Turns b into y. */
-    void forward(Band band, Sides sides, int fromRow, int toRow) {
+    public void forward(Band band, Sides sides, int fromRow, int toRow) {
         if (fromRow == 0) {
             clear(sides.memory(), sides.start() - Variants.parameter() * sides.width(), sides.start());
         }
@@ -146,7 +146,7 @@ public final class InOrder {
     }
 
     /** Turns y into x, from the last row up. */
-    void backward(Band band, Sides sides, int fromRow, int toRow) {
+    public void backward(Band band, Sides sides, int fromRow, int toRow) {
         if (toRow == band.order) {
             int end = sides.start() + sides.end();
             clear(sides.memory(), end, end + Variants.parameter() * sides.width());

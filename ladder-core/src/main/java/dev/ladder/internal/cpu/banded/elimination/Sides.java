@@ -24,16 +24,16 @@ public record Sides(Memory memory, int start, int order, int width) {
     }
 
     /** Returns the position in the plane after the last row. */
-    int end() {
+    public int end() {
         return order * width;
     }
 
-    Sides next() {
+    public Sides next() {
         return new Sides(memory, start + (int) length(order, width), order, width);
     }
 
     /** Returns the shift that turns a position here into one in the band. */
-    int shiftTo(Band band) {
+    public int shiftTo(Band band) {
         return Integer.numberOfTrailingZeros(width) - Integer.numberOfTrailingZeros(band.width);
     }
 }
