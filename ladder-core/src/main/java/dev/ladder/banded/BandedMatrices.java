@@ -34,6 +34,9 @@ record BandedMatrices<T extends Scalar>(Diagonals<T> diagonals, PivotMode mode, 
     }
 
     BandedMatrices<T> wrapAround() {
+        if (diagonals instanceof ArrayDiagonals<T> arrays) {
+            arrays.requireCorners();
+        }
         return new BandedMatrices<>(diagonals, mode, isTransposed, true);
     }
 
@@ -109,12 +112,33 @@ record BandedMatrices<T extends Scalar>(Diagonals<T> diagonals, PivotMode mode, 
 
     @Override
     public void solve(Backend backend, Operand<T> x, Buffer<Int32> codes) {
-        backend.banded().solve(system(), isTransposed, x, codes, referee());
+        if (!needsFolding()) {
+            backend.banded().solve(system(), isTransposed, x, codes, referee());
+            return;
+        }
+        try (FoldedBands<T> folded = new FoldedBands<>(backend, this)) {
+            folded.solve(x, codes);
+        }
     }
 
     @Override
     public KernelFactors<T> factor(Backend backend, Buffer<Int32> codes) {
-        return backend.banded().factor(system(), isTransposed, codes, referee());
+        if (!needsFolding()) {
+            return backend.banded().factor(system(), isTransposed, codes, referee());
+        }
+        FoldedBands<T> folded = new FoldedBands<>(backend, this);
+        try {
+            folded.factor(codes);
+            return folded;
+        } catch (RuntimeException | Error e) {
+            folded.close();
+            throw e;
+        }
+    }
+
+    /** Of periodic matrices, the back ends take only tridiagonal ones. */
+    private boolean needsFolding() {
+        return periodic && diagonals.halfBandwidth() > 1;
     }
 
     private BandedSystem<T> system() {

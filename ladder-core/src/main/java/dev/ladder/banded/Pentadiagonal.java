@@ -14,7 +14,8 @@ import java.util.List;
 
 /**
  * A pentadiagonal matrix, or a batch of them, whose row i is {@code secondLower[i] x[i-2] + lower[i] x[i-1] +
- * diagonal[i] x[i] + upper[i] x[i+1] + secondUpper[i] x[i+2]}. Entries outside the matrix are ignored. Immutable and thread-safe.
+ * diagonal[i] x[i] + upper[i] x[i+1] + secondUpper[i] x[i+2]}. Entries outside the matrix are ignored unless it is
+ * {@link #periodic}. Immutable and thread-safe.
  *
  * @param <T> the scalar type
  */
@@ -85,5 +86,13 @@ public final class Pentadiagonal<T extends Scalar> extends BandedMatrix<T> {
     @Override
     public Pentadiagonal<T> transposed() {
         return new Pentadiagonal<>(matrices.transpose());
+    }
+
+    /**
+     * Returns the matrix whose ends wrap around: the unknowns' numbers are taken modulo the order, so {@code
+     * secondLower[1]} and {@code lower[0]} multiply the last. Below order 5, entries that coincide add up.
+     */
+    public Pentadiagonal<T> periodic() {
+        return new Pentadiagonal<>(matrices.wrapAround());
     }
 }

@@ -101,9 +101,6 @@ public final class Tridiagonal<T extends Scalar> extends BandedMatrix<T> {
      * {@code upper} multiplies the first. At orders 1 and 2, entries that coincide add up.
      */
     public Tridiagonal<T> periodic() {
-        if (matrices.diagonals() instanceof ArrayDiagonals<T> arrays) {
-            arrays.requireCorners();
-        }
         return new Tridiagonal<>(matrices.wrapAround());
     }
 }

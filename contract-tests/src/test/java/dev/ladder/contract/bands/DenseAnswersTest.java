@@ -157,6 +157,34 @@ class DenseAnswersTest {
 
     @ParameterizedTest
     @MethodSource(Target.WITH_TYPES)
+    <T extends Scalar> void pentadiagonalRings(Target target, ElementType<T> type) {
+        try (Context context = target.open()) {
+            for (int n : new int[] {5, 6, 7, 8, 9, 30}) {
+                int count = n % 3 == 0 ? 1 : 10;
+                Members<T> members =
+                        members(target, context, type, n, count, GENERAL, (i, j) -> Math.floorMod(j - i + 2, n) <= 4);
+                List<Operand<T>> d = IntStream.rangeClosed(-2, 2)
+                        .mapToObj(k -> members.operand(n, 1, (i, _) -> i, (i, _) -> Math.floorMod(i + k, n)))
+                        .toList();
+                Pentadiagonal<T> a = Pentadiagonal.of(context, d.get(0), d.get(1), d.get(2), d.get(3), d.get(4))
+                        .periodic();
+                try (BandedFactors<T> factors = a.factor()) {
+                    for (Transpose transpose : Transpose.values()) {
+                        members.checkSolve(a, transpose, 1 + transpose.ordinal(), 10);
+                        members.checkSolve(factors, transpose, 2, 10);
+                    }
+                    members.checkDeterminants(factors);
+                    List<Buffer<T>> band = factors.inverseBand();
+                    IntStream.rangeClosed(-2, 2)
+                            .forEach(k -> members.checkInverse(
+                                    band.get(k + 2), n, 1, (i, _) -> i, (i, _) -> Math.floorMod(i + k, n)));
+                }
+            }
+        }
+    }
+
+    @ParameterizedTest
+    @MethodSource(Target.WITH_TYPES)
     <T extends Scalar> void blocks(Target target, ElementType<T> type) {
         try (Context context = target.open()) {
             // The block size, the blocks and the count.

@@ -72,7 +72,7 @@ public final class Copies implements AutoCloseable {
     }
 
     /** Returns the entries in host memory. */
-    <T> Operand<T> onHost(Operand<T> source) {
+    public <T> Operand<T> onHost(Operand<T> source) {
         if (!source.buffer(0).isOnDevice()) {
             return source;
         }

@@ -9,10 +9,7 @@ import dev.ladder.internal.backend.WideBand;
 import dev.ladder.internal.memory.Memory;
 import dev.ladder.internal.pivoting.Scalars;
 
-/**
- * One banded or block matrix in double precision, by rows. A periodic one is folded: in the order 0, m - 1, 1, m - 2,
- * ... every unknown is within two places of its neighbours on the ring.
- */
+/** One banded or block matrix in double precision, by rows. A periodic one is in the order of {@link Folding}. */
 public final class HostBand {
     final ElementType<?> type;
     final int order;
@@ -32,7 +29,7 @@ public final class HostBand {
     public static HostBand of(BandedSystem<?> system, boolean transposed, int member) {
         int order = system.order();
         int given = system.diagonals().size() / 2;
-        HostBand band = new HostBand(system.type(), order, system.periodic() ? 2 : given, system.periodic());
+        HostBand band = new HostBand(system.type(), order, system.periodic() ? 2 * given : given, system.periodic());
         for (int offset = -given; offset <= given; offset++) {
             Operand<?> diagonal = system.diagonals().get(given + offset);
             int omitted = offset < 0 ? order - diagonal.layout().rows() : 0;
@@ -124,18 +121,12 @@ public final class HostBand {
 
     /** Returns where the caller's unknown i lies here. */
     int place(int i) {
-        if (!folded) {
-            return i;
-        }
-        return i < order - i ? 2 * i : 2 * (order - 1 - i) + 1;
+        return folded ? Folding.place(i, order) : i;
     }
 
     /** Returns the caller's number for column j. */
     int callersColumn(int j) {
-        if (!folded) {
-            return j;
-        }
-        return j % 2 == 0 ? j / 2 : order - 1 - j / 2;
+        return folded ? Folding.unknown(j, order) : j;
     }
 
     /** Returns the index of entry (i, j) in {@link #entries}. */
