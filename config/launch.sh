@@ -20,6 +20,8 @@ build_if_stale() {
     local stamp=$root/$1/target/lib/.built
     if [[ ! -e $stamp || -n $(find "$root"/pom.xml "$root"/*/pom.xml "$root"/*/src/main -newer "$stamp" -print -quit) ]]; then
         echo "Building $1 ..." >&2
+        # Maven leaves the jars of other versions, which would be on the class path.
+        rm -rf "$root/$1"/target/{lib,*.jar}
         "$root/build" -q -Dquick -Dmaven.test.skip -pl "$1" -am package >&2 </dev/null || exit 2
         touch "$stamp"
     fi

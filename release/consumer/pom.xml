@@ -15,12 +15,12 @@
     <dependency>
       <groupId>dev.ladder</groupId>
       <artifactId>ladder-core</artifactId>
-      <version>0.1.0</version>
+      <version>0.2.0</version>
     </dependency>
     <dependency>
       <groupId>dev.ladder</groupId>
       <artifactId>ladder-cuda</artifactId>
-      <version>0.1.0</version>
+      <version>0.2.0</version>
     </dependency>
   </dependencies>
 

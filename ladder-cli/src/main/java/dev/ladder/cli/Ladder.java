@@ -42,6 +42,10 @@ public final class Ladder {
     @SuppressWarnings("unused")
     private boolean help;
 
+    @Option(names = "--version", versionHelp = true, description = "Show the version.")
+    @SuppressWarnings("unused")
+    private boolean version;
+
     private static final List<Class<?>> COMMANDS = List.of(
             DemoCommand.class,
             SolveCommand.class,
@@ -68,6 +72,7 @@ public final class Ladder {
     /** Runs a command and returns its exit code. */
     public static int run(PrintWriter out, PrintWriter err, String... arguments) {
         CommandLine ladder = new CommandLine(new Ladder());
+        ladder.getCommandSpec().version("ladder " + Ladder.class.getPackage().getImplementationVersion());
         // Reading every command's options would take longer than a small solve.
         boolean solve = arguments.length > 0 && arguments[0].equals("solve");
         for (Class<?> command : solve ? List.of(SolveCommand.class) : COMMANDS) {
