@@ -1,9 +1,12 @@
 package dev.ladder.banded;
 
+import dev.ladder.BatchStatus;
+import dev.ladder.BreakdownException;
 import dev.ladder.Factorization;
 import dev.ladder.data.Buffer;
 import dev.ladder.data.Scalar;
 import dev.ladder.internal.front.FactoredSolver;
+import dev.ladder.internal.front.Matrices;
 import dev.ladder.internal.front.Queries;
 import dev.ladder.internal.front.Selection;
 import dev.ladder.internal.front.StoredMatrices;
@@ -29,6 +32,36 @@ public final class BandedFactors<T extends Scalar> extends FactoredSolver<T> imp
         this.below = below;
         this.above = above;
         this.periodic = periodic;
+    }
+
+    /**
+     * Replaces these factors by those of other values, as if {@code matrix.factor()} had made them, but in the memory
+     * that they have. The matrix has the same order, count and diagonals, and lies in memory that the factors'
+     * context can read. Its layouts and pivoting may differ. No other thread may use the factors meanwhile.
+     *
+     * @throws BreakdownException for the first member that fails. The old factors are gone: that member fails in each
+     *     solve until the next refactorization, and the others are solved.
+     * @throws IllegalArgumentException if the matrix does not fit; then nothing has changed
+     */
+    public void refactor(BandedMatrix<T> matrix) {
+        stored.refactor(fitting(matrix));
+    }
+
+    /** The same without waiting for a GPU. {@code status} gets each matrix's outcome. */
+    public void refactor(BandedMatrix<T> matrix, BatchStatus status) {
+        stored.refactor(fitting(matrix), status);
+    }
+
+    private Matrices<T> fitting(BandedMatrix<T> matrix) {
+        if (matrix.below != below || matrix.above != above || matrix.isPeriodic() != periodic) {
+            throw new IllegalArgumentException("matrix has " + shape(matrix.below, matrix.above, matrix.isPeriodic())
+                    + ", but the factors have " + shape(below, above, periodic));
+        }
+        return matrix.described();
+    }
+
+    private static String shape(int below, int above, boolean periodic) {
+        return below + " diagonals below the main one and " + above + " above" + (periodic ? ", periodic" : "");
     }
 
     /**

@@ -9,6 +9,7 @@ import dev.ladder.data.Scalar;
 import dev.ladder.internal.backend.Backend;
 import dev.ladder.internal.backend.BandedSystem;
 import dev.ladder.internal.backend.KernelFactors;
+import dev.ladder.internal.backend.Recycler;
 import dev.ladder.internal.backend.WideBand;
 import dev.ladder.internal.front.Copies;
 import dev.ladder.internal.front.Matrices;
@@ -116,17 +117,17 @@ record BandedMatrices<T extends Scalar>(Diagonals<T> diagonals, PivotMode mode, 
             backend.banded().solve(system(), isTransposed, x, codes, referee());
             return;
         }
-        try (FoldedBands<T> folded = new FoldedBands<>(backend, this)) {
-            folded.solve(x, codes);
+        try (Recycler memory = new Recycler()) {
+            new FoldedBands<>(backend, this, memory).solve(x, codes);
         }
     }
 
     @Override
-    public KernelFactors<T> factor(Backend backend, Buffer<Int32> codes) {
+    public KernelFactors<T> factor(Backend backend, Buffer<Int32> codes, Recycler memory) {
         if (!needsFolding()) {
-            return backend.banded().factor(system(), isTransposed, codes, referee());
+            return backend.banded().factor(system(), isTransposed, codes, referee(), memory);
         }
-        FoldedBands<T> folded = new FoldedBands<>(backend, this);
+        FoldedBands<T> folded = new FoldedBands<>(backend, this, memory);
         try {
             folded.factor(codes);
             return folded;

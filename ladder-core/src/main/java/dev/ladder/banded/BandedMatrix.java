@@ -20,8 +20,8 @@ import dev.ladder.internal.front.StoredMatrices;
 public abstract sealed class BandedMatrix<T extends Scalar> extends MatrixSolver<T> implements LinearSolver<T>
         permits Tridiagonal, Pentadiagonal, GeneralBand {
     private final Matrices<T> matrices;
-    private final int below;
-    private final int above;
+    final int below;
+    final int above;
 
     BandedMatrix(Matrices<T> matrices, int below, int above) {
         super(matrices);
@@ -60,8 +60,15 @@ public abstract sealed class BandedMatrix<T extends Scalar> extends MatrixSolver
     }
 
     private BandedFactors<T> factors(StoredMatrices<T> stored) {
-        return new BandedFactors<>(
-                stored, below, above, matrices instanceof BandedMatrices<T> narrow && narrow.periodic());
+        return new BandedFactors<>(stored, below, above, isPeriodic());
+    }
+
+    final boolean isPeriodic() {
+        return matrices instanceof BandedMatrices<T> narrow && narrow.periodic();
+    }
+
+    final Matrices<T> described() {
+        return matrices;
     }
 
     @Override

@@ -10,6 +10,7 @@ import dev.ladder.internal.backend.Backend;
 import dev.ladder.internal.backend.BlockSystem;
 import dev.ladder.internal.backend.InOrderFactors;
 import dev.ladder.internal.backend.KernelFactors;
+import dev.ladder.internal.backend.Recycler;
 import dev.ladder.internal.backend.WideBand;
 import dev.ladder.internal.front.BlockMatrices;
 import dev.ladder.internal.front.Copies;
@@ -30,28 +31,25 @@ final class BandsAsBlocks<T extends Scalar> implements KernelFactors<T> {
     private final WideBand<T> bands;
     private final int size;
     private final int paddedOrder;
+    private final Recycler memory;
     private final Copies copies;
     private final BlockMatrices<T> blocks;
     private @Nullable KernelFactors<T> factors;
 
-    /** Makes room for so many of the bands. */
-    BandsAsBlocks(Backend backend, WideBand<T> bands, int count, PivotMode mode) {
+    /** Makes room for so many of the bands, which is freed with the recycler. */
+    BandsAsBlocks(Backend backend, WideBand<T> bands, int count, PivotMode mode, Recycler memory) {
         this.backend = backend;
         this.bands = bands;
         this.size = Math.max(bands.halfBandwidth(), 1);
         this.paddedOrder = Math.multiplyExact(Math.ceilDiv(bands.order(), size), size);
-        this.copies = new Copies(backend);
-        try {
-            BlockSystem<T> system = new BlockSystem<>(
-                    copies.zeros(bands.type(), size, paddedOrder - size, count),
-                    copies.zeros(bands.type(), size, paddedOrder, count),
-                    copies.zeros(bands.type(), size, paddedOrder - size, count));
-            this.blocks = new BlockMatrices<>(backend, system, mode, false);
-            pad(system.diagonal());
-        } catch (RuntimeException | Error e) {
-            copies.close();
-            throw e;
-        }
+        this.memory = memory;
+        this.copies = new Copies(backend, memory);
+        BlockSystem<T> system = new BlockSystem<>(
+                copies.zeros(bands.type(), size, paddedOrder - size, count),
+                copies.zeros(bands.type(), size, paddedOrder, count),
+                copies.zeros(bands.type(), size, paddedOrder - size, count));
+        this.blocks = new BlockMatrices<>(backend, system, mode, false);
+        pad(system.diagonal());
     }
 
     private void pad(Operand<T> diagonal) {
@@ -148,7 +146,7 @@ final class BandsAsBlocks<T extends Scalar> implements KernelFactors<T> {
 
     /** Factors after {@link #fill()}. */
     void factor(Buffer<Int32> codes) {
-        factors = blocks.factor(backend, codes);
+        factors = blocks.factor(backend, codes, memory);
     }
 
     @Override
@@ -181,8 +179,7 @@ final class BandsAsBlocks<T extends Scalar> implements KernelFactors<T> {
 
     @Override
     public void close() {
-        try (copies;
-                KernelFactors<T> _ = factors) {
+        try (KernelFactors<T> _ = factors) {
             factors = null;
         }
     }

@@ -7,6 +7,7 @@ import dev.ladder.data.Scalar;
 import dev.ladder.internal.backend.Backend;
 import dev.ladder.internal.backend.Codes;
 import dev.ladder.internal.backend.KernelFactors;
+import dev.ladder.internal.backend.Recycler;
 import dev.ladder.internal.backend.WideBand;
 import dev.ladder.internal.front.Copies;
 import dev.ladder.internal.memory.Memory;
@@ -19,22 +20,19 @@ import org.jspecify.annotations.Nullable;
 final class FoldedBands<T extends Scalar> implements KernelFactors<T> {
     private final Backend backend;
     private final int order;
+    private final Recycler memory;
     private final Copies copies;
     private final WideBands<T> folded;
     private @Nullable KernelFactors<T> factors;
 
-    FoldedBands(Backend backend, BandedMatrices<T> periodic) {
+    /** The copy is freed with the recycler. */
+    FoldedBands(Backend backend, BandedMatrices<T> periodic, Recycler memory) {
         this.backend = backend;
         this.order = periodic.order();
-        this.copies = new Copies(backend);
-        try {
-            WideBand<T> bands = fold(periodic.operands());
-            this.folded =
-                    new WideBands<>(backend, periodic.isTransposed() ? bands.transposed() : bands, periodic.mode());
-        } catch (RuntimeException | Error e) {
-            copies.close();
-            throw e;
-        }
+        this.memory = memory;
+        this.copies = new Copies(backend, memory);
+        WideBand<T> bands = fold(periodic.operands());
+        this.folded = new WideBands<>(backend, periodic.isTransposed() ? bands.transposed() : bands, periodic.mode());
     }
 
     private WideBand<T> fold(List<Operand<T>> given) {
@@ -96,7 +94,7 @@ final class FoldedBands<T extends Scalar> implements KernelFactors<T> {
     }
 
     void factor(Buffer<Int32> codes) {
-        factors = folded.factor(backend, codes);
+        factors = folded.factor(backend, codes, memory);
         unfold(codes);
     }
 
@@ -143,8 +141,7 @@ final class FoldedBands<T extends Scalar> implements KernelFactors<T> {
 
     @Override
     public void close() {
-        try (copies;
-                KernelFactors<T> _ = factors) {
+        try (KernelFactors<T> _ = factors) {
             factors = null;
         }
     }

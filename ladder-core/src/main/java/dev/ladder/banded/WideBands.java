@@ -9,6 +9,7 @@ import dev.ladder.data.Scalar;
 import dev.ladder.internal.backend.Arguments;
 import dev.ladder.internal.backend.Backend;
 import dev.ladder.internal.backend.KernelFactors;
+import dev.ladder.internal.backend.Recycler;
 import dev.ladder.internal.backend.WideBand;
 import dev.ladder.internal.front.Copies;
 import dev.ladder.internal.front.Matrices;
@@ -116,7 +117,8 @@ record WideBands<T extends Scalar>(Backend owner, WideBand<T> bands, PivotMode m
     public void solve(Backend backend, Operand<T> x, Buffer<Int32> codes) {
         BitSet solved = backend.solveInOrder(bands, x);
         if (codes.isOnDevice() || (count() == 1 && solved.isEmpty())) {
-            try (BandsAsBlocks<T> blocks = new BandsAsBlocks<>(backend, bands, count(), mode)) {
+            try (Recycler memory = new Recycler()) {
+                BandsAsBlocks<T> blocks = new BandsAsBlocks<>(backend, bands, count(), mode, memory);
                 blocks.fill();
                 blocks.solveOnce(x, codes);
             }
@@ -126,27 +128,22 @@ record WideBands<T extends Scalar>(Backend owner, WideBand<T> bands, PivotMode m
         long entries = 3L * order() * (bands.halfBandwidth() + x.layout().columns());
         int most = (int) Math.max(ENTRIES_AT_ONCE / entries, entries < ENTRIES_AT_ONCE ? LEAST_MEMBERS : 1);
         int member = solved.nextClearBit(0);
+        Recycler memory = new Recycler();
         for (int left = count() - solved.cardinality(); left > 0; left -= most) {
             int[] members = new int[Math.min(left, most)];
             for (int k = 0; k < members.length; k++, member = solved.nextClearBit(member + 1)) {
                 members[k] = member;
             }
-            try (BandsAsBlocks<T> blocks = new BandsAsBlocks<>(backend, bands, members.length, mode)) {
-                blocks.solveOnce(members, x, (Memory) codes);
-            }
+            memory.recycle();
+            new BandsAsBlocks<>(backend, bands, members.length, mode, memory).solveOnce(members, x, (Memory) codes);
         }
     }
 
     @Override
-    public KernelFactors<T> factor(Backend backend, Buffer<Int32> codes) {
-        BandsAsBlocks<T> blocks = new BandsAsBlocks<>(backend, bands, count(), mode);
-        try {
-            blocks.fill();
-            blocks.factor(codes);
-            return blocks;
-        } catch (RuntimeException | Error e) {
-            blocks.close();
-            throw e;
-        }
+    public KernelFactors<T> factor(Backend backend, Buffer<Int32> codes, Recycler memory) {
+        BandsAsBlocks<T> blocks = new BandsAsBlocks<>(backend, bands, count(), mode, memory);
+        blocks.fill();
+        blocks.factor(codes);
+        return blocks;
     }
 }

@@ -73,6 +73,10 @@ public final class BlockTridiagonal<T extends Scalar> extends MatrixSolver<T> im
         return of(context, lower, diagonal, lower).mirrored();
     }
 
+    BlockMatrices<T> described() {
+        return matrices;
+    }
+
     private BlockTridiagonal<T> mirrored() {
         return new BlockTridiagonal<>(new BlockMatrices<>(matrices.owner(), matrices.system(), matrices.mode(), true));
     }

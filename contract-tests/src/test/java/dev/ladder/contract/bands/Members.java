@@ -79,6 +79,12 @@ final class Members<T extends Scalar> {
         return inputs.getLast().operand();
     }
 
+    /** Returns such entries of the first matrix, which all members share. */
+    Operand<T> sharedOperand(int rows, int columns, IntBinaryOperator row, IntBinaryOperator column) {
+        return target.buffer(context, type, entries(matrices.subList(0, 1), rows, columns, row, column))
+                .as(Layout.matrix(rows, columns).batched(matrices.size(), 0));
+    }
+
     /** Returns the entries inside the matrix of the diagonals from one offset to another. */
     List<Operand<T>> diagonals(int from, int to) {
         return IntStream.rangeClosed(from, to)

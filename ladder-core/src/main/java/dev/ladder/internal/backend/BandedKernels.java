@@ -22,6 +22,12 @@ public interface BandedKernels {
     /** Factors A, or A^T. The diagonals stay as they are until the factors are closed. */
     <T> KernelFactors<T> factor(BandedSystem<T> system, boolean transposed, Buffer<Int32> codes, Referee<T> referee);
 
+    /** The same, in memory from the recycler if this back end can use that. */
+    default <T> KernelFactors<T> factor(
+            BandedSystem<T> system, boolean transposed, Buffer<Int32> codes, Referee<T> referee, Recycler memory) {
+        return factor(system, transposed, codes, referee);
+    }
+
     /** Returns a bound on the work space that {@link #solve} takes for any layouts of this shape. */
     long workspaceBytes(Shape shape);
 

@@ -17,6 +17,12 @@ public interface BlockKernels {
     /** Factors into memory of the factors' own. The blocks stay as they are until the factors are closed. */
     <T> KernelFactors<T> factor(BlockSystem<T> system, boolean pivoted, Buffer<Int32> codes, Referee<T> referee);
 
+    /** The same, in memory from the recycler if this back end can use that. */
+    default <T> KernelFactors<T> factor(
+            BlockSystem<T> system, boolean pivoted, Buffer<Int32> codes, Referee<T> referee, Recycler memory) {
+        return factor(system, pivoted, codes, referee);
+    }
+
     /** Overwrites the diagonal and upper blocks with the factors of the block Thomas algorithm. */
     <T> void factorInPlace(BlockSystem<T> system, Buffer<Int32> codes);
 

@@ -19,11 +19,7 @@ import java.util.Objects;
  */
 public abstract sealed class BatchSolver<T extends Scalar> implements LinearSolver<T>
         permits MatrixSolver, FactoredSolver {
-    final Matrices<T> matrices;
-
-    BatchSolver(Matrices<T> matrices) {
-        this.matrices = matrices;
-    }
+    abstract Matrices<T> matrices();
 
     /** Requires that what the solver reads is still there, and apart from what it writes. */
     abstract void requireUsable(Backend backend, Operand<T> x, Buffer<Int32> codes);
@@ -33,48 +29,48 @@ public abstract sealed class BatchSolver<T extends Scalar> implements LinearSolv
 
     @Override
     public final int order() {
-        return matrices.order();
+        return matrices().order();
     }
 
     @Override
     public final int count() {
-        return matrices.count();
+        return matrices().count();
     }
 
     @Override
     public final ElementType<T> type() {
-        return matrices.type();
+        return matrices().type();
     }
 
     @Override
     public Layout vectorsLayout() {
-        return matrices.vectorsLayout();
+        return matrices().vectorsLayout();
     }
 
     @Override
     public void solveInPlace(double[] x, Transpose transpose) {
-        RightHandSides.solveFromHost(matrices.backend(), Buffer.wrap(type(), x), b -> solveInPlace(b, transpose));
+        RightHandSides.solveFromHost(matrices().backend(), Buffer.wrap(type(), x), b -> solveInPlace(b, transpose));
     }
 
     @Override
     public void solveInPlace(float[] x, Transpose transpose) {
-        RightHandSides.solveFromHost(matrices.backend(), Buffer.wrap(type(), x), b -> solveInPlace(b, transpose));
+        RightHandSides.solveFromHost(matrices().backend(), Buffer.wrap(type(), x), b -> solveInPlace(b, transpose));
     }
 
     @Override
     public final void solveInPlace(Operand<T> x, Transpose transpose) {
-        Backend backend = matrices.backend();
+        Backend backend = matrices().backend();
         try (BatchStatus status = Statuses.allocate(backend, count())) {
             solveOn(backend, x, transpose, status);
             if (!status.allSucceeded()) {
-                throw BatchFailures.ofSolve(backend, status, matrices.mode(), x);
+                throw BatchFailures.ofSolve(backend, status, matrices().mode(), x);
             }
         }
     }
 
     @Override
     public final void solveInPlace(Operand<T> x, Transpose transpose, BatchStatus status) {
-        solveOn(matrices.backend(), x, transpose, status);
+        solveOn(matrices().backend(), x, transpose, status);
     }
 
     private void solveOn(Backend backend, Operand<T> x, Transpose transpose, BatchStatus status) {

@@ -9,6 +9,7 @@ import dev.ladder.data.Scalar;
 import dev.ladder.internal.backend.Backend;
 import dev.ladder.internal.backend.BlockSystem;
 import dev.ladder.internal.backend.KernelFactors;
+import dev.ladder.internal.backend.Recycler;
 import dev.ladder.internal.cpu.CpuBackend;
 import dev.ladder.internal.cpu.wide.SmallBlockFactors;
 import dev.ladder.internal.pivoting.band.HostBand;
@@ -86,7 +87,7 @@ public record BlockMatrices<T extends Scalar>(Backend owner, BlockSystem<T> syst
     private Matrices<T> whole(Operand<T> lower, Copies copies) {
         int size = system.blockSize();
         Operand<T> diagonal = copies.oneAfterAnother(system.diagonal());
-        Operand<T> upper = copies.zeros(type(), size, lower.layout().columns(), count());
+        Operand<T> upper = copies.oneAfterAnother(lower);
         for (int j = 0; j < size; j++) {
             mirror(system.diagonal(), j + 1, j, diagonal);
             mirror(lower, 0, j, upper);
@@ -130,9 +131,11 @@ public record BlockMatrices<T extends Scalar>(Backend owner, BlockSystem<T> syst
                 .withLeadingDimension(1)
                 .batched(blocks, area)
                 .batched(count(), area * blocks);
-        Operand<T> packed = copies.oneAfterAnother(row);
-        try (Buffer<T> original = packed.buffer(0)) {
-            return copies.oneAfterAnother(original.as(transposes)).buffer(0).as(packed.layout());
+        try (Copies temporary = new Copies(owner)) {
+            Operand<T> packed = temporary.oneAfterAnother(row);
+            return copies.oneAfterAnother(packed.buffer(0).as(transposes))
+                    .buffer(0)
+                    .as(packed.layout());
         }
     }
 
@@ -154,7 +157,7 @@ public record BlockMatrices<T extends Scalar>(Backend owner, BlockSystem<T> syst
         }
         try (Copies copies = new Copies(backend)) {
             if (isSmall()) {
-                try (KernelFactors<T> factors = copied(copies).factor(backend, codes)) {
+                try (KernelFactors<T> factors = copied(copies).factor(backend, codes, new Recycler())) {
                     factors.solve(x, codes);
                 }
             } else {
@@ -163,16 +166,18 @@ public record BlockMatrices<T extends Scalar>(Backend owner, BlockSystem<T> syst
         }
     }
 
-    /** Takes only {@link #copied} matrices, which are mirrored only if they are small. Their copies need no closing. */
+    /** Takes only {@link #copied} matrices, which are mirrored only if they are small. */
     @Override
-    public KernelFactors<T> factor(Backend backend, Buffer<Int32> codes) {
+    public KernelFactors<T> factor(Backend backend, Buffer<Int32> codes, Recycler memory) {
         if (mirrored) {
             return SmallBlockFactors.of(
                     ((CpuBackend) backend).cpu(),
                     system,
                     codes,
-                    outcomes -> whole(system.lower(), new Copies(backend)).factor(backend, outcomes));
+                    memory,
+                    outcomes ->
+                            whole(system.lower(), new Copies(backend, memory)).factor(backend, outcomes, memory));
         }
-        return backend.blocks().factor(system, mode.isPivoted(), codes, referee());
+        return backend.blocks().factor(system, mode.isPivoted(), codes, referee(), memory);
     }
 }

@@ -5,19 +5,25 @@ import dev.ladder.data.ElementType;
 import dev.ladder.data.Layout;
 import dev.ladder.data.Operand;
 import dev.ladder.internal.backend.Backend;
+import dev.ladder.internal.backend.Recycler;
 import dev.ladder.internal.cpu.CpuBackend;
 import dev.ladder.internal.memory.Memory;
 import java.lang.foreign.Arena;
-import java.util.ArrayList;
-import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Packed copies of operands in a back end's memory, which are freed together. */
 public final class Copies implements AutoCloseable {
     private final Backend backend;
-    private final List<Buffer<?>> buffers = new ArrayList<>();
+    private final Recycler memory;
 
     public Copies(Backend backend) {
+        this(backend, new Recycler());
+    }
+
+    /** These copies are freed with the recycler. */
+    public Copies(Backend backend, Recycler memory) {
         this.backend = backend;
+        this.memory = memory;
     }
 
     /** Returns a copy without padding. Members that lie side by side still do, and those that are one stay one. */
@@ -51,9 +57,11 @@ public final class Copies implements AutoCloseable {
     }
 
     private <T> Operand<T> zeros(ElementType<T> type, Layout layout) {
-        Buffer<T> buffer = allocate(backend, type, layout.requiredLength());
-        buffers.add(buffer);
-        return buffer.as(layout);
+        return spareOrNew(memory.reuseCleared(type, layout.requiredLength()), type, layout);
+    }
+
+    private <T> Operand<T> spareOrNew(@Nullable Buffer<T> spare, ElementType<T> type, Layout layout) {
+        return (spare == null ? memory.own(allocate(backend, type, layout.requiredLength())) : spare).as(layout);
     }
 
     /** Returns zeros, in native memory if they are for the host and too many for an array. */
@@ -64,7 +72,7 @@ public final class Copies implements AutoCloseable {
     }
 
     private <T> Operand<T> of(Operand<T> source, Layout layout) {
-        Operand<T> copy = zeros(source.type(), layout);
+        Operand<T> copy = spareOrNew(memory.reuse(source.type(), layout.requiredLength()), source.type(), layout);
         if (!source.isEmpty()) {
             backend.copy(source, copy, false);
         }
@@ -142,7 +150,6 @@ public final class Copies implements AutoCloseable {
 
     @Override
     public void close() {
-        buffers.forEach(Buffer::close);
-        buffers.clear();
+        memory.close();
     }
 }

@@ -23,8 +23,12 @@ public abstract non-sealed class FactoredSolver<T extends Scalar> extends BatchS
     private final StoredMatrices<T> stored;
 
     protected FactoredSolver(StoredMatrices<T> stored) {
-        super(stored.matrices);
         this.stored = stored;
+    }
+
+    @Override
+    final Matrices<T> matrices() {
+        return stored.matrices();
     }
 
     @Override
@@ -39,7 +43,7 @@ public abstract non-sealed class FactoredSolver<T extends Scalar> extends BatchS
 
     @Override
     public final Layout vectorsLayout() {
-        return stored.vectorsLayout;
+        return stored.vectorsLayout();
     }
 
     @Override

@@ -8,6 +8,7 @@ import dev.ladder.data.Operand;
 import dev.ladder.data.Scalar;
 import dev.ladder.internal.backend.Backend;
 import dev.ladder.internal.backend.KernelFactors;
+import dev.ladder.internal.backend.Recycler;
 import dev.ladder.internal.backend.Referee;
 import dev.ladder.internal.pivoting.band.BandReferee;
 import dev.ladder.internal.pivoting.band.HostBand;
@@ -61,7 +62,8 @@ public interface Matrices<T extends Scalar> {
 
     void solve(Backend backend, Operand<T> x, Buffer<Int32> codes);
 
-    KernelFactors<T> factor(Backend backend, Buffer<Int32> codes);
+    /** The factors take memory from the recycler, which must outlive them. */
+    KernelFactors<T> factor(Backend backend, Buffer<Int32> codes, Recycler memory);
 
     default Referee<T> referee() {
         return new BandReferee<>(this::read, mode() == PivotMode.ALLOWING_SINGULAR);

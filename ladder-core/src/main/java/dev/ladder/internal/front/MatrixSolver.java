@@ -14,8 +14,15 @@ import java.util.List;
  * @param <T> the scalar type
  */
 public abstract non-sealed class MatrixSolver<T extends Scalar> extends BatchSolver<T> {
+    private final Matrices<T> matrices;
+
     protected MatrixSolver(Matrices<T> matrices) {
-        super(matrices);
+        this.matrices = matrices;
+    }
+
+    @Override
+    final Matrices<T> matrices() {
+        return matrices;
     }
 
     static void requireReadable(Backend backend, Matrices<?> matrices, Buffer<Int32> codes) {

@@ -11,6 +11,7 @@ import dev.ladder.internal.backend.BlockSystem;
 import dev.ladder.internal.backend.Codes;
 import dev.ladder.internal.backend.InOrderFactors;
 import dev.ladder.internal.backend.KernelFactors;
+import dev.ladder.internal.backend.Recycler;
 import dev.ladder.internal.cpu.CpuBackend;
 import dev.ladder.internal.memory.Memory;
 import dev.ladder.internal.pivoting.Inverse;
@@ -44,7 +45,7 @@ public final class Queries<T extends Scalar> {
     public Queries(StoredMatrices<T> stored) {
         stored.requireOpen();
         this.stored = stored;
-        this.matrices = stored.matrices;
+        this.matrices = stored.matrices();
         this.type = matrices.type();
         this.host = matrices.backend() instanceof CpuBackend cpu ? cpu : new CpuBackend(1, true);
     }
@@ -176,7 +177,7 @@ public final class Queries<T extends Scalar> {
 
     private @Nullable KernelFactors<T> factorOnHost(Matrices<T> onHost) {
         Matrices<T> form = onHost.forQueries();
-        return form == null ? null : form.factor(host, Buffer.wrap(new int[form.count()]));
+        return form == null ? null : form.factor(host, Buffer.wrap(new int[form.count()]), new Recycler());
     }
 
     private InOrderFactors<T> inOrder(KernelFactors<T> factors) {

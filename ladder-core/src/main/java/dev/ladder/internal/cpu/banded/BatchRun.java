@@ -1,6 +1,7 @@
 package dev.ladder.internal.cpu.banded;
 
 import dev.ladder.data.Operand;
+import dev.ladder.internal.backend.Recycler;
 import dev.ladder.internal.backend.Referee;
 import dev.ladder.internal.cpu.banded.elimination.BandSource;
 import dev.ladder.internal.cpu.banded.elimination.GroupFactors;
@@ -34,8 +35,8 @@ final class BatchRun<T> {
         this.parallel = shareable && outcomes.isShareable();
     }
 
-    /** Returns the factors of the first {@code grouping.lines()} members, in new memory. */
-    List<GroupFactors<T>> factor(Grouping grouping, Lines mainDiagonal) {
+    /** Returns the factors of the first {@code grouping.lines()} members, in the recycler's memory. */
+    List<GroupFactors<T>> factor(Grouping grouping, Lines mainDiagonal, Recycler memory) {
         List<GroupFactors<T>> factors = new ArrayList<>(Collections.nCopies(grouping.count(), null));
         int width = grouping.width();
         cpu.run("banded_factor", grouping.pieces(), parallel, (piece, scratch) -> {
@@ -45,7 +46,7 @@ final class BatchRun<T> {
                 Stages<T> stages = solver(scratch).stages(width, vectors);
                 for (int first = start; first < end; first += stages.group.count()) {
                     stages.group.moveTo(first, end);
-                    GroupFactors<T> group = stages.factor(true);
+                    GroupFactors<T> group = stages.factor(memory);
                     if (source.type.isComplex() && width > 1) {
                         group.pack(stages.group.lanes, cpu.lanes(source.type));
                     }

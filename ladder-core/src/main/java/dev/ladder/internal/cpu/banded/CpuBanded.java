@@ -7,6 +7,7 @@ import dev.ladder.data.Operand;
 import dev.ladder.internal.backend.BandedKernels;
 import dev.ladder.internal.backend.BandedSystem;
 import dev.ladder.internal.backend.KernelFactors;
+import dev.ladder.internal.backend.Recycler;
 import dev.ladder.internal.backend.Referee;
 import dev.ladder.internal.cpu.banded.elimination.BandSource;
 import dev.ladder.internal.cpu.banded.elimination.GroupFactors;
@@ -69,13 +70,19 @@ public final class CpuBanded implements BandedKernels {
     @Override
     public <T> KernelFactors<T> factor(
             BandedSystem<T> system, boolean transposed, Buffer<Int32> codes, Referee<T> referee) {
+        return factor(system, transposed, codes, referee, new Recycler());
+    }
+
+    @Override
+    public <T> KernelFactors<T> factor(
+            BandedSystem<T> system, boolean transposed, Buffer<Int32> codes, Referee<T> referee, Recycler memory) {
         BandSource source = new BandSource(system, transposed);
         Outcomes outcomes = new Outcomes(codes);
         int matrices = isOneMatrix(system) ? 1 : system.count();
         Lines mainDiagonal = new Lines.Members(system.mainDiagonal(), 0);
         Grouping grouping = Grouping.ofSystems(cpu, source, matrices, mainDiagonal);
         BatchRun<T> run = new BatchRun<>(cpu, source, referee, outcomes, isShareable(system));
-        List<GroupFactors<T>> groups = run.factor(grouping, mainDiagonal);
+        List<GroupFactors<T>> groups = run.factor(grouping, mainDiagonal, memory);
         if (matrices == 1) {
             outcomes.repeatFirst();
         }

@@ -34,7 +34,7 @@ record PieceSolver<T>(Cpu cpu, BandSource source, Referee<T> referee, Outcomes o
     GroupFactors<T> factorAlone(int member) {
         Stages<T> stages = stages(1, false);
         stages.group.moveTo(member, member + 1);
-        return stages.factor(false);
+        return stages.factor(null);
     }
 
     /** Factors and solves a member that has one column. */
@@ -87,7 +87,7 @@ record PieceSolver<T>(Cpu cpu, BandSource source, Referee<T> referee, Outcomes o
                     vectors);
             for (int first = start; first < end; first += stages.group.count()) {
                 stages.group.moveTo(first, end);
-                stages.solveColumns(stages.factor(false), x);
+                stages.solveColumns(stages.factor(null), x);
             }
         });
     }

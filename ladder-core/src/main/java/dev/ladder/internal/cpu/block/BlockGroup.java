@@ -1,5 +1,6 @@
 package dev.ladder.internal.cpu.block;
 
+import dev.ladder.internal.backend.Recycler;
 import dev.ladder.internal.cpu.block.dense.BlockPlan;
 import dev.ladder.internal.cpu.block.dense.BlockStorage;
 
@@ -40,9 +41,9 @@ final class BlockGroup {
     }
 
     /** Makes room for factors with exchanges, if there will be some beside those without. */
-    void makeRoomForExchanges(BlockPlan plan) {
+    void makeRoomForExchanges(BlockPlan plan, Recycler memory) {
         if (inOrder != 0 && doubted() != 0) {
-            pivotedStorage = BlockStorage.allocate(plan, true, 1);
+            pivotedStorage = BlockStorage.allocate(plan, true, 1, memory);
             pivotedIndex = 0;
         }
     }

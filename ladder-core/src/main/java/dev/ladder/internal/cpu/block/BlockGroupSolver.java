@@ -1,6 +1,7 @@
 package dev.ladder.internal.cpu.block;
 
 import dev.ladder.internal.backend.Codes;
+import dev.ladder.internal.backend.Recycler;
 import dev.ladder.internal.cpu.block.BlockCall.Job;
 import dev.ladder.internal.cpu.block.check.BlockCertificate;
 import dev.ladder.internal.cpu.block.check.BlockUnderflow;
@@ -98,10 +99,10 @@ final class BlockGroupSolver<T> {
         rulings.forget(group.first, Long.bitCount(group.present));
     }
 
-    void factor(BlockGroup group) {
+    void factor(BlockGroup group, Recycler memory) {
         factorInOrder(group);
         if (call.rulings != null && group.doubted() != 0) {
-            group.makeRoomForExchanges(plan);
+            group.makeRoomForExchanges(plan, memory);
             checked().factor(group, call.rulings);
         }
     }

@@ -6,6 +6,7 @@ import dev.ladder.data.Operand;
 import dev.ladder.internal.backend.BlockKernels;
 import dev.ladder.internal.backend.BlockSystem;
 import dev.ladder.internal.backend.KernelFactors;
+import dev.ladder.internal.backend.Recycler;
 import dev.ladder.internal.backend.Referee;
 import dev.ladder.internal.cpu.block.BlockCall.Job;
 import dev.ladder.internal.cpu.block.dense.BlockCursor;
@@ -42,7 +43,9 @@ public final class CpuBlocks implements BlockKernels {
             BlockSystem<T> system, @Nullable Rulings<T> rulings, Operand<T> x, Buffer<Int32> codes) {
         Scratch scratch = cpu.borrow();
         try {
-            new PackedFactors<>(cpu, system, rulings).factor(scratch, codes).solve(x, codes);
+            new PackedFactors<>(cpu, system, rulings)
+                    .factor(scratch, new Recycler(), codes)
+                    .solve(x, codes);
         } finally {
             cpu.giveBack(scratch);
         }
@@ -51,7 +54,13 @@ public final class CpuBlocks implements BlockKernels {
     @Override
     public <T> KernelFactors<T> factor(
             BlockSystem<T> system, boolean pivoted, Buffer<Int32> codes, Referee<T> referee) {
-        return new PackedFactors<>(cpu, system, pivoted ? new Rulings<>(referee) : null).factor(null, codes);
+        return factor(system, pivoted, codes, referee, new Recycler());
+    }
+
+    @Override
+    public <T> KernelFactors<T> factor(
+            BlockSystem<T> system, boolean pivoted, Buffer<Int32> codes, Referee<T> referee, Recycler memory) {
+        return new PackedFactors<>(cpu, system, pivoted ? new Rulings<>(referee) : null).factor(null, memory, codes);
     }
 
     @Override

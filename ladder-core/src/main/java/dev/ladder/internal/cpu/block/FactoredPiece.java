@@ -1,5 +1,6 @@
 package dev.ladder.internal.cpu.block;
 
+import dev.ladder.internal.backend.Recycler;
 import dev.ladder.internal.cpu.block.dense.BlockPlan;
 import dev.ladder.internal.cpu.block.dense.BlockStorage;
 import dev.ladder.internal.cpu.block.dense.StoredMember;
@@ -13,15 +14,17 @@ import org.jspecify.annotations.Nullable;
 final class FactoredPiece {
     private final int piece;
     private final boolean pivoted;
+    private final Recycler memory;
     private @Nullable Form plain;
     private @Nullable Form vector;
 
     @SuppressWarnings("ArrayRecordComponent")
     private record Form(BlockPlan plan, BlockGroup[] groups) {}
 
-    FactoredPiece(BlockPlan plan, int piece, boolean pivoted, BlockStorage storage) {
+    FactoredPiece(BlockPlan plan, int piece, boolean pivoted, BlockStorage storage, Recycler memory) {
         this.piece = piece;
         this.pivoted = pivoted;
+        this.memory = memory;
         keep(form(plan, storage));
     }
 
@@ -48,14 +51,15 @@ final class FactoredPiece {
         Form wanted = vectors ? vector : plain;
         if (wanted == null) {
             wanted = keep(repack(Objects.requireNonNull(vectors ? plain : vector), plan));
-        } else if (vectors) {
+        } else if (vectors && plain != null) {
+            memory.disown(plain.groups[0].storage.scalars());
             plain = null;
         }
         return wanted.groups;
     }
 
     private Form repack(Form source, BlockPlan plan) {
-        Form target = form(plan, BlockStorage.allocate(plan, pivoted, plan.groups(piece)));
+        Form target = form(plan, BlockStorage.allocate(plan, pivoted, plan.groups(piece), memory));
         int sourceMembers = source.plan.packing().members();
         int index = 0;
         for (BlockGroup to : target.groups) {
@@ -68,7 +72,7 @@ final class FactoredPiece {
                 to.gains[member] = from.gains[lane];
             }
             if (pivoted) {
-                to.makeRoomForExchanges(plan);
+                to.makeRoomForExchanges(plan, memory);
             }
             for (int member = 0; member < members; member++, index++) {
                 BlockGroup from = source.groups[index / sourceMembers];

@@ -6,6 +6,7 @@ import dev.ladder.data.Operand;
 import dev.ladder.internal.backend.BlockSystem;
 import dev.ladder.internal.backend.InOrderFactors;
 import dev.ladder.internal.backend.KernelFactors;
+import dev.ladder.internal.backend.Recycler;
 import dev.ladder.internal.cpu.block.BlockCall.Job;
 import dev.ladder.internal.cpu.block.dense.BlockCursor;
 import dev.ladder.internal.cpu.block.dense.BlockPlan;
@@ -40,17 +41,17 @@ final class PackedFactors<T> implements KernelFactors<T>, InOrderFactors<T> {
         this.pieces = new FactoredPiece[plan.pieces()];
     }
 
-    /** Factors into new memory, or a single matrix into scratch space. */
-    PackedFactors<T> factor(@Nullable Scratch room, Buffer<Int32> codes) {
+    /** Factors into the recycler's memory, or a single matrix into scratch space. */
+    PackedFactors<T> factor(@Nullable Scratch room, Recycler memory, Buffer<Int32> codes) {
         boolean pivoted = rulings != null;
         BlockSides.Source<T> none = BlockSides.Source.none(system);
         new BlockCall<>(cpu, Job.FACTOR, system, none, rulings, factorCodes).run(pieces.length, (solver, piece) -> {
             BlockStorage storage = room == null
-                    ? BlockStorage.allocate(solver.plan, pivoted, solver.plan.groups(piece))
+                    ? BlockStorage.allocate(solver.plan, pivoted, solver.plan.groups(piece), memory)
                     : BlockStorage.in(room, solver.plan, pivoted);
-            pieces[piece] = new FactoredPiece(solver.plan, piece, pivoted, storage);
+            pieces[piece] = new FactoredPiece(solver.plan, piece, pivoted, storage, memory);
             for (BlockGroup group : pieces[piece].groups(solver.plan)) {
-                solver.factor(group);
+                solver.factor(group, memory);
             }
         });
         codes.copyFrom(factorCodes);

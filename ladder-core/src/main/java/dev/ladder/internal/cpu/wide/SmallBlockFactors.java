@@ -9,6 +9,7 @@ import dev.ladder.internal.backend.BlockSystem;
 import dev.ladder.internal.backend.Codes;
 import dev.ladder.internal.backend.InOrderFactors;
 import dev.ladder.internal.backend.KernelFactors;
+import dev.ladder.internal.backend.Recycler;
 import dev.ladder.internal.cpu.block.check.Probes;
 import dev.ladder.internal.cpu.runtime.Cpu;
 import dev.ladder.internal.cpu.runtime.Operands;
@@ -39,14 +40,15 @@ public final class SmallBlockFactors<T> implements KernelFactors<T>, InOrderFact
     private final Memory summary;
     private @Nullable KernelFactors<T> general;
 
-    private SmallBlockFactors(Cpu cpu, BlockSystem<T> system, Function<Buffer<Int32>, KernelFactors<T>> makeGeneral) {
+    private SmallBlockFactors(
+            Cpu cpu, BlockSystem<T> system, Recycler memory, Function<Buffer<Int32>, KernelFactors<T>> makeGeneral) {
         this.cpu = cpu;
         this.system = system;
         this.type = system.type();
         this.makeGeneral = makeGeneral;
         this.kernel = SmallBlockKernel.VARIANTS.withParameter(system.blockSize(), 1, type, true);
         this.trust = TrustKernel.VARIANTS.scalar(type, true);
-        this.factors = Scratch.newMemory(type, (long) system.blocks() * SmallBlockKernel.STEP);
+        this.factors = memory.scalars(type, (long) system.blocks() * SmallBlockKernel.STEP);
         this.summary = Scratch.newMemory(type, TrustKernel.SUMMARY);
     }
 
@@ -62,8 +64,9 @@ public final class SmallBlockFactors<T> implements KernelFactors<T>, InOrderFact
             Cpu cpu,
             BlockSystem<T> triangle,
             Buffer<Int32> codes,
+            Recycler memory,
             Function<Buffer<Int32>, KernelFactors<T>> makeGeneral) {
-        SmallBlockFactors<T> small = new SmallBlockFactors<>(cpu, triangle, makeGeneral);
+        SmallBlockFactors<T> small = new SmallBlockFactors<>(cpu, triangle, memory, makeGeneral);
         Operands.memory(codes).clear();
         cpu.run("smallBlockFactor", 1, false, (_, scratch) -> {
             small.general = small.factor(scratch) ? null : makeGeneral.apply(codes);

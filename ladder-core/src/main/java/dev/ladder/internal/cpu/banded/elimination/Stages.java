@@ -2,6 +2,7 @@ package dev.ladder.internal.cpu.banded.elimination;
 
 import dev.ladder.data.Operand;
 import dev.ladder.internal.backend.Codes;
+import dev.ladder.internal.backend.Recycler;
 import dev.ladder.internal.backend.Referee;
 import dev.ladder.internal.cpu.runtime.Scratch;
 import dev.ladder.internal.cpu.transfer.LaneGroup;
@@ -52,8 +53,8 @@ public final class Stages<T> {
         return (pivoted ? ExchangedFactors.SIDE_PLANES : 1) * Sides.length(order, width);
     }
 
-    /** Factors the group's matrices: into new memory, with a report on each, if {@code stored}; else into scratch space. */
-    public GroupFactors<T> factor(boolean stored) {
+    /** Factors the group's matrices: into {@code stored} memory, with a report on each, or else into scratch space. */
+    public GroupFactors<T> factor(@Nullable Recycler stored) {
         GroupFactors<T> factors = new GroupFactors<>(group.first(), group.width);
         Band band = band(Slots.BAND, stored);
         BitSet doubted = factorInOrder(band);
@@ -68,7 +69,7 @@ public final class Stages<T> {
                 factors.rulings.put(k, code == Codes.OK ? referee.examine(factors.first + k) : new Refusal<>(code));
             }
         }
-        if (stored) {
+        if (stored != null) {
             factors.rulings.forEach((k, ruling) -> outcomes.report(factors.first + k, ruling.code()));
         }
         return factors;
@@ -77,7 +78,7 @@ public final class Stages<T> {
     /** Factors the group's matrices into scratch space, or returns null unless all are certified. */
     public @Nullable GroupFactors<T> factorIfCertified() {
         GroupFactors<T> factors = new GroupFactors<>(group.first(), group.width);
-        factors.inOrder = band(Slots.BAND, false);
+        factors.inOrder = band(Slots.BAND, null);
         return factorInOrder(factors.inOrder).isEmpty() ? factors : null;
     }
 
@@ -102,7 +103,7 @@ public final class Stages<T> {
     }
 
     /** A matrix that the probe suspects goes on in its lane if the referee finds it regular. */
-    private void factorExchanging(GroupFactors<T> factors, Band matrices, BitSet doubted, boolean stored) {
+    private void factorExchanging(GroupFactors<T> factors, Band matrices, BitSet doubted, @Nullable Recycler stored) {
         source.clear(group, matrices);
         source.load(group, matrices, 0, source.order);
         long length = ExchangedFactors.length(source.halfBandwidth, source.order, group.width);
@@ -215,12 +216,12 @@ public final class Stages<T> {
         return Sides.in(scratch, source.type, planes, source.order, group.width);
     }
 
-    private Band band(int slot, boolean stored) {
+    private Band band(int slot, @Nullable Recycler stored) {
         long length = Band.length(source.halfBandwidth, source.order, group.width);
         return new Band(memory(slot, length, stored), source.halfBandwidth, source.order, group.width);
     }
 
-    private Memory memory(int slot, long length, boolean stored) {
-        return stored ? Scratch.newMemory(source.type, length) : scratch.scalars(slot, source.type, length);
+    private Memory memory(int slot, long length, @Nullable Recycler stored) {
+        return stored != null ? stored.scalars(source.type, length) : scratch.scalars(slot, source.type, length);
     }
 }

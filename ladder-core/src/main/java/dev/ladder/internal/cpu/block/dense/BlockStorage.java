@@ -1,5 +1,6 @@
 package dev.ladder.internal.cpu.block.dense;
 
+import dev.ladder.internal.backend.Recycler;
 import dev.ladder.internal.cpu.runtime.Scratch;
 import dev.ladder.internal.memory.Memory;
 
@@ -9,14 +10,14 @@ import dev.ladder.internal.memory.Memory;
  */
 @SuppressWarnings("ArrayRecordComponent")
 public record BlockStorage(Memory scalars, int[] exchanges, int diagonalLength, int groupLength, int exchangesLength) {
-    public static BlockStorage allocate(BlockPlan plan, boolean pivoted, int groups) {
+    public static BlockStorage allocate(BlockPlan plan, boolean pivoted, int groups, Recycler memory) {
         BlockPacking packing = plan.packing();
         return of(
                 packing,
                 pivoted,
                 plan.blocks(),
-                Scratch.newMemory(packing.type(), groups * groupLength(packing, pivoted, plan.blocks())),
-                new int[Math.toIntExact(groups * exchangesLength(packing, pivoted, plan.blocks()))]);
+                memory.scalars(packing.type(), groups * groupLength(packing, pivoted, plan.blocks())),
+                memory.ints(Math.toIntExact(groups * exchangesLength(packing, pivoted, plan.blocks()))));
     }
 
     /** Returns room for one group. */
