@@ -74,15 +74,76 @@ public final class Layout {
      * row-major order of the other axes.
      */
     public static Layout alongAxis(int axis, int... shape) {
-        if (axis < 0 || axis >= shape.length) {
-            throw new IllegalArgumentException("axis is " + axis + ", but the shape is " + Arrays.toString(shape));
-        }
+        requireAxis(axis, shape);
         int length = size("the extent of axis " + axis, shape[axis]);
         int inner = lines(shape, axis + 1, shape.length);
         int outer = lines(shape, 0, axis);
         Layout line = vector(length).withIncrement(inner);
         Layout plane = axis == shape.length - 1 ? line : line.batched(inner, 1);
         return axis == 0 ? plane : plane.batched(outer, (long) inner * length);
+    }
+
+    /**
+     * As {@link #alongAxis}, for the cells that are not ghosts. The shape is that of the whole array, which has so many
+     * ghost cells at each end of each axis.
+     */
+    public static Layout interiorAlongAxis(int axis, int ghosts, int... shape) {
+        int[] from = new int[shape.length];
+        int[] to = new int[shape.length];
+        for (int k = 0; k < shape.length; k++) {
+            from[k] = size("ghosts", ghosts);
+            to[k] = size("the extent of axis " + k, shape[k]) - ghosts;
+            if (to[k] < ghosts) {
+                throw new IllegalArgumentException("axis " + k + " of the shape " + Arrays.toString(shape)
+                        + " has no room for " + ghosts + " ghost cells at each end; the shape includes them");
+            }
+        }
+        return boxAlongAxis(axis, from, to, shape);
+    }
+
+    /**
+     * As {@link #alongAxis}, for the cells whose index on each axis k is at least {@code from[k]} and below {@code
+     * to[k]}. It suits ghost cells that differ between the axes or the ends.
+     */
+    public static Layout boxAlongAxis(int axis, int[] from, int[] to, int... shape) {
+        requireAxis(axis, shape);
+        boolean fits = from.length == shape.length && to.length == shape.length;
+        for (int k = 0; fits && k < shape.length; k++) {
+            fits = 0 <= from[k] && from[k] <= to[k] && to[k] <= shape[k];
+        }
+        if (!fits) {
+            throw new IllegalArgumentException("the box from " + Arrays.toString(from) + " to " + Arrays.toString(to)
+                    + " does not lie in the shape " + Arrays.toString(shape));
+        }
+        Layout box = vector(to[axis] - from[axis]);
+        long stride = 1;
+        for (int k = shape.length - 1; k >= 0; k--) {
+            box = k == axis ? box.withIncrement(stride) : box.joined(to[k] - from[k], stride);
+            if (shape[k] > 0 && stride > Long.MAX_VALUE / shape[k]) {
+                throw new IllegalArgumentException("shape " + Arrays.toString(shape) + " has over 2^63 - 1 cells");
+            }
+            box = box.withOffset(box.offset + from[k] * stride);
+            stride *= shape[k];
+        }
+        return box;
+    }
+
+    /** As {@link #batched}, but lengthens the slowest axis if the new one continues it. Kernels like long runs. */
+    private Layout joined(int extent, long stride) {
+        Layout more = batched(extent, stride);
+        int last = extents.length - 1;
+        if (batchAxes() == 0 || stride != extents[last] * strides[last]) {
+            return more;
+        }
+        int[] longer = extents.clone();
+        longer[last] *= extent;
+        return new Layout(offset, longer, strides);
+    }
+
+    private static void requireAxis(int axis, int[] shape) {
+        if (axis < 0 || axis >= shape.length) {
+            throw new IllegalArgumentException("axis is " + axis + ", but the shape is " + Arrays.toString(shape));
+        }
     }
 
     private static int lines(int[] shape, int from, int to) {

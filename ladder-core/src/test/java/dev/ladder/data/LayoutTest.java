@@ -29,6 +29,47 @@ class LayoutTest {
     }
 
     @Test
+    void boxesHoldTheirLinesInRowMajorOrder() {
+        int[] shape = {4, 3, 6, 5};
+        Random random = new Random(3);
+        for (int trial = 0; trial < 200; trial++) {
+            int axis = trial % shape.length;
+            int[] from = IntStream.of(shape).map(_ -> random.nextInt(2)).toArray();
+            int[] to = IntStream.of(shape)
+                    .map(extent -> extent - random.nextInt(3))
+                    .toArray();
+            List<Long> cells = List.of(0L);
+            int[] slowestFirst = IntStream.concat(IntStream.range(0, 4).filter(k -> k != axis), IntStream.of(axis))
+                    .toArray();
+            for (int k : slowestFirst) {
+                long stride = IntStream.of(shape).skip(k + 1).reduce(1, (a, b) -> a * b);
+                cells = cells.stream()
+                        .flatMap(cell -> IntStream.range(from[k], to[k]).mapToObj(i -> cell + i * stride))
+                        .toList();
+            }
+            assertThat(positions(Layout.boxAlongAxis(axis, from, to, shape))).isEqualTo(cells);
+        }
+    }
+
+    @Test
+    void theInteriorLeavesOutTheGhosts() {
+        assertThat(positions(Layout.interiorAlongAxis(0, 1, 4, 5))).isEqualTo(longs(6, 11, 7, 12, 8, 13));
+        assertThat(positions(Layout.interiorAlongAxis(0, 2, 6))).isEqualTo(longs(2, 3));
+        for (int axis = 0; axis < 3; axis++) {
+            assertThat(Layout.interiorAlongAxis(axis, 0, 3, 4, 5)).isEqualTo(Layout.alongAxis(axis, 3, 4, 5));
+        }
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> Layout.interiorAlongAxis(0, 2, 9, 3))
+                .withMessageContaining("axis 1 of the shape [9, 3] has no room");
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> Layout.interiorAlongAxis(0, -1, 9, 3))
+                .withMessageContaining("ghosts is -1");
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> Layout.boxAlongAxis(0, new int[2], new int[] {9, 4}, 9, 3))
+                .withMessageContaining("does not lie in the shape");
+    }
+
+    @Test
     void factoriesPlaceEntriesAsDocumented() {
         assertThat(positions(Layout.strided(2, 3))).isEqualTo(longs(0, 1, 2, 3, 4, 5));
         assertThat(positions(Layout.interleaved(2, 3))).isEqualTo(longs(0, 3, 1, 4, 2, 5));
