@@ -24,30 +24,19 @@ final class ArrayDiagonals<T extends Scalar> implements Diagonals<T> {
         this.type = type;
         this.arrays = arrays;
         this.order = length(halfBandwidth());
+        int[] lengths = new int[arrays.length];
         for (int k = 0; k < arrays.length; k++) {
-            int inside = Math.max(order - Math.abs(k - halfBandwidth()), 0);
-            if (length(k) != order && length(k) != inside) {
-                throw new IllegalArgumentException(Diagonals.name(k, halfBandwidth()) + " has " + length(k)
-                        + " entries, but must have " + order + " or " + inside);
-            }
+            lengths[k] = length(k);
         }
+        Diagonals.requireLengths(lengths);
     }
 
-    private int length(int k) {
+    @Override
+    public int length(int k) {
         if (arrays[k] == null) {
             throw new NullPointerException(Diagonals.name(k, halfBandwidth()) + " is null");
         }
         return arrays[k] instanceof double[] doubles ? doubles.length : ((float[]) arrays[k]).length;
-    }
-
-    /** Requires the corner entries, which off-diagonals of LAPACK's length lack. */
-    void requireCorners() {
-        for (int k = 0; k < arrays.length; k++) {
-            if (length(k) != order) {
-                throw new IllegalArgumentException(Diagonals.name(k, halfBandwidth()) + " has " + length(k)
-                        + " entries, but a periodic matrix needs " + order);
-            }
-        }
     }
 
     /** Solves a short system from array b to array x, or declines and leaves b as it is. */

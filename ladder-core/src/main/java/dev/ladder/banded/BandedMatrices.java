@@ -11,6 +11,7 @@ import dev.ladder.internal.backend.BandedSystem;
 import dev.ladder.internal.backend.KernelFactors;
 import dev.ladder.internal.backend.Recycler;
 import dev.ladder.internal.backend.WideBand;
+import dev.ladder.internal.cpu.CpuBackend;
 import dev.ladder.internal.front.Copies;
 import dev.ladder.internal.front.Matrices;
 import dev.ladder.internal.front.PivotMode;
@@ -35,9 +36,7 @@ record BandedMatrices<T extends Scalar>(Diagonals<T> diagonals, PivotMode mode, 
     }
 
     BandedMatrices<T> wrapAround() {
-        if (diagonals instanceof ArrayDiagonals<T> arrays) {
-            arrays.requireCorners();
-        }
+        diagonals.requireCorners();
         return new BandedMatrices<>(diagonals, mode, isTransposed, true);
     }
 
@@ -84,6 +83,23 @@ record BandedMatrices<T extends Scalar>(Diagonals<T> diagonals, PivotMode mode, 
     }
 
     @Override
+    public Matrices<T> copied(Copies copies) {
+        return backend() instanceof CpuBackend ? Matrices.super.copied(copies) : forDevice(copies, true);
+    }
+
+    /** A GPU's kernels take full-length diagonals in its own memory. Copies the others, or all. */
+    private BandedMatrices<T> forDevice(Copies copies, boolean all) {
+        List<Operand<T>> whole = new ArrayList<>();
+        for (Operand<T> diagonal : operands()) {
+            int omitted = order() - diagonal.layout().rows();
+            boolean ready = !all && omitted == 0 && diagonal.buffer(0).isOnDevice();
+            int above = whole.size() < diagonals.halfBandwidth() ? omitted : 0;
+            whole.add(ready ? diagonal : copies.padded(diagonal, above, order()));
+        }
+        return new BandedMatrices<>(new OperandDiagonals<>(backend(), whole), mode, isTransposed, periodic);
+    }
+
+    @Override
     public Matrices<T> transposed(Copies copies) {
         return transpose();
     }
@@ -113,6 +129,16 @@ record BandedMatrices<T extends Scalar>(Diagonals<T> diagonals, PivotMode mode, 
 
     @Override
     public void solve(Backend backend, Operand<T> x, Buffer<Int32> codes) {
+        if (backend instanceof CpuBackend) {
+            eliminate(backend, x, codes);
+            return;
+        }
+        try (Copies copies = new Copies(backend)) {
+            forDevice(copies, false).eliminate(backend, x, codes);
+        }
+    }
+
+    private void eliminate(Backend backend, Operand<T> x, Buffer<Int32> codes) {
         if (!needsFolding()) {
             backend.banded().solve(system(), isTransposed, x, codes, referee());
             return;

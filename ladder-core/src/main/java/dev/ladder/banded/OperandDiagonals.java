@@ -8,32 +8,85 @@ import dev.ladder.data.Operand;
 import dev.ladder.data.Scalar;
 import dev.ladder.internal.backend.Arguments;
 import dev.ladder.internal.backend.Backend;
+import dev.ladder.internal.front.Copies;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Diagonals in a context's memory. */
+/** Diagonals in a context's memory, or in memory that {@link Copies} brings there. */
 record OperandDiagonals<T extends Scalar>(Backend owner, List<Operand<T>> operands) implements Diagonals<T> {
-    static <T extends Scalar> OperandDiagonals<T> checked(Backend owner, List<Operand<T>> operands) {
-        Operand<T> main = operands.get(operands.size() / 2);
-        for (int k = 0; k < operands.size(); k++) {
-            String name = Diagonals.name(k, operands.size() / 2);
-            Arguments.type(name, operands.get(k).type(), main.type());
-            Arguments.shape(name, operands.get(k), main.layout().rows(), 1, main.count());
-            Arguments.readable(owner, name, operands.get(k));
+    static <T extends Scalar> OperandDiagonals<T> checked(Backend owner, List<Operand<T>> given) {
+        int main = given.size() / 2;
+        int[] lengths = new int[given.size()];
+        for (int k = 0; k < lengths.length; k++) {
+            lengths[k] = given.get(k).layout().rows();
         }
-        return new OperandDiagonals<>(owner, operands);
+        Diagonals.requireLengths(lengths);
+        int count = countOf(given, main);
+        List<Operand<T>> operands = new ArrayList<>();
+        for (int k = 0; k < lengths.length; k++) {
+            String name = Diagonals.name(k, main);
+            Arguments.type(name, given.get(k).type(), given.get(main).type());
+            operands.add(forEachMember(owner, name, given.get(k), count));
+        }
+        return new OperandDiagonals<>(owner, List.copyOf(operands));
+    }
+
+    /** Returns the count of the main diagonal or, if that has one member, of any other that is a batch. */
+    static int countOf(List<? extends Operand<?>> diagonals, int main) {
+        int count = diagonals.get(main).count();
+        for (int k = 0; k < diagonals.size() && count == 1; k++) {
+            count = diagonals.get(k).count();
+        }
+        return count;
+    }
+
+    /** Checks a diagonal of a batch, and repeats a constant one for each member. */
+    static <T> Operand<T> forEachMember(Backend owner, String name, Operand<T> diagonal, int count) {
+        Layout layout = diagonal.layout();
+        Operand<T> members = diagonal;
+        if (diagonal.count() == 1 && count != 1) {
+            if (!Copies.isConstant(diagonal)) {
+                throw new IllegalArgumentException(name + " has 1 member, but other diagonals have " + count
+                        + "; to share it among them, give it the layout Layout.vector(" + layout.rows()
+                        + ").batched(" + count + ", 0)");
+            }
+            members = diagonal.buffer(0).as(layout.batched(count, 0));
+        }
+        Arguments.shape(name, members, layout.rows(), 1, count);
+        Copies.requireReadable(owner, name, members);
+        return members;
     }
 
     static <T extends Scalar> OperandDiagonals<T> of(Context context, Layout layout, List<Buffer<T>> buffers) {
         List<Operand<T>> operands = new ArrayList<>();
+        int main = buffers.size() / 2;
         for (Buffer<T> buffer : buffers) {
             if (buffer.length() < layout.requiredLength()) {
-                throw new IllegalArgumentException(Diagonals.name(operands.size(), buffers.size() / 2) + " has "
-                        + buffer.length() + " elements, but " + layout + " needs " + layout.requiredLength());
+                throw new IllegalArgumentException(Diagonals.name(operands.size(), main) + " has "
+                        + buffer.length() + " elements, but " + layout + " needs " + layout.requiredLength()
+                        + remedy(buffer.length(), layout, Math.abs(operands.size() - main)));
             }
             operands.add(buffer.as(layout));
         }
-        return checked(Backend.of(context), List.copyOf(operands));
+        return checked(Backend.of(context), operands);
+    }
+
+    /** Guesses what a short buffer was meant as, for a diagonal some distance from the main one. */
+    private static String remedy(long length, Layout layout, int distance) {
+        int order = layout.rows();
+        int count = layout.count();
+        if (length == 1) {
+            return Diagonals.constantRemedy(order);
+        }
+        if (count > 1 && (length == order || length == order - distance)) {
+            return "; for one matrix that serves all members of x, give the layout Layout.vector(" + order
+                    + "). To share only this diagonal, call of(context, ...) with it as Layout.vector(" + length
+                    + ").batched(" + count + ", 0)";
+        }
+        return length == (long) (order - distance) * count && distance > 0
+                ? "; for off-diagonals of " + (order - distance)
+                        + " entries, call of(context, ...) with a layout for each"
+                : "";
     }
 
     @Override
@@ -43,7 +96,12 @@ record OperandDiagonals<T extends Scalar>(Backend owner, List<Operand<T>> operan
 
     @Override
     public int order() {
-        return operands.get(halfBandwidth()).layout().rows();
+        return length(halfBandwidth());
+    }
+
+    @Override
+    public int length(int k) {
+        return operands.get(k).layout().rows();
     }
 
     @Override

@@ -48,7 +48,10 @@ public final class Pentadiagonal<T extends Scalar> extends BandedMatrix<T> {
                 new ArrayDiagonals<>(ElementType.FLOAT32, secondLower, lower, diagonal, upper, secondUpper));
     }
 
-    /** Returns a matrix for each member of the operands, which are vectors of one length and count, in any layouts. */
+    /**
+     * Returns a matrix for each member of the operands, which are vectors of one count, in any layouts. An off-diagonal
+     * may leave out the entries that lie outside the matrix. An {@link Operand#constant} serves all members.
+     */
     public static <T extends Scalar> Pentadiagonal<T> of(
             Context context,
             Operand<T> secondLower,
@@ -71,6 +74,38 @@ public final class Pentadiagonal<T extends Scalar> extends BandedMatrix<T> {
             Buffer<T> secondUpper) {
         List<Buffer<T>> buffers = List.of(secondLower, lower, diagonal, upper, secondUpper);
         return new Pentadiagonal<>(OperandDiagonals.of(context, layout, buffers));
+    }
+
+    /** Returns one matrix with the same five numbers in each row, to be solved on the calling thread. */
+    public static Pentadiagonal<Float64> constant(
+            int order, double secondLower, double lower, double diagonal, double upper, double secondUpper) {
+        return constant(ElementType.FLOAT64, order, secondLower, lower, diagonal, upper, secondUpper);
+    }
+
+    /**
+     * The same in any type. The coefficients come lowest diagonal first: five real numbers or, for a complex type, also
+     * five pairs of a real and an imaginary part.
+     */
+    public static <T extends Scalar> Pentadiagonal<T> constant(ElementType<T> type, int order, double... coefficients) {
+        return new Pentadiagonal<>(ConstantDiagonals.of(type, order, 5, coefficients));
+    }
+
+    /** Returns one matrix with the same five numbers in each row. It holds none of the context's memory. */
+    public static Pentadiagonal<Float64> constant(
+            Context context,
+            int order,
+            double secondLower,
+            double lower,
+            double diagonal,
+            double upper,
+            double secondUpper) {
+        return constant(context, ElementType.FLOAT64, order, secondLower, lower, diagonal, upper, secondUpper);
+    }
+
+    /** As {@link #constant(ElementType, int, double...)}, on a context. */
+    public static <T extends Scalar> Pentadiagonal<T> constant(
+            Context context, ElementType<T> type, int order, double... coefficients) {
+        return new Pentadiagonal<>(ConstantDiagonals.of(Backend.of(context), type, order, 5, coefficients));
     }
 
     @Override

@@ -48,7 +48,10 @@ public final class Tridiagonal<T extends Scalar> extends BandedMatrix<T> {
         return new Tridiagonal<>(new ArrayDiagonals<>(ElementType.FLOAT32, lower, diagonal, upper));
     }
 
-    /** Returns a matrix for each member of the operands, which are vectors of one length and count, in any layouts. */
+    /**
+     * Returns a matrix for each member of the operands, which are vectors of one count, in any layouts. An off-diagonal
+     * may leave out the entry that lies outside the matrix. An {@link Operand#constant} serves all members.
+     */
     public static <T extends Scalar> Tridiagonal<T> of(
             Context context, Operand<T> lower, Operand<T> diagonal, Operand<T> upper) {
         return new Tridiagonal<>(OperandDiagonals.checked(Backend.of(context), List.of(lower, diagonal, upper)));
@@ -58,6 +61,31 @@ public final class Tridiagonal<T extends Scalar> extends BandedMatrix<T> {
     public static <T extends Scalar> Tridiagonal<T> batch(
             Context context, Layout layout, Buffer<T> lower, Buffer<T> diagonal, Buffer<T> upper) {
         return new Tridiagonal<>(OperandDiagonals.of(context, layout, List.of(lower, diagonal, upper)));
+    }
+
+    /** Returns one matrix with the same three numbers in each row, to be solved on the calling thread. */
+    public static Tridiagonal<Float64> constant(int order, double lower, double diagonal, double upper) {
+        return constant(ElementType.FLOAT64, order, lower, diagonal, upper);
+    }
+
+    /**
+     * The same in any type. The coefficients are lower, diagonal and upper: three real numbers or, for a complex type,
+     * also three pairs of a real and an imaginary part.
+     */
+    public static <T extends Scalar> Tridiagonal<T> constant(ElementType<T> type, int order, double... coefficients) {
+        return new Tridiagonal<>(ConstantDiagonals.of(type, order, 3, coefficients));
+    }
+
+    /** Returns one matrix with the same three numbers in each row. It holds none of the context's memory. */
+    public static Tridiagonal<Float64> constant(
+            Context context, int order, double lower, double diagonal, double upper) {
+        return constant(context, ElementType.FLOAT64, order, lower, diagonal, upper);
+    }
+
+    /** As {@link #constant(ElementType, int, double...)}, on a context. */
+    public static <T extends Scalar> Tridiagonal<T> constant(
+            Context context, ElementType<T> type, int order, double... coefficients) {
+        return new Tridiagonal<>(ConstantDiagonals.of(Backend.of(context), type, order, 3, coefficients));
     }
 
     /**

@@ -29,13 +29,25 @@ public final class Operand<T> {
             }
             if (buffer.length() < layout.requiredLength()) {
                 throw new IllegalArgumentException((buffers.size() == 1 ? "the buffer" : "buffer " + i) + " has "
-                        + buffer.length() + " elements, but " + layout + " needs " + layout.requiredLength());
+                        + buffer.length() + " elements, but " + layout + " needs " + layout.requiredLength()
+                        + remedy(buffer.length(), layout));
             }
         }
         this.type = type;
         this.buffers = buffers;
         this.layout = layout;
         this.count = buffers.size() * layout.count();
+    }
+
+    /** Guesses what a short buffer was meant as. */
+    private static String remedy(long length, Layout layout) {
+        if (length == 1 && layout.rows() > 1) {
+            return "; for a constant, see Operand.constant";
+        }
+        return layout.count() > 1 && length == (long) layout.rows() * layout.columns()
+                ? "; to share one member among all, give it without batch axes and add batched(" + layout.count()
+                        + ", 0)"
+                : "";
     }
 
     /** Returns the members that {@code layout} places in {@code buffer}. */
@@ -49,6 +61,27 @@ public final class Operand<T> {
             throw new IllegalArgumentException("a list of buffers takes a layout without batch axes, not " + layout);
         }
         return new Operand<>(type, List.copyOf(members), layout);
+    }
+
+    /**
+     * Returns a vector whose entries are all one number, rounded to the type. As a diagonal of a banded matrix it suits
+     * any context, serves every member of a batch, and needs no closing.
+     */
+    public static <T extends Scalar> Operand<T> constant(ElementType<T> type, int length, double value) {
+        return constant(type, length, value, 0);
+    }
+
+    /** As {@link #constant(ElementType, int, double)}, with an imaginary part, which must be 0 for a real type. */
+    public static <T extends Scalar> Operand<T> constant(
+            ElementType<T> type, int length, double real, double imaginary) {
+        HostBuffer<T> number = HostBuffer.zeros(type, 1);
+        number.setReal(0, real);
+        if (type.isComplex()) {
+            number.setReal(1, imaginary);
+        } else if (imaginary != 0) {
+            throw new IllegalArgumentException("imaginary is " + imaginary + ", but " + type + " is real");
+        }
+        return number.as(Layout.vector(length).withIncrement(0));
     }
 
     /** Returns the element type. */

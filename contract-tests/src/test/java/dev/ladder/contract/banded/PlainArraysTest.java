@@ -155,7 +155,7 @@ class PlainArraysTest {
         Tridiagonal<Float64> matrix = Tridiagonal.of(new double[2], fours, ones);
         assertThatIllegalArgumentException()
                 .isThrownBy(() -> Tridiagonal.of(ones, fours, new double[1]))
-                .withMessage("upper has 1 entries, but must have 3 or 2");
+                .withMessageStartingWith("upper has 1 entries, but must have 3 or 2");
         assertThatIllegalArgumentException().isThrownBy(matrix::periodic).withMessageContaining("lower has 2");
         assertThatIllegalArgumentException()
                 .isThrownBy(() -> matrix.solve(new double[6]))

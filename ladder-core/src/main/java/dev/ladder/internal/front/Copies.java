@@ -4,6 +4,7 @@ import dev.ladder.data.Buffer;
 import dev.ladder.data.ElementType;
 import dev.ladder.data.Layout;
 import dev.ladder.data.Operand;
+import dev.ladder.internal.backend.Arguments;
 import dev.ladder.internal.backend.Backend;
 import dev.ladder.internal.backend.Recycler;
 import dev.ladder.internal.cpu.CpuBackend;
@@ -26,29 +27,67 @@ public final class Copies implements AutoCloseable {
         this.memory = memory;
     }
 
+    /** Returns whether the entries are all one number. Such an operand may lie on the host whatever the back end. */
+    public static boolean isConstant(Operand<?> operand) {
+        return operand.layout().increment() == 0 && operand.layout().columns() == 1 && isShared(operand);
+    }
+
+    /** Requires an operand that the back end can read, or that {@link #copy} brings to it. */
+    public static void requireReadable(Backend backend, String name, Operand<?> operand) {
+        if (isConstant(operand) && operand.buffer(0) instanceof Memory memory && memory.inArray) {
+            memory.requireOpen(name);
+        } else {
+            Arguments.readable(backend, name, operand);
+        }
+    }
+
+    /** Copies as the back end does, but also from a constant on the host. */
+    public static <T> void copy(Backend backend, Operand<T> from, Operand<T> to) {
+        if (from.isEmpty()) {
+            return;
+        }
+        if (backend instanceof CpuBackend || from.buffer(0).isOnDevice()) {
+            backend.copy(from, to, false);
+            return;
+        }
+        try (Buffer<T> number = backend.copyOf(from.buffer(0).slice(from.offset(0), 1))) {
+            backend.copy(number.as(from.layout().withOffset(0)), to, false);
+        }
+    }
+
     /** Returns a copy without padding. Members that lie side by side still do, and those that are one stay one. */
     public <T> Operand<T> of(Operand<T> source) {
+        return padded(source, 0, source.layout().rows());
+    }
+
+    /** As {@link #of}, for members of more rows, which are zeros but for the source's from row {@code above} on. */
+    public <T> Operand<T> padded(Operand<T> source, int above, int rows) {
         Layout layout = source.layout();
+        Layout member = Layout.matrix(rows, layout.columns());
         int count = source.count();
         if (count > 1 && isShared(source)) {
-            return of(member(source, 0)).buffer(0).as(packed(layout).batched(count, 0));
+            return padded(member(source, 0), above, rows).buffer(0).as(member.batched(count, 0));
         }
-        if (count > 1 && layout.batchAxes() > 0 && layout.batchStride(0) == 1) {
-            long leadingDimension = (long) layout.rows() * count;
-            return of(
-                    source,
-                    packed(layout)
-                            .withIncrement(count)
-                            .withLeadingDimension(leadingDimension)
-                            .batched(count, 1));
-        }
-        return oneAfterAnother(source);
+        Layout whole = count > 1 && layout.batchAxes() > 0 && layout.batchStride(0) == 1
+                ? member.withIncrement(count)
+                        .withLeadingDimension((long) rows * count)
+                        .batched(count, 1)
+                : member.batched(count, member.requiredLength());
+        Operand<T> copy = rows == layout.rows() ? room(source.type(), whole) : zeros(source.type(), whole);
+        long step = whole.increment();
+        copy(
+                backend,
+                source,
+                view(copy, above * step, layout.rows(), step, layout.columns(), whole.leadingDimension()));
+        return copy;
     }
 
     /** Returns a copy whose members are column-major, one after another. */
     public <T> Operand<T> oneAfterAnother(Operand<T> source) {
         Layout member = packed(source.layout());
-        return of(source, member.batched(source.count(), member.requiredLength()));
+        Operand<T> copy = room(source.type(), member.batched(source.count(), member.requiredLength()));
+        copy(backend, source, copy);
+        return copy;
     }
 
     /** Returns zeros whose members are column-major, one after another. */
@@ -71,12 +110,9 @@ public final class Copies implements AutoCloseable {
                 : Buffer.wrap(type, Arena.ofAuto().allocate(length * type.bytes(), type.bytes()));
     }
 
-    private <T> Operand<T> of(Operand<T> source, Layout layout) {
-        Operand<T> copy = spareOrNew(memory.reuse(source.type(), layout.requiredLength()), source.type(), layout);
-        if (!source.isEmpty()) {
-            backend.copy(source, copy, false);
-        }
-        return copy;
+    /** Returns room that holds anything. */
+    private <T> Operand<T> room(ElementType<T> type, Layout layout) {
+        return spareOrNew(memory.reuse(type, layout.requiredLength()), type, layout);
     }
 
     /** Returns the entries in host memory. */

@@ -28,7 +28,7 @@ public abstract non-sealed class MatrixSolver<T extends Scalar> extends BatchSol
     static void requireReadable(Backend backend, Matrices<?> matrices, Buffer<Int32> codes) {
         List<? extends Operand<?>> operands = matrices.operands();
         for (int k = 0; k < operands.size(); k++) {
-            Arguments.readable(backend, matrices.name(k), operands.get(k));
+            Copies.requireReadable(backend, matrices.name(k), operands.get(k));
             Statuses.requireApart(codes, matrices.name(k), operands.get(k));
         }
     }
