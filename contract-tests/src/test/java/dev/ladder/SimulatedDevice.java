@@ -10,6 +10,7 @@ import dev.ladder.internal.backend.BandedKernels;
 import dev.ladder.internal.backend.BandedSystem;
 import dev.ladder.internal.backend.BlockKernels;
 import dev.ladder.internal.backend.CsrKernels;
+import dev.ladder.internal.backend.ProductKernels;
 import dev.ladder.internal.backend.RotationKernels;
 import dev.ladder.internal.backend.SparseKernels;
 import dev.ladder.internal.cpu.CpuBackend;
@@ -18,6 +19,7 @@ import dev.ladder.internal.memory.Region;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.reflect.Proxy;
+import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
@@ -57,6 +59,8 @@ public final class SimulatedDevice extends Backend {
     private static void check(Object argument) {
         if (argument instanceof Operand<?> operand) {
             assertThat(operand.buffers()).allMatch(buffer -> buffer instanceof Remote<?> remote && remote.isOpen());
+        } else if (argument instanceof List<?> strands) {
+            strands.forEach(strand -> check(((ProductKernels.Strand<?>) strand).entries()));
         } else if (argument instanceof BandedSystem<?> system) {
             for (Operand<?> diagonal : system.diagonals()) {
                 check(diagonal);
@@ -96,6 +100,11 @@ public final class SimulatedDevice extends Backend {
     @Override
     public BlockKernels blocks() {
         return checked(BlockKernels.class, kernels.blocks());
+    }
+
+    @Override
+    public ProductKernels products() {
+        return checked(ProductKernels.class, kernels.products());
     }
 
     @Override

@@ -6,6 +6,7 @@ import dev.ladder.data.Layout;
 import dev.ladder.data.Operand;
 import dev.ladder.data.Scalar;
 import dev.ladder.data.Transpose;
+import dev.ladder.internal.backend.Arguments;
 
 /**
  * Solves A x = b, Aᵀ x = b or Aᴴ x = b for one matrix A, or for each of a batch. Banded and block matrices are solvers,
@@ -117,14 +118,6 @@ public interface LinearSolver<T extends Scalar> {
     void solveInPlace(Operand<T> x, Transpose transpose, BatchStatus status);
 
     private Operand<T> asVectors(Buffer<T> x) {
-        Layout layout = vectorsLayout();
-        long needed = layout.requiredLength();
-        // Where the layout has no padding, a longer x may be meant as several columns, and would be half solved.
-        boolean gapless = needed == (long) order() * count();
-        if (gapless ? x.length() != needed : x.length() < needed) {
-            throw new IllegalArgumentException("x has " + x.length() + " elements, but must have "
-                    + (gapless ? "" : "at least ") + needed + " for " + layout);
-        }
-        return x.as(layout);
+        return Arguments.asVectors("x", x, vectorsLayout());
     }
 }

@@ -23,6 +23,7 @@ import dev.ladder.benchmarks.rotation.RotationSuite;
 import dev.ladder.benchmarks.sparse.ContingencySuite;
 import dev.ladder.benchmarks.sparse.JavaSuite;
 import dev.ladder.benchmarks.sparse.SparseSuite;
+import dev.ladder.benchmarks.steps.StepSuite;
 import dev.ladder.benchmarks.supernodal.GridSuite;
 import dev.ladder.benchmarks.supernodal.SupernodalSuite;
 import java.nio.file.Path;
@@ -75,6 +76,7 @@ public final class Benchmarks implements Callable<Integer> {
         suites.put("large", new LargeSuite());
         suites.put("block", new BlockSuite());
         suites.put("block-threads", new BlockThreadsSuite());
+        suites.put("steps", new StepSuite());
         suites.put("smoother", new SmootherSuite());
         suites.put("rotation", new RotationSuite());
         suites.put("powsybl", new PowsyblSuite());

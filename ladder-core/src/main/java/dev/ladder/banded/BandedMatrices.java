@@ -128,6 +128,13 @@ record BandedMatrices<T extends Scalar>(Diagonals<T> diagonals, PivotMode mode, 
     }
 
     @Override
+    public void multiply(Backend backend, Operand<T> x, Operand<T> y) {
+        try (Copies copies = new Copies(backend)) {
+            backend.products().multiply(Strands.of(this, backend, copies), x, null, y);
+        }
+    }
+
+    @Override
     public void solve(Backend backend, Operand<T> x, Buffer<Int32> codes) {
         if (backend instanceof CpuBackend) {
             eliminate(backend, x, codes);
@@ -164,11 +171,11 @@ record BandedMatrices<T extends Scalar>(Diagonals<T> diagonals, PivotMode mode, 
     }
 
     /** Of periodic matrices, the back ends take only tridiagonal ones. */
-    private boolean needsFolding() {
+    boolean needsFolding() {
         return periodic && diagonals.halfBandwidth() > 1;
     }
 
-    private BandedSystem<T> system() {
+    BandedSystem<T> system() {
         return new BandedSystem<>(operands(), mode.isPivoted(), periodic);
     }
 }

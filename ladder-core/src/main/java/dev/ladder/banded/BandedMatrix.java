@@ -2,7 +2,7 @@ package dev.ladder.banded;
 
 import dev.ladder.BatchStatus;
 import dev.ladder.BreakdownException;
-import dev.ladder.LinearSolver;
+import dev.ladder.StructuredMatrix;
 import dev.ladder.data.Scalar;
 import dev.ladder.data.Transpose;
 import dev.ladder.internal.front.Matrices;
@@ -17,7 +17,7 @@ import dev.ladder.internal.front.StoredMatrices;
  * @param <T> the scalar type
  */
 @SuppressWarnings("exports") // Users see the inherited methods through the interface.
-public abstract sealed class BandedMatrix<T extends Scalar> extends MatrixSolver<T> implements LinearSolver<T>
+public abstract sealed class BandedMatrix<T extends Scalar> extends MatrixSolver<T> implements StructuredMatrix<T>
         permits Tridiagonal, Pentadiagonal, GeneralBand {
     private final Matrices<T> matrices;
     final int below;
@@ -28,6 +28,10 @@ public abstract sealed class BandedMatrix<T extends Scalar> extends MatrixSolver
         this.matrices = matrices;
         this.below = below;
         this.above = above;
+    }
+
+    final Matrices<T> description() {
+        return matrices;
     }
 
     /**

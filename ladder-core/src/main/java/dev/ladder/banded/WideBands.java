@@ -114,6 +114,13 @@ record WideBands<T extends Scalar>(Backend owner, WideBand<T> bands, PivotMode m
     }
 
     @Override
+    public void multiply(Backend backend, Operand<T> x, Operand<T> y) {
+        try (Copies copies = new Copies(backend)) {
+            backend.products().multiply(Strands.of(this, backend, copies), x, null, y);
+        }
+    }
+
+    @Override
     public void solve(Backend backend, Operand<T> x, Buffer<Int32> codes) {
         BitSet solved = backend.solveInOrder(bands, x);
         if (codes.isOnDevice() || (count() == 1 && solved.isEmpty())) {

@@ -3,7 +3,7 @@ package dev.ladder.block;
 import dev.ladder.BatchStatus;
 import dev.ladder.BreakdownException;
 import dev.ladder.Context;
-import dev.ladder.LinearSolver;
+import dev.ladder.StructuredMatrix;
 import dev.ladder.data.Buffer;
 import dev.ladder.data.Float32;
 import dev.ladder.data.Float64;
@@ -30,7 +30,7 @@ import dev.ladder.internal.front.StoredMatrices;
  * @param <T> the scalar type
  */
 @SuppressWarnings("exports") // Users see the inherited methods through the interface.
-public final class BlockTridiagonal<T extends Scalar> extends MatrixSolver<T> implements LinearSolver<T> {
+public final class BlockTridiagonal<T extends Scalar> extends MatrixSolver<T> implements StructuredMatrix<T> {
     private final BlockMatrices<T> matrices;
 
     private BlockTridiagonal(BlockMatrices<T> matrices) {

@@ -14,6 +14,7 @@ import dev.ladder.internal.backend.BandedKernels;
 import dev.ladder.internal.backend.BlockKernels;
 import dev.ladder.internal.backend.CsrKernels;
 import dev.ladder.internal.backend.GpuBackend;
+import dev.ladder.internal.backend.ProductKernels;
 import dev.ladder.internal.backend.RotationKernels;
 import dev.ladder.internal.backend.SparseKernels;
 import dev.ladder.internal.memory.Region;
@@ -103,6 +104,11 @@ final class CudaBackend extends GpuBackend {
     @Override
     public BandedKernels banded() {
         return new CudaBanded(gpu);
+    }
+
+    @Override
+    public ProductKernels products() {
+        throw new UnsupportedOperationException("the GPU back end has no products yet");
     }
 
     @Override

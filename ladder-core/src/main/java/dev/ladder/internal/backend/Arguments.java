@@ -2,6 +2,7 @@ package dev.ladder.internal.backend;
 
 import dev.ladder.data.Buffer;
 import dev.ladder.data.ElementType;
+import dev.ladder.data.Layout;
 import dev.ladder.data.Operand;
 import dev.ladder.internal.memory.Memory;
 import dev.ladder.internal.memory.Region;
@@ -74,6 +75,18 @@ public final class Arguments {
                     + operand.layout().rows() + " x " + operand.layout().columns() + ", but must have " + count
                     + " of " + rows + " x " + columns);
         }
+    }
+
+    /** Returns a bare buffer as one vector for each member of a layout. */
+    public static <T> Operand<T> asVectors(String name, Buffer<T> buffer, Layout layout) {
+        long needed = layout.requiredLength();
+        // Where the layout has no padding, a longer buffer may be meant as several columns, and would be half solved.
+        boolean gapless = needed == (long) layout.rows() * layout.count();
+        if (gapless ? buffer.length() != needed : buffer.length() < needed) {
+            throw new IllegalArgumentException(name + " has " + buffer.length() + " elements, but must have "
+                    + (gapless ? "" : "at least ") + needed + " for " + layout);
+        }
+        return buffer.as(layout);
     }
 
     public static void length(String name, Buffer<?> buffer, long length) {

@@ -73,6 +73,8 @@ public abstract class Backend implements AutoCloseable {
         return new BitSet();
     }
 
+    public abstract ProductKernels products();
+
     public abstract RotationKernels rotations();
 
     public abstract SparseKernels sparse();

@@ -4,6 +4,9 @@ import dev.ladder.data.Buffer;
 import dev.ladder.data.ElementType;
 import dev.ladder.data.Int32;
 import dev.ladder.data.Operand;
+import java.util.BitSet;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Solves tridiagonal and pentadiagonal batches in place.
@@ -28,9 +31,30 @@ public interface BandedKernels {
         return factor(system, transposed, codes, referee);
     }
 
+    /**
+     * Advances those members that need no exchanges, if this back end has a kernel for that, and returns them. Nothing is
+     * written for the others.
+     */
+    default <T> BitSet stepInOrder(Step<T> step) {
+        return new BitSet();
+    }
+
     /** Returns a bound on the work space that {@link #solve} takes for any layouts of this shape. */
     long workspaceBytes(Shape shape);
 
     /** The sizes of a solve: {@code count} systems with {@code columns} sides each. A periodic one counts as pentadiagonal. */
     record Shape(ElementType<?> type, int halfBandwidth, int order, int count, int columns, boolean pivoted) {}
+
+    /**
+     * So many steps A x' = B x + c, from members of one column to a result, which may be x. A and B have their count, or
+     * are one for all.
+     */
+    record Step<T>(
+            BandedSystem<T> a,
+            boolean transposed,
+            List<ProductKernels.Strand<T>> b,
+            @Nullable Operand<T> c,
+            Operand<T> x,
+            Operand<T> result,
+            int steps) {}
 }

@@ -7,11 +7,13 @@ import dev.ladder.internal.backend.Backend;
 import dev.ladder.internal.backend.BandedKernels;
 import dev.ladder.internal.backend.BlockKernels;
 import dev.ladder.internal.backend.CsrKernels;
+import dev.ladder.internal.backend.ProductKernels;
 import dev.ladder.internal.backend.RotationKernels;
 import dev.ladder.internal.backend.SparseKernels;
 import dev.ladder.internal.backend.WideBand;
 import dev.ladder.internal.cpu.banded.CpuBanded;
 import dev.ladder.internal.cpu.block.CpuBlocks;
+import dev.ladder.internal.cpu.product.CpuProducts;
 import dev.ladder.internal.cpu.rotation.CpuRotations;
 import dev.ladder.internal.cpu.runtime.Cpu;
 import dev.ladder.internal.cpu.sparse.given.CpuCsr;
@@ -88,6 +90,11 @@ public final class CpuBackend extends Backend {
     @Override
     public <T> BitSet solveInOrder(WideBand<T> bands, Operand<T> x) {
         return WideBandCall.solve(cpu, bands, x);
+    }
+
+    @Override
+    public ProductKernels products() {
+        return new CpuProducts(cpu);
     }
 
     @Override

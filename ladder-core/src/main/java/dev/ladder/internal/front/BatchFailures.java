@@ -8,7 +8,7 @@ import dev.ladder.internal.backend.Backend;
 import dev.ladder.internal.memory.Memory;
 
 /** Turns the first failure in the status of a banded or block call into an exception that locates it. */
-final class BatchFailures {
+public final class BatchFailures {
     private BatchFailures() {}
 
     static BreakdownException ofFactorization(BatchStatus status, PivotMode mode) {
@@ -45,7 +45,7 @@ final class BatchFailures {
                         + " to fix one unknown; allowingSingular() solves it as it is");
     }
 
-    static BreakdownException ofSolve(Backend backend, BatchStatus status, PivotMode mode, Operand<?> x) {
+    public static BreakdownException ofSolve(Backend backend, BatchStatus status, PivotMode mode, Operand<?> x) {
         int member = status.firstFailure();
         if (status.pivot(member) >= 0) {
             return ofFactorization(status, mode);

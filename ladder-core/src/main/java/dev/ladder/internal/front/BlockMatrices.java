@@ -84,7 +84,7 @@ public record BlockMatrices<T extends Scalar>(Backend owner, BlockSystem<T> syst
         return mirrored && owner instanceof CpuBackend && SmallBlockFactors.fits(system);
     }
 
-    private Matrices<T> whole(Operand<T> lower, Copies copies) {
+    private BlockMatrices<T> whole(Operand<T> lower, Copies copies) {
         int size = system.blockSize();
         Operand<T> diagonal = copies.oneAfterAnother(system.diagonal());
         Operand<T> upper = copies.oneAfterAnother(lower);
@@ -146,6 +146,13 @@ public record BlockMatrices<T extends Scalar>(Backend owner, BlockSystem<T> syst
         }
         try (Copies copies = new Copies(owner)) {
             return whole(system.lower(), copies).read(member);
+        }
+    }
+
+    @Override
+    public void multiply(Backend backend, Operand<T> x, Operand<T> y) {
+        try (Copies copies = new Copies(backend)) {
+            backend.products().multiply(mirrored ? whole(system.lower(), copies).system : system, x, y);
         }
     }
 

@@ -60,6 +60,8 @@ public interface Matrices<T extends Scalar> {
     /** Reads a member that lies in host memory. */
     HostBand read(int member);
 
+    void multiply(Backend backend, Operand<T> x, Operand<T> y);
+
     void solve(Backend backend, Operand<T> x, Buffer<Int32> codes);
 
     /** The factors take memory from the recycler, which must outlive them. */

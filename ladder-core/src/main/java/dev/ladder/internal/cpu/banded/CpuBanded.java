@@ -2,7 +2,6 @@ package dev.ladder.internal.cpu.banded;
 
 import dev.ladder.data.Buffer;
 import dev.ladder.data.Int32;
-import dev.ladder.data.Layout;
 import dev.ladder.data.Operand;
 import dev.ladder.internal.backend.BandedKernels;
 import dev.ladder.internal.backend.BandedSystem;
@@ -15,11 +14,13 @@ import dev.ladder.internal.cpu.banded.elimination.Grouping;
 import dev.ladder.internal.cpu.banded.elimination.Outcomes;
 import dev.ladder.internal.cpu.banded.elimination.Stages;
 import dev.ladder.internal.cpu.banded.partition.Partition;
+import dev.ladder.internal.cpu.banded.step.StepCall;
 import dev.ladder.internal.cpu.banded.tridiagonal.Pipeline;
 import dev.ladder.internal.cpu.runtime.Cpu;
 import dev.ladder.internal.cpu.runtime.Operands;
 import dev.ladder.internal.cpu.runtime.Scratch;
 import dev.ladder.internal.cpu.transfer.Lines;
+import java.util.BitSet;
 import java.util.List;
 
 /** Chooses what the lanes take: members of a batch, right-hand sides of one matrix, or parts of one long system. */
@@ -90,6 +91,11 @@ public final class CpuBanded implements BandedKernels {
     }
 
     @Override
+    public <T> BitSet stepInOrder(Step<T> step) {
+        return StepCall.run(cpu, step);
+    }
+
+    @Override
     public long workspaceBytes(Shape shape) {
         int halfBandwidth = shape.halfBandwidth();
         int order = shape.order();
@@ -122,13 +128,7 @@ public final class CpuBanded implements BandedKernels {
     /** Returns whether all members have the same entries, because there is one or because every batch stride is 0. */
     private static boolean isOneMatrix(BandedSystem<?> system) {
         for (Operand<?> diagonal : system.diagonals()) {
-            Layout layout = diagonal.layout();
-            for (int axis = 0; axis < layout.batchAxes(); axis++) {
-                if (layout.batchExtent(axis) > 1 && layout.batchStride(axis) != 0) {
-                    return false;
-                }
-            }
-            if (diagonal.buffers().size() > 1) {
+            if (!Operands.isShared(diagonal)) {
                 return false;
             }
         }

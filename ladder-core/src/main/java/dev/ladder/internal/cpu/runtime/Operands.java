@@ -1,6 +1,7 @@
 package dev.ladder.internal.cpu.runtime;
 
 import dev.ladder.data.Buffer;
+import dev.ladder.data.Layout;
 import dev.ladder.data.Operand;
 import dev.ladder.internal.memory.Memory;
 
@@ -24,6 +25,17 @@ public final class Operands {
             }
         }
         return true;
+    }
+
+    /** Returns whether all members are the same entries, because there is one or because every batch stride is 0. */
+    public static boolean isShared(Operand<?> operand) {
+        Layout layout = operand.layout();
+        for (int axis = 0; axis < layout.batchAxes(); axis++) {
+            if (layout.batchExtent(axis) > 1 && layout.batchStride(axis) != 0) {
+                return false;
+            }
+        }
+        return operand.buffers().size() == 1;
     }
 
     /** Returns whether other threads may touch the operand. */

@@ -13,6 +13,7 @@ public final class Phase {
     public static final Phase FACTORING = new Phase();
     public static final Phase SUBSTITUTING = new Phase();
     public static final Phase SUBSTITUTING_EXCHANGED = new Phase();
+    public static final Phase STEPPING = new Phase();
     public static final Phase CONDENSING = new Phase();
     public static final Phase EXPANDING = new Phase();
 

@@ -39,7 +39,11 @@ public final class Stages<T> {
         this.referee = referee;
         this.outcomes = outcomes;
         this.scratch = scratch;
-        this.rowsPerPass = Math.max(4, BYTES_PER_PASS / (width * source.type.bytes()));
+        this.rowsPerPass = rowsPerPass(source, width);
+    }
+
+    private static int rowsPerPass(BandSource source, int width) {
+        return Math.max(4, BYTES_PER_PASS / (width * source.type.bytes()));
     }
 
     /** Returns the most scalars of scratch space that factoring a group takes. */
@@ -57,7 +61,7 @@ public final class Stages<T> {
     public GroupFactors<T> factor(@Nullable Recycler stored) {
         GroupFactors<T> factors = new GroupFactors<>(group.first(), group.width);
         Band band = band(Slots.BAND, stored);
-        BitSet doubted = factorInOrder(band);
+        BitSet doubted = factorInOrder(source, group, band);
         factors.inOrder = doubted.cardinality() < group.count() ? band : null;
         if (!doubted.isEmpty() && source.pivoted) {
             Band matrices = factors.inOrder == null ? band : band(Slots.SECOND_BAND, stored);
@@ -79,18 +83,25 @@ public final class Stages<T> {
     public @Nullable GroupFactors<T> factorIfCertified() {
         GroupFactors<T> factors = new GroupFactors<>(group.first(), group.width);
         factors.inOrder = band(Slots.BAND, null);
-        return factorInOrder(factors.inOrder).isEmpty() ? factors : null;
+        return factorInOrder(source, group, factors.inOrder).isEmpty() ? factors : null;
+    }
+
+    /** Factors a group's matrices in order into scratch space, or returns null if none is certified. */
+    public static @Nullable Band factorInOrder(BandSource source, LaneGroup group, Scratch scratch) {
+        Band band = Band.in(scratch, Slots.BAND, source.type, source.halfBandwidth, source.order, group.width);
+        return factorInOrder(source, group, band).cardinality() < group.count() ? band : null;
     }
 
     /** Returns the matrices that are not certified. */
-    private BitSet factorInOrder(Band band) {
+    private static BitSet factorInOrder(BandSource source, LaneGroup group, Band band) {
+        InOrder inOrder = InOrder.of(source.halfBandwidth, group.lanes, source.type);
         BitSet doubted = new BitSet();
         source.clear(group, band);
         int row = 0;
         while (row < band.order && doubted.cardinality() < group.count()) {
             boolean trial = row == 0 && source.pivoted && band.order > 4 * TRIAL_ROWS;
             // A folded diagonal is read from both ends, in runs that more passes would make too short.
-            int rows = source.periodic ? band.order : rowsPerPass;
+            int rows = source.periodic ? band.order : rowsPerPass(source, group.width);
             int end = row + Math.min(trial ? TRIAL_ROWS : rows, band.order - row);
             source.load(group, band, row, end);
             inOrder.factor(band, row, end);

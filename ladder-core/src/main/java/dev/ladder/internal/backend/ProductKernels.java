@@ -1,0 +1,36 @@
+package dev.ladder.internal.backend;
+
+import dev.ladder.data.Operand;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Multiplies by banded and block matrices. x, y and the addend have one shape, and y is apart from all that is read.
+ * The matrices and the addend have the count of x and y, or there is one for all. Each product is added by a fused operation.
+ */
+public interface ProductKernels {
+    /** Overwrites y with the addend, or 0, plus the products of each strand in turn. */
+    <T> void multiply(List<Strand<T>> strands, Operand<T> x, @Nullable Operand<T> addend, Operand<T> y);
+
+    /** Overwrites y with A x. A row is summed from left to right. */
+    <T> void multiply(BlockSystem<T> system, Operand<T> x, Operand<T> y);
+
+    /**
+     * A stretch of one diagonal, which is not empty: entry k, conjugated or not, is A(row + k, column + k).
+     *
+     * @param offset {@code column - row}, but for a multiple of the order where a periodic diagonal has wrapped around
+     */
+    record Strand<T>(Operand<T> entries, int row, int column, int offset, boolean conjugate) {
+        public int length() {
+            return entries.layout().rows();
+        }
+
+        public boolean wraps() {
+            return column - row != offset;
+        }
+
+        public Strand<T> transposed() {
+            return new Strand<>(entries, column, row, -offset, conjugate);
+        }
+    }
+}
