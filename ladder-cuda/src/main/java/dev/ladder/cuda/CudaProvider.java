@@ -11,11 +11,25 @@ import java.util.stream.IntStream;
 public final class CudaProvider implements GpuProvider {
     @Override
     public List<String> devices() {
-        // Opening one shows that the compiler is there too.
-        Device.open(0);
-        return IntStream.range(0, Driver.load().deviceCount())
-                .mapToObj(Device::describe)
+        Driver driver = Driver.load();
+        int count = driver.deviceCount();
+        requireOneThatOpens(count);
+        return IntStream.range(0, count)
+                .mapToObj(ordinal -> Device.describe(driver, ordinal))
                 .toList();
+    }
+
+    private static void requireOneThatOpens(int count) {
+        for (int ordinal = 0; ; ordinal++) {
+            try {
+                Device.open(ordinal);
+                return;
+            } catch (UnsupportedOperationException refusal) {
+                if (ordinal >= count - 1) {
+                    throw refusal;
+                }
+            }
+        }
     }
 
     @Override

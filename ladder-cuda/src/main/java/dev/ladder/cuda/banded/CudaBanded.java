@@ -70,7 +70,7 @@ public final class CudaBanded implements BandedKernels {
             if (methods.partitioned()) {
                 new PartitionedSolver(call).solve();
             }
-            SequentialSolver.of(sizes, problem.sideBySide(), gpu.device()).solve(call);
+            SequentialSolver.of(sizes, problem.sideBySide(), gpu.limits()).solve(call);
             long findings = sizes.pivoted() ? workspace.findings() : 0;
             new Hearing(problem.codesAddress(), factorCodes, findings, workspace.pending(), allowsSingular)
                     .settle(gpu, Docket.of(problem.system(), problem.transposed(), problem.x()), workspace.scratch());
@@ -98,10 +98,10 @@ public final class CudaBanded implements BandedKernels {
     private long workspaceBytes(int matrices, Sizes sizes, boolean sideBySide) {
         Methods methods = Methods.of(sizes);
         Docket.Band band = Docket.Band.of(sizes.type(), sizes.order(), sizes.halfBandwidth(), sizes.periodic());
-        long dominant = methods.dominant() ? DominantSolver.scratchBytes(sizes, sideBySide, gpu.device()) : 0;
+        long dominant = methods.dominant() ? DominantSolver.scratchBytes(sizes, sideBySide, gpu.limits()) : 0;
         long partitioned = methods.partitioned() ? PartitionedSolver.scratchBytes(sizes) : 0;
-        long sequential = SequentialSolver.of(sizes, sideBySide, gpu.device()).scratchBytes();
-        long referee = sizes.pivoted() ? Hearing.scratchBytes(gpu.device(), band, sizes.lines()) : 0;
+        long sequential = SequentialSolver.of(sizes, sideBySide, gpu.limits()).scratchBytes();
+        long referee = sizes.pivoted() ? Hearing.scratchBytes(gpu.limits(), band, sizes.lines()) : 0;
         return Workspace.at(0, matrices, sizes).scratch()
                 + Math.max(Math.max(dominant, partitioned), Math.max(sequential, referee));
     }

@@ -1,7 +1,7 @@
 package dev.ladder.cuda.banded;
 
-import dev.ladder.cuda.runtime.Device;
 import dev.ladder.cuda.runtime.Kernel;
+import dev.ladder.cuda.runtime.Limits;
 
 /** Launches {@code banded_dominant.cu}. */
 final class DominantSolver {
@@ -24,12 +24,12 @@ final class DominantSolver {
     DominantSolver(Call call) {
         this.call = call;
         this.sizes = call.problem().sizes();
-        this.tiling = Tiling.of(sizes, call.problem().sideBySide(), call.gpu().device());
+        this.tiling = Tiling.of(sizes, call.problem().sideBySide(), call.gpu().limits());
         this.tree = new SeparatorTree(call, 0, sizes.lines(), tiling.tiles(), SeparatorTree.Origin.DOMINANT);
     }
 
-    static long scratchBytes(Sizes sizes, boolean sideBySide, Device device) {
-        int tiles = Tiling.of(sizes, sideBySide, device).tiles();
+    static long scratchBytes(Sizes sizes, boolean sideBySide, Limits limits) {
+        int tiles = Tiling.of(sizes, sideBySide, limits).tiles();
         return tiles == 1 ? 0 : sizes.lines() * tiles * sizes.segmentBytes();
     }
 
@@ -58,7 +58,7 @@ final class DominantSolver {
 
     /** Each team factors its tile once for all its right-hand sides, so use no more teams than fill the card. */
     private long teamsPerMatrix() {
-        long blocks = tiling.residentBlocks(tiling.forManySides(), call.gpu().device());
+        long blocks = tiling.residentBlocks(tiling.forManySides(), call.gpu().limits());
         long teams = blocks
                 / tiling.tiles()
                 * tiling.teamsPerBlock()
@@ -88,7 +88,7 @@ final class DominantSolver {
                                 ? tasks
                                 : Math.min(
                                         tasks,
-                                        tiling.residentBlocks(shared, call.gpu().device())))
+                                        tiling.residentBlocks(shared, call.gpu().limits())))
                 .block(tiling.threads())
                 .shared(shared.bytes())
                 .struct(

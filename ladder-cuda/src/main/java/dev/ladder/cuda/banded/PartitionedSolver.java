@@ -1,5 +1,7 @@
 package dev.ladder.cuda.banded;
 
+import static dev.ladder.cuda.runtime.Limits.WARP;
+
 import dev.ladder.cuda.runtime.Kernel;
 
 /** Launches {@code banded_partitioned.cu}, on as many lines at a time as a bounded work space holds. */
@@ -20,7 +22,7 @@ final class PartitionedSolver {
 
     /** The segments come first. Then each row of a chunk has a residual, and a draft of the unknowns in it. */
     static long scratchBytes(Sizes sizes) {
-        long tasks = Math.ceilDiv(linesPerRound(sizes) * chunks(sizes), StagedBlocks.WARP) * StagedBlocks.WARP;
+        long tasks = Math.ceilDiv(linesPerRound(sizes) * chunks(sizes), WARP) * WARP;
         return segmentsBytes(sizes)
                 + tasks
                         * 2
@@ -62,7 +64,7 @@ final class PartitionedSolver {
 
     private void classify() {
         long rows = (long) call.problem().system().count() * sizes.order();
-        int resident = call.gpu().device().multiprocessors() * CLASSIFYING_BLOCKS_PER_MULTIPROCESSOR;
+        int resident = call.gpu().limits().residentBlocks(CLASSIFYING_BLOCK, 0, CLASSIFYING_BLOCKS_PER_MULTIPROCESSOR);
         call.launch(Kernel.of(FILE, "classifyMatrices", sizes.type(), sizes.halfBandwidth()))
                 .grid(Math.min(Math.ceilDiv(rows, CLASSIFYING_BLOCK), resident))
                 .block(CLASSIFYING_BLOCK)
@@ -74,7 +76,7 @@ final class PartitionedSolver {
         StagedBlocks blocks = StagedBlocks.of(
                 1, sizes.halfBandwidth(), CHUNK_ROWS, sizes.type().bytes());
         call.launch(Kernel.of(FILE, kernel, sizes.type(), sizes.halfBandwidth()))
-                .grid(blocks.count(tree.lines() * chunks(sizes), call.gpu().device()))
+                .grid(blocks.count(tree.lines() * chunks(sizes), call.gpu().limits()))
                 .block(blocks.threads())
                 .shared(blocks.sharedBytes())
                 .struct(tree.words())

@@ -1,10 +1,12 @@
 package dev.ladder.cuda.banded;
 
-import dev.ladder.cuda.runtime.Device;
+import static dev.ladder.cuda.runtime.Limits.WARP;
+
 import dev.ladder.cuda.runtime.Kernel;
+import dev.ladder.cuda.runtime.Limits;
 
 /** Launches {@code banded_sequential.cu}. */
-record SequentialSolver(Sizes sizes, Access access, Device device) {
+record SequentialSolver(Sizes sizes, Access access, Limits limits) {
     private static final int STAGED_WARPS = 2;
     private static final int STREAMED_WARPS = 4;
     private static final int STREAMED_BYTES = 256;
@@ -12,6 +14,8 @@ record SequentialSolver(Sizes sizes, Access access, Device device) {
     private static final int LONGEST_SHORT_LINE = 64;
     /** Fewer threads take turns where drafts would need more, down to one block. */
     private static final long MOST_DRAFT_BYTES = 1L << 32;
+    /** The same beyond one part in so many of the card's memory. */
+    private static final int MEMORY_PARTS = 16;
 
     /** How a thread reaches its line; see {@code banded_lines.cuh}. The names are those of C++. */
     enum Access {
@@ -20,12 +24,12 @@ record SequentialSolver(Sizes sizes, Access access, Device device) {
         STREAMED
     }
 
-    static SequentialSolver of(Sizes sizes, boolean sideBySide, Device device) {
+    static SequentialSolver of(Sizes sizes, boolean sideBySide, Limits limits) {
         // A few long lines are bound by latency, which streaming hides even where its loads do not coalesce.
-        boolean fewAndLong = sizes.lines() <= (long) FEW_LINES_PER_MULTIPROCESSOR * device.multiprocessors()
+        boolean fewAndLong = sizes.lines() <= (long) FEW_LINES_PER_MULTIPROCESSOR * limits.multiprocessors()
                 && sizes.order() > LONGEST_SHORT_LINE;
         Access natural = sideBySide || fewAndLong ? Access.STREAMED : Access.STAGED;
-        return new SequentialSolver(sizes, sizes.periodic() ? Access.FOLDED : natural, device);
+        return new SequentialSolver(sizes, sizes.periodic() ? Access.FOLDED : natural, limits);
     }
 
     /**
@@ -82,14 +86,16 @@ record SequentialSolver(Sizes sizes, Access access, Device device) {
         return (2 * halfBandwidth() + 1) * sizes.type().bytes();
     }
 
-    /** Blocks have one warp until there are enough lines to fill the card. */
+    /** Blocks have one warp until there are enough lines to fill the card, and wherever wider ones do not fit it. */
     private StagedBlocks blocks() {
         StagedBlocks wide = blocks(access == Access.STREAMED ? STREAMED_WARPS : STAGED_WARPS);
-        return sizes.lines() >= (long) wide.resident(device) * wide.threads() ? wide : blocks(1);
+        boolean fills =
+                limits.fits(wide.sharedBytes()) && sizes.lines() >= (long) wide.resident(limits) * wide.threads();
+        return fills ? wide : blocks(1);
     }
 
     private StagedBlocks blocks(int warps) {
-        int threads = warps * StagedBlocks.WARP;
+        int threads = warps * WARP;
         return access == Access.STREAMED
                 ? new StagedBlocks(threads, threads * stretch() * upperRowBytes())
                 : StagedBlocks.of(
@@ -98,8 +104,9 @@ record SequentialSolver(Sizes sizes, Access access, Device device) {
 
     private long blockCount() {
         StagedBlocks blocks = blocks();
-        long affordable = MOST_DRAFT_BYTES / Math.max(draftBytes() * blocks.threads(), 1);
-        return Math.clamp(affordable, 1, blocks.count(sizes.lines(), device));
+        long budget = Math.min(MOST_DRAFT_BYTES, limits.memoryBytes() / MEMORY_PARTS);
+        long affordable = budget / Math.max(draftBytes() * blocks.threads(), 1);
+        return Math.clamp(affordable, 1, blocks.count(sizes.lines(), limits));
     }
 
     private long busyLanes() {

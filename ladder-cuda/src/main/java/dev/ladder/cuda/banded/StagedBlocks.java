@@ -1,13 +1,12 @@
 package dev.ladder.cuda.banded;
 
-import dev.ladder.cuda.runtime.Device;
+import static dev.ladder.cuda.runtime.Limits.WARP;
+
+import dev.ladder.cuda.runtime.Limits;
 
 /** Blocks in which each thread stages some rows of the diagonals and the right-hand side in shared memory. */
 record StagedBlocks(int threads, int sharedBytes) {
-    static final int WARP = 32;
-    /** What the driver adds to each block. */
-    static final int RESERVED_SHARED_BYTES = 1024;
-
+    /** As many as its registers hold. */
     private static final int MOST_THREADS_PER_MULTIPROCESSOR = 12 * WARP;
 
     static StagedBlocks of(int warps, int halfBandwidth, int rows, int elementBytes) {
@@ -15,14 +14,13 @@ record StagedBlocks(int threads, int sharedBytes) {
     }
 
     /** Returns how many blocks the card runs at once. */
-    int resident(Device device) {
-        int fitting = device.sharedBytesPerBlock() / (sharedBytes + RESERVED_SHARED_BYTES);
-        return device.multiprocessors() * Math.clamp(fitting, 1, MOST_THREADS_PER_MULTIPROCESSOR / threads);
+    int resident(Limits limits) {
+        return limits.residentBlocks(threads, sharedBytes, MOST_THREADS_PER_MULTIPROCESSOR / threads);
     }
 
     /** Returns the fewest blocks that finish the tasks, one to a thread, in as few turns as the card allows. */
-    int count(long tasks, Device device) {
+    int count(long tasks, Limits limits) {
         long blocks = Math.ceilDiv(tasks, threads);
-        return (int) Math.ceilDiv(blocks, Math.ceilDiv(blocks, resident(device)));
+        return (int) Math.ceilDiv(blocks, Math.ceilDiv(blocks, resident(limits)));
     }
 }

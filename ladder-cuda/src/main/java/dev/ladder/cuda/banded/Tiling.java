@@ -1,13 +1,14 @@
 package dev.ladder.cuda.banded;
 
-import dev.ladder.cuda.runtime.Device;
+import static dev.ladder.cuda.runtime.Limits.WARP;
+
+import dev.ladder.cuda.runtime.Limits;
 
 /** How {@code banded_dominant.cu} cuts lines into tiles, each for a team of threads, and packs teams into blocks. */
 record Tiling(int elementBytes, int teamSize, int teamsPerBlock, int tiles) {
     /** Threads that a multiprocessor's registers hold, and so the largest block. */
     private static final int MOST_THREADS = 512;
 
-    private static final int WARP = 32;
     private static final int BYTES_PER_THREAD = 64;
     private static final int STATIC_SHARED_BYTES = MOST_THREADS * Integer.BYTES;
     private static final int MESSAGE_CELLS = 8;
@@ -17,11 +18,11 @@ record Tiling(int elementBytes, int teamSize, int teamsPerBlock, int tiles) {
     /** Keeps the segments small beside the tiles that they stand for. */
     private static final int SMALLEST_PARTIAL_TEAM = 16;
 
-    static Tiling of(Sizes sizes, boolean sideBySide, Device device) {
+    static Tiling of(Sizes sizes, boolean sideBySide, Limits limits) {
         int bytes = sizes.type().bytes();
         int needed = Math.ceilDiv(sizes.order(), BYTES_PER_THREAD / bytes);
         int most = MOST_THREADS;
-        while (new Tiling(bytes, most, 1, 1).mostSharedBytes() + STATIC_SHARED_BYTES > device.sharedBytesPerBlock()) {
+        while (!limits.fits(new Tiling(bytes, most, 1, 1).mostSharedBytes() + STATIC_SHARED_BYTES)) {
             most /= 2;
         }
         // Teams that lie side by side should together read whole cache lines, and at least whole sectors.
@@ -32,7 +33,7 @@ record Tiling(int elementBytes, int teamSize, int teamsPerBlock, int tiles) {
                     Math.max(wantedTeams, (sideBySide ? 2 * SMALL_BLOCK : SMALL_BLOCK) / needed), most / needed);
             return new Tiling(bytes, needed, sideBySide ? Integer.highestOneBit(teams) : teams, 1);
         }
-        int teamSize = Math.max(SMALL_BLOCK / wantedTeams, SMALLEST_PARTIAL_TEAM);
+        int teamSize = Math.max(Math.min(SMALL_BLOCK, most) / wantedTeams, SMALLEST_PARTIAL_TEAM);
         return new Tiling(bytes, teamSize, Math.min(wantedTeams, most / teamSize), Math.ceilDiv(needed, teamSize));
     }
 
@@ -62,10 +63,8 @@ record Tiling(int elementBytes, int teamSize, int teamsPerBlock, int tiles) {
     }
 
     /** Returns how many blocks the card runs at once. */
-    int residentBlocks(Shared shared, Device device) {
-        int fitting = device.sharedBytesPerBlock()
-                / (shared.bytes() + STATIC_SHARED_BYTES + StagedBlocks.RESERVED_SHARED_BYTES);
-        return device.multiprocessors() * Math.clamp(fitting, 1, MOST_THREADS / threads());
+    int residentBlocks(Shared shared, Limits limits) {
+        return limits.residentBlocks(threads(), shared.bytes() + STATIC_SHARED_BYTES, MOST_THREADS / threads());
     }
 
     /** A block's shared memory. Each thread's record has an odd number of cells, to spread records over the banks. */

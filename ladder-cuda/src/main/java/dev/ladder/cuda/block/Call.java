@@ -66,7 +66,7 @@ final class Call {
         if (plan.pivoted()) {
             noteBytes = Storage.aligned((long) plan.count() * Integer.BYTES + lines);
             scratchBytes = Math.max(scratchBytes, new Exchanges(gpu, plan).scratchBytes(sidesPerMatrix(), factors));
-            scratchBytes = Math.max(scratchBytes, Hearing.scratchBytes(gpu.device(), Docket.Band.of(matrices), lines));
+            scratchBytes = Math.max(scratchBytes, Hearing.scratchBytes(gpu.limits(), Docket.Band.of(matrices), lines));
         }
         long bytes = spareBytes + noteBytes + scratchBytes;
         long address = bytes == 0 ? 0 : gpu.workspace(bytes);

@@ -30,7 +30,7 @@ public final class CudaBlocks implements BlockKernels {
     @Override
     public <T> void solve(
             BlockSystem<T> system, boolean pivoted, Operand<T> x, Buffer<Int32> codes, Referee<T> referee) {
-        Plan plan = Plan.of(gpu.device(), system, pivoted);
+        Plan plan = Plan.of(gpu.limits(), system, pivoted);
         boolean inOneLaunch = x.count() == system.count() && x.layout().columns() <= MOST_COLUMNS_IN_ONE_LAUNCH;
         synchronized (gpu) {
             Call call = new Call(gpu, plan, system, codes).sides(x);
@@ -46,7 +46,7 @@ public final class CudaBlocks implements BlockKernels {
     @Override
     public <T> KernelFactors<T> factor(
             BlockSystem<T> system, boolean pivoted, Buffer<Int32> codes, Referee<T> referee) {
-        Plan plan = Plan.of(gpu.device(), system, pivoted);
+        Plan plan = Plan.of(gpu.limits(), system, pivoted);
         long bytes = Storage.bytes(plan);
         Buffer<Int8> memory = gpu.allocate(ElementType.INT8, bytes + (long) plan.count() * Integer.BYTES);
         try {
@@ -127,14 +127,14 @@ public final class CudaBlocks implements BlockKernels {
     }
 
     private Plan inPlace(BlockSystem<?> system) {
-        return Plan.inPlace(gpu.device(), system.type(), system.blockSize(), system.blocks(), system.count());
+        return Plan.inPlace(gpu.limits(), system.type(), system.blockSize(), system.blocks(), system.count());
     }
 
     @Override
     public long workspaceBytes(Shape shape) {
         return shape.columns() > 0 || shape.blocks() == 0
                 ? 0
-                : Plan.inPlace(gpu.device(), shape.type(), shape.blockSize(), shape.blocks(), shape.count())
+                : Plan.inPlace(gpu.limits(), shape.type(), shape.blockSize(), shape.blocks(), shape.count())
                         .windowBytes();
     }
 }

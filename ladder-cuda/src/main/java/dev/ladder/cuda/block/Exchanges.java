@@ -1,5 +1,7 @@
 package dev.ladder.cuda.block;
 
+import static dev.ladder.cuda.runtime.Limits.WARP;
+
 import dev.ladder.cuda.runtime.Gpu;
 import dev.ladder.cuda.runtime.Kernel;
 import dev.ladder.cuda.runtime.Launch;
@@ -41,7 +43,7 @@ record Exchanges(Gpu gpu, Plan plan) {
                     ? plan.byTeams(gpu.launch(Kernel.of(FILE, "checkSmall", plan.type(), plan.size())), tasks)
                     : gpu.launch(Kernel.of(FILE, "checkLarge", plan.type()))
                             .grid(tasks)
-                            .block(Plan.WARP);
+                            .block(WARP);
             call.passTo(launch, 0)
                     .struct(first, tasks, probes(probed), call.sidesPerMatrix(), call.scratch(), call.pending())
                     .run();

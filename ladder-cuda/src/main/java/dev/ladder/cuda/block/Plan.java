@@ -1,15 +1,16 @@
 package dev.ladder.cuda.block;
 
-import dev.ladder.cuda.runtime.Device;
+import static dev.ladder.cuda.runtime.Limits.WARP;
+
 import dev.ladder.cuda.runtime.Gpu;
 import dev.ladder.cuda.runtime.Kernel;
 import dev.ladder.cuda.runtime.Launch;
+import dev.ladder.cuda.runtime.Limits;
 import dev.ladder.data.ElementType;
 import dev.ladder.internal.backend.BlockSystem;
 
 /** Which kernel of {@code block.cu} takes a batch without exchanges, and with what threads and memory. */
-record Plan(Device device, ElementType<?> type, int size, int blocks, int count, boolean pivoted, Method method) {
-    static final int WARP = 32;
+record Plan(Limits limits, ElementType<?> type, int size, int blocks, int count, boolean pivoted, Method method) {
     /** The longest block row that a team keeps windows or desks of. */
     static final int ROW_BYTES_IN_WINDOW = 128;
 
@@ -20,6 +21,8 @@ record Plan(Device device, ElementType<?> type, int size, int blocks, int count,
 
     private static final int LARGEST_REDUCED_SIZE = 16;
     private static final int FEWEST_REDUCED_BLOCKS = 16;
+    /** Two calls of {@code Crowd.combine}, with a real for each warp. */
+    private static final int REDUCED_STATIC_SHARED_BYTES = 2 * CROWD / WARP * Double.BYTES;
 
     enum Method {
         /** Sequential, by a few lanes for each system. */
@@ -31,21 +34,21 @@ record Plan(Device device, ElementType<?> type, int size, int blocks, int count,
     }
 
     /** Plans for factors in the format of the block Thomas algorithm. */
-    static Plan inPlace(Device device, ElementType<?> type, int size, int blocks, int count) {
-        return new Plan(device, type, size, blocks, count, false, sequential(type, size));
+    static Plan inPlace(Limits limits, ElementType<?> type, int size, int blocks, int count) {
+        return new Plan(limits, type, size, blocks, count, false, sequential(type, size));
     }
 
     /** Plans for factors in a format of our own. */
-    static Plan of(Device device, BlockSystem<?> system, boolean pivoted) {
+    static Plan of(Limits limits, BlockSystem<?> system, boolean pivoted) {
         ElementType<?> type = system.type();
         int size = system.blockSize();
         boolean reduce = size <= LARGEST_REDUCED_SIZE
                 && size * type.bytes() <= ROW_BYTES_IN_WINDOW
                 && system.blocks() >= FEWEST_REDUCED_BLOCKS
-                && system.count() <= 2 * device.multiprocessors()
-                && deskBytes(type, size) <= device.sharedBytesPerBlock();
+                && system.count() <= 2 * limits.multiprocessors()
+                && limits.fits(deskBytes(type, size) + REDUCED_STATIC_SHARED_BYTES);
         Method method = reduce ? Method.REDUCED : sequential(type, size);
-        return new Plan(device, type, size, system.blocks(), system.count(), pivoted, method);
+        return new Plan(limits, type, size, system.blocks(), system.count(), pivoted, method);
     }
 
     /** A lane holds a row of up to 32 reals in registers. */
@@ -83,11 +86,11 @@ record Plan(Device device, ElementType<?> type, int size, int blocks, int count,
     /** Returns the work space for windows of a length, which is 0 if they fit shared memory. */
     long windowBytes(long length) {
         long bytes = length * type.bytes();
-        return bytes > device.sharedBytesPerBlock() ? bytes * boundedCrowds() : 0;
+        return limits.fits(bytes) ? 0 : bytes * boundedCrowds();
     }
 
     private int boundedCrowds() {
-        return Math.min(count, CROWDS_PER_MULTIPROCESSOR * device.multiprocessors());
+        return Math.min(count, limits.residentBlocks(CROWD, 0, CROWDS_PER_MULTIPROCESSOR));
     }
 
     private Kernel kernel(boolean factors) {

@@ -20,9 +20,15 @@ public final class Driver {
     /** A CUdevice_attribute. */
     public enum Attribute {
         MULTIPROCESSORS(16),
+        COMPUTE_MODE(20),
+        THREADS_PER_MULTIPROCESSOR(39),
         MAJOR_VERSION(75),
         MINOR_VERSION(76),
-        SHARED_BYTES_PER_BLOCK(97);
+        SHARED_BYTES_PER_MULTIPROCESSOR(81),
+        SHARED_BYTES_PER_BLOCK(97),
+        BLOCKS_PER_MULTIPROCESSOR(106),
+        RESERVED_SHARED_BYTES(111),
+        HAS_MEMORY_POOLS(115);
 
         private final int code;
 
@@ -48,6 +54,11 @@ public final class Driver {
         return loaded;
     }
 
+    /** Returns the latest CUDA that the driver serves, as 12040 for 12.4. */
+    public int version() {
+        return (int) query("cuDriverGetVersion");
+    }
+
     public int deviceCount() {
         return (int) query("cuDeviceGetCount");
     }
@@ -66,6 +77,11 @@ public final class Driver {
 
     public int attribute(int device, Attribute attribute) {
         return (int) query("cuDeviceGetAttribute", attribute.code, device);
+    }
+
+    /** Returns the compute capability, as 75 for 7.5. */
+    public int architecture(int device) {
+        return 10 * attribute(device, Attribute.MAJOR_VERSION) + attribute(device, Attribute.MINOR_VERSION);
     }
 
     public long totalBytes(int device) {

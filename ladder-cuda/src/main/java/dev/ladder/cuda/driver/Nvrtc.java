@@ -7,11 +7,63 @@ import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
+import java.util.function.Function;
 
 /** NVIDIA's run-time compiler. Thread-safe. */
 public final class Nvrtc {
-    private final NativeLibrary library = new NativeLibrary("libnvrtc.so.13", "CUDA 13's run-time compiler");
+    /** The releases of CUDA whose compilers serve, the preferred one first. */
+    private static final int[] RELEASES = {13, 12};
+
+    private final Functions library;
+
+    private Nvrtc(Functions library) {
+        this.library = library;
+    }
+
+    /**
+     * Returns the latest compiler on the library path whose code the driver loads and the card runs.
+     *
+     * @param driverVersion as 12040 for CUDA 12.4
+     * @throws UnsupportedOperationException if there is none, with what is wrong with each
+     */
+    public static Nvrtc suiting(int driverVersion, int architecture) {
+        return suiting(driverVersion, architecture, file -> new NativeLibrary(file, "NVRTC"));
+    }
+
+    static Nvrtc suiting(int driverVersion, int architecture, Function<String, Functions> libraries) {
+        List<String> objections = new ArrayList<>();
+        for (int release : RELEASES) {
+            // A driver loads the code of any compiler of its own release, even a later one.
+            if (release > driverVersion / 1000) {
+                objections.add("the driver is too old for NVRTC " + release);
+                continue;
+            }
+            try {
+                Nvrtc nvrtc = new Nvrtc(libraries.apply("libnvrtc.so." + release));
+                if (nvrtc.compilesFor(architecture)) {
+                    return nvrtc;
+                }
+                objections.add("NVRTC " + nvrtc.version() + " cannot compile for sm_" + architecture);
+            } catch (UnsupportedOperationException missing) {
+                objections.add(missing.getMessage());
+            }
+        }
+        throw new UnsupportedOperationException(
+                "CUDA's run-time compiler is needed, but " + String.join(", and ", objections));
+    }
+
+    private boolean compilesFor(int architecture) {
+        try (Arena arena = Arena.ofConfined()) {
+            MemorySegment count = arena.allocate(JAVA_INT);
+            call("nvrtcGetNumSupportedArchs", count.address());
+            MemorySegment supported = arena.allocate(JAVA_INT, count.get(JAVA_INT, 0));
+            call("nvrtcGetSupportedArchs", supported.address());
+            return Arrays.stream(supported.toArray(JAVA_INT)).anyMatch(known -> known == architecture);
+        }
+    }
 
     public String version() {
         try (Arena arena = Arena.ofConfined()) {

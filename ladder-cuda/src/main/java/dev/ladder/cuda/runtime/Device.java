@@ -2,11 +2,11 @@ package dev.ladder.cuda.runtime;
 
 import dev.ladder.cuda.driver.Binary;
 import dev.ladder.cuda.driver.Driver;
-import dev.ladder.cuda.driver.Driver.Attribute;
 import dev.ladder.cuda.driver.Nvrtc;
 import dev.ladder.cuda.driver.Source;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One card: its primary context and the kernels loaded into it. As in the CUDA runtime, these last as long as the
@@ -20,10 +20,10 @@ public final class Device {
     private final Staging staging;
     private final Map<Kernel, Function> functions = new ConcurrentHashMap<>();
     private final int ordinal;
-    private final int handle;
     private final long context;
-    private final int multiprocessors;
-    private final int sharedBytesPerBlock;
+    private final int architecture;
+    private final Limits limits;
+    private final @Nullable SmallCard imitated;
 
     interface Compiler {
         Binary compile(Source source);
@@ -39,41 +39,38 @@ public final class Device {
         }
     }
 
-    Device(Driver loaded, int ordinal, Compiler compiler) {
+    Device(Driver loaded, int ordinal, Compiler compiler, @Nullable SmallCard imitated) {
+        Limits own = Limits.of(loaded, loaded.device(ordinal));
         this.ordinal = ordinal;
         this.compiler = compiler;
-        this.handle = loaded.device(ordinal);
-        this.context = loaded.retainPrimaryContext(handle);
+        this.architecture = own.architecture();
+        this.imitated = imitated;
+        this.limits = imitated == null ? own : own.loweredTo(imitated.limits());
+        this.context = Requirements.takeContext(loaded, ordinal);
         this.driver = loaded.in(context);
         this.staging = new Staging(driver);
-        this.multiprocessors = driver.attribute(handle, Attribute.MULTIPROCESSORS);
-        this.sharedBytesPerBlock = driver.attribute(handle, Attribute.SHARED_BYTES_PER_BLOCK);
     }
 
+    /** Returns a card, or throws {@link UnsupportedOperationException} with the reason why it cannot be used. */
     public static Device open(int ordinal) {
-        int count = Driver.load().deviceCount();
-        if (ordinal < 0 || ordinal >= count) {
-            throw new UnsupportedOperationException("device " + ordinal + " was asked for, and there are " + count);
-        }
-        return OPENED.computeIfAbsent(ordinal, _ -> new Device(Driver.load(), ordinal, cachingCompiler()));
+        return OPENED.computeIfAbsent(ordinal, _ -> {
+            Driver driver = Driver.load();
+            Requirements.check(driver, ordinal);
+            Nvrtc nvrtc = Nvrtc.suiting(driver.version(), driver.architecture(driver.device(ordinal)));
+            SmallCard imitated = SmallCard.named(System.getProperty(SmallCard.PROPERTY));
+            return new Device(driver, ordinal, caching(nvrtc), imitated);
+        });
     }
 
-    private static Compiler cachingCompiler() {
-        Nvrtc nvrtc = new Nvrtc();
+    private static Compiler caching(Nvrtc nvrtc) {
         KernelCache cache = KernelCache.ofUser();
         return source -> cache.get(nvrtc.version(), source, () -> nvrtc.compile(source));
     }
 
-    public static String describe(int ordinal) {
-        Driver driver = Driver.load();
+    public static String describe(Driver driver, int ordinal) {
         int handle = driver.device(ordinal);
-        return "GPU " + ordinal + ", " + driver.name(handle) + ", " + (driver.totalBytes(handle) >> 20) + " MiB, "
-                + architecture(driver, handle);
-    }
-
-    private static String architecture(Driver driver, int handle) {
-        return "sm_" + driver.attribute(handle, Attribute.MAJOR_VERSION)
-                + driver.attribute(handle, Attribute.MINOR_VERSION);
+        return "GPU " + ordinal + ", " + driver.name(handle) + ", " + (driver.totalBytes(handle) >> 20) + " MiB, sm_"
+                + driver.architecture(handle);
     }
 
     /** Gives a thread without a CUDA context this device's, as the CUDA runtime does when it starts. */
@@ -82,13 +79,8 @@ public final class Device {
         return this;
     }
 
-    public int multiprocessors() {
-        return multiprocessors;
-    }
-
-    /** Returns the most shared memory that one block can have. */
-    public int sharedBytesPerBlock() {
-        return sharedBytesPerBlock;
+    public Limits limits() {
+        return limits;
     }
 
     /** Returns the driver, whose calls go to this device. */
@@ -104,6 +96,10 @@ public final class Device {
     long function(Kernel kernel, int sharedBytes) {
         Function function = functions.computeIfAbsent(kernel, this::load);
         if (sharedBytes > function.sharedBytes) {
+            if (!limits.fits(sharedBytes)) {
+                throw new IllegalStateException(
+                        kernel.expression() + " asks for " + sharedBytes + " shared bytes on " + this);
+            }
             synchronized (function) {
                 int most = Math.max(sharedBytes, function.sharedBytes);
                 driver.allowSharedBytes(function.handle, most);
@@ -114,12 +110,12 @@ public final class Device {
     }
 
     private Function load(Kernel kernel) {
-        Source source = KernelSources.of(kernel, architecture(driver, handle));
+        Source source = KernelSources.of(kernel, architecture, limits.architecture());
         return new Function(driver.loadFunction(compiler.compile(source)));
     }
 
     @Override
     public String toString() {
-        return describe(ordinal);
+        return describe(driver, ordinal) + (imitated == null ? "" : ", with the limits of " + imitated);
     }
 }

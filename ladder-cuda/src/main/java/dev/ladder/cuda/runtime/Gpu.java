@@ -53,6 +53,10 @@ public final class Gpu implements AutoCloseable {
         return device;
     }
 
+    public Limits limits() {
+        return device.limits();
+    }
+
     public long stream() {
         return stream;
     }

@@ -5,6 +5,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -17,10 +18,14 @@ final class KernelSources {
 
     private KernelSources() {}
 
-    static Source of(Kernel kernel, String architecture) {
+    /** The code is for {@code architecture}, but uses only what {@code imitated}, which is no later, has too. */
+    static Source of(Kernel kernel, int architecture, int imitated) {
         Map<String, String> texts = new TreeMap<>();
         read(kernel.file(), texts);
-        List<String> options = List.of("--gpu-architecture=" + architecture, "--std=c++17");
+        List<String> options = new ArrayList<>(List.of("--gpu-architecture=sm_" + architecture, "--std=c++17"));
+        if (imitated < architecture) {
+            options.add("-DARCHITECTURE=" + 10 * imitated);
+        }
         return new Source(kernel.file(), texts, kernel.expression(), options);
     }
 

@@ -1,5 +1,7 @@
 package dev.ladder.cuda.schedule;
 
+import static dev.ladder.cuda.runtime.Limits.WARP;
+
 import dev.ladder.internal.symbolic.Permutations;
 import java.util.Arrays;
 
@@ -23,7 +25,7 @@ public final class WarpSchedule {
     /** The ints that describe a slice: its table's first pair, its rows of other terms, its lanes, and 8 a + b. */
     private static final int SLICE_INTS = 4;
 
-    private static final int LOG_WARP = 5;
+    private static final int LOG_WARP = Integer.numberOfTrailingZeros(WARP);
     private static final int SHAPE_RADIX = 8;
     private static final int TERMS_PER_LANE = 4;
 
@@ -130,7 +132,7 @@ public final class WarpSchedule {
 
         private int sliceEnd(int first) {
             int shape = shapes[sorted[first]];
-            int most = Math.min(chains.count, first + (1 << LOG_WARP) / tasksPerChain(shape) / lanesPerTask(shape));
+            int most = Math.min(chains.count, first + WARP / tasksPerChain(shape) / lanesPerTask(shape));
             int end = first + 1;
             while (end < most && shapes[sorted[end]] == shape && levels[sorted[end]] == levels[sorted[first]]) {
                 end++;

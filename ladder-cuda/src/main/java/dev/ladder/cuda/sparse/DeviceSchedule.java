@@ -1,5 +1,7 @@
 package dev.ladder.cuda.sparse;
 
+import static dev.ladder.cuda.runtime.Limits.WARP;
+
 import dev.ladder.cuda.runtime.Gpu;
 import dev.ladder.cuda.runtime.Kernel;
 import dev.ladder.cuda.schedule.WarpSchedule;
@@ -7,7 +9,6 @@ import dev.ladder.data.ElementType;
 
 /** A schedule in device memory, which runs in one launch. */
 final class DeviceSchedule {
-    private static final int WARP = 32;
     private static final int MOST_WARPS = 32;
     private static final int LEAST_WARPS = 4;
 
@@ -36,7 +37,7 @@ final class DeviceSchedule {
         if (slices == 0) {
             return;
         }
-        int multiprocessors = gpu.device().multiprocessors();
+        int multiprocessors = gpu.limits().multiprocessors();
         if (values.isAwaited()) {
             // One member waits more than it computes, and more warps would only poll.
             long blocks = Math.ceilDiv((long) slices * values.groups(), Packs.THREADS / WARP);

@@ -44,7 +44,7 @@ final class FactorStorage<T> {
 
     /** Returns the greatest width that leaves a group for about every multiprocessor. */
     private int width(int count) {
-        long perMultiprocessor = 9L * count / (8L * gpu.device().multiprocessors());
+        long perMultiprocessor = 9L * count / (8L * gpu.limits().multiprocessors());
         return Integer.highestOneBit(Math.clamp(perMultiprocessor, 1, widest(type)));
     }
 

@@ -43,8 +43,8 @@ final class RowPipeline {
         };
         long pieces = (long) pattern.order * storage.groups();
         long affordable = Math.min(pieces, MOST_WORK_BYTES / type.bytes() / pattern.order);
-        this.blocks = Math.clamp(
-                affordable, 1, BLOCKS_PER_MULTIPROCESSOR * gpu.device().multiprocessors());
+        this.blocks =
+                Math.clamp(affordable, 1, gpu.limits().residentBlocks(Packs.THREADS, 0, BLOCKS_PER_MULTIPROCESSOR));
         this.done = arrays.allocate(ElementType.INT32, pieces);
         this.work = arrays.allocate(type, (long) blocks * pattern.order);
         this.tickets = arrays.upload(0);

@@ -3,9 +3,14 @@
 
 #include "banded.cuh"
 
+// A card that imitates an older one is given that one's.
+#ifndef ARCHITECTURE
+#define ARCHITECTURE __CUDA_ARCH__
+#endif
+
 // Starts copying an element, or writes 0 without reading it. The rest of its cache line is wanted soon, by some block.
 template <class T> INLINE void startCopy(T* shared, const T* global, bool exists) {
-#if __CUDA_ARCH__ >= 800
+#if ARCHITECTURE >= 800
     asm volatile(
         "{ .reg .pred absent; setp.eq.u32 absent, %3, 0; cp.async.ca.shared.global.L2::128B [%0], [%1], %2, absent; }"
         :
@@ -18,7 +23,7 @@ template <class T> INLINE void startCopy(T* shared, const T* global, bool exists
 
 // Waits for the loads that this warp has started.
 INLINE void finishLoads() {
-#if __CUDA_ARCH__ >= 800
+#if ARCHITECTURE >= 800
     asm volatile("cp.async.wait_all;" ::: "memory");
 #endif
     __syncwarp();

@@ -21,9 +21,13 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** The order of copies, kernels and frees, under the least that a driver promises. It needs no card. */
 class GpuTest {
     private final LazyDriver driver = new LazyDriver();
-    private final Device device = new Device(new Driver(driver), 0, _ -> {
-        throw new AssertionError("no kernel is needed");
-    });
+    private final Device device = new Device(
+            new Driver(driver),
+            0,
+            _ -> {
+                throw new AssertionError("no kernel is needed");
+            },
+            null);
     private final Gpu gpu = new Gpu(device, new KernelEvents());
     private final Gpu other = new Gpu(gpu, driver.create(), new KernelEvents());
 

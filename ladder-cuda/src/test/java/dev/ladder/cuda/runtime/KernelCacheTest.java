@@ -19,7 +19,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 class KernelCacheTest {
     private static final Binary BINARY = new Binary("_Z4rotm", new byte[] {1, 2, 3, 4, 5});
-    private static final Source SOURCE = KernelSources.of(Kernel.of("rotation.cu", "rotm"), "sm_90");
+    private static final Source SOURCE = KernelSources.of(Kernel.of("rotation.cu", "rotm"), 90, 90);
 
     @TempDir
     Path folder;
@@ -57,7 +57,8 @@ class KernelCacheTest {
                         List.of(SOURCE.options().getFirst())),
                 new Source(SOURCE.file(), SOURCE.texts(), "rot", SOURCE.options()),
                 new Source(SOURCE.file(), Map.of(SOURCE.file(), ""), SOURCE.kernel(), SOURCE.options()),
-                KernelSources.of(Kernel.of("rotation.cu", "rotm"), "sm_80"));
+                KernelSources.of(Kernel.of("rotation.cu", "rotm"), 80, 80),
+                KernelSources.of(Kernel.of("rotation.cu", "rotm"), 90, 75));
         for (Source source : sources) {
             new KernelCache(folder).get("13.0", source, () -> {
                 compilations.incrementAndGet();

@@ -102,7 +102,7 @@ final class LazyDriver implements Functions {
             }
         }
         switch (function) {
-            case "cuDeviceGet", "cuDeviceGetAttribute" -> answer(a[0], 0);
+            case "cuDeviceGet", "cuDeviceGetAttribute", "cuDeviceTotalMem_v2" -> answer(a[0], 0);
             case "cuDevicePrimaryCtxRetain" -> answer(a[0], PRIMARY_CONTEXT);
             case "cuCtxPushCurrent_v2" -> contexts.push(a[0]);
             case "cuCtxPopCurrent_v2" -> contexts.pop();
