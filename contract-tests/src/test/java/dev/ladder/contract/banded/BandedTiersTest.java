@@ -67,6 +67,7 @@ class BandedTiersTest {
     @MethodSource("types")
     <T extends Scalar> void oneLongSystem(ElementType<T> type) {
         assertSolvedAlike(Problem.dominant(type, Problem.Form.TRIDIAGONAL, 70_003, 1, random), Arrangement.STRIDED, 1);
+        assertSolvedAlike(Problem.dominant(type, Problem.Form.PERIODIC, 20_003, 1, random), Arrangement.STRIDED, 1);
     }
 
     /** The second difference is certified without being calm, and a quarter of it makes the largest sides overflow. */

@@ -63,6 +63,7 @@ class ReproducibilityTest {
     void threadsAndLanesChangeNoBit() {
         for (ElementType<? extends Scalar> type : List.of(ElementType.FLOAT64, ElementType.FLOAT32)) {
             assertSameBits(Problem.dominant(type, Problem.Form.TRIDIAGONAL, 70_003, 1, random), 1);
+            assertSameBits(Problem.dominant(type, Problem.Form.PERIODIC, 70_003, 1, random), 1);
             assertSameBits(Problem.dominant(type, Problem.Form.TRIDIAGONAL, 1024, 329, random), 1);
             assertSameBits(Problem.dominant(type, Problem.Form.TRIDIAGONAL, 301, 1, random), 500);
             assertSameBits(Problem.mixed(type, Problem.Form.PENTADIAGONAL, 40, 1701, random), 1);

@@ -128,7 +128,8 @@ record PieceSolver<T>(Cpu cpu, BandSource source, Referee<T> referee, Outcomes o
 
     /** Returns how many packs of members from {@code first} on a {@link Pipeline} can take. */
     private int pipedPacks(Operand<T> x, int first, int to) {
-        boolean suits = source.halfBandwidth == 1 && x.layout().columns() == 1;
+        boolean suits =
+                source.halfBandwidth == 1 && !source.periodic && x.layout().columns() == 1;
         if (first == to || !suits || !Pipeline.suits(cpu, source.type, source.order)) {
             return 0;
         }

@@ -37,7 +37,7 @@ public final class ChainSolver {
     private final int halfBandwidth;
     private final int order;
     private final boolean pivoted;
-    private final boolean folded;
+    private final boolean periodic;
     private final Lines x;
     private final Scratch scratch;
     private final InOrder inOrder;
@@ -55,10 +55,10 @@ public final class ChainSolver {
         this.halfBandwidth = source.halfBandwidth;
         this.order = order;
         this.pivoted = pivoted;
-        this.folded = source.periodic;
+        this.periodic = source.periodic;
         this.x = x;
         this.scratch = scratch;
-        this.inOrder = InOrder.of(halfBandwidth, 1, type);
+        this.inOrder = InOrder.of(source, 1);
         this.across = widest > 1 && Math.abs(x.lineStep()) < Math.abs(x.rowStep());
         int entries = across ? PLANE_BYTES_ACROSS / type.bytes() : GROUP_ENTRIES;
         this.width =
@@ -66,7 +66,7 @@ public final class ChainSolver {
     }
 
     /**
-     * Solves lines that each have a matrix, which is not folded, and is the identity where no part goes. Adds the lines
+     * Solves lines that each have a matrix, which is not periodic, and is the identity where no part goes. Adds the lines
      * that it cannot vouch for to a backlog. They hold their right-hand sides, or else have overflowed.
      */
     public void eliminate(List<BandSource.Part> parts, int from, int to, Backlog backlog) {
@@ -97,7 +97,7 @@ public final class ChainSolver {
             if (eliminateGroup(tracks, band, lanes)) {
                 inOrder.addDoubted(band, y, 0, lanes, pivoted, doubted);
             }
-            finish(band, tracks.side, y, 0, lanes);
+            finish(band, false, tracks.side, y, 0, lanes);
             leave(line, spacing, lanes, backlog);
             tracks.advance(advance);
         }
@@ -167,22 +167,37 @@ public final class ChainSolver {
         }
         doubted.clear();
         inOrder.addDoubted(band, y, fromLane, toLane, pivoted, doubted);
-        finish(band, side, y, fromLane, toLane);
+        finish(band, periodic, side, y, fromLane, toLane);
     }
 
     /** Writes x in the lanes that are not doubted, and then doubts those that overflowed. */
-    private void finish(Band band, Track side, Sides y, int fromLane, int toLane) {
+    private void finish(Band band, boolean bordered, Track side, Sides y, int fromLane, int toLane) {
         int from = doubted.nextClearBit(fromLane);
         while (from < toLane) {
             int next = doubted.nextSetBit(from);
             int to = next < 0 ? toLane : Math.min(next, toLane);
+            if (bordered) {
+                solveWithinBorder(band, y, from, to);
+            }
             int rows = rowsPerStep(to - from);
             for (int end = order; end > 0; end -= rows) {
-                backward(band, side, y, from, to, Math.max(end - rows, 0), end);
+                backward(band, bordered, side, y, from, to, Math.max(end - rows, 0), end);
             }
             from = doubted.nextClearBit(to);
         }
         inOrder.addNotFinite(y, fromLane, toLane, doubted);
+    }
+
+    /** Substitutes back within the plane, and finds the last unknowns. */
+    private void solveWithinBorder(Band band, Sides y, int fromLane, int toLane) {
+        Track plane = new Track(y);
+        int rows = rowsPerStep(toLane - fromLane);
+        for (int end = order; end > 0; end -= rows) {
+            for (int lane = fromLane; lane < toLane; lane += LANES) {
+                steps(toLane - lane).backward(band, plane, y, lane, Math.max(end - rows, 0), end);
+            }
+        }
+        inOrder.solveLastRow(band, y, fromLane, toLane);
     }
 
     /** Adds the doubted lanes' lines to the backlog, given that of lane 0. */
@@ -194,13 +209,18 @@ public final class ChainSolver {
 
     private void forward(Band band, Track side, Sides y, int fromLane, int toLane, int fromRow, int toRow) {
         for (int lane = fromLane; lane < toLane; lane += LANES) {
-            steps(toLane - lane).forward(band, side, folded, y, lane, fromRow, toRow);
+            steps(toLane - lane).forward(band, side, y, lane, fromRow, toRow);
         }
     }
 
-    private void backward(Band band, Track side, Sides y, int fromLane, int toLane, int fromRow, int toRow) {
+    private void backward(
+            Band band, boolean bordered, Track side, Sides y, int fromLane, int toLane, int fromRow, int toRow) {
         for (int lane = fromLane; lane < toLane; lane += LANES) {
-            steps(toLane - lane).backward(band, side, folded, y, lane, fromRow, toRow);
+            if (bordered) {
+                steps(toLane - lane).addSpike(band, side, y, lane, fromRow, toRow);
+            } else {
+                steps(toLane - lane).backward(band, side, y, lane, fromRow, toRow);
+            }
         }
     }
 

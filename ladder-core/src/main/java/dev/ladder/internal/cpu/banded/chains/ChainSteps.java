@@ -6,6 +6,7 @@ import dev.ladder.internal.cpu.arithmetic.Real;
 import dev.ladder.internal.cpu.arithmetic.Template;
 import dev.ladder.internal.cpu.arithmetic.Value;
 import dev.ladder.internal.cpu.banded.elimination.Band;
+import dev.ladder.internal.cpu.banded.elimination.Border;
 import dev.ladder.internal.cpu.banded.elimination.Crout;
 import dev.ladder.internal.cpu.banded.elimination.Sides;
 import dev.ladder.internal.cpu.runtime.Variants;
@@ -118,12 +119,12 @@ final class ChainSteps {
             near.storePack(a, nears + at);
             far.storePack(a, fars + at);
             y.storePack(a, ys + at);
-            Crout.certifyPentadiagonal(others, diagonal, upper, farUpper, far, inverse, band, lane);
+            Crout.certifyDominant(others, diagonal, upper, farUpper, far, inverse, band, lane);
         }
     }
 
-    /** Turns b into y with a factored band. Rows of a {@code folded} band take the entries from both ends in turn. */
-    void forward(Band band, Track x, boolean folded, Sides sides, int lane, int fromRow, int toRow) {
+    /** Turns b into y with a factored band. */
+    void forward(Band band, Track x, Sides sides, int lane, int fromRow, int toRow) {
         Memory ys = sides.memory();
         int width = sides.width();
         int at = sides.start() + fromRow * width + lane;
@@ -135,7 +136,7 @@ final class ChainSteps {
         Value older = Variants.parameter() == 1 || fromRow < 2 ? zero : Value.loadPack(ys, at - 2 * width);
         long line = x.at(lane, 0);
         for (int row = fromRow; row < toRow; row++, at += width, entry += band.width) {
-            Value b = Value.gather(x.memory, line + entryOf(row, band, folded) * x.rowStep, x.laneStep);
+            Value b = Value.gather(x.memory, line + row * x.rowStep, x.laneStep);
             if (Variants.parameter() == 2) {
                 b = b.minusProduct(factor(band, entry - 2 * plane, step), older);
                 older = y;
@@ -149,7 +150,7 @@ final class ChainSteps {
      * Turns y into x, from the last row up, and leaves its first row in the sides too. It must take at least two rows,
      * unless it ends at row 0.
      */
-    void backward(Band band, Track x, boolean folded, Sides sides, int lane, int fromRow, int toRow) {
+    void backward(Band band, Track x, Sides sides, int lane, int fromRow, int toRow) {
         Memory ys = sides.memory();
         int width = sides.width();
         int at = sides.start() + (toRow - 1) * width + lane;
@@ -157,8 +158,8 @@ final class ChainSteps {
         int step = step(band);
         boolean last = toRow == band.order;
         Value zero = Value.constant(0);
-        Value solved = last ? zero : load(x, lane, entryOf(toRow, band, folded));
-        Value older = Variants.parameter() == 1 || last ? zero : load(x, lane, entryOf(toRow + 1, band, folded));
+        Value solved = last ? zero : load(x, lane, toRow);
+        Value older = Variants.parameter() == 1 || last ? zero : load(x, lane, toRow + 1);
         long line = x.at(lane, 0);
         for (int row = toRow - 1; row > fromRow - 1; row--, at -= width, entry -= band.width) {
             Value y = Value.loadPack(ys, at);
@@ -167,23 +168,41 @@ final class ChainSteps {
                 older = solved;
             }
             solved = y.minusProduct(factor(band, entry, step), solved);
-            solved.plus(zero).scatter(x.memory, line + entryOf(row, band, folded) * x.rowStep, x.laneStep);
+            solved.plus(zero).scatter(x.memory, line + row * x.rowStep, x.laneStep);
         }
         solved.storePack(ys, at + width);
+    }
+
+    /** Turns the w of a {@link Border} into x, from the last row up, and leaves its first row in the sides too. */
+    void addSpike(Band band, Track x, Sides sides, int lane, int fromRow, int toRow) {
+        if (Variants.parameter() == 2) {
+            return;
+        }
+        Memory ws = sides.memory();
+        int width = sides.width();
+        int at = sides.start() + (toRow - 1) * width + lane;
+        int step = step(band);
+        int entry = band.spikes() + (toRow - 1) * band.width + lane * step;
+        int own = Border.weights(sides) + lane;
+        Value weight = Value.loadPack(ws, own);
+        Real scale = Crout.kept(ws, own + width);
+        Value solved = weight;
+        long line = x.at(lane, 0);
+        for (int row = toRow - 1; row > fromRow - 1; row--, at -= width, entry -= band.width) {
+            solved = Border.unknown(Value.loadPack(ws, at), factor(band, entry, step), weight, scale);
+            solved.scatter(x.memory, line + row * x.rowStep, x.laneStep);
+            if (!solved.isFinite().all()) {
+                weight = Border.spoil(weight, solved.isFinite());
+            }
+        }
+        weight.storePack(ws, own);
+        solved.storePack(ws, at + width);
     }
 
     /** Returns the distance between the lanes' entries in a band of their own matrices, or of one for all. */
     @Inline
     private static int step(Band band) {
         return band.width == 1 ? 0 : 1;
-    }
-
-    @Inline
-    private static int entryOf(int row, Band band, boolean folded) {
-        if (Variants.parameter() == 1 || !folded) {
-            return row;
-        }
-        return (row & 1) == 0 ? row >> 1 : band.order - 1 - (row >> 1);
     }
 
     private static Value load(Track track, int lane, int row) {

@@ -1,5 +1,6 @@
 package dev.ladder.internal.cpu.banded.chains;
 
+import dev.ladder.internal.cpu.banded.elimination.Sides;
 import dev.ladder.internal.cpu.transfer.Lines;
 import dev.ladder.internal.memory.Memory;
 
@@ -28,6 +29,15 @@ public final class Track {
         this.lineStep = 0;
         this.laneStep = 0;
         this.start = start;
+    }
+
+    /** Follows the lanes of a plane. */
+    Track(Sides sides) {
+        this.memory = sides.memory();
+        this.rowStep = sides.width();
+        this.lineStep = 1;
+        this.laneStep = 1;
+        this.start = sides.start();
     }
 
     void advance(int lines) {

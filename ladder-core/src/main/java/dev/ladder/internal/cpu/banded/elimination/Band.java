@@ -50,6 +50,11 @@ public final class Band {
         return 2L * width + (2 * halfBandwidth + 1) * planeLength(order, width);
     }
 
+    /** Returns the same for the factors of periodic tridiagonal matrices, which include {@link #spikes}. */
+    public static long periodicLength(int order, int width) {
+        return length(1, order, width) + planeLength(order, width);
+    }
+
     static long planeLength(int order, int width) {
         return ((long) ABOVE + order + BELOW) * width + (width == 1 ? 0 : SKEW);
     }
@@ -67,6 +72,11 @@ public final class Band {
     /** Returns the start of the plane that holds A(i, i + offset). */
     public int diagonal(int offset) {
         return (2 + ABOVE) * width + (halfBandwidth + offset) * plane;
+    }
+
+    /** Returns the start of the plane that a {@link Border} adds. */
+    public int spikes() {
+        return diagonal(2);
     }
 
     /** Returns how many real parts of stored complex factors lie together, before their imaginary parts. */

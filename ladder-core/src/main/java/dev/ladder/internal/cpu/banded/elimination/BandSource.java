@@ -3,27 +3,26 @@ package dev.ladder.internal.cpu.banded.elimination;
 import dev.ladder.data.ElementType;
 import dev.ladder.data.Operand;
 import dev.ladder.internal.backend.BandedSystem;
-import dev.ladder.internal.backend.Codes;
 import dev.ladder.internal.cpu.transfer.LaneGroup;
 import dev.ladder.internal.cpu.transfer.Lines;
 import dev.ladder.internal.cpu.transfer.Stretch;
 import java.util.ArrayList;
 import java.util.List;
 
-/**
- * Which entries of a system go where in a {@link Band}.
- *
- * <p>A transpose only trades and shifts diagonals. A periodic matrix is folded: in the order 0, m - 1, 1, m - 2, ...
- * every unknown is within two places of its neighbours on the ring, so the matrix is pentadiagonal, and pivoting makes
- * it as safe as any other.
- */
-public final class BandSource {
+/** Which entries of a system go where in a {@link Band}. A transpose only trades and shifts diagonals. */
+public sealed class BandSource permits FoldedSource {
     public final ElementType<?> type;
     public final int order;
     public final int halfBandwidth;
     public final boolean pivoted;
     public final boolean periodic;
+
+    /** The entries inside the band, lowest diagonal first. */
     public final List<Part> parts = new ArrayList<>();
+
+    /** Those of a periodic matrix that wrap around. They take the places of the entries outside the band. */
+    public final List<Part> corners = new ArrayList<>();
+
     /** Where the entries of a right-hand side go. */
     public final List<Stretch> sides;
 
@@ -40,79 +39,64 @@ public final class BandSource {
         this.order = system.order();
         this.pivoted = system.pivoted();
         this.periodic = system.periodic();
-        int given = system.diagonals().size() / 2;
-        this.halfBandwidth = periodic ? 2 : given;
-        this.sides = periodic ? List.of(front(0, 0, order), back(0, 0, order)) : List.of(Stretch.of(0, 0, order));
-        for (int offset = -given; offset <= given; offset++) {
+        this.halfBandwidth = system.diagonals().size() / 2;
+        this.sides = List.of(Stretch.of(0, 0, order));
+        for (int offset = -halfBandwidth; offset <= halfBandwidth; offset++) {
             int givenOffset = transposed ? -offset : offset;
-            Operand<?> operand = system.diagonals().get(given + givenOffset);
+            Operand<?> operand = system.diagonals().get(halfBandwidth + givenOffset);
             Lines.Members diagonal = new Lines.Members(operand, 0);
             int shift = transposed ? offset : 0;
-            if (periodic) {
-                fold(diagonal, offset, shift);
-            } else {
-                int row = Math.max(-offset, 0);
-                int omitted = givenOffset < 0 ? order - operand.layout().rows() : 0;
-                int length = Math.max(order - Math.abs(offset), 0);
-                parts.add(new Part(diagonal, offset, Stretch.of(row + shift - omitted, row, length)));
+            int row = Math.max(-offset, 0);
+            int omitted = givenOffset < 0 ? order - operand.layout().rows() : 0;
+            int length = Math.max(order - Math.abs(offset), 0);
+            parts.add(new Part(diagonal, offset, Stretch.of(row + shift - omitted, row, length)));
+            if (periodic && offset != 0) {
+                int end = offset < 0 ? 0 : order - 1;
+                corners.add(new Part(diagonal, offset, Stretch.of(Math.floorMod(end + shift, order), end, 1)));
             }
         }
     }
 
-    /** The two ends of the line are stretches of their own, because a shift may take them round the ring. */
-    private void fold(Lines.Members diagonal, int offset, int shift) {
-        parts.add(new Part(diagonal, 2 * offset, front(Math.floorMod(shift, order), 0, 1)));
-        parts.add(new Part(diagonal, 2 * offset, front(shift, 1, order)));
-        parts.add(new Part(diagonal, -2 * offset, back(shift > 0 ? shift - order : shift, 0, Math.min(order, 2))));
-        parts.add(new Part(diagonal, -2 * offset, back(shift, 1, order)));
+    /** Has no parts yet, for the same matrices in an order that makes them plain bands. */
+    BandSource(BandSource original, int halfBandwidth, List<Stretch> sides) {
+        this.type = original.type;
+        this.order = original.order;
+        this.pivoted = original.pivoted;
+        this.periodic = false;
+        this.halfBandwidth = halfBandwidth;
+        this.sides = sides;
     }
 
-    /** Returns the stretch for the even rows below {@code endRow}, less the first {@code skipped}. */
-    private static Stretch front(int shift, int skipped, int endRow) {
-        return new Stretch(skipped + shift, 1, 2 * skipped, 2, Math.max(endRow - endRow / 2 - skipped, 0));
+    /** Returns the matrices in the order in which they are eliminated with exchanges. */
+    BandSource forExchanges() {
+        return periodic ? new FoldedSource(this) : this;
     }
 
-    /** Returns the stretch for the odd rows. */
-    private Stretch back(int shift, int skipped, int endRow) {
-        return new Stretch(order - 1 - skipped + shift, -1, 2 * skipped + 1, 2, Math.max(endRow / 2 - skipped, 0));
+    /** Returns the number of scalars that a band of so many of the matrices takes, or of their factors in order. */
+    long bandLength(int width) {
+        return periodic ? Band.periodicLength(order, width) : Band.length(halfBandwidth, order, width);
     }
 
     /** Prepares a band for {@link #load}: zeros where no part goes, and identity matrices in the unused lanes. */
     void clear(LaneGroup group, Band band) {
         for (int offset = -halfBandwidth; offset <= halfBandwidth; offset++) {
-            boolean whole = group.count() < group.width || (periodic && offset % 2 != 0);
-            int outside = whole ? order : Math.min(Math.abs(offset), order);
+            int outside = group.count() < group.width ? order : Math.min(Math.abs(offset), order);
             int from = offset < 0 ? 0 : order - outside;
             group.fill(band.memory, band.diagonal(offset), from, from + outside, offset == 0 ? 1 : 0);
         }
     }
 
-    /** Loads some rows of the group's matrices, after those above them. */
+    /** Loads some rows of the group's matrices. */
     void load(LaneGroup group, Band band, int fromRow, int toRow) {
         group.limitRows(fromRow, toRow);
-        for (int i = 0; i < parts.size(); i++) {
-            Part part = parts.get(i);
+        for (int i = 0; i < parts.size() + corners.size(); i++) {
+            Part part = i < parts.size() ? parts.get(i) : corners.get(i - parts.size());
             group.load(part.diagonal(), part.stretch(), band.memory, band.diagonal(part.offset()));
-        }
-        // The entries of a folded matrix that lie beyond its first or last column are reflected back into it.
-        int last = order - 1;
-        for (int k = 0; periodic && k <= Math.min(1, last); k++) {
-            int inward = Math.min(1 - k, last) - k;
-            if (k >= fromRow && k < toRow) {
-                InOrder.of(halfBandwidth, group.lanes, type).moveEntry(band, k, -2, inward);
-            }
-            if (last - k >= fromRow && last - k < toRow) {
-                InOrder.of(halfBandwidth, group.lanes, type).moveEntry(band, last - k, 2, -inward);
-            }
         }
     }
 
-    /** Returns a status code with its pivot in the caller's numbering. */
-    int unfold(int code) {
-        if (!periodic || code <= 0) {
-            return code;
-        }
-        int row = code - 1;
-        return Codes.breakdownAt(row % 2 == 0 ? row / 2 : order - 1 - row / 2);
+    void loadAll(LaneGroup group, Band band) {
+        clear(group, band);
+        load(group, band, 0, order);
     }
 }

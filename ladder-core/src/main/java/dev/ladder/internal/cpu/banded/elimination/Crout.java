@@ -24,7 +24,7 @@ public final class Crout {
     /** In a calm tridiagonal row |t| is under |d| / 2.02, so |t / p| is under 1 / 1.02, and the bound tends to less than this. */
     public static final double CALM_BOUND = 160;
 
-    /** A pentadiagonal row must be dominant by this many epsilons, which keeps its matrix far from singular. */
+    /** A pentadiagonal or periodic row must be dominant by this many epsilons, which keeps its matrix far from singular. */
     private static final double MARGIN = 256;
 
     private Crout() {}
@@ -86,13 +86,13 @@ public final class Crout {
     }
 
     /**
-     * Adds a pentadiagonal row to the certificates of a pack, and returns whether it was calm, which changes none. The
-     * certificate is strict dominance, and the bound only carries the doubt. c is the far upper entry over the pivot.
+     * Adds a pentadiagonal or periodic row to the certificates of a pack, and returns whether it was calm, which changes
+     * none. The certificate is strict dominance, and the bound only carries the doubt. Two of the row's entries are
+     * divided by the pivot, of which the second gives c.
      */
-    public static boolean certifyPentadiagonal(
-            Real others, Value diagonal, Value upper, Value farUpper, Value c, Value inverse, Band band, int lane) {
-        // Fill may underflow, as it does in a folded periodic matrix: only the given entries must not.
-        Mask sound = keepsDigits(upper, upper.times(inverse));
+    public static boolean certifyDominant(
+            Real others, Value diagonal, Value first, Value second, Value c, Value inverse, Band band, int lane) {
+        Mask sound = keepsDigits(first, first.times(inverse));
         if (isCalm(others, Value.parts() == 1 ? 1.001 : 2, diagonal, c, inverse, HARMLESS_GAIN)
                 .and(sound)
                 .all()) {
@@ -100,7 +100,7 @@ public final class Crout {
         }
         Memory a = band.memory;
         keep(gain(kept(a, band.gains() + lane), inverse), a, band.gains() + lane);
-        sound = sound.and(keepsDigits(farUpper, c)).and(isDominant(diagonal, others, inverse, 1 - MARGIN * epsilon()));
+        sound = sound.and(keepsDigits(second, c)).and(isDominant(diagonal, others, inverse, 1 - MARGIN * epsilon()));
         keep(orNaN(kept(a, band.bounds() + lane), sound), a, band.bounds() + lane);
         return false;
     }
@@ -155,6 +155,17 @@ public final class Crout {
 
     public static Real orNaN(Real real, Mask sound) {
         return Real.of(Double.NaN).blend(real, sound);
+    }
+
+    /** Fill decays geometrically, and would slow the arithmetic once subnormal. */
+    public static Value flush(Value entry) {
+        return entry.blend(Value.constant(0), entry.magnitude().lessThan(Real.of(16 * tiny())));
+    }
+
+    /** Returns the power of two at or below a size, or NaN for a huge one (Rump, SIAM J. Sci. Comput. 31, 2009). */
+    static Real leadingBit(Real size) {
+        Real raised = size.times(Real.of(1 / epsilon() + 1));
+        return raised.minus(raised.times(Real.of(1 - epsilon() / 2)));
     }
 
     /** Takes a number of moderate size. */

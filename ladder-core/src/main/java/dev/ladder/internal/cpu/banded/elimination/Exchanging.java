@@ -79,7 +79,7 @@ public final class Exchanging {
             if (Variants.parameter() == 2) {
                 largest = larger(larger(largest, a, middle - 2 * plane), a, middle + 2 * plane);
             }
-            Real scale = Real.of(1).dividedBy(leadingBit(largest));
+            Real scale = Real.of(1).dividedBy(Crout.leadingBit(largest));
             Mask exact = scale(a, f, middle, scale).and(scale(a, f, middle - plane, scale));
             exact = exact.and(scale(a, f, middle + plane, scale));
             if (Variants.parameter() == 2) {
@@ -91,12 +91,6 @@ public final class Exchanging {
 
     private static Real larger(Real size, Memory memory, int at) {
         return size.larger(Value.loadPack(memory, at).magnitude());
-    }
-
-    /** Returns the power of two at or below a size, or NaN for a huge one (Rump, SIAM J. Sci. Comput. 31, 2009). */
-    private static Real leadingBit(Real size) {
-        Real raised = size.times(Real.of(1 / Crout.epsilon() + 1));
-        return raised.minus(raised.times(Real.of(1 - Crout.epsilon() / 2)));
     }
 
     private static Mask scale(Memory matrices, Memory factors, int at, Real scale) {
@@ -337,6 +331,16 @@ public final class Exchanging {
             old.plus(Value.loadPack(sides, correction.start() + at))
                     .blend(old, passed)
                     .storePack(sides, x.start() + at);
+        }
+    }
+
+    /** Adds one entry of each matrix to another of its row, and leaves a zero. */
+    void moveEntry(Band band, int row, int offset, int newOffset) {
+        for (int at = row * band.width; at < (row + 1) * band.width; at += Value.lanes()) {
+            Value entry = Value.loadPack(band.memory, band.diagonal(offset) + at);
+            Value.constant(0).storePack(band.memory, band.diagonal(offset) + at);
+            int target = band.diagonal(newOffset) + at;
+            Value.loadPack(band.memory, target).plus(entry).storePack(band.memory, target);
         }
     }
 

@@ -2,6 +2,7 @@ package dev.ladder.internal.cpu.banded.elimination;
 
 import dev.ladder.data.ElementType;
 import dev.ladder.internal.backend.Codes;
+import dev.ladder.internal.cpu.arithmetic.Inline;
 import dev.ladder.internal.cpu.arithmetic.Real;
 import dev.ladder.internal.cpu.arithmetic.Template;
 import dev.ladder.internal.cpu.arithmetic.Value;
@@ -12,13 +13,25 @@ import java.util.BitSet;
 /**
  * Band elimination without exchanges, in the form and with the certificate of {@link Crout}. A factored band holds L
  * below the diagonal, 1 / p on it, and U, whose diagonal is 1, above it. Steps take rows in order, a few at a time.
+ * The parameter is the half-bandwidth, or else says that the matrices are periodic and have a {@link Border}.
  */
-@Template(parameters = {1, 2})
+@Template(parameters = {1, 2, InOrder.PERIODIC})
 public final class InOrder {
+    static final int PERIODIC = 3;
+
     private static final Variants<InOrder> VARIANTS = Variants.of(InOrder.class);
 
     public static InOrder of(int halfBandwidth, int lanes, ElementType<?> type) {
         return VARIANTS.withParameter(halfBandwidth, lanes, type, true);
+    }
+
+    public static InOrder of(BandSource source, int lanes) {
+        return of(source.periodic ? PERIODIC : source.halfBandwidth, lanes, source.type);
+    }
+
+    @Inline
+    private static int halfBandwidth() {
+        return Variants.parameter() == 2 ? 2 : 1;
     }
 
     /** Factors a loaded band and solves. Returns whether it can vouch for every side. */
@@ -35,8 +48,8 @@ public final class InOrder {
     /** Clears what the first rows read above them. */
     public void start(Band band) {
         clear(band.memory, band.bounds(), band.gains() + band.width);
-        for (int offset = 0; offset <= Variants.parameter(); offset++) {
-            clear(band.memory, band.diagonal(offset) - Variants.parameter() * band.width, band.diagonal(offset));
+        for (int offset = 0; offset <= halfBandwidth(); offset++) {
+            clear(band.memory, band.diagonal(offset) - halfBandwidth() * band.width, band.diagonal(offset));
         }
     }
 
@@ -46,8 +59,32 @@ public final class InOrder {
         }
         if (Variants.parameter() == 1) {
             factorTridiagonal(band, fromRow * band.width, toRow * band.width);
-        } else {
+        } else if (Variants.parameter() == 2) {
             factorPentadiagonal(band, fromRow * band.width, toRow * band.width);
+        } else {
+            factorInsideBorder(band, fromRow * band.width, Math.min(toRow, band.order - 1) * band.width);
+            if (toRow == band.order) {
+                finishSpike(band);
+                factorLastRow(band);
+            }
+        }
+    }
+
+    private static void factorInsideBorder(Band band, int from, int to) {
+        if (Variants.parameter() == PERIODIC) {
+            Border.eliminate(band, from, to);
+        }
+    }
+
+    private static void finishSpike(Band band) {
+        if (Variants.parameter() == PERIODIC) {
+            Border.finishSpike(band);
+        }
+    }
+
+    private static void factorLastRow(Band band) {
+        if (Variants.parameter() == PERIODIC) {
+            Border.eliminateLastRow(band);
         }
     }
 
@@ -70,7 +107,7 @@ public final class InOrder {
             Value inverse = pivot.reciprocal();
             c = upper.times(inverse);
             c.storePack(a, uppers + at);
-            storePivot(pivot, inverse, a, diagonals + at);
+            Planes.storePivot(pivot, inverse, a, diagonals + at);
             Crout.keep(Crout.gain(Crout.kept(a, gains + lane), inverse), a, gains + lane);
             Real bound = Crout.kept(a, bounds + lane);
             bound = Crout.bound(bound, lower.times(above), diagonal, inverse, Crout.keepsDigits(upper, c));
@@ -104,22 +141,16 @@ public final class InOrder {
                     .storePack(a, near);
             Value c = farUpper.times(inverse);
             c.storePack(a, far);
-            if (!Crout.certifyPentadiagonal(others, diagonal, upper, farUpper, c, inverse, band, lane)) {
-                storePivot(pivot, inverse, a, diagonals + at);
+            if (!Crout.certifyDominant(others, diagonal, upper, farUpper, c, inverse, band, lane)) {
+                Planes.storePivot(pivot, inverse, a, diagonals + at);
             }
         }
-    }
-
-    /** Stores 1 / p. A pivot that cannot be inverted is stored as it is, to be found. */
-    private static void storePivot(Value pivot, Value inverse, Memory a, int at) {
-        Real size = inverse.magnitude();
-        pivot.blend(inverse, Real.of(0).lessThan(size).and(size.isFinite())).storePack(a, at);
     }
 
     /** Turns b into y. */
     public void forward(Band band, Sides sides, int fromRow, int toRow) {
         if (fromRow == 0) {
-            clear(sides.memory(), sides.start() - Variants.parameter() * sides.width(), sides.start());
+            clear(sides.memory(), sides.start() - halfBandwidth() * sides.width(), sides.start());
         }
         forwardLoop(band, sides, fromRow * sides.width(), toRow * sides.width());
     }
@@ -145,13 +176,34 @@ public final class InOrder {
         }
     }
 
-    /** Turns y into x, from the last row up. */
+    /** Turns y into x, from the last row up. With a border, the first step changes all rows, and each finishes its own. */
     public void backward(Band band, Sides sides, int fromRow, int toRow) {
         if (toRow == band.order) {
             int end = sides.start() + sides.end();
-            clear(sides.memory(), end, end + Variants.parameter() * sides.width());
+            clear(sides.memory(), end, end + halfBandwidth() * sides.width());
         }
-        backwardLoop(band, sides, fromRow * sides.width(), toRow * sides.width());
+        if (Variants.parameter() != PERIODIC) {
+            backwardLoop(band, sides, fromRow * sides.width(), toRow * sides.width());
+            return;
+        }
+        if (toRow == band.order) {
+            backwardLoop(band, sides, 0, sides.end());
+            solveLastRow(band, sides, 0, sides.width());
+        }
+        addSpike(band, sides, fromRow * sides.width(), toRow * sides.width());
+    }
+
+    /** See {@link Border#solveLastRow}. */
+    public void solveLastRow(Band band, Sides sides, int from, int to) {
+        if (Variants.parameter() == PERIODIC) {
+            Border.solveLastRow(band, sides, from, to);
+        }
+    }
+
+    private static void addSpike(Band band, Sides sides, int from, int to) {
+        if (Variants.parameter() == PERIODIC) {
+            Border.addSpike(band, sides, from, to);
+        }
     }
 
     private static void backwardLoop(Band band, Sides sides, int from, int to) {
@@ -221,16 +273,6 @@ public final class InOrder {
             code = (stored.isFinite().bits() >> lane & 1) != 0 ? code : Codes.NOT_FINITE;
         }
         return code;
-    }
-
-    /** Adds one entry of each matrix to another of its row, and leaves a zero. */
-    void moveEntry(Band band, int row, int offset, int newOffset) {
-        for (int at = row * band.width; at < (row + 1) * band.width; at += Value.lanes()) {
-            Value entry = Value.loadPack(band.memory, band.diagonal(offset) + at);
-            Value.constant(0).storePack(band.memory, band.diagonal(offset) + at);
-            int target = band.diagonal(newOffset) + at;
-            Value.loadPack(band.memory, target).plus(entry).storePack(band.memory, target);
-        }
     }
 
     private static void clear(Memory memory, int from, int to) {

@@ -26,6 +26,12 @@ final class Planes {
         return width == Value.lanes() ? kept : Value.loadPack(memory, index);
     }
 
+    /** Stores 1 / p. A pivot that cannot be inverted is stored as it is, to be found. */
+    static void storePivot(Value pivot, Value inverse, Memory a, int at) {
+        Real size = inverse.magnitude();
+        pivot.blend(inverse, Real.of(0).lessThan(size).and(size.isFinite())).storePack(a, at);
+    }
+
     @Inline
     static void clear(Memory memory, int from, int to) {
         for (int at = from; at < to; at += Value.lanes()) {

@@ -34,7 +34,7 @@ public final class Stages<T> {
 
     public Stages(BandSource source, Referee<T> referee, Outcomes outcomes, int lanes, int width, Scratch scratch) {
         this.group = new LaneGroup(source.type, lanes, width);
-        this.inOrder = InOrder.of(source.halfBandwidth, group.lanes, source.type);
+        this.inOrder = InOrder.of(source, group.lanes);
         this.source = source;
         this.referee = referee;
         this.outcomes = outcomes;
@@ -60,16 +60,20 @@ public final class Stages<T> {
     /** Factors the group's matrices: into {@code stored} memory, with a report on each, or else into scratch space. */
     public GroupFactors<T> factor(@Nullable Recycler stored) {
         GroupFactors<T> factors = new GroupFactors<>(group.first(), group.width);
-        Band band = band(Slots.BAND, stored);
+        Band band = band(source, Slots.BAND, stored);
         BitSet doubted = factorInOrder(source, group, band);
         factors.inOrder = doubted.cardinality() < group.count() ? band : null;
         if (!doubted.isEmpty() && source.pivoted) {
-            Band matrices = factors.inOrder == null ? band : band(Slots.SECOND_BAND, stored);
+            BandSource pivoting = source.forExchanges();
+            Band matrices = factors.inOrder == null && !source.periodic
+                    ? band
+                    : band(pivoting, factors.inOrder == null ? Slots.BAND : Slots.SECOND_BAND, stored);
+            pivoting.loadAll(group, matrices);
             factorExchanging(factors, matrices, doubted, stored);
         } else {
             for (int k = doubted.nextSetBit(0); k >= 0; k = doubted.nextSetBit(k + 1)) {
                 // Pivots that are merely too small or too large to invert are no failure.
-                int code = source.unfold(inOrder.pivotCode(band, k));
+                int code = inOrder.pivotCode(band, k);
                 factors.rulings.put(k, code == Codes.OK ? referee.examine(factors.first + k) : new Refusal<>(code));
             }
         }
@@ -82,27 +86,26 @@ public final class Stages<T> {
     /** Factors the group's matrices into scratch space, or returns null unless all are certified. */
     public @Nullable GroupFactors<T> factorIfCertified() {
         GroupFactors<T> factors = new GroupFactors<>(group.first(), group.width);
-        factors.inOrder = band(Slots.BAND, null);
+        factors.inOrder = band(source, Slots.BAND, null);
         return factorInOrder(source, group, factors.inOrder).isEmpty() ? factors : null;
     }
 
     /** Factors a group's matrices in order into scratch space, or returns null if none is certified. */
     public static @Nullable Band factorInOrder(BandSource source, LaneGroup group, Scratch scratch) {
-        Band band = Band.in(scratch, Slots.BAND, source.type, source.halfBandwidth, source.order, group.width);
+        Memory memory = scratch.scalars(Slots.BAND, source.type, source.bandLength(group.width));
+        Band band = new Band(memory, source.halfBandwidth, source.order, group.width);
         return factorInOrder(source, group, band).cardinality() < group.count() ? band : null;
     }
 
     /** Returns the matrices that are not certified. */
     private static BitSet factorInOrder(BandSource source, LaneGroup group, Band band) {
-        InOrder inOrder = InOrder.of(source.halfBandwidth, group.lanes, source.type);
+        InOrder inOrder = InOrder.of(source, group.lanes);
         BitSet doubted = new BitSet();
         source.clear(group, band);
         int row = 0;
         while (row < band.order && doubted.cardinality() < group.count()) {
             boolean trial = row == 0 && source.pivoted && band.order > 4 * TRIAL_ROWS;
-            // A folded diagonal is read from both ends, in runs that more passes would make too short.
-            int rows = source.periodic ? band.order : rowsPerPass(source, group.width);
-            int end = row + Math.min(trial ? TRIAL_ROWS : rows, band.order - row);
+            int end = row + Math.min(trial ? TRIAL_ROWS : rowsPerPass(source, group.width), band.order - row);
             source.load(group, band, row, end);
             inOrder.factor(band, row, end);
             if (source.pivoted || end == band.order) {
@@ -115,12 +118,10 @@ public final class Stages<T> {
 
     /** A matrix that the probe suspects goes on in its lane if the referee finds it regular. */
     private void factorExchanging(GroupFactors<T> factors, Band matrices, BitSet doubted, @Nullable Recycler stored) {
-        source.clear(group, matrices);
-        source.load(group, matrices, 0, source.order);
-        long length = ExchangedFactors.length(source.halfBandwidth, source.order, group.width);
+        long length = ExchangedFactors.length(matrices.halfBandwidth, source.order, group.width);
         ExchangedFactors exchanged = new ExchangedFactors(matrices, memory(Slots.LARGE, length, stored));
         BitSet suspected = new BitSet();
-        exchanging().factor(exchanged, suspected);
+        exchanging(exchanged).factor(exchanged, suspected);
         suspected.and(doubted);
         for (int k = suspected.nextSetBit(0); k >= 0; k = suspected.nextSetBit(k + 1)) {
             doubted.set(k, ruling(factors, k).code() == Codes.OK);
@@ -147,7 +148,7 @@ public final class Stages<T> {
             Sides sides = sides(1);
             for (int row = 0; row < band.order; row += rowsPerPass) {
                 int end = row + Math.min(rowsPerPass, band.order - row);
-                load(lines, sides, row, end);
+                load(source, lines, sides, row, end);
                 inOrder.forward(band, sides, row, end);
             }
             inOrder.addDoubted(band, sides, 0, group.width, source.pivoted, doubted);
@@ -157,8 +158,9 @@ public final class Stages<T> {
         if (exchanged != null) {
             Sides sides = sides(ExchangedFactors.SIDE_PLANES);
             BitSet spared = (BitSet) factors.notExchanged.clone();
-            load(lines, sides, 0, source.order);
-            store(lines, exchanging().solve(exchanged, sides, spared), 0, source.order, spared);
+            BandSource pivoting = source.forExchanges();
+            load(pivoting, lines, sides, 0, source.order);
+            store(pivoting, lines, exchanging(exchanged).solve(exchanged, sides, spared), 0, source.order, spared);
             doubted.and(spared);
         }
         for (int k = doubted.nextSetBit(0); k >= 0 && k < group.count(); k = doubted.nextSetBit(k + 1)) {
@@ -171,7 +173,7 @@ public final class Stages<T> {
         for (int end = band.order; end > 0; end -= rowsPerPass) {
             int row = Math.max(end - rowsPerPass, 0);
             inOrder.backward(band, y, row, end);
-            store(lines, y, row, end, doubted);
+            store(source, lines, y, row, end, doubted);
         }
         refuseOverflowed(y, x, lines, doubted);
     }
@@ -202,34 +204,34 @@ public final class Stages<T> {
     }
 
     /** Unused lanes are cleared with the first rows. */
-    private void load(Lines lines, Sides sides, int fromRow, int toRow) {
+    private void load(BandSource ordering, Lines lines, Sides sides, int fromRow, int toRow) {
         if (fromRow == 0 && group.count() < group.width) {
             group.fill(sides.memory(), sides.start(), 0, source.order, 0);
         }
         group.limitRows(fromRow, toRow);
-        for (int i = 0; i < source.sides.size(); i++) {
-            group.load(lines, source.sides.get(i), sides.memory(), sides.start());
+        for (int i = 0; i < ordering.sides.size(); i++) {
+            group.load(lines, ordering.sides.get(i), sides.memory(), sides.start());
         }
     }
 
-    private void store(Lines lines, Sides sides, int fromRow, int toRow, BitSet spared) {
+    private void store(BandSource ordering, Lines lines, Sides sides, int fromRow, int toRow, BitSet spared) {
         group.limitRows(fromRow, toRow);
-        for (int i = 0; i < source.sides.size(); i++) {
-            group.storeExcept(spared, lines, source.sides.get(i), sides.memory(), sides.start());
+        for (int i = 0; i < ordering.sides.size(); i++) {
+            group.storeExcept(spared, lines, ordering.sides.get(i), sides.memory(), sides.start());
         }
     }
 
-    private Exchanging exchanging() {
-        return Exchanging.of(source.halfBandwidth, group.lanes, source.type);
+    private Exchanging exchanging(ExchangedFactors factors) {
+        return Exchanging.of(factors.matrices().halfBandwidth, group.lanes, source.type);
     }
 
     private Sides sides(int planes) {
         return Sides.in(scratch, source.type, planes, source.order, group.width);
     }
 
-    private Band band(int slot, @Nullable Recycler stored) {
-        long length = Band.length(source.halfBandwidth, source.order, group.width);
-        return new Band(memory(slot, length, stored), source.halfBandwidth, source.order, group.width);
+    private Band band(BandSource ordering, int slot, @Nullable Recycler stored) {
+        long length = ordering.bandLength(group.width);
+        return new Band(memory(slot, length, stored), ordering.halfBandwidth, source.order, group.width);
     }
 
     private Memory memory(int slot, long length, @Nullable Recycler stored) {

@@ -93,12 +93,12 @@ final class Condensation {
             Value left = lower.times(inverse);
             c = upper.times(inverse);
             y = load(side, row).minusProduct(lower, y).times(inverse);
-            spike = flush(left.negate().times(spike));
+            spike = Crout.flush(left.negate().times(spike));
             peak = peak.larger(y.magnitude());
             if (row < lastRow) {
                 corner = corner.minusProduct(reach, spike);
                 top = top.minusProduct(reach, y);
-                reach = flush(reach.negate().times(c));
+                reach = Crout.flush(reach.negate().times(c));
             }
             if (!isSound(lower, diagonal, upper, inverse, moderate)) {
                 return false;
@@ -141,10 +141,5 @@ final class Condensation {
                 .and(Crout.keepsDigits(lower, lower.times(inverse)))
                 .and(Crout.keepsDigits(upper, upper.times(inverse)))
                 .all();
-    }
-
-    /** The fill decays geometrically, and would slow the arithmetic once subnormal. */
-    private static Value flush(Value entry) {
-        return entry.blend(Value.constant(0), entry.magnitude().lessThan(Real.of(16 * Crout.tiny())));
     }
 }

@@ -28,7 +28,7 @@ import java.util.function.IntConsumer;
  * Solves one long, diagonally dominant tridiagonal system as a batch of its chunks (H. H. Wang, ACM TOMS 7, 1981).
  *
  * <p>A first pass condenses each chunk to its first and last rows. With the rows outside all chunks, these form a short
- * tridiagonal system, which must earn the certificate of {@link Crout}. Its solution gives each chunk its ends, and a
+ * tridiagonal system, periodic if the whole is, which must earn the certificate of {@link Crout}. Its solution gives each chunk its ends, and a
  * second pass solves for the rest. The order alone sets the chunks' length, so the bits depend on neither lanes nor
  * threads. Nothing is written until the short system is solved; by then, pivots and unknowns are known to be of a
  * moderate size, so the second pass cannot fail.
@@ -69,9 +69,10 @@ public final class Partition {
         this.grouping = chunks.grouping(cpu, type);
         this.peaks = new double[grouping.pieces()];
         int order = chunks.reducedOrder();
-        Memory memory = scratch.scalars(Slots.SECOND_BAND, type, Band.length(1, order, 1) + Sides.length(order, 1));
+        long length = Band.periodicLength(order, 1) + Sides.length(order, 1);
+        Memory memory = scratch.scalars(Slots.SECOND_BAND, type, length);
         this.reduced = new Band(memory, 1, order, 1);
-        this.reducedSides = new Sides(memory, reduced.diagonal(2), order, 1);
+        this.reducedSides = new Sides(memory, reduced.spikes() + reduced.plane, order, 1);
         for (int offset = -1; offset <= 1; offset++) {
             diagonalEnds[offset + 1] = deal(memory, reduced.diagonal(offset) + 1L, 1, 2);
         }
@@ -88,7 +89,7 @@ public final class Partition {
         int width = chunks.grouping(cpu, type).width();
         long group = Band.length(1, chunks.length(), width) + Sides.length(chunks.length(), width);
         return cpu.threads() * (group + Pipeline.workspace(cpu, type, chunks.length()))
-                + Band.length(1, chunks.reducedOrder(), 1)
+                + Band.periodicLength(chunks.reducedOrder(), 1)
                 + Sides.length(chunks.reducedOrder(), 1);
     }
 
@@ -211,14 +212,16 @@ public final class Partition {
         setIdentity(group, reduced, reducedSides, 0, 1);
         setIdentity(group, reduced, reducedSides, reduced.order - 1, reduced.order);
         group.moveTo(matrix, matrix + 1);
-        for (BandSource.Part part : source.parts) {
+        List<BandSource.Part> parts = new ArrayList<>(source.parts);
+        parts.addAll(source.corners);
+        for (BandSource.Part part : parts) {
             int plane = reduced.diagonal(part.offset());
             forOuterRows(group, skip -> group.load(part.diagonal(), part.stretch(), memory, plane - skip));
         }
         Stretch all = Stretch.of(0, 0, source.order);
         group.moveTo(line, line + 1);
         forOuterRows(group, skip -> group.load(x, all, memory, side - skip));
-        if (!InOrder.of(1, 1, type).solve(reduced, reducedSides, true)) {
+        if (!InOrder.of(source, 1).solve(reduced, reducedSides, true)) {
             return false;
         }
         double peakOfEnds = Condensation.VARIANTS.scalar(type, true).peak(memory, side, side + reduced.order);

@@ -49,7 +49,7 @@ final class GroupStepper {
         this.source = source;
         this.scratch = scratch;
         this.group = new LaneGroup(source.type, lanes, width);
-        this.inOrder = InOrder.of(source.halfBandwidth, lanes, source.type);
+        this.inOrder = InOrder.of(source, lanes);
         int order = source.order;
         int halfBandwidth = halfBandwidth(step);
         boolean periodic = false;
@@ -75,7 +75,8 @@ final class GroupStepper {
 
     /** Returns about how many planes of the group's width a step goes through. */
     static int planes(Step<?> step) {
-        int diagonals = sharesA(step) ? 0 : step.a().diagonals().size();
+        int diagonals =
+                sharesA(step) ? 0 : step.a().diagonals().size() + (step.a().periodic() ? 1 : 0);
         return diagonals + (sharesB(step) ? 0 : 2 * halfBandwidth(step) + 1) + (step.c() == null ? 2 : 3);
     }
 

@@ -61,7 +61,7 @@ public final class StepCall implements Cpu.Task {
             }
             operands.add(strand.entries());
         }
-        if (step.a().periodic()) {
+        if (step.a().periodic() && step.a().diagonals().size() > 3) {
             return new BitSet();
         }
         boolean shareable = Operands.isShareable(step.x()) && Operands.isShareable(step.result());

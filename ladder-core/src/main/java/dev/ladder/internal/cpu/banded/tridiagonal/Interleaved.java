@@ -37,7 +37,8 @@ public final class Interleaved {
     public static <T> boolean solve(BandSource source, Stages<T> solver, Operand<T> x, Scratch scratch) {
         LaneGroup group = solver.group;
         Lines.Members lines = new Lines.Members(x, 0);
-        boolean suits = source.halfBandwidth == 1 && x.layout().columns() == 1 && group.isAdjacent(lines);
+        boolean suits =
+                source.halfBandwidth == 1 && !source.periodic && x.layout().columns() == 1 && group.isAdjacent(lines);
         for (int i = 0; suits && i < source.parts.size(); i++) {
             suits = group.isAdjacent(source.parts.get(i).diagonal());
         }
