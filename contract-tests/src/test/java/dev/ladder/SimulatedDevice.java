@@ -167,6 +167,7 @@ public final class SimulatedDevice extends Backend {
         @Override
         public void copyFrom(Buffer<T> source) {
             requireCopy(type(), source.type(), Region.of("source", source));
+            // As on a GPU, a host source must be one segment.
             MemorySegment bytes = source.segment();
             segment().copyFrom(bytes);
         }

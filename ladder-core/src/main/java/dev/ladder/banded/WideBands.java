@@ -17,6 +17,7 @@ import dev.ladder.internal.front.PivotMode;
 import dev.ladder.internal.front.Statuses;
 import dev.ladder.internal.memory.Memory;
 import dev.ladder.internal.pivoting.band.HostBand;
+import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
 
@@ -32,17 +33,17 @@ record WideBands<T extends Scalar>(Backend owner, WideBand<T> bands, PivotMode m
             throw new IllegalArgumentException("below is " + below + ", but the main diagonal must be among the "
                     + diagonals.size() + " diagonals");
         }
-        WideBands<T> all =
-                new WideBands<>(owner, new WideBand<>(List.copyOf(diagonals), below, false), PivotMode.PIVOTED);
+        Operand<T> main = diagonals.get(below);
+        int count = OperandDiagonals.countOf(diagonals, below);
+        List<Operand<T>> checked = new ArrayList<>();
         for (int k = 0; k < diagonals.size(); k++) {
             Operand<T> diagonal = diagonals.get(k);
-            String name = all.name(k);
-            Arguments.type(name, diagonal.type(), all.type());
-            requireInside(name, diagonal.layout().rows(), all.order(), Math.abs(k - below));
-            Arguments.shape(name, diagonal, diagonal.layout().rows(), 1, all.count());
-            Arguments.readable(owner, name, diagonal);
+            String name = "diagonal " + (k - below);
+            Arguments.type(name, diagonal.type(), main.type());
+            requireInside(name, diagonal.layout().rows(), main.layout().rows(), Math.abs(k - below));
+            checked.add(OperandDiagonals.forEachMember(owner, name, diagonal, count));
         }
-        return all;
+        return new WideBands<>(owner, new WideBand<>(List.copyOf(checked), below, false), PivotMode.PIVOTED);
     }
 
     /** A full-length diagonal is refused, because codes differ on which end of it to ignore. */
@@ -50,7 +51,11 @@ record WideBands<T extends Scalar>(Backend owner, WideBand<T> bands, PivotMode m
         int inside = Math.max(order - distance, 0);
         if (length != inside) {
             throw new IllegalArgumentException(name + " has " + length + " entries, but must have the " + inside
-                    + " that lie inside a matrix of order " + order + "; leave out any padding");
+                    + " that lie inside a matrix of order " + order
+                    + (length == 1 && inside > 1
+                            ? "; a constant diagonal is Operand.constant(type, " + inside
+                                    + ", value), for of(context, ...)"
+                            : "; leave out any padding"));
         }
     }
 

@@ -32,7 +32,8 @@ final class HostBuffer<T> extends Memory implements Buffer<T> {
     /** Returns the memory of a buffer that this thread can read. */
     static Memory readable(String name, Buffer<?> buffer) {
         if (!(Region.of(name, buffer) instanceof Memory memory)) {
-            throw new IllegalArgumentException(name + " is a " + buffer + ", but must be in host memory");
+            throw new IllegalArgumentException(name + " is a " + buffer + ", but must be in "
+                    + (buffer.isOnDevice() ? "host memory" : "one array or segment"));
         }
         memory.requireOpen(name);
         if (!memory.isAccessible()) {
@@ -111,6 +112,8 @@ final class HostBuffer<T> extends Memory implements Buffer<T> {
         requireCopy(type, source.type(), region);
         if (region instanceof Memory host) {
             copy(host, 0, this, 0, byteSize());
+        } else if (source instanceof NestedBuffer<?> nested) {
+            nested.copyTo(this);
         } else {
             region.copyTo(segment());
         }

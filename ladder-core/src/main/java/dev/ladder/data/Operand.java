@@ -1,6 +1,7 @@
 package dev.ladder.data;
 
 import dev.ladder.internal.memory.Footprint;
+import dev.ladder.internal.memory.NestedArray;
 import dev.ladder.internal.memory.Region;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -26,6 +27,10 @@ public final class Operand<T> {
             Buffer<T> buffer = buffers.get(i);
             if (!buffer.type().equals(type)) {
                 throw new IllegalArgumentException("buffer " + i + " holds " + buffer.type() + ", not " + type);
+            }
+            if (buffers.size() > 1 && buffer instanceof Region region && region.isNested()) {
+                throw new IllegalArgumentException(
+                        "buffer " + i + " lies in nested arrays, so it cannot be one of a list");
             }
             if (buffer.length() < layout.requiredLength()) {
                 throw new IllegalArgumentException((buffers.size() == 1 ? "the buffer" : "buffer " + i) + " has "
@@ -124,15 +129,30 @@ public final class Operand<T> {
         return !isEmpty() && footprint().overlapsItself();
     }
 
-    /** Returns whether an entry shares memory with an entry of {@code other}. Interleaved operands do not. */
+    /**
+     * Returns whether an entry shares memory with an entry of {@code other}. Interleaved operands do not. A {@link
+     * Grid} overlaps whatever reaches one of its rows other than through the same outer array.
+     */
     public boolean overlaps(Operand<?> other) {
         if (isEmpty() || other.isEmpty()) {
             return false;
+        }
+        if (sharesRowWith(other) || other.sharesRowWith(this)) {
+            return true;
         }
         if (buffers.size() == 1 && other.buffers.size() == 1 && !region(0).intersects(other.region(0))) {
             return false;
         }
         return footprint().overlaps(other.footprint());
+    }
+
+    private boolean sharesRowWith(Operand<?> other) {
+        for (int i = 0; region(0).isNested() && i < other.buffers.size(); i++) {
+            if (((NestedArray) region(0)).sharesRowWith(other.region(i))) {
+                return true;
+            }
+        }
+        return false;
     }
 
     private Region region(int index) {

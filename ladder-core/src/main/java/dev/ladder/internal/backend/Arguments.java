@@ -15,6 +15,10 @@ public final class Arguments {
     public static void readable(Backend backend, String name, Buffer<?> buffer) {
         Region region = Region.of(name, buffer);
         region.requireOpen(name);
+        if (region.isNested()) {
+            throw new IllegalArgumentException(
+                    name + " lies in nested arrays, which this call does not take; flatten them with Context.copyOf");
+        }
         if (!backend.canUse(region)) {
             throw new IllegalArgumentException(
                     name + " is a " + buffer + ", which this context (" + backend + ") cannot use; see Context.copyOf");
@@ -42,6 +46,11 @@ public final class Arguments {
         for (int i = 0; i < operand.buffers().size(); i++) {
             writable(backend, name, operand.buffer(i));
         }
+        distinct(name, operand);
+    }
+
+    /** Requires that no two entries of a written operand coincide. */
+    public static void distinct(String name, Operand<?> operand) {
         if (operand.overlapsItself()) {
             throw new IllegalArgumentException(name + " is written, but two of its entries coincide: " + operand);
         }

@@ -41,7 +41,15 @@ public abstract class Backend implements AutoCloseable {
 
     /** Returns a new buffer with the contents of one from anywhere. */
     public final <T> Buffer<T> copyOf(Buffer<T> source) {
-        Region.of("source", source).requireOpen("the source buffer");
+        Region region = Region.of("source", source);
+        region.requireOpen("the source buffer");
+        if (region.isNested()) {
+            // A GPU's buffers copy from one segment.
+            Buffer<T> flat = source.type().isSinglePrecision()
+                    ? Buffer.wrap(source.type(), source.toFloatArray())
+                    : Buffer.wrap(source.type(), source.toDoubleArray());
+            return canUse(Region.of("source", flat)) ? flat : copyOf(flat);
+        }
         Buffer<T> copy = allocate(source.type(), source.length());
         copy.copyFrom(source);
         return copy;

@@ -10,6 +10,16 @@ public interface KernelFactors<T> extends AutoCloseable {
     /** A member that failed to factor reports that code again. */
     void solve(Operand<T> x, Buffer<Int32> codes);
 
+    /** Returns a power of two at whose multiples the members can be cut into {@link #part}s, or 0 if they cannot. */
+    default int grain() {
+        return 0;
+    }
+
+    /** Returns a view of the factors of consecutive members, which needs no closing. */
+    default KernelFactors<T> part(int first, int count) {
+        throw new UnsupportedOperationException("these factors have no grain");
+    }
+
     /** Returns these factors for queries, if they can serve so. */
     default @Nullable InOrderFactors<T> inOrder() {
         return null;

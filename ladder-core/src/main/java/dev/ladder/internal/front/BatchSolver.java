@@ -25,7 +25,7 @@ public abstract sealed class BatchSolver<T extends Scalar> implements LinearSolv
     abstract void requireUsable(Backend backend, Operand<T> x, Buffer<Int32> codes);
 
     /** Solves a checked problem that is not empty. */
-    abstract void run(Backend backend, boolean transposed, Operand<T> x, Buffer<Int32> codes);
+    abstract void run(Backend backend, Transpose transpose, Operand<T> x, Buffer<Int32> codes);
 
     @Override
     public final int order() {
@@ -79,16 +79,15 @@ public abstract sealed class BatchSolver<T extends Scalar> implements LinearSolv
         requireUsable(backend, x, codes);
         if (x.isEmpty()) {
             Statuses.clear(codes);
-        } else if (transpose == Transpose.CONJUGATE_TRANSPOSE && type().isComplex()) {
-            // Aᴴ x = b is Aᵀ conj(x) = conj(b).
-            backend.copy(x, x, true);
-            try {
-                run(backend, true, x, codes);
-            } finally {
-                backend.copy(x, x, true);
-            }
         } else {
-            run(backend, transpose != Transpose.NONE, x, codes);
+            run(backend, transpose, x, codes);
+        }
+    }
+
+    /** Serves before and after a transposed solve, because Aᴴ x = b is Aᵀ conj(x) = conj(b). */
+    static <T> void conjugateFor(Backend backend, Transpose transpose, Operand<T> x) {
+        if (transpose == Transpose.CONJUGATE_TRANSPOSE && x.type().isComplex()) {
+            backend.copy(x, x, true);
         }
     }
 }

@@ -8,8 +8,12 @@ import dev.ladder.internal.backend.Arguments;
 import dev.ladder.internal.backend.Backend;
 import dev.ladder.internal.backend.Recycler;
 import dev.ladder.internal.cpu.CpuBackend;
+import dev.ladder.internal.cpu.transfer.MemberCopy;
 import dev.ladder.internal.memory.Memory;
+import dev.ladder.internal.memory.NestedArray;
+import dev.ladder.internal.memory.Region;
 import java.lang.foreign.Arena;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Packed copies of operands in a back end's memory, which are freed together. */
@@ -32,26 +36,61 @@ public final class Copies implements AutoCloseable {
         return operand.layout().increment() == 0 && operand.layout().columns() == 1 && isShared(operand);
     }
 
+    /** Returns whether the kernels can take a checked operand where it lies. */
+    public static boolean isReachable(Backend backend, Operand<?> operand) {
+        return operand.buffers().size() != 1 || backend.canUse((Region) operand.buffer(0));
+    }
+
+    public static boolean areReachable(Backend backend, List<? extends Operand<?>> operands) {
+        for (int k = 0; k < operands.size(); k++) {
+            if (!isReachable(backend, operands.get(k))) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    private static boolean isNested(Operand<?> operand) {
+        return operand.buffers().size() == 1 && operand.buffer(0) instanceof Region region && region.isNested();
+    }
+
     /** Requires an operand that the back end can read, or that {@link #copy} brings to it. */
     public static void requireReadable(Backend backend, String name, Operand<?> operand) {
-        if (isConstant(operand) && operand.buffer(0) instanceof Memory memory && memory.inArray) {
+        if (isNested(operand)) {
+            ((NestedArray) operand.buffer(0)).requireCurrent(name);
+        } else if (isConstant(operand) && operand.buffer(0) instanceof Memory memory && memory.inArray) {
             memory.requireOpen(name);
         } else {
             Arguments.readable(backend, name, operand);
         }
     }
 
-    /** Copies as the back end does, but also from a constant on the host. */
-    public static <T> void copy(Backend backend, Operand<T> from, Operand<T> to) {
+    /** Requires an operand that the back end or a {@link Portion} can write. */
+    public static void requireWritable(Backend backend, String name, Operand<?> operand) {
+        if (isNested(operand)) {
+            requireReadable(backend, name, operand);
+            Arguments.distinct(name, operand);
+        } else {
+            Arguments.writable(backend, name, operand);
+        }
+    }
+
+    /** Copies as the back end does, but also from nested arrays, and to a GPU from a constant on the host. */
+    private <T> void copy(Operand<T> from, Operand<T> to) {
         if (from.isEmpty()) {
             return;
         }
-        if (backend instanceof CpuBackend || from.buffer(0).isOnDevice()) {
+        if (isReachable(backend, from)) {
             backend.copy(from, to, false);
-            return;
-        }
-        try (Buffer<T> number = backend.copyOf(from.buffer(0).slice(from.offset(0), 1))) {
-            backend.copy(number.as(from.layout().withOffset(0)), to, false);
+        } else if (backend instanceof CpuBackend) {
+            MemberCopy.load(from, 0, to);
+        } else {
+            Operand<T> packed = isConstant(from)
+                    ? from.buffer(0).slice(from.offset(0), 1).as(from.layout().withOffset(0))
+                    : new Copies(new CpuBackend(1, false)).of(from);
+            try (Buffer<T> uploaded = backend.copyOf(packed.buffer(0))) {
+                backend.copy(uploaded.as(packed.layout()), to, false);
+            }
         }
     }
 
@@ -63,30 +102,35 @@ public final class Copies implements AutoCloseable {
     /** As {@link #of}, for members of more rows, which are zeros but for the source's from row {@code above} on. */
     public <T> Operand<T> padded(Operand<T> source, int above, int rows) {
         Layout layout = source.layout();
-        Layout member = Layout.matrix(rows, layout.columns());
         int count = source.count();
         if (count > 1 && isShared(source)) {
-            return padded(member(source, 0), above, rows).buffer(0).as(member.batched(count, 0));
+            return padded(member(source, 0), above, rows)
+                    .buffer(0)
+                    .as(Layout.matrix(rows, layout.columns()).batched(count, 0));
         }
-        Layout whole = count > 1 && layout.batchAxes() > 0 && layout.batchStride(0) == 1
+        Layout whole = packedLike(source, rows, count);
+        Operand<T> copy = rows == layout.rows() ? room(source.type(), whole) : zeros(source.type(), whole);
+        long step = whole.increment();
+        copy(source, view(copy, above * step, layout.rows(), step, layout.columns(), whole.leadingDimension()));
+        return copy;
+    }
+
+    /** Returns a layout without padding for so many rows and members, which lie side by side if the operand's do. */
+    static Layout packedLike(Operand<?> operand, int rows, int count) {
+        Layout layout = operand.layout();
+        Layout member = Layout.matrix(rows, layout.columns());
+        return count > 1 && layout.batchAxes() > 0 && layout.batchStride(0) == 1
                 ? member.withIncrement(count)
                         .withLeadingDimension((long) rows * count)
                         .batched(count, 1)
                 : member.batched(count, member.requiredLength());
-        Operand<T> copy = rows == layout.rows() ? room(source.type(), whole) : zeros(source.type(), whole);
-        long step = whole.increment();
-        copy(
-                backend,
-                source,
-                view(copy, above * step, layout.rows(), step, layout.columns(), whole.leadingDimension()));
-        return copy;
     }
 
     /** Returns a copy whose members are column-major, one after another. */
     public <T> Operand<T> oneAfterAnother(Operand<T> source) {
         Layout member = packed(source.layout());
         Operand<T> copy = room(source.type(), member.batched(source.count(), member.requiredLength()));
-        copy(backend, source, copy);
+        copy(source, copy);
         return copy;
     }
 
@@ -111,22 +155,24 @@ public final class Copies implements AutoCloseable {
     }
 
     /** Returns room that holds anything. */
-    private <T> Operand<T> room(ElementType<T> type, Layout layout) {
+    <T> Operand<T> room(ElementType<T> type, Layout layout) {
         return spareOrNew(memory.reuse(type, layout.requiredLength()), type, layout);
     }
 
     /** Returns the entries in host memory. */
     public <T> Operand<T> onHost(Operand<T> source) {
-        if (!source.buffer(0).isOnDevice()) {
-            return source;
+        return source.buffer(0).isOnDevice() ? downloaded(oneAfterAnother(source)) : source;
+    }
+
+    /** Returns one of these copies in host memory, with the same layout. */
+    static <T> Operand<T> downloaded(Operand<T> copy) {
+        Buffer<T> buffer = copy.buffer(0);
+        if (!buffer.isOnDevice()) {
+            return copy;
         }
-        Operand<T> packed = oneAfterAnother(source);
-        Buffer<T> buffer = packed.buffer(0);
-        ElementType<T> type = source.type();
-        return (type.isSinglePrecision()
-                        ? Buffer.wrap(type, buffer.toFloatArray())
-                        : Buffer.wrap(type, buffer.toDoubleArray()))
-                .as(packed.layout());
+        Buffer<T> host = allocate(new CpuBackend(1, false), copy.type(), buffer.length());
+        host.copyFrom(buffer);
+        return host.as(copy.layout());
     }
 
     /** Returns a view of one member. */
@@ -174,7 +220,7 @@ public final class Copies implements AutoCloseable {
         return Layout.matrix(layout.rows(), layout.columns());
     }
 
-    private static boolean isShared(Operand<?> operand) {
+    static boolean isShared(Operand<?> operand) {
         Layout layout = operand.layout();
         for (int axis = 0; axis < layout.batchAxes(); axis++) {
             if (layout.batchExtent(axis) > 1 && layout.batchStride(axis) != 0) {

@@ -7,10 +7,13 @@ import dev.ladder.data.Int32;
 import dev.ladder.data.Layout;
 import dev.ladder.data.Operand;
 import dev.ladder.data.Scalar;
+import dev.ladder.data.Transpose;
 import dev.ladder.internal.backend.Backend;
+import dev.ladder.internal.backend.KernelFactors;
 import dev.ladder.internal.pivoting.Inverse;
 import dev.ladder.internal.pivoting.NormCondition;
 import dev.ladder.internal.pivoting.Singularity;
+import java.util.List;
 import java.util.Objects;
 import java.util.function.ToDoubleFunction;
 
@@ -37,8 +40,33 @@ public abstract non-sealed class FactoredSolver<T extends Scalar> extends BatchS
     }
 
     @Override
-    final void run(Backend backend, boolean transposed, Operand<T> x, Buffer<Int32> codes) {
-        stored.solve(transposed, x, codes);
+    final void run(Backend backend, Transpose transpose, Operand<T> x, Buffer<Int32> codes) {
+        KernelFactors<T> factors = stored.factors(transpose != Transpose.NONE, codes);
+        if (Copies.isReachable(backend, x)) {
+            solve(backend, factors, transpose, x, codes);
+            return;
+        }
+        Portion.forEach(backend, x, List.of(), codes, count() == 1 ? 1 : factors.grain(), portion -> {
+            boolean all = count() == 1 || portion.count() == count();
+            Operand<T> lines = portion.of(x);
+            solve(
+                    backend,
+                    all ? factors : factors.part(portion.first(), portion.count()),
+                    transpose,
+                    lines,
+                    portion.codes());
+            portion.store(lines, x);
+        });
+    }
+
+    private void solve(
+            Backend backend, KernelFactors<T> factors, Transpose transpose, Operand<T> x, Buffer<Int32> codes) {
+        conjugateFor(backend, transpose, x);
+        try {
+            factors.solve(x, codes);
+        } finally {
+            conjugateFor(backend, transpose, x);
+        }
     }
 
     @Override

@@ -5,6 +5,7 @@ import dev.ladder.data.Buffer;
 import dev.ladder.data.Int32;
 import dev.ladder.data.Operand;
 import dev.ladder.data.Scalar;
+import dev.ladder.data.Transpose;
 import dev.ladder.internal.backend.Arguments;
 import dev.ladder.internal.backend.Backend;
 import dev.ladder.internal.cpu.CpuBackend;
@@ -111,13 +112,29 @@ public abstract non-sealed class MatrixSolver<T extends Scalar> extends BatchSol
     }
 
     @Override
-    final void run(Backend backend, boolean transposed, Operand<T> x, Buffer<Int32> codes) {
-        if (!transposed) {
-            matrices.solve(backend, x, codes);
+    final void run(Backend backend, Transpose transpose, Operand<T> x, Buffer<Int32> codes) {
+        List<Operand<T>> operands = matrices.operands();
+        if (Copies.isReachable(backend, x) && Copies.areReachable(backend, operands)) {
+            solve(backend, matrices, transpose, x, codes);
             return;
         }
+        Portion.forEach(backend, x, operands, codes, 1, portion -> {
+            Operand<T> lines = portion.of(x);
+            solve(backend, portion.of(matrices), transpose, lines, portion.codes());
+            portion.store(lines, x);
+        });
+    }
+
+    private void solve(Backend backend, Matrices<T> reached, Transpose transpose, Operand<T> x, Buffer<Int32> codes) {
+        if (transpose == Transpose.NONE) {
+            reached.solve(backend, x, codes);
+            return;
+        }
+        conjugateFor(backend, transpose, x);
         try (Copies copies = new Copies(backend)) {
-            matrices.transposed(copies).solve(backend, x, codes);
+            reached.transposed(copies).solve(backend, x, codes);
+        } finally {
+            conjugateFor(backend, transpose, x);
         }
     }
 }

@@ -22,7 +22,7 @@ public final class RightHandSides {
             Backend backend, ElementType<T> type, int order, int count, Operand<T> x, BatchStatus status) {
         Arguments.type("x", x.type(), type);
         Arguments.shape("x", x, order, x.layout().columns(), count == 1 ? x.count() : count);
-        Arguments.writable(backend, "x", x);
+        Copies.requireWritable(backend, "x", x);
         Buffer<Int32> codes = Statuses.codes(backend, status, count);
         Statuses.requireApart(codes, "x", x);
         return codes;

@@ -4,7 +4,6 @@ import dev.ladder.BatchStatus;
 import dev.ladder.data.Buffer;
 import dev.ladder.data.Int32;
 import dev.ladder.data.Layout;
-import dev.ladder.data.Operand;
 import dev.ladder.data.Scalar;
 import dev.ladder.internal.backend.Arguments;
 import dev.ladder.internal.backend.Backend;
@@ -130,8 +129,9 @@ public final class StoredMatrices<T extends Scalar> implements AutoCloseable {
         }
     }
 
-    void solve(boolean transposed, Operand<T> x, Buffer<Int32> codes) {
-        (transposed ? transposedFactors(codes) : Objects.requireNonNull(factors)).solve(x, codes);
+    /** Returns the factors of a problem that is not empty. It may overwrite the codes. */
+    KernelFactors<T> factors(boolean transposed, Buffer<Int32> codes) {
+        return transposed ? transposedFactors(codes) : Objects.requireNonNull(factors);
     }
 
     private synchronized KernelFactors<T> transposedFactors(Buffer<Int32> codes) {

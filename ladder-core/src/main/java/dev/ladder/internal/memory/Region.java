@@ -51,6 +51,11 @@ public abstract class Region {
         return !closed && (parent == null || parent.isOpen());
     }
 
+    /** Returns whether this is a {@link NestedArray}, without loading that class. */
+    public boolean isNested() {
+        return false;
+    }
+
     public boolean isWritable() {
         return true;
     }

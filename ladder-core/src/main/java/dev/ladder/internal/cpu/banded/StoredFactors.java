@@ -49,6 +49,21 @@ final class StoredFactors<T> implements KernelFactors<T> {
     }
 
     @Override
+    public int grain() {
+        return grouping.width();
+    }
+
+    @Override
+    public KernelFactors<T> part(int first, int count) {
+        if (grouping.lines() == 1) {
+            return this;
+        }
+        Grouping part = new Grouping(count, grouping.width(), 1, false);
+        int firstGroup = first / grouping.width();
+        return new StoredFactors<>(cpu, source, referee, part, groups.subList(firstGroup, firstGroup + part.count()));
+    }
+
+    @Override
     public void close() {
         groups = List.of();
     }
