@@ -13,8 +13,11 @@ import dev.ladder.internal.front.BatchFailures;
 import dev.ladder.internal.front.Copies;
 import dev.ladder.internal.front.Matrices;
 import dev.ladder.internal.front.MatrixSolver;
+import dev.ladder.internal.front.Portion;
 import dev.ladder.internal.front.RightHandSides;
 import dev.ladder.internal.front.Statuses;
+import java.util.ArrayList;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -153,7 +156,31 @@ public final class BandedStep<T extends Scalar> {
         if (x.isEmpty() || steps == 0) {
             Statuses.clear(codes);
         } else {
-            new Stepping<>(backend, a, b, c, x, result, steps).run(codes);
+            reachAndRun(backend, x, result, steps, codes);
         }
+    }
+
+    private void reachAndRun(
+            Backend backend, Operand<T> x, @Nullable Operand<T> result, int steps, Buffer<Int32> codes) {
+        Operand<T> written = result == null ? x : result;
+        List<Operand<T>> inputs = new ArrayList<>(a.operands());
+        inputs.addAll(b.operands());
+        if (c != null) {
+            inputs.add(c);
+        }
+        if (result != null) {
+            inputs.add(x);
+        }
+        if (Copies.isReachable(backend, written) && Copies.areReachable(backend, inputs)) {
+            new Stepping<>(backend, a, b, c, x, result, steps).run(codes);
+            return;
+        }
+        Portion.forEach(backend, written, inputs, codes, 1, portion -> {
+            Operand<T> lines = portion.of(x);
+            Operand<T> room = result == null ? null : portion.roomFor(result);
+            Operand<T> source = c == null ? null : portion.of(c);
+            new Stepping<>(backend, portion.of(a), portion.of(b), source, lines, room, steps).run(portion.codes());
+            portion.store(room == null ? lines : room, written);
+        });
     }
 }

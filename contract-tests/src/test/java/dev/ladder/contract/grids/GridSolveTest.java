@@ -11,6 +11,7 @@ import dev.ladder.LinearSolver;
 import dev.ladder.SimulatedDevice;
 import dev.ladder.banded.BandedFactors;
 import dev.ladder.banded.BandedMatrix;
+import dev.ladder.banded.BandedStep;
 import dev.ladder.banded.GeneralBand;
 import dev.ladder.banded.Tridiagonal;
 import dev.ladder.block.BlockFactors;
@@ -156,6 +157,49 @@ class GridSolveTest {
                     diagonals.add(new Cells<>(type, shorter, 1, axis, systems.inside(k)).operand);
                 }
                 assertSolvesWithFactorsToo(systems, GeneralBand.of(context, 3, diagonals), false, shape, axis);
+            }
+        }
+    }
+
+    /** The source is chosen so that A x' = B x + c holds for a known x'. */
+    @ParameterizedTest
+    @MethodSource(Site.WITH_TYPES)
+    <T extends Scalar> void productsAndStepsTakeGrids(Site site, ElementType<T> type) {
+        int[] shape = {11, 29, 31};
+        try (Context context = site.open()) {
+            for (int axis = 0; axis < 3; axis++) {
+                int order = shape[axis];
+                int count = lines(shape, axis);
+                boolean periodic = axis == 1;
+                Systems<T> implicit = new Systems<>(type, 1, order, axis == 0 ? count : 1);
+                Systems<T> explicit = new Systems<>(type, 2, order, count);
+                List<Operand<T>> diagonals = new ArrayList<>(List.of(explicit.constant(0, order)));
+                for (int k = 1; k < 5; k++) {
+                    diagonals.add(new Cells<>(type, shape, k % 2, axis, explicit.diagonals[k]).operand);
+                }
+                BandedMatrix<T> b = Systems.over(context, diagonals, periodic);
+                BandedMatrix<T> a = Systems.over(
+                        context, placed(site, context, implicit, Layout.strided(order, implicit.count)), periodic);
+                double[] before = explicit.numbers(order * count);
+                double[] after = explicit.numbers(order * count);
+                double[] product = explicit.times(before, periodic, Transpose.NONE);
+                double[] source = implicit.times(after, periodic, Transpose.NONE);
+                Arrays.setAll(source, at -> source[at] - product[at]);
+                Cells<T> x = new Cells<>(type, shape, 1, axis, before);
+                Cells<T> y = new Cells<>(type, shape, 2, axis, new double[before.length]);
+                Cells<T> c = new Cells<>(type, shape, 0, axis, source);
+                b.multiply(x.operand, y.operand);
+                explicit.assertClose(y.read(), product);
+                BandedStep<T> step = BandedStep.of(a, b).withSource(c.operand);
+                step.apply(x.operand, y.operand);
+                explicit.assertClose(y.read(), after);
+                Placed<T> flat = site.place(context, type, Layout.interleaved(order, count), before);
+                step.apply(x.operand, flat.operand());
+                explicit.assertClose(flat.read(), after);
+                x.assertUntouched();
+                step.advance(x.operand, 1);
+                explicit.assertClose(x.read(), after);
+                c.assertUntouched();
             }
         }
     }

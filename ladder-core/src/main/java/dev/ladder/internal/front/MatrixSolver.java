@@ -9,6 +9,7 @@ import dev.ladder.data.Transpose;
 import dev.ladder.internal.backend.Arguments;
 import dev.ladder.internal.backend.Backend;
 import dev.ladder.internal.cpu.CpuBackend;
+import java.util.ArrayList;
 import java.util.List;
 
 /**
@@ -42,10 +43,10 @@ public abstract non-sealed class MatrixSolver<T extends Scalar> extends BatchSol
         int columns = x.layout().columns();
         Arguments.type("x", x.type(), matrices.type());
         Arguments.shape("x", x, matrices.order(), columns, matrices.count() == 1 ? x.count() : matrices.count());
-        Arguments.readable(backend, "x", x);
+        Copies.requireReadable(backend, "x", x);
         Arguments.type(name, result.type(), matrices.type());
         Arguments.shape(name, result, matrices.order(), columns, x.count());
-        Arguments.writable(backend, name, result);
+        Copies.requireWritable(backend, name, result);
         List<Operand<T>> operands = matrices.operands();
         for (int k = 0; k < operands.size(); k++) {
             Copies.requireReadable(backend, matrices.name(k), operands.get(k));
@@ -97,9 +98,20 @@ public abstract non-sealed class MatrixSolver<T extends Scalar> extends BatchSol
         Backend backend = matrices.backend();
         requireProduct(backend, matrices, x, "y", y);
         Arguments.disjoint("y", y, "x", x);
-        if (!x.isEmpty()) {
-            matrices.multiply(backend, x, y);
+        if (x.isEmpty()) {
+            return;
         }
+        List<Operand<T>> inputs = new ArrayList<>(matrices.operands());
+        inputs.add(x);
+        if (Copies.isReachable(backend, y) && Copies.areReachable(backend, inputs)) {
+            matrices.multiply(backend, x, y);
+            return;
+        }
+        Portion.forEach(backend, y, inputs, null, 1, portion -> {
+            Operand<T> products = portion.roomFor(y);
+            portion.of(matrices).multiply(backend, portion.of(x), products);
+            portion.store(products, y);
+        });
     }
 
     @Override
