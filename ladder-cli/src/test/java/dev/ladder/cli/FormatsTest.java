@@ -189,6 +189,13 @@ class FormatsTest {
     }
 
     @Test
+    void damageThatWouldTransposeTheMatrixIsRefused() throws IOException {
+        String archive = Files.readString(file("csc.npz"), ISO_8859_1);
+        Files.writeString(file("a.npz"), archive.replace("\ncsc", "\ncsr"), ISO_8859_1);
+        assertThat(refusal("a.npz")).contains("the checksum of its array 'format' is wrong");
+    }
+
+    @Test
     void aSizeThatTheFileCannotHoldIsRefused() throws IOException {
         String array = Files.readString(file("by-rows.npy"), ISO_8859_1);
         Files.writeString(file("b.npy"), array.replace("2), }        ", "200000000), }"), ISO_8859_1);

@@ -48,7 +48,10 @@ class TablesTest {
             5,5~8,25~28,5                                 | --decimal point | 5 8 28 5 25 5
             ,0~0,5~1,8~2,28                               |                 | 5 8 28
             "","x"~"1",5~"2",8~"3",28                     |                 | 5 8 28
-            1 5~2 8~3 28                                  |                 | 1 2 3 5 8 28
+            1 5~2 8~3 28                                  | --columns 1,2   | 1 2 3 5 8 28
+            Loads, March~b~5~8,25~28,5                    |                 | 5 8.25 28.5
+            Loads, March~a,b~5,5~8,25~28,5                |                 | 5 8 28 5 25 5
+            5,-1~8,2~28,3                                 |                 | 5 8 28 -1 2 3
             node,b~1,5~2,8~3,28                           | --columns 2     | 5 8 28
             day,a,b~2024-01-01,5,1~2024-01-02,8,2~2024-01-03,28,3 | --columns 3,2 | 1 2 3 5 8 28
             5~(1+-2j)~-3e-1i                              |                 | 5 0 1 -2 0 -0.3
@@ -64,6 +67,9 @@ class TablesTest {
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
             5,5~8,25~28,5            | line 1: '5,5' may be two columns or one number with a decimal comma
+            Loads, March~b~5,5~8,25~28,5 | line 3: '5,5' may be two columns
+            5,5~8,25~28,5~# end, checked | line 1: '5,5' may be two columns
+            Load, kW~5,5~8,25~28,5   | line 2: '5,5' may be two columns
             1.250,5~2.000,25~3.100,5 | may be two columns
             b~"1,250"~8~28           | line 2, column 1: '1,250' may have a decimal mark or a thousands separator
             5;1.250~8;2~28;3         | '1.250' may have a decimal mark
@@ -101,9 +107,15 @@ class TablesTest {
 
     @Test
     void aColumnOfLabelsIsLeftOutAloud() throws IOException {
-        assertThat(solve("bus,load~north 1,5~south,8~east; far,28", "").err())
+        assertThat(solve("bus,load~north 1,5~2nd south,8~east; far,28", "").err())
                 .contains("warning", "column 1 holds no numbers");
         assertThat(shell.numbers("x.mtx")).containsExactly(5, 8, 28);
+    }
+
+    @Test
+    void aBareColumnThatCountsTheRowsIsSolvedForAloud() throws IOException {
+        assertThat(solve("0,5.5~1,8~2,28", "").err()).contains("warning", "column 1 counts the rows", "--columns 2");
+        assertThat(shell.numbers("x.mtx")).containsExactly(0, 1, 2, 5.5, 8, 28);
     }
 
     @Test

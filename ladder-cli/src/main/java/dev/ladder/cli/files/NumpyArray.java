@@ -15,7 +15,8 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * An array in NumPy's {@code .npy} format (NEP 1), read up to its elements.
+ * An array in NumPy's {@code .npy} format (NEP 1), read up to its elements. JetBrains' npy library is no help here:
+ * it reads neither complex numbers nor Fortran order.
  *
  * @param kind NumPy's letter for the elements, such as f for floating point
  * @param width the bytes of a part of an element, or the characters of a string

@@ -12,6 +12,7 @@ import java.util.zip.CRC32;
 import java.util.zip.CheckedInputStream;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
+import org.apache.commons.io.function.IOFunction;
 
 /** What {@code scipy.sparse.save_npz} writes: a zip archive of NumPy arrays. */
 record ScipyArchive(Path path, String storage, MatrixInput.Shape shape) implements MatrixInput {
@@ -23,7 +24,7 @@ record ScipyArchive(Path path, String storage, MatrixInput.Shape shape) implemen
                 throw Failure.badInput(path + ": holds plain arrays, as from numpy.savez, and no sparse matrix; save a "
                         + "matrix M with scipy.sparse.save_npz('A.npz', scipy.sparse.csr_array(M))");
             }
-            String storage = header(path, zip, "format").word();
+            String storage = checked(path, zip, "format", NumpyArray::word);
             if (!Set.of("csr", "csc", "coo").contains(storage)) {
                 throw Failure.badInput(path + ": SciPy's format " + Refusals.quoted(storage)
                         + " is not read; convert the matrix with tocsr() before save_npz");
@@ -84,15 +85,20 @@ record ScipyArchive(Path path, String storage, MatrixInput.Shape shape) implemen
         return Arrays.stream(numbers).mapToInt(number -> (int) number).toArray();
     }
 
-    /** {@link ZipFile} leaves checksums to its caller. */
     private static double[] numbers(Path path, ZipFile zip, String name) throws IOException {
+        return checked(path, zip, name, NumpyArray::numbers);
+    }
+
+    /** {@link ZipFile} leaves checksums to its caller. */
+    private static <T> T checked(Path path, ZipFile zip, String name, IOFunction<NumpyArray, T> reading)
+            throws IOException {
         ZipEntry entry = entry(path, zip, name);
         try (CheckedInputStream bytes = new CheckedInputStream(zip.getInputStream(entry), new CRC32())) {
-            double[] numbers = NumpyArray.open(path, bytes, entry.getSize()).numbers();
+            T content = reading.apply(NumpyArray.open(path, bytes, entry.getSize()));
             if (bytes.getChecksum().getValue() != entry.getCrc()) {
                 throw new IOException("the checksum of its array '" + name + "' is wrong");
             }
-            return numbers;
+            return content;
         }
     }
 

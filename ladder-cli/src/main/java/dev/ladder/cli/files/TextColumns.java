@@ -45,9 +45,8 @@ final class TextColumns {
     private Columns columns(List<Integer> chosen, @Nullable Notation notation, Consumer<String> warnings) {
         List<Row> tail = rows.subList(Math.max(rows.size() - Math.max(fit.order(), 1), 0), rows.size());
         int width = rows.stream().mapToInt(row -> row.cells().size()).max().orElse(0);
-        int[] found = IntStream.range(0, width)
-                .filter(j -> tail.stream().anyMatch(row -> isMeantAsNumber(row.cell(j))))
-                .toArray();
+        int[] found =
+                IntStream.range(0, width).filter(j -> isMeantAsNumbers(tail, j)).toArray();
         if (found.length == 0) {
             throw Failure.badInput(table.path() + ": holds no numbers"
                     + (rows.isEmpty()
@@ -67,7 +66,7 @@ final class TextColumns {
         int start = firstDataRow(columns, rows.size() - tail.size());
         List<Row> body = rows.subList(start, rows.size());
         if (chosen.isEmpty()) {
-            columns = withoutRowNumbers(found, start);
+            columns = withoutRowNumbers(found, start, warnings);
         }
         Columns values = values(body, columns, notation == null ? notation(body, columns) : notation);
         requireFittingRows(values, start);
@@ -83,10 +82,14 @@ final class TextColumns {
         return values;
     }
 
-    private static boolean isMeantAsNumber(String cell) {
-        return !cell.isEmpty()
-                && (!Character.isLetter(cell.codePointAt(0))
-                        || NO_NUMBER.matcher(cell).matches());
+    /** Labels may start with anything, but some start with a letter, and none is a number. So $5 or 5% is no label. */
+    private static boolean isMeantAsNumbers(List<Row> rows, int column) {
+        List<String> cells = rows.stream()
+                .map(row -> row.cell(column))
+                .filter(cell -> !cell.isEmpty())
+                .toList();
+        return cells.stream().anyMatch(TextColumns::isNumber)
+                || (!cells.isEmpty() && cells.stream().noneMatch(cell -> Character.isLetter(cell.codePointAt(0))));
     }
 
     private static boolean isNumber(String cell) {
@@ -112,8 +115,8 @@ final class TextColumns {
     }
 
     /** An unnamed first column that counts the rows is the index of pandas or R. Under a name it may be either. */
-    private int[] withoutRowNumbers(int[] columns, int start) {
-        if (columns.length == 1 || (start == 0 && !table.commented())) {
+    private int[] withoutRowNumbers(int[] columns, int start, Consumer<String> warnings) {
+        if (columns.length == 1) {
             return columns;
         }
         int first = columns[0];
@@ -130,11 +133,12 @@ final class TextColumns {
             return others;
         }
         if (unnamed || (counts && body.size() > 1)) {
-            throw Failure.badInput(
-                    table.path() + ": column " + (first + 1) + (counts ? " counts the rows" : " has no name")
-                            + ", so it may be an index or a right-hand side; give --columns " + listed(others)
-                            + " or --columns "
-                            + listed(columns));
+            String doubt = table.path() + ": column " + (first + 1) + (counts ? " counts the rows" : " has no name");
+            if (start > 0 || table.commented()) {
+                throw Failure.badInput(doubt + ", so it may be an index or a right-hand side; give --columns "
+                        + listed(others) + " or --columns " + listed(columns));
+            }
+            warnings.accept(doubt + ", but is solved for too; if it is an index, give --columns " + listed(others));
         }
         return columns;
     }

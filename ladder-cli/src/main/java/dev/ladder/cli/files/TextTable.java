@@ -87,29 +87,40 @@ record TextTable(Path path, List<Row> rows, char separator, boolean commented) {
         return words.size() == 1 && notation != Notation.COMMA && commasSeparate(path, text, notation) ? ',' : ' ';
     }
 
-    /** A line such as 1,5 is two cells, or one with a decimal comma. Only the other lines can tell. */
+    /**
+     * A line such as 1,5 is two cells, or one with a decimal comma. The other lines of numbers may tell, or else the
+     * header. Titles above that, and remarks below, do not.
+     */
     private static boolean commasSeparate(Path path, String text, @Nullable Notation notation) {
         if (text.indexOf(',') < 0) {
             return false;
         }
+        String header = "";
         String doubtful = null;
         boolean singleCells = false;
         long number = 0;
         for (String line : text.lines().map(each -> unquoted(each).strip()).toList()) {
             number++;
-            if (!line.contains(",")) {
-                singleCells |= Notation.COMMA.reads(line);
-            } else if (!Notation.COMMA.reads(line)) {
+            List<String> cells = List.of(line.split(" *, *", -1));
+            if (Notation.COMMA.reads(line)) {
+                singleCells |= cells.size() == 1;
+                if (cells.size() > 1 && doubtful == null) {
+                    doubtful = path + ", line " + number + ": " + Refusals.quoted(line);
+                }
+            } else if (cells.size() > 1 && cells.stream().allMatch(Notation.POINT::reads)) {
                 return true;
-            } else if (doubtful == null) {
-                doubtful = path + ", line " + number + ": " + Refusals.quoted(line);
+            } else if (doubtful == null && !line.isEmpty()) {
+                header = line;
             }
         }
-        if (doubtful != null && !singleCells && notation == null) {
+        boolean twoNames = doubtful != null && header.split(",", -1).length == 2;
+        // One column may be headed "Load, kW".
+        boolean settled = singleCells || (twoNames && !header.contains(", "));
+        if (doubtful != null && !settled && notation == null) {
             throw Failure.badInput(doubtful + " may be two columns or one number with a decimal comma; "
                     + "give --decimal point or --decimal comma");
         }
-        return !singleCells;
+        return twoNames || !singleCells;
     }
 
     private static String unquoted(String line) {
