@@ -2,6 +2,7 @@ package dev.ladder.cuda;
 
 import dev.ladder.cuda.banded.CudaBanded;
 import dev.ladder.cuda.block.CudaBlocks;
+import dev.ladder.cuda.product.CudaProducts;
 import dev.ladder.cuda.rotation.CudaRotations;
 import dev.ladder.cuda.runtime.Device;
 import dev.ladder.cuda.runtime.Gpu;
@@ -108,7 +109,7 @@ final class CudaBackend extends GpuBackend {
 
     @Override
     public ProductKernels products() {
-        throw new UnsupportedOperationException("the GPU back end has no products yet");
+        return new CudaProducts(gpu);
     }
 
     @Override

@@ -110,6 +110,18 @@ class LaunchPlansTest {
     }
 
     @ParameterizedTest
+    @MethodSource("cards")
+    void products(Limits limits) {
+        try (Calls calls = new Calls(limits)) {
+            for (Layout batch : List.of(Layout.strided(3, 1), Layout.interleaved(1 << 20, 1 << 20))) {
+                calls.band(FLOAT64, Form.PERIODIC, batch)
+                        .multiply(calls.operand(FLOAT64, batch), calls.operand(FLOAT64, batch));
+            }
+            assertThat(kernels(calls)).containsExactly("multiplyStrands");
+        }
+    }
+
+    @ParameterizedTest
     @ValueSource(strings = {"T4", "RTX_3060", "RTX_4090"})
     void aLargeCardThatImitatesASmallOneLaunchesAsThatDoes(String name) {
         try (Calls small = new Calls(StandInCard.CARDS.get(name));

@@ -1,5 +1,7 @@
 package dev.ladder.cuda.banded;
 
+import static dev.ladder.cuda.runtime.Launch.VIEW_WORDS;
+
 import dev.ladder.cuda.runtime.Gpu;
 import dev.ladder.cuda.runtime.Kernel;
 import dev.ladder.cuda.runtime.Launch;
@@ -16,7 +18,6 @@ record BandedProblem(
         @Nullable Operand<?> x,
         long codesAddress) {
     private static final int SECTOR_BYTES = 32;
-    private static final int VIEW_WORDS = 7;
     private static final int OTHER_WORDS = 15;
 
     Sizes sizes() {

@@ -1,5 +1,7 @@
 package dev.ladder.cuda.block;
 
+import static dev.ladder.cuda.runtime.Launch.VIEW_WORDS;
+
 import dev.ladder.cuda.referee.Docket;
 import dev.ladder.cuda.referee.Hearing;
 import dev.ladder.cuda.runtime.Gpu;
@@ -13,7 +15,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The {@code Call} of {@code block_call.cuh}, in the making. What is not given is passed as zeros. */
 final class Call {
-    private static final int VIEW_WORDS = 7;
     private static final int WORDS = 9 * VIEW_WORDS + 16;
 
     private final Gpu gpu;

@@ -1,5 +1,7 @@
 package dev.ladder.cuda.referee;
 
+import static dev.ladder.cuda.runtime.Launch.VIEW_WORDS;
+
 import dev.ladder.cuda.runtime.Launch;
 import dev.ladder.data.ElementType;
 import dev.ladder.data.Operand;
@@ -20,7 +22,6 @@ public record Docket(
         int columns,
         long blockStep) {
     private static final int MOST_DIAGONALS = 5;
-    private static final int VIEW_WORDS = 7;
     private static final int OTHER_WORDS = 9;
 
     /** The shape of each matrix. */

@@ -13,6 +13,9 @@ import java.util.List;
 
 /** One launch in the making: give the shape, then the kernel's arguments in order, then {@link #run} it. */
 public final class Launch {
+    /** The fields of a {@code View<T>}. */
+    public static final int VIEW_WORDS = 7;
+
     private final Gpu gpu;
     private final Kernel kernel;
     private final int[] shape = {1, 1, 1, 1, 1, 1};
