@@ -162,15 +162,16 @@ class ProductTest {
         }
     }
 
+    @Tag("sanitizer")
     @ParameterizedTest
     @MethodSource(Target.WITH_TYPES)
     <T extends Scalar> void wideBandsMatchTheDefinition(Target target, ElementType<T> type) {
         try (Rig rig = new Rig(target)) {
             for (int trial = 0; trial < 40; trial++) {
-                int order = 7 + random.nextInt(40);
+                int order = 13 + random.nextInt(40);
                 Case<T> problem = new Case<>(rig, type, order, 1 + random.nextInt(40));
-                int below = trial % 4 == 0 ? 0 : random.nextInt(7);
-                int above = trial % 4 == 1 ? 0 : random.nextInt(7);
+                int below = trial % 4 == 0 ? 0 : random.nextInt(13);
+                int above = trial % 4 == 1 ? 0 : random.nextInt(13);
                 List<Operand<T>> diagonals = new ArrayList<>();
                 for (int k = -below; k <= above; k++) {
                     int row = Math.max(-k, 0);
@@ -187,6 +188,7 @@ class ProductTest {
         }
     }
 
+    @Tag("sanitizer")
     @ParameterizedTest
     @MethodSource(Target.WITH_TYPES)
     <T extends Scalar> void blocksMatchTheDefinition(Target target, ElementType<T> type) {
