@@ -64,6 +64,13 @@ sealed class BackendContext implements Context, Backend.Holder, Cpu.Holder permi
     }
 
     @Override
+    public final void releaseWorkspace() {
+        backend.requireOpen();
+        cpu.releaseScratch();
+        backend.releaseWorkspace();
+    }
+
+    @Override
     public final void close() {
         backend.close();
     }

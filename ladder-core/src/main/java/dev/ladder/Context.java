@@ -81,6 +81,12 @@ public sealed interface Context extends AutoCloseable permits BackendContext, Gp
     /** Waits until all calls so far are done. On the CPU they already are. */
     void synchronize();
 
+    /**
+     * Gives back the work space that calls have made this context keep; later calls take what they need anew. A GPU
+     * context first waits for its calls. Buffers and factorizations stay as they are.
+     */
+    void releaseWorkspace();
+
     /** Releases the threads, stream and memory. Closing again does nothing. */
     @Override
     void close();

@@ -103,6 +103,11 @@ final class CudaBackend extends GpuBackend {
     }
 
     @Override
+    public void releaseWorkspace() {
+        gpu.releaseWorkspace();
+    }
+
+    @Override
     public BandedKernels banded() {
         return new CudaBanded(gpu);
     }

@@ -67,6 +67,9 @@ public abstract class Backend implements AutoCloseable {
     /** Returns the size of the work space that calls so far have made this back end keep. */
     public abstract long workspaceBytes();
 
+    /** Gives back the work space that this back end keeps outside the host's memory. */
+    public void releaseWorkspace() {}
+
     public abstract BlockKernels blocks();
 
     public abstract CsrKernels csr();

@@ -159,13 +159,25 @@ public final class Gpu implements AutoCloseable {
     /** Returns the address of uninitialised, reused memory, valid until the next call for more. */
     public synchronized long workspace(long bytes) {
         if (workspace == null || workspace.length() < bytes) {
-            if (workspace != null) {
-                workspace.close();
-                workspace = null;
-            }
+            freeWorkspace();
             workspace = allocate(ElementType.INT8, bytes);
         }
         return workspace.deviceAddress();
+    }
+
+    private void freeWorkspace() {
+        if (workspace != null) {
+            workspace.close();
+            workspace = null;
+        }
+    }
+
+    /** Waits, because only then does the memory pool return freed memory to the system. */
+    public void releaseWorkspace() {
+        synchronized (this) {
+            freeWorkspace();
+        }
+        synchronize();
     }
 
     public synchronized long workspaceBytes() {

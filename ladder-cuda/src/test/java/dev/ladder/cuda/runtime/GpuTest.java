@@ -97,6 +97,17 @@ class GpuTest {
     }
 
     @Test
+    void workspaceIsGivenBackOnceItsKernelsAreDone() {
+        long address = gpu.workspace(64);
+        List<Boolean> allocatedForTheKernel = new ArrayList<>();
+        driver.enqueue(gpu.stream(), () -> allocatedForTheKernel.add(driver.isAllocated(address)));
+        gpu.releaseWorkspace();
+        assertThat(allocatedForTheKernel).containsExactly(true);
+        assertThat(driver.isAllocated(address)).isFalse();
+        assertThat(gpu.workspace(8)).isNotEqualTo(address);
+    }
+
+    @Test
     void closingAPinnedBufferFreesItAtOnce() {
         Buffer<Int32> pinned = gpu.allocatePinned(INT32, 4);
         long address = pinned.segment().address();

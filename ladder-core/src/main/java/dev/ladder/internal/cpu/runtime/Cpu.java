@@ -133,9 +133,14 @@ public final class Cpu implements AutoCloseable {
         return spare.stream().mapToLong(Scratch::bytes).sum();
     }
 
+    /** Leaves the scratch space that is not lent to the garbage collector. */
+    public synchronized void releaseScratch() {
+        spare.clear();
+    }
+
     @Override
     public synchronized void close() {
-        spare.clear();
+        releaseScratch();
         if (pool != null) {
             pool.shutdown();
         }
