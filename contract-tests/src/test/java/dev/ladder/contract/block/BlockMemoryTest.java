@@ -7,6 +7,7 @@ import dev.ladder.Context;
 import dev.ladder.block.BlockThomas;
 import dev.ladder.block.BlockTridiagonal;
 import dev.ladder.contract.support.Allocations;
+import dev.ladder.contract.support.NewJvm;
 import dev.ladder.contract.support.Numbers;
 import dev.ladder.contract.support.Target;
 import dev.ladder.data.Buffer;
@@ -90,9 +91,13 @@ class BlockMemoryTest {
         }
     }
 
-    /** Scalar kernels box nothing even when cold. The larger batch has 32 pieces for the threads. */
     @Test
-    void aCallAllocatesNoMoreForALargerBatch() {
+    void aCallAllocatesNoMoreForALargerBatch() throws Exception {
+        NewJvm.runRepeatably(BlockMemoryTest.class);
+    }
+
+    /** Scalar kernels box nothing even when cold. The larger batch has 32 pieces for the threads. */
+    public static void main(String[] arguments) {
         Random random = new Random(5);
         try (Context context = Context.scalarCpu(1)) {
             List<List<Runnable>> calls = new ArrayList<>();

@@ -2,7 +2,7 @@ package dev.ladder.contract.context;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.nio.file.Path;
+import dev.ladder.contract.support.NewJvm;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -31,15 +31,9 @@ class ClassLoadingTest {
 
     /** Returns the program's output among the names of the classes, having checked that Ladder made none. */
     private static List<String> firstSolves(String... flags) throws Exception {
-        List<String> command = new ArrayList<>(List.of(flags));
-        command.addFirst(Path.of(System.getProperty("java.home"), "bin", "java").toString());
-        command.addAll(List.of(
-                "-Xlog:class+load::none", "-cp", System.getProperty("java.class.path"), FirstSolves.class.getName()));
-        Process jvm = new ProcessBuilder(command).redirectErrorStream(true).start();
-        List<String> log = jvm.inputReader().lines().toList();
-        assertThat(jvm.waitFor())
-                .as(String.join("\n", log.subList(log.size() - 20, log.size())))
-                .isZero();
+        List<String> all = new ArrayList<>(List.of(flags));
+        all.add("-Xlog:class+load::none");
+        List<String> log = NewJvm.run(FirstSolves.class, all.toArray(String[]::new));
         assertThat(log)
                 .filteredOn(line -> line.startsWith("dev.ladder"))
                 .isNotEmpty()

@@ -3,11 +3,10 @@ package dev.ladder.contract.context;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.ladder.Context;
+import dev.ladder.contract.support.NewJvm;
 import dev.ladder.data.Buffer;
 import dev.ladder.data.Float64;
-import java.nio.file.Path;
 import java.util.Arrays;
-import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.Test;
 
 class PlainJvmTest {
@@ -19,21 +18,15 @@ class PlainJvmTest {
         Buffer<Float64> y = Buffer.wrap(new double[ones.length]);
         ContextTest.swap(context, Buffer.wrap(ones), y);
         System.out.println(context + ": " + Arrays.stream(y.toDoubleArray()).sum());
+        // Idle threads end by themselves after a minute, so the exit alone would not show one that is no daemon.
+        assertThat(Thread.getAllStackTraces().keySet())
+                .filteredOn(thread -> !thread.isDaemon())
+                .containsExactly(Thread.currentThread());
     }
 
     @Test
     void withoutTheVectorModuleItSaysSoOnceComputesAndExits() throws Exception {
-        Process jvm = new ProcessBuilder(
-                        Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                        "-Dladder.vectors=always",
-                        "-cp",
-                        System.getProperty("java.class.path"),
-                        PlainJvmTest.class.getName())
-                .redirectErrorStream(true)
-                .start();
-        // Idle threads end by themselves after a minute, which would hide one that is no daemon.
-        assertThat(jvm.waitFor(50, TimeUnit.SECONDS)).isTrue();
-        assertThat(new String(jvm.getInputStream().readAllBytes()))
+        assertThat(String.join("\n", NewJvm.run(PlainJvmTest.class, "-Dladder.vectors=always")))
                 .containsOnlyOnce("--add-modules jdk.incubator.vector")
                 .contains("CPU, scalar arithmetic, 4 threads: 300000.0");
     }

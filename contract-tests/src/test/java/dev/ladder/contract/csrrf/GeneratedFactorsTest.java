@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.ladder.Context;
 import dev.ladder.contract.support.Numbers;
+import dev.ladder.contract.support.Overlaps;
 import dev.ladder.contract.support.Target;
 import dev.ladder.data.ElementType;
 import dev.ladder.data.Float64;
@@ -16,8 +17,6 @@ import dev.ladder.sparse.CsrFactors;
 import dev.ladder.sparse.CsrMatrix;
 import java.util.Arrays;
 import java.util.Random;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.atomic.AtomicReference;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -85,20 +84,8 @@ class GeneratedFactorsTest {
             CsrMatrix<Float64> t = shop.matrix(known.factors.poisoned());
             CsrMatrix<Float64> a = shop.matrix(known.matrix);
             CsrFactors<Float64> factors = analyse(shop, known, t, false);
-            AtomicReference<IllegalStateException> refusal = new AtomicReference<>();
-            Runnable refactor = () -> {
-                for (int k = 0; k < 100_000 && refusal.get() == null; k++) {
-                    try {
-                        factors.refactor(a);
-                    } catch (IllegalStateException e) {
-                        refusal.set(e);
-                    }
-                }
-            };
-            CompletableFuture<Void> other = CompletableFuture.runAsync(refactor);
-            refactor.run();
-            other.join();
-            assertThat(refusal.get()).hasMessageContaining("another thread");
+            factors.refactor(a);
+            Overlaps.assertSecondIsRefused(shop.context, () -> factors.refactor(a), () -> factors.refactor(a));
             assertThat(relativeError(read(t.values()), known.factors.values)).isLessThan(16 * type.epsilon());
         }
     }

@@ -8,6 +8,7 @@ import dev.ladder.BatchStatus;
 import dev.ladder.BreakdownException;
 import dev.ladder.Context;
 import dev.ladder.LinearSolver;
+import dev.ladder.contract.support.NewJvm;
 import dev.ladder.contract.support.Numbers;
 import dev.ladder.contract.support.Placed;
 import dev.ladder.contract.support.Target;
@@ -189,13 +190,15 @@ class RefactorTest {
     }
 
     @Test
-    void straightCodeIsUnloadedWithItsFactors() {
-        Triplets<Float64> matrix = Generated.scattered(random, ElementType.FLOAT64, 777, 1);
+    void straightCodeIsUnloadedWithItsFactors() throws Exception {
+        NewJvm.runRepeatably(RefactorTest.class);
+    }
+
+    /** In the tests' own JVM, a method that waits for the compiler would hold its class. */
+    public static void main(String[] arguments) {
+        Triplets<Float64> matrix = Generated.scattered(new Random(7), ElementType.FLOAT64, 777, 1);
         Stage.STRAIGHT_CODE.reach(SparseLu.factor(matrix.matrix()), matrix).close();
-        // A method that waits for the compiler holds its class.
-        for (int collections = 0; collections < 200 && Stage.hasCode(matrix.order()); collections++) {
-            System.gc();
-        }
+        System.gc();
         assertThat(Stage.hasCode(matrix.order())).isFalse();
     }
 
