@@ -145,6 +145,14 @@ record BandedMatrices<T extends Scalar>(Diagonals<T> diagonals, PivotMode mode, 
         }
     }
 
+    @Override
+    public boolean solveLine(Object x) {
+        return !isTransposed
+                && !periodic
+                && diagonals instanceof OperandDiagonals<T> given
+                && given.solveQuickly(mode.isPivoted(), x);
+    }
+
     private void eliminate(Backend backend, Operand<T> x, Buffer<Int32> codes) {
         if (!needsFolding()) {
             backend.banded().solve(system(), isTransposed, x, codes, referee());

@@ -8,12 +8,18 @@ import dev.ladder.data.Operand;
 import dev.ladder.data.Scalar;
 import dev.ladder.internal.backend.Arguments;
 import dev.ladder.internal.backend.Backend;
+import dev.ladder.internal.cpu.CpuBackend;
+import dev.ladder.internal.cpu.banded.ArraySolver;
 import dev.ladder.internal.front.Copies;
+import dev.ladder.internal.memory.Memory;
 import java.util.ArrayList;
 import java.util.List;
 
 /** Diagonals in a context's memory, or in memory that {@link Copies} brings there. */
 record OperandDiagonals<T extends Scalar>(Backend owner, List<Operand<T>> operands) implements Diagonals<T> {
+    /** Longer systems are not worth work space of their own in each call. */
+    private static final int LONGEST_QUICK = 256;
+
     static <T extends Scalar> OperandDiagonals<T> checked(Backend owner, List<Operand<T>> given) {
         int main = given.size() / 2;
         int[] lengths = new int[given.size()];
@@ -87,6 +93,35 @@ record OperandDiagonals<T extends Scalar>(Backend owner, List<Operand<T>> operan
                 ? "; for off-diagonals of " + (order - distance)
                         + " entries, call of(context, ...) with a layout for each"
                 : "";
+    }
+
+    /** Solves one short real system whose diagonals are whole arrays, as x is, or declines and leaves x as it is. */
+    @SuppressWarnings("ReferenceEquality")
+    boolean solveQuickly(boolean pivoted, Object x) {
+        if (!(backend() instanceof CpuBackend) || type().isComplex() || order() > LONGEST_QUICK) {
+            return false;
+        }
+        Object[] arrays = new Object[operands.size()];
+        for (int k = 0; k < arrays.length; k++) {
+            Layout layout = operands.get(k).layout();
+            if (!(operands.get(k).buffer(0) instanceof Memory memory
+                    && memory.isOpen()
+                    && memory.isPlain()
+                    && memory.doubles.length + memory.floats.length == layout.rows()
+                    && layout.increment() == 1)) {
+                return false;
+            }
+            arrays[k] = type().isSinglePrecision() ? memory.floats : memory.doubles;
+            if (arrays[k] == x) {
+                return false;
+            }
+        }
+        owner.events().started("banded_solve");
+        try {
+            return ArraySolver.solve(arrays, order(), pivoted, x, x);
+        } finally {
+            owner.events().ended("banded_solve");
+        }
     }
 
     @Override

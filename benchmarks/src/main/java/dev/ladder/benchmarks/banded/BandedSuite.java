@@ -33,6 +33,7 @@ public final class BandedSuite implements Suite {
             throw new MissingException("neither MKL nor OpenBLAS was found; see LADDER_PEERS");
         }
         SmallCall.run(report);
+        FactoredCall.run(report);
         report.table(
                 "Banded systems",
                 "One thread; time per unknown; batches have order " + ORDER + ". The floor's copy runs in turn too.");

@@ -1,5 +1,6 @@
 package dev.ladder.benchmarks.banded;
 
+import dev.ladder.Context;
 import dev.ladder.banded.Tridiagonal;
 import dev.ladder.benchmarks.harness.Candidate;
 import dev.ladder.benchmarks.harness.Race;
@@ -9,6 +10,7 @@ import dev.ladder.benchmarks.harness.Timing;
 import dev.ladder.data.Buffer;
 import dev.ladder.data.ElementType;
 import dev.ladder.data.Float64;
+import dev.ladder.data.Layout;
 import java.util.List;
 
 /** The everyday one-liner at order 16, against the Thomas loop that a user would write instead. */
@@ -32,10 +34,21 @@ final class SmallCall {
         double[] b = work.b().toDoubleArray();
         double[][] ours = new double[CALLS][];
         double[][] theirs = new double[CALLS][];
+        double[] x = new double[ORDER];
+        Buffer<Float64> buffer = Buffer.wrap(x);
+        Context context = Context.cpu(1);
+        Tridiagonal<Float64> onBuffers = Tridiagonal.batch(
+                context, Layout.vector(ORDER), Buffer.wrap(lower), Buffer.wrap(diagonal), Buffer.wrap(upper));
         List<Candidate> candidates = List.of(
                 Candidate.of("Ladder", () -> {
                     for (int call = 0; call < CALLS; call++) {
                         ours[call] = Tridiagonal.of(lower, diagonal, upper).solve(b);
+                    }
+                }),
+                Candidate.of("Ladder", () -> {
+                    for (int call = 0; call < CALLS; call++) {
+                        System.arraycopy(b, 0, x, 0, ORDER);
+                        onBuffers.solveInPlace(buffer);
                     }
                 }),
                 Candidate.of("Thomas loop", () -> {
@@ -46,10 +59,14 @@ final class SmallCall {
         for (int round = 0; round < HEAP_WARMING_ROUNDS; round++) {
             candidates.forEach(candidate -> candidate.call().run());
         }
-        List<Timing> timings = Race.run(candidates);
+        List<Timing> timings =
+                Race.run(candidates).stream().map(timing -> timing.per(CALLS)).toList();
+        context.close();
+        Samples.requireClose(name, buffer, Buffer.wrap(theirs[0]), 8);
         Samples.requireClose(name, Buffer.wrap(ours[0]), Buffer.wrap(theirs[0]), 8);
-        report.table("One small tridiagonal system", "Time per call, which returns a new array.");
-        report.row(name, timings.stream().map(timing -> timing.per(CALLS)).toList());
+        report.table("One small tridiagonal system", "Time per call, which leaves b as it is.");
+        report.row(name, List.of(timings.getFirst(), timings.getLast()));
+        report.row(name.replace("plain arrays", "buffers"), timings.subList(1, 3));
     }
 
     private static double[] thomas(double[] lower, double[] diagonal, double[] upper, double[] b) {

@@ -20,6 +20,14 @@ public interface KernelFactors<T> extends AutoCloseable {
         throw new UnsupportedOperationException("these factors have no grain");
     }
 
+    /**
+     * A shortcut for one matrix and one right-hand side, which fills an array of the type's precision. If it declines,
+     * {@link #solve} gives the verdict on what it has left there.
+     */
+    default boolean solveLine(Object x) {
+        return false;
+    }
+
     /** Returns these factors for queries, if they can serve so. */
     default @Nullable InOrderFactors<T> inOrder() {
         return null;

@@ -10,6 +10,8 @@ import dev.ladder.data.Operand;
 import dev.ladder.data.Scalar;
 import dev.ladder.data.Transpose;
 import dev.ladder.internal.backend.Backend;
+import dev.ladder.internal.backend.Codes;
+import dev.ladder.internal.memory.Memory;
 import java.util.Objects;
 
 /**
@@ -26,6 +28,12 @@ public abstract sealed class BatchSolver<T extends Scalar> implements LinearSolv
 
     /** Solves a checked problem that is not empty. */
     abstract void run(Backend backend, Transpose transpose, Operand<T> x, Buffer<Int32> codes);
+
+    /**
+     * A shortcut for one matrix and one right-hand side, which fills an array of the type's precision. It allocates no
+     * status, and so declines misuse and failure.
+     */
+    abstract boolean solveLine(Object x);
 
     @Override
     public final int order() {
@@ -49,12 +57,59 @@ public abstract sealed class BatchSolver<T extends Scalar> implements LinearSolv
 
     @Override
     public void solveInPlace(double[] x, Transpose transpose) {
+        if (!type().isSinglePrecision() && solveArray(x, x.length, transpose)) {
+            return;
+        }
         RightHandSides.solveFromHost(matrices().backend(), Buffer.wrap(type(), x), b -> solveInPlace(b, transpose));
     }
 
     @Override
     public void solveInPlace(float[] x, Transpose transpose) {
+        if (type().isSinglePrecision() && solveArray(x, x.length, transpose)) {
+            return;
+        }
         RightHandSides.solveFromHost(matrices().backend(), Buffer.wrap(type(), x), b -> solveInPlace(b, transpose));
+    }
+
+    @Override
+    public final void solveInPlace(Buffer<T> x, Transpose transpose) {
+        if (!solveQuickly(x, transpose)) {
+            LinearSolver.super.solveInPlace(x, transpose);
+        }
+    }
+
+    @Override
+    public final void solveInPlace(Buffer<T> x, Transpose transpose, BatchStatus status) {
+        if (status.count() == 1
+                && status.codes() instanceof Memory codes
+                && codes.ints.length > 0
+                && isWritable(codes)
+                && solveQuickly(x, transpose)) {
+            codes.setInteger(0, Codes.OK);
+        } else {
+            LinearSolver.super.solveInPlace(x, transpose, status);
+        }
+    }
+
+    private boolean solveQuickly(Buffer<T> x, Transpose transpose) {
+        if (!(x instanceof Memory line && x.type().equals(type()) && isWritable(line))) {
+            return false;
+        }
+        int reals = line.doubles.length + line.floats.length;
+        return reals == x.length() * x.type().parts()
+                && solveArray(line.doubles.length > 0 ? line.doubles : line.floats, reals, transpose);
+    }
+
+    private boolean solveArray(Object x, int reals, Transpose transpose) {
+        return transpose == Transpose.NONE
+                && count() == 1
+                && reals > 0
+                && reals == (long) order() * type().parts()
+                && solveLine(x);
+    }
+
+    private static boolean isWritable(Memory memory) {
+        return memory.isOpen() && memory.isWritable();
     }
 
     @Override

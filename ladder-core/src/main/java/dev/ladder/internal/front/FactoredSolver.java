@@ -70,6 +70,11 @@ public abstract non-sealed class FactoredSolver<T extends Scalar> extends BatchS
     }
 
     @Override
+    final boolean solveLine(Object x) {
+        return stored.solveLine(x);
+    }
+
+    @Override
     public final Layout vectorsLayout() {
         return stored.vectorsLayout();
     }

@@ -64,6 +64,11 @@ public interface Matrices<T extends Scalar> {
 
     void solve(Backend backend, Operand<T> x, Buffer<Int32> codes);
 
+    /** A shortcut for one matrix and one right-hand side, which fills an array of the type's precision. If it declines, it has written nothing. */
+    default boolean solveLine(Object x) {
+        return false;
+    }
+
     /** The factors take memory from the recycler, which must outlive them. */
     KernelFactors<T> factor(Backend backend, Buffer<Int32> codes, Recycler memory);
 

@@ -124,6 +124,11 @@ public abstract non-sealed class MatrixSolver<T extends Scalar> extends BatchSol
     }
 
     @Override
+    final boolean solveLine(Object x) {
+        return matrices.solveLine(x);
+    }
+
+    @Override
     final void run(Backend backend, Transpose transpose, Operand<T> x, Buffer<Int32> codes) {
         List<Operand<T>> operands = matrices.operands();
         if (Copies.isReachable(backend, x) && Copies.areReachable(backend, operands)) {

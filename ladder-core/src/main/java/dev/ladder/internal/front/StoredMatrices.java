@@ -134,6 +134,11 @@ public final class StoredMatrices<T extends Scalar> implements AutoCloseable {
         return transposed ? transposedFactors(codes) : Objects.requireNonNull(factors);
     }
 
+    boolean solveLine(Object x) {
+        requireOpen();
+        return factors != null && vectorsLayout.increment() == 1 && vectorsLayout.offset() == 0 && factors.solveLine(x);
+    }
+
     private synchronized KernelFactors<T> transposedFactors(Buffer<Int32> codes) {
         if (transposedFactors == null) {
             transposedFactors = matrices.transposed(new Copies(backend, memory)).factor(backend, codes, memory);

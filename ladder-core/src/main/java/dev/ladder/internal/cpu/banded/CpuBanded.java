@@ -87,7 +87,7 @@ public final class CpuBanded implements BandedKernels {
         if (matrices == 1) {
             outcomes.repeatFirst();
         }
-        return new StoredFactors<>(cpu, source, referee, grouping, groups);
+        return new StoredFactors<>(cpu, source, referee, grouping, groups, memory);
     }
 
     @Override

@@ -84,6 +84,17 @@ public final class Cpu implements AutoCloseable {
         }
     }
 
+    /** Starts a kernel on this thread that is too short to pay for a {@link Task}. */
+    public Scratch begin(String kernel) {
+        events.started(kernel);
+        return borrow();
+    }
+
+    public void end(String kernel, Scratch scratch) {
+        giveBack(scratch);
+        events.ended(kernel);
+    }
+
     private void runHere(int pieces, Task task) {
         Scratch scratch = borrow();
         try {
