@@ -18,6 +18,9 @@ public final class SmootherSuite implements Suite {
     private static final int AREA = SIZE * SIZE;
     private static final double STIFFNESS = 10;
 
+    /** The recursion's unrolled loops take so long to compile that a race would take the compiler for idle. */
+    private static final long WARMING_NANOS = 2_500_000_000L;
+
     private record Estimate(Buffer<Float64> means, Buffer<Float64> covariances) {}
 
     @Override
@@ -57,6 +60,9 @@ public final class SmootherSuite implements Suite {
         List<Candidate> candidates = List.of(
                 Candidate.of("Ladder", () -> last[0] = byLadder(lower, diagonal, b)),
                 Candidate.of("hand-written", () -> last[1] = byHand(lower, diagonal, b)));
+        for (long start = System.nanoTime(); System.nanoTime() - start < WARMING_NANOS; ) {
+            candidates.forEach(candidate -> candidate.call().run());
+        }
         report.row(
                 work,
                 Race.run(candidates).stream().map(timing -> timing.per(steps)).toList());

@@ -95,7 +95,8 @@ final class StoredFactors<T> implements KernelFactors<T> {
         }
         Grouping part = new Grouping(count, grouping.width(), 1, false);
         int firstGroup = first / grouping.width();
-        return new StoredFactors<>(cpu, source, referee, part, groups.subList(firstGroup, firstGroup + part.count()), memory);
+        return new StoredFactors<>(
+                cpu, source, referee, part, groups.subList(firstGroup, firstGroup + part.count()), memory);
     }
 
     @Override
