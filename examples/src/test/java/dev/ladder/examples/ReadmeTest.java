@@ -11,10 +11,11 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
-/** Runs each snippet on the CPU. A comment that starts with numbers gives the value of the declaration before it. */
+/** Runs each snippet on the CPU. Numbers or a constant in a comment give the value of the declaration before it. */
 class ReadmeTest {
     private static final Pattern SNIPPET = Pattern.compile("```java\n(.*?)```", Pattern.DOTALL);
     private static final Pattern CLAIM = Pattern.compile("(\\w+) = [^;]*;(?= +// (-?[\\d.]+(, -?[\\d.]+)*))");
+    private static final Pattern CONSTANT = Pattern.compile("(\\w+) = [^;]*;(?= +// ([A-Z]+)\n)");
 
     private static final String PROGRAM = """
             import dev.ladder.*;
@@ -28,6 +29,12 @@ class ReadmeTest {
 
             void main() throws Exception {
             %s
+            }
+
+            void check(String expected, Enum<?> actual) {
+                if (!actual.name().equals(expected)) {
+                    throw new AssertionError(actual + " is not " + expected);
+                }
             }
 
             void check(double[] expected, double... actual) {
@@ -57,6 +64,7 @@ class ReadmeTest {
     void runsAndGivesTheValuesInItsComments(String snippet, @TempDir Path folder) throws Exception {
         assertThat(snippet).containsPattern(CLAIM);
         String checked = CLAIM.matcher(snippet).replaceAll("$0 check(new double[] {$2}, $1);");
+        checked = CONSTANT.matcher(checked).replaceAll("$0 check(\"$2\", $1);");
         Files.writeString(
                 folder.resolve("Snippet.java"), PROGRAM.formatted(checked.replace("Context.gpu()", "Context.cpu()")));
         Files.writeString(folder.resolve("jacobian.mtx"), JACOBIAN);
