@@ -186,17 +186,18 @@ final class ChainSteps {
         int own = Border.weights(sides) + lane;
         Value weight = Value.loadPack(ws, own);
         Real scale = Crout.kept(ws, own + width);
-        Value solved = weight;
-        long line = x.at(lane, 0);
-        for (int row = toRow - 1; row > fromRow - 1; row--, at -= width, entry -= band.width) {
+        Value zero = Value.constant(0);
+        Value solved = zero;
+        // It stays 0 unless an unknown is not finite.
+        Value check = zero;
+        long place = x.at(lane, toRow - 1);
+        for (int row = toRow; row > fromRow; row--, at -= width, entry -= band.width, place -= x.rowStep) {
             solved = Border.unknown(Value.loadPack(ws, at), factor(band, entry, step), weight, scale);
-            solved.scatter(x.memory, line + row * x.rowStep, x.laneStep);
-            if (!solved.isFinite().all()) {
-                weight = Border.spoil(weight, solved.isFinite());
-            }
+            solved.scatter(x.memory, place, x.laneStep);
+            check = check.plus(solved.minus(solved));
         }
-        weight.storePack(ws, own);
-        solved.storePack(ws, at + width);
+        weight.plus(check).storePack(ws, own);
+        solved.plus(check).storePack(ws, at + width);
     }
 
     /** Returns the distance between the lanes' entries in a band of their own matrices, or of one for all. */
