@@ -42,6 +42,7 @@ public final class BandedSuite implements Suite {
             for (ElementType<? extends Scalar> type : Samples.TYPES.reversed()) {
                 new Rows<>(report, context, type).run();
             }
+            PeriodicRows.run(report, context, ORDER);
         }
     }
 

@@ -45,9 +45,23 @@ class MemoryUseTest {
                 ? Tridiagonal.batch(context, layout, beside, Numbers.wrap(type, large), beside)
                 : Pentadiagonal.batch(
                         context, layout, beside, Numbers.wrap(type, large), beside, Numbers.wrap(type, large), beside);
+        return solve(target, context, matrix, sides);
+    }
+
+    private static <T extends Scalar> Runnable solveRings(Context context, ElementType<T> type, Layout layout) {
+        Buffer<T> beside = Numbers.wrap(type, Numbers.random(new Random(12), type, (int) layout.requiredLength()));
+        double[] large = new double[(int) layout.requiredLength() * type.parts()];
+        Arrays.fill(large, 8);
+        Tridiagonal<T> open = Tridiagonal.batch(context, layout, beside, Numbers.wrap(type, large), beside);
+        return solve(Target.VECTOR, context, open.periodic(), layout);
+    }
+
+    private static <T extends Scalar> Runnable solve(
+            Target target, Context context, BandedMatrix<T> matrix, Layout sides) {
+        ElementType<T> type = matrix.type();
         Operand<T> x = target.buffer(context, type, new double[(int) sides.requiredLength() * type.parts()])
                 .as(sides);
-        BatchStatus status = context.newStatus(layout.count());
+        BatchStatus status = context.newStatus(matrix.count());
         return () -> {
             matrix.solveInPlace(x, status);
             assertThat(status.firstFailure()).isEqualTo(-1);
@@ -97,6 +111,7 @@ class MemoryUseTest {
                 calls.add(solve(Target.NATIVE, context, type, 3, Layout.strided(128, 128), Layout.strided(128, 128)));
                 calls.add(solve(context, type, 5, Layout.strided(128, 128), Layout.strided(128, 128)));
                 calls.add(solve(context, type, 3, Layout.vector(128), Layout.matrix(128, 128)));
+                calls.add(solveRings(context, type, Layout.strided(128, 128)));
                 if (!type.isComplex()) {
                     calls.add(solve(Target.NATIVE, context, type, 3, Layout.vector(128), Layout.matrix(128, 128)));
                 }

@@ -7,7 +7,7 @@ import dev.ladder.internal.cpu.arithmetic.Value;
 import dev.ladder.internal.memory.Memory;
 
 /**
- * Periodic tridiagonal matrices, by bordering (Ahlberg, Nilson and Walsh, The Theory of Splines, section 2.1). Without
+ * Periodic tridiagonal matrices, by bordering (Ahlberg, Nilson and Walsh, The Theory of Splines, 1967). Without
  * its last row and column, the matrix is tridiagonal. Let w solve those rows if the last unknown z is 0, and the spike v
  * if z is 1 and b is 0. Then x = w + z v, and the last row (l, d, u) gives
  *
