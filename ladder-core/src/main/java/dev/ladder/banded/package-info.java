@@ -1,4 +1,4 @@
-/** Tridiagonal, periodic tridiagonal, pentadiagonal and wider banded systems, single or batched. */
+/** Tridiagonal, pentadiagonal, periodic and wider banded systems, single or batched. */
 @NullMarked
 package dev.ladder.banded;
 
