@@ -146,7 +146,7 @@ __global__ void __launch_bounds__(MOST_THREADS)
             solver.readSide(work, incoming);
             solver.factorInterior(work, 0);
         }
-        if (__any_sync(ALL_LANES, next.line.exists)) {
+        if (inAnyLane(next.line.exists)) {
             solver.loadDiagonals(next, 0);
             incoming.load(solver.side(next));
         }
@@ -210,7 +210,7 @@ template <class T> __global__ void screenMatrices(Problem<T, 1> problem) {
         return !dominance.plain;
     };
     bool failed = false;
-    if (__any_sync(ALL_LANES, fails(matrix / WARP * WARP, threadIdx.x % (SAMPLES / 2)))) {
+    if (inAnyLane(fails(matrix / WARP * WARP, threadIdx.x % (SAMPLES / 2)))) {
         for (unsigned row = 0; row < SAMPLES && !failed; row++) {
             failed = fails(matrix, row);
         }

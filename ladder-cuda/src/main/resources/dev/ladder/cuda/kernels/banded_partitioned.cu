@@ -114,7 +114,7 @@ INLINE void forEachTask(const Problem<T, K>& problem, const Segments<T, K>& segm
         unsigned index = round.sideBySide ? task / lines : task % perLine;
         Line line = problem.line(lineIndex);
         line.exists = task < lines * perLine && problem.leftByDominant(line.matrix) && wanted(line);
-        if (__any_sync(ALL_LANES, line.exists)) {
+        if (inAnyLane(line.exists)) {
             action(Task<T, K>{problem, line, rowsOfChunk<K>(index, problem.order), segments.at(lineIndex, index),
                               segments.at(lineIndex, index + 1),
                               round.drafts + (long long)Task<T, K>::CELLS * first + threadIdx.x});

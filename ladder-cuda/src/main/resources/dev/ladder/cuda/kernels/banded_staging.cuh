@@ -26,7 +26,7 @@ INLINE void finishLoads() {
 #if ARCHITECTURE >= 800
     asm volatile("cp.async.wait_all;" ::: "memory");
 #endif
-    __syncwarp();
+    syncLanes();
 }
 
 // Up to 16 consecutive rows: first, first + direction, ..., of which `count` are wanted.
@@ -73,7 +73,7 @@ template <class T, int ROWS, int PITCH = ROWS + 1> struct Stage {
                 *element = value;
             }
         });
-        __syncwarp();
+        syncLanes();
     }
 
     // Puts ones where a loaded main diagonal has no rows, which makes them rows of the identity.
@@ -91,10 +91,10 @@ template <class T, int ROWS, int PITCH = ROWS + 1> struct Stage {
   private:
     // Where rows adjoin, ROWS lanes share each run. Otherwise the runs lie side by side, and each lane moves its own.
     template <class Action> INLINE void forEachCell(Run<T> run, Action action) const {
-        __syncwarp();
+        syncLanes();
         if (run.rowsAdjoin) {
             shareRuns(run, action);
-        } else if (__all_sync(ALL_LANES, run.mask == FULL)) {
+        } else if (inEveryLane(run.mask == FULL)) {
             moveOwnRun({run.start, run.increment, FULL}, action);
         } else {
             moveOwnRun(run, action);
@@ -112,14 +112,14 @@ template <class T, int ROWS, int PITCH = ROWS + 1> struct Stage {
 
     template <class Action> INLINE void shareRuns(Run<T> run, Action action) const {
         constexpr int RUNS = WARP / ROWS;  // that the warp moves in one step
-        int lane = threadIdx.x % WARP;
+        int lane = ownLane();
         int row = lane % ROWS;
         auto startOf = [&](int owner) {
             return reinterpret_cast<T*>(shuffle(reinterpret_cast<unsigned long long>(run.start), owner));
         };
         T* cell = own + (lane / ROWS - lane) * PITCH + row;
         T* first = startOf(0);
-        if (__all_sync(ALL_LANES, run.increment == 1 && run.mask == FULL && run.start == first + lane * ROWS)) {
+        if (inEveryLane(run.increment == 1 && run.mask == FULL && run.start == first + lane * ROWS)) {
 #pragma unroll
             for (int step = 0; step < ROWS; step++) {
                 action(cell + step * RUNS * PITCH, first + lane + step * WARP, true);

@@ -153,7 +153,7 @@ template <class T, int K> struct Forest {
         }
         int found = 0;
         int role = eliminateMiddle(row, isPivoted(), found);
-        __syncwarp();
+        syncLanes();
         if (exists) {
             segments.at(left.line, role < 2 * K ? rightIndex : left.index).rows[role % (2 * K)] = row;
             record(left, lane == 0 ? found : 0);
@@ -174,11 +174,11 @@ template <class T, int K> struct Forest {
         }
         int found = 0;
         int role = eliminateMiddle(row, isPivoted(), found);
-        __syncwarp();
+        syncLanes();
         if (root.exists && role < 2 * K) {
             segments.at(root.line, 0).rows[role] = row;
         }
-        __syncwarp();
+        syncLanes();
         if (root.exists && lane == 0) {
             substitute<T, K>(segments.at(root.line, 0), nullptr, nullptr);
             record(root, found);

@@ -52,10 +52,10 @@ template <int NB> struct Team {
     using Leaders = Team;
 
     // The lanes that run in step with this team. All do, if every team of the warp takes the same branches.
-    unsigned lanes;
+    Lanes lanes;
 
     static INLINE Team inStep() { return {ALL_LANES}; }
-    static INLINE Team alone() { return {(ALL_LANES >> (WARP - WIDTH)) << (threadIdx.x % WARP / WIDTH * WIDTH)}; }
+    static INLINE Team alone() { return {teamLanes<WIDTH>()}; }
     static INLINE int number() { return threadIdx.x / WIDTH; }
     static INLINE int rank() { return threadIdx.x % WIDTH; }
     static INLINE bool ownsRow() { return NB == WIDTH || rank() < NB; }
@@ -65,14 +65,14 @@ template <int NB> struct Team {
     static INLINE bool leads() { return true; }
 
     INLINE Team leaders() const { return *this; }
-    INLINE void sync() const { __syncwarp(lanes); }
+    INLINE void sync() const { syncLanes(lanes); }
     // Waits, and returns what the leaders found.
     INLINE bool syncAndShare(bool found) const {
         sync();
         return found;
     }
     // Also true if it holds in another team that runs in step.
-    INLINE bool any(bool condition) const { return __any_sync(lanes, condition); }
+    INLINE bool any(bool condition) const { return inAnyLane(condition, lanes); }
     template <class T> INLINE T from(int rank, T value) const { return shuffle(value, rank, WIDTH, lanes); }
 
     // Returns a sum or the like over this team alone.

@@ -59,17 +59,17 @@ template <class T> struct Substitution {
 
     INLINE void exchange(int k, const int* chosen) const {
         int size = factors.size;
-        __syncwarp();
+        syncLanes();
         for (int top = 0; top < size; top += WARP) {
             int p = top + Warp::row();
             int other = p < size ? chosen[p] : p;
-            for (unsigned moved = __ballot_sync(ALL_LANES, other != p); moved != 0; moved &= moved - 1) {
-                if (Warp::row() == __ffs(moved) - 1) {
+            for (Lanes moved = lanesWhere(other != p); moved != 0; moved &= moved - 1) {
+                if (Warp::row() == firstLane(moved)) {
                     T kept = x(k, p);
                     x(k, p) = x(k + other / size, other % size);
                     x(k + other / size, other % size) = kept;
                 }
-                __syncwarp();
+                syncLanes();
             }
         }
     }
@@ -79,7 +79,7 @@ template <class T> struct Substitution {
         for (int p = Warp::row(); p < factors.size; p += WARP) {
             reaches |= chosen[p] >= factors.size;
         }
-        return __any_sync(ALL_LANES, reaches);
+        return inAnyLane(reaches);
     }
 
     INLINE void solveThomas() const {

@@ -135,7 +135,7 @@ INLINE void solvePivoted(Team<NB> team, Matrix<T> factors, Member<T> fill, const
         [&](int k) { return load(k, factors.upper, k); },
         [&](int k, const Step& step) {
             T y = step.entry;
-            unsigned reaching = __ballot_sync(team.lanes, k < last - 1 && step.chosen >= NB);
+            Lanes reaching = lanesWhere(k < last - 1 && step.chosen >= NB, team.lanes);
             if (reaching != 0) {
                 bool filled = (reaching & Team<NB>::alone().lanes) != 0;
                 y = minusProduct(team, y, filled ? Block::load(fill, k) : Block::zero(), afterNext);

@@ -1,16 +1,13 @@
 // The vocabulary of every kernel: scalars, views of operands and status codes. NVRTC has no standard headers.
 #pragma once
 
-#define INLINE __device__ __forceinline__
+#include "warp.cuh"
 
 // Mirrors dev.ladder.internal.backend.Codes. A positive code k means breakdown at pivot k - 1.
 constexpr int OK = 0;
 constexpr int REPIVOTED = -1;
 constexpr int NOT_FINITE = -2;
 constexpr int INACCURATE = -3;
-
-constexpr int WARP = 32;
-constexpr unsigned ALL_LANES = 0xffffffffu;
 
 template <class R> struct alignas(2 * sizeof(R)) Complex {
     R re, im;
@@ -76,11 +73,7 @@ template <class R> INLINE Complex<R> reciprocal(Complex<R> a) {
 
 template <class T> INLINE bool isZero(T a) { return magnitude(a) == 0; }
 
-template <class R> INLINE R shuffle(R a, int lane, int width = WARP, unsigned lanes = ALL_LANES) {
-    return __shfl_sync(lanes, a, lane, width);
-}
-
-template <class R> INLINE Complex<R> shuffle(Complex<R> a, int lane, int width = WARP, unsigned lanes = ALL_LANES) {
+template <class R> INLINE Complex<R> shuffle(Complex<R> a, int lane, int width = WARP, Lanes lanes = ALL_LANES) {
     return {shuffle(a.re, lane, width, lanes), shuffle(a.im, lane, width, lanes)};
 }
 

@@ -34,9 +34,9 @@ INLINE long long teamsRow() { return ((long long) blockIdx.x * THREADS + threadI
 
 // The whole team must call it.
 INLINE double teamsSum(double value) {
-    unsigned team = ((1u << TEAM) - 1) << (threadIdx.x % WARP / TEAM * TEAM);
+    Lanes team = teamLanes<TEAM>();
     for (int distance = 1; distance < TEAM; distance *= 2) {
-        value += __shfl_xor_sync(team, value, distance);
+        value += shuffleAcross(value, distance, team);
     }
     return value;
 }

@@ -67,8 +67,8 @@ __global__ void __launch_bounds__(4 * WARP, 4) referee(const __grid_constant__ D
             factorCode = hearing.factorCodes ? hearing.factorCodes[matrix] : OK;
             found = PIVOTED ? hearing.findings[matrix] & (LINES_PENDING | (hearing.factorCodes ? 0 : SUSPECT)) : 0;
         }
-        for (unsigned due = __ballot_sync(ALL_LANES, (code | factorCode | found) != 0); due != 0; due &= due - 1) {
-            int lane = __ffs(due) - 1;
+        for (Lanes due = lanesWhere((code | factorCode | found) != 0); due != 0; due &= due - 1) {
+            int lane = firstLane(due);
             settle<T, PIVOTED>(docket, hearing, hearing.slots + warp * hearing.slotBytes, shuffle(task, lane),
                                shuffle(code, lane), shuffle(found, lane));
         }

@@ -27,14 +27,12 @@ template <class D> INLINE int exponentOf(D a) {
 
 template <class D> INLINE D phaseOf(D a) { return isZero(a) ? D(1) : a / D(modulus(a)); }
 
-INLINE int ownLane() { return threadIdx.x % WARP; }
-
 // Shares out a range among the lanes, and waits for all.
 template <class Action> INLINE void forEach(int from, int to, Action action) {
     for (long long i = from + ownLane(); i < to; i += WARP) {
         action(int(i));
     }
-    __syncwarp();
+    syncLanes();
 }
 
 // Combines term(i) over a range, for all lanes. A short range takes few steps.

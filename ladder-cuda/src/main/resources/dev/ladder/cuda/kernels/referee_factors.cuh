@@ -135,7 +135,7 @@ template <class T> struct BandFactors {
   private:
     // Stores what all lanes have computed, once all have read what they need.
     template <class V> static INLINE void set(V& target, V value) {
-        __syncwarp();
+        syncLanes();
         forEach(0, 1, [&](int) { target = value; });
     }
 
@@ -200,7 +200,7 @@ template <class T> struct BandFactors {
             if (!isZero(at(i, k))) {
                 D t = Rotation<D>::clearing(at(k, k), at(i, k));
                 Rotation<D> rotation(t);
-                __syncwarp();
+                syncLanes();
                 forEach(k, right(k), [&](int j) { rotation.apply(at(k, j), at(i, j)); });
                 set(at(i, k), t);
             }

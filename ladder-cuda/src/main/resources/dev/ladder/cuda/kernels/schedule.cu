@@ -108,7 +108,7 @@ template <class T, int WIDTH, bool WAITS> struct Worker {
             for (int k = 0; k < ROWS_AT_ONCE; k++) {
                 pending |= isPending(b[k].of[0]) | (computesFactors & isPending(a[k].of[0]));
             }
-            if (!__any_sync(ALL_LANES, pending)) {
+            if (!inAnyLane(pending)) {
                 break;
             }
             awaitGate(gate);
@@ -133,7 +133,7 @@ template <class T, int WIDTH, bool WAITS> struct Worker {
 
     INLINE void run(const Schedule& schedule, int index) const {
         Slice slice = schedule.slices[index];
-        int lane = threadIdx.x % WARP;
+        int lane = ownLane();
         int tasksPerChain = 1 << (slice.shape / 8);
         int lanesPerTask = 1 << (slice.shape % 8);
         int stride = slice.lanes + 1;
@@ -169,7 +169,7 @@ template <class T, int WIDTH, bool WAITS> struct Worker {
         if constexpr (!LOADS_AHEAD) {
             divisor = loadDivisor();
         }
-        while (WAITS && __any_sync(ALL_LANES, computesFactors & isPending(divisor.of[0]))) {
+        while (WAITS && inAnyLane(computesFactors & isPending(divisor.of[0]))) {
             awaitGate(gate);
             gate = NONE;
             divisor = loadDivisor();

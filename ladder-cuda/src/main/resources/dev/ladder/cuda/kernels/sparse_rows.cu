@@ -55,9 +55,9 @@ template <class T> struct RowElimination {
         while (threadIdx.x == 0 && !loadShared(done + k)) {
             __nanosleep(20);
         }
-        __syncwarp();
-        unsigned waiting = __ballot_sync(ALL_LANES, !exists || !loadShared(done + k));
-        int ready = waiting == 0 ? WARP : __ffs(waiting) - 1;
+        syncLanes();
+        Lanes waiting = lanesWhere(!exists || !loadShared(done + k));
+        int ready = waiting == 0 ? WARP : firstLane(waiting);
         __threadfence();
         if (threadIdx.x < ready) {
             step.scalar = scalar < 0 ? T(0) : loadShared(factors + scalar);
