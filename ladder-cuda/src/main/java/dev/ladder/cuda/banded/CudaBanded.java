@@ -60,21 +60,26 @@ public final class CudaBanded implements BandedKernels {
         int matrices = problem.system().count();
         synchronized (gpu) {
             long address = gpu.workspace(workspaceBytes(matrices, sizes, problem.sideBySide()));
-            Workspace workspace = Workspace.at(address, matrices, sizes);
-            Call call = new Call(gpu, problem, methods, workspace);
-            if (methods.dominant()) {
-                new DominantSolver(call).solve();
-            } else {
-                call.clear();
-            }
-            if (methods.partitioned()) {
-                new PartitionedSolver(call).solve();
-            }
-            SequentialSolver.of(sizes, problem.sideBySide(), gpu.limits()).solve(call);
-            long findings = sizes.pivoted() ? workspace.findings() : 0;
-            new Hearing(problem.codesAddress(), factorCodes, findings, workspace.pending(), allowsSingular)
-                    .settle(gpu, Docket.of(problem.system(), problem.transposed(), problem.x()), workspace.scratch());
+            Call call = new Call(gpu, problem, methods, Workspace.at(address, matrices, sizes));
+            gpu.launchTogether(() -> offerInTurn(call, factorCodes, allowsSingular));
         }
+    }
+
+    private void offerInTurn(Call call, long factorCodes, boolean allowsSingular) {
+        BandedProblem problem = call.problem();
+        Workspace workspace = call.workspace();
+        if (call.methods().dominant()) {
+            new DominantSolver(call).solve();
+        } else {
+            call.clear();
+        }
+        if (call.methods().partitioned()) {
+            new PartitionedSolver(call).solve();
+        }
+        SequentialSolver.of(problem.sizes(), problem.sideBySide(), gpu.limits()).solve(call);
+        long findings = problem.system().pivoted() ? workspace.findings() : 0;
+        new Hearing(problem.codesAddress(), factorCodes, findings, workspace.pending(), allowsSingular)
+                .settle(gpu, Docket.of(problem.system(), problem.transposed(), problem.x()), workspace.scratch());
     }
 
     @Override

@@ -35,11 +35,13 @@ public final class CudaBlocks implements BlockKernels {
         synchronized (gpu) {
             Call call = new Call(gpu, plan, system, codes).sides(x);
             Storage storage = new Storage(plan, call.takeWorkspace(true, Storage.bytes(plan)));
-            factor(call, system, storage, inOneLaunch);
-            if (!inOneLaunch) {
-                call.solve();
-            }
-            finish(call, plan, 0, referee);
+            gpu.launchTogether(() -> {
+                factor(call, system, storage, inOneLaunch);
+                if (!inOneLaunch) {
+                    call.solve();
+                }
+                finish(call, plan, 0, referee);
+            });
         }
     }
 
@@ -54,8 +56,10 @@ public final class CudaBlocks implements BlockKernels {
             synchronized (gpu) {
                 Call call = new Call(gpu, plan, system, codes);
                 call.takeWorkspace(true, 0);
-                factor(call, system, storage, false);
-                finish(call, plan, 0, referee);
+                gpu.launchTogether(() -> {
+                    factor(call, system, storage, false);
+                    finish(call, plan, 0, referee);
+                });
             }
             long factorCodes = storage.address() + bytes;
             gpu.wrap(ElementType.INT32, factorCodes, plan.count()).copyFrom(codes);
@@ -67,10 +71,12 @@ public final class CudaBlocks implements BlockKernels {
                             .sides(x);
                     synchronized (gpu) {
                         call.takeWorkspace(false, 0);
-                        gpu.clear(solveCodes);
-                        gpu.fill(call.findings(), (byte) 0, pivoted ? (long) plan.count() * Integer.BYTES : 0);
-                        call.solve();
-                        finish(call, plan, factorCodes, referee);
+                        gpu.launchTogether(() -> {
+                            gpu.clear(solveCodes);
+                            gpu.fill(call.findings(), (byte) 0, pivoted ? (long) plan.count() * Integer.BYTES : 0);
+                            call.solve();
+                            finish(call, plan, factorCodes, referee);
+                        });
                     }
                 }
 
@@ -121,9 +127,11 @@ public final class CudaBlocks implements BlockKernels {
     @Override
     public <T> void solveFactored(BlockSystem<T> factors, Operand<T> x, Buffer<Int32> codes) {
         Call call = new Call(gpu, inPlace(factors), factors, codes).blockRows(x);
-        gpu.clear(codes);
-        call.solve();
-        call.settle(0, false);
+        gpu.launchTogether(() -> {
+            gpu.clear(codes);
+            call.solve();
+            call.settle(0, false);
+        });
     }
 
     private Plan inPlace(BlockSystem<?> system) {

@@ -18,7 +18,7 @@ public final class Device {
     private final Driver driver;
     private final Compiler compiler;
     private final Staging staging;
-    private final Map<Kernel, Function> functions = new ConcurrentHashMap<>();
+    private final Map<Kernel, DeviceFunction> functions = new ConcurrentHashMap<>();
     private final int ordinal;
     private final long context;
     private final int architecture;
@@ -27,16 +27,6 @@ public final class Device {
 
     interface Compiler {
         Binary compile(Source source);
-    }
-
-    /** A loaded kernel, and the most dynamic shared memory that it has been allowed. */
-    private static final class Function {
-        private final long handle;
-        private volatile int sharedBytes;
-
-        Function(long handle) {
-            this.handle = handle;
-        }
     }
 
     Device(Driver loaded, int ordinal, Compiler compiler, @Nullable SmallCard imitated) {
@@ -92,26 +82,12 @@ public final class Device {
         return staging;
     }
 
-    /** Returns a kernel's CUfunction, compiled if need be, and allowed that much dynamic shared memory. */
-    long function(Kernel kernel, int sharedBytes) {
-        Function function = functions.computeIfAbsent(kernel, this::load);
-        if (sharedBytes > function.sharedBytes) {
-            if (!limits.fits(sharedBytes)) {
-                throw new IllegalStateException(
-                        kernel.expression() + " asks for " + sharedBytes + " shared bytes on " + this);
-            }
-            synchronized (function) {
-                int most = Math.max(sharedBytes, function.sharedBytes);
-                driver.allowSharedBytes(function.handle, most);
-                function.sharedBytes = most;
-            }
-        }
-        return function.handle;
+    DeviceFunction function(Kernel kernel) {
+        return functions.computeIfAbsent(kernel, _ -> new DeviceFunction(driver, () -> compile(kernel)));
     }
 
-    private Function load(Kernel kernel) {
-        Source source = KernelSources.of(kernel, architecture, limits.architecture());
-        return new Function(driver.loadFunction(compiler.compile(source)));
+    private Binary compile(Kernel kernel) {
+        return compiler.compile(KernelSources.of(kernel, architecture, limits.architecture()));
     }
 
     @Override

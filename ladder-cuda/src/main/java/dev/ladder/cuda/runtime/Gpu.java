@@ -29,6 +29,9 @@ public final class Gpu implements AutoCloseable {
     private final Set<Arena> pinned = new HashSet<>();
     private final Loans loans;
     private @Nullable Buffer<?> workspace;
+    /** Only the thread that holds the monitor sees one. */
+    private @Nullable Backlog backlog;
+
     private volatile boolean closed;
 
     /** Makes a stream of its own. */
@@ -99,6 +102,29 @@ public final class Gpu implements AutoCloseable {
 
     public Launch launch(Kernel kernel) {
         return new Launch(this, kernel);
+    }
+
+    /**
+     * Runs steps that only launch and fill, in their order. Those of their kernels that are not loaded yet are compiled
+     * side by side. The steps must not copy, wait, take work space or call this again.
+     */
+    public synchronized void launchTogether(Runnable steps) {
+        Backlog waiting = new Backlog();
+        backlog = waiting;
+        try {
+            steps.run();
+        } finally {
+            backlog = null;
+        }
+        waiting.finish();
+    }
+
+    void issue(@Nullable DeviceFunction function, Runnable step) {
+        if (Thread.holdsLock(this) && backlog != null) {
+            backlog.offer(function, step);
+        } else {
+            step.run();
+        }
     }
 
     /** Returns uninitialised memory, aligned to 256 bytes, that lives until it or this closes. */
@@ -186,7 +212,7 @@ public final class Gpu implements AutoCloseable {
 
     public void fill(long address, byte value, long bytes) {
         if (bytes > 0) {
-            device.driver().fill(address, value, bytes, stream);
+            issue(null, () -> device.driver().fill(address, value, bytes, stream));
         }
     }
 

@@ -111,7 +111,16 @@ public final class Launch {
     }
 
     public void run() {
-        long function = gpu.device().function(kernel, sharedBytes);
+        // The driver would let it pass on a card that imitates a smaller one.
+        if (!gpu.limits().fits(sharedBytes)) {
+            throw new IllegalStateException(
+                    kernel.expression() + " asks for " + sharedBytes + " shared bytes on " + gpu.device());
+        }
+        DeviceFunction function = gpu.device().function(kernel);
+        gpu.issue(function, () -> start(function.handle(sharedBytes)));
+    }
+
+    private void start(long function) {
         int words = arguments.size();
         for (long[] argument : arguments) {
             words += argument.length;

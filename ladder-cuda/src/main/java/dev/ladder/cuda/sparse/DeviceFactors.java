@@ -113,8 +113,10 @@ final class DeviceFactors<T> implements FixedPivotFactors<T> {
 
     @Override
     public void refactor(Operand<T> values, int[] verdicts) {
-        storage.refactor(values, summands);
-        guard.judge(storage.packs, memberVerdicts);
+        arrays.gpu.launchTogether(() -> {
+            storage.refactor(values, summands);
+            guard.judge(storage.packs, memberVerdicts);
+        });
         if (screening == null) {
             Buffer.wrap(verdicts).copyFrom(memberVerdicts.slice(0, count));
         } else {

@@ -41,7 +41,8 @@ final class Refiner {
             gpu.clear(wantedStep);
             int step = 0;
             do {
-                improve(substitution, equations, step++);
+                int present = step++;
+                gpu.launchTogether(() -> improve(substitution, equations, present));
             } while (step <= Refinement.MOST_CORRECTIONS && wantedStep.toIntArray()[0] == step);
             substitution
                     .launchOnSides("storeRefined", 1, route.out())

@@ -1,0 +1,101 @@
+package dev.ladder.cuda;
+
+import static dev.ladder.data.ElementType.FLOAT64;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
+
+import dev.ladder.cuda.Calls.Form;
+import dev.ladder.cuda.driver.Source;
+import dev.ladder.cuda.runtime.StandInCard;
+import dev.ladder.data.Layout;
+import java.util.List;
+import java.util.Queue;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Consumer;
+import org.junit.jupiter.api.Test;
+
+/** Calls whose kernels are not loaded yet. */
+class CompilingTest {
+    private static final Layout BATCH = Layout.strided(512, 65536);
+
+    private final Queue<String> compiled = new ConcurrentLinkedQueue<>();
+
+    private Calls calls(Consumer<Source> compiling) {
+        return new Calls(StandInCard.H100, null, source -> {
+            compiled.add(source.kernel());
+            compiling.accept(source);
+        });
+    }
+
+    private static void solve(Calls calls) {
+        calls.band(FLOAT64, Form.TRIDIAGONAL, BATCH)
+                .solveInPlace(calls.operand(FLOAT64, BATCH), calls.status(BATCH.count()));
+    }
+
+    /** No compilation ends until all four have begun. */
+    @Test
+    void aCallsKernelsCompileAtOnceAndOnlyOnce() {
+        CompletableFuture<Boolean> allBegun = new CompletableFuture<>();
+        try (Calls calls = calls(_ -> {
+            if (compiled.size() == 4) {
+                allBegun.complete(true);
+            }
+            allBegun.orTimeout(5, TimeUnit.MINUTES).join();
+        })) {
+            solve(calls);
+            solve(calls);
+            assertThat(compiled).hasSize(4).doesNotHaveDuplicates();
+        }
+    }
+
+    @Test
+    void aFirstCallGivesTheStreamWhatALaterOneDoesInTheSameOrder() {
+        List<Consumer<Calls>> jobs = List.of(
+                calls -> calls.solveBands(FLOAT64, Form.PENTADIAGONAL, Layout.vector(9000), Layout.vector(9000)),
+                calls -> calls.solveBands(FLOAT64, Form.TRIDIAGONAL, BATCH, BATCH),
+                calls -> calls.solveBlocks(FLOAT64, 40, 3, 2),
+                calls -> calls.solveSparse(FLOAT64, 30, 2, false, 300));
+        for (Consumer<Calls> job : jobs) {
+            try (Calls calls = calls(_ -> {})) {
+                job.accept(calls);
+                List<String> first = List.copyOf(calls.card.work);
+                calls.gpu.releaseWorkspace();
+                calls.card.work.clear();
+                job.accept(calls);
+                assertThat(first).isNotEmpty().isEqualTo(calls.card.work);
+            }
+        }
+    }
+
+    @Test
+    void aFailureReachesTheCallerAndTheNextCallTriesAgain() {
+        AtomicBoolean broken = new AtomicBoolean(true);
+        try (Calls calls = calls(source -> {
+            if (broken.get() && source.kernel().startsWith("referee")) {
+                throw new IllegalStateException("cannot compile");
+            }
+        })) {
+            assertThatIllegalStateException().isThrownBy(() -> solve(calls)).withMessage("cannot compile");
+            broken.set(false);
+            calls.card.work.clear();
+            solve(calls);
+            assertThat(calls.card.work).hasSize(4);
+        }
+    }
+
+    @Test
+    void anInterruptedCallerFinishesAndStaysInterrupted() {
+        try (Calls calls = calls(_ -> {})) {
+            Thread.currentThread().interrupt();
+            try {
+                solve(calls);
+            } finally {
+                assertThat(Thread.interrupted()).isTrue();
+            }
+            assertThat(calls.card.work).hasSize(4);
+        }
+    }
+}
