@@ -97,7 +97,7 @@ public final class BandedStep<T extends Scalar> {
 
     /**
      * Takes so many steps in place without waiting for a GPU, and reports on each matrix A in the status. A line that is
-     * inaccurate before the last step is not finite by then.
+     * inaccurate before the last step counts as not finite.
      */
     public void advance(Operand<T> x, int steps, BatchStatus status) {
         run(a.backend(), x, null, steps, status);

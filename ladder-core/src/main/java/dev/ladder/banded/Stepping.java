@@ -37,6 +37,9 @@ record Stepping<T extends Scalar>(
 
     private static final int LEAST_MEMBERS = 16;
 
+    /** Fewer steps do not repay gathering lines that lie side by side into narrow groups. */
+    private static final int MANY_STEPS = 5;
+
     void run(Buffer<Int32> codes) {
         if (codes.isOnDevice()) {
             multiplyAndSolve(codes);
@@ -74,6 +77,13 @@ record Stepping<T extends Scalar>(
 
     /** Takes members of one column, and adds their outcomes to the codes. */
     private void runOnHost(Memory codes) {
+        Layout layout = x.layout();
+        if (steps > 1 && steps < MANY_STEPS && layout.batchAxes() > 0 && layout.batchStride(0) == 1) {
+            for (int step = 0; step < steps; step++) {
+                new Stepping<>(backend, a, b, c, x, null, 1).runOnHost(codes);
+            }
+            return;
+        }
         BitSet done = fuse();
         int left = x.count() - done.cardinality();
         long entries = (long) a.order() * (a.operands().size() + b.operands().size());

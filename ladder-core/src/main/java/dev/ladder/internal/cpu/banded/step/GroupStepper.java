@@ -3,6 +3,7 @@ package dev.ladder.internal.cpu.banded.step;
 import dev.ladder.data.Operand;
 import dev.ladder.internal.backend.BandedKernels.Step;
 import dev.ladder.internal.backend.ProductKernels.Strand;
+import dev.ladder.internal.cpu.banded.chains.Track;
 import dev.ladder.internal.cpu.banded.elimination.Band;
 import dev.ladder.internal.cpu.banded.elimination.BandSource;
 import dev.ladder.internal.cpu.banded.elimination.InOrder;
@@ -24,21 +25,16 @@ import org.jspecify.annotations.Nullable;
  * uses a stepper.
  */
 final class GroupStepper {
-    /** Rows are multiplied and eliminated a few at a time, so that they stay in the first-level cache. */
-    private static final int BYTES_PER_PASS = Integer.getInteger("bp", 1 << 13);
-
     private final Step<?> step;
     private final BandSource source;
     private final Scratch scratch;
     private final LaneGroup group;
     private final InOrder inOrder;
-    private final StencilKernel kernel;
+    private final int halfBandwidths;
     private final Stencil b;
-    private final Sides first;
-    private final Sides second;
+    private final Sides x;
     private final @Nullable Sides c;
     private final Stretch wholeLine;
-    private final int rowsPerPass;
     private final BitSet doubted = new BitSet();
 
     /** Null unless one matrix A serves all lines, and is certified. */
@@ -59,15 +55,17 @@ final class GroupStepper {
         int stencilWidth = sharesB(step) ? 1 : width;
         Memory entries = scratch.scalars(Slots.LARGE, source.type, Stencil.length(halfBandwidth, order, stencilWidth));
         this.b = new Stencil(entries, halfBandwidth, order, stencilWidth, periodic);
-        this.kernel = StencilKernel.VARIANTS.withParameter(halfBandwidth, lanes, source.type, true);
-        this.first = Sides.in(scratch, source.type, step.c() == null ? 2 : 3, order, width);
-        this.second = first.next();
-        this.c = step.c() == null ? null : second.next();
+        this.halfBandwidths = source.halfBandwidth + halfBandwidth;
+        this.x = Sides.in(scratch, source.type, step.c() == null ? 1 : 2, order, width);
+        this.c = step.c() == null ? null : x.next();
         this.wholeLine = Stretch.of(0, 0, order);
-        this.rowsPerPass = Math.max(4, BYTES_PER_PASS / (width * source.type.bytes()));
         LaneGroup one = new LaneGroup(source.type, 1, 1);
         one.moveTo(0, 1);
         this.sharedFactors = sharesA(step) ? Stages.factorInOrder(source, one, scratch) : null;
+        // Strands leave out some rows at the ends, or whole diagonals.
+        for (int offset = -halfBandwidth; offset <= halfBandwidth; offset++) {
+            (sharesB(step) ? one : group).fill(entries, b.diagonal(offset), 0, order, 0);
+        }
         if (sharesB(step)) {
             loadStencil(one);
         }
@@ -77,7 +75,7 @@ final class GroupStepper {
     static int planes(Step<?> step) {
         int diagonals =
                 sharesA(step) ? 0 : step.a().diagonals().size() + (step.a().periodic() ? 1 : 0);
-        return diagonals + (sharesB(step) ? 0 : 2 * halfBandwidth(step) + 1) + (step.c() == null ? 2 : 3);
+        return diagonals + (sharesB(step) ? 0 : 2 * halfBandwidth(step) + 1) + (step.c() == null ? 1 : 2);
     }
 
     private static boolean sharesA(Step<?> step) {
@@ -99,7 +97,7 @@ final class GroupStepper {
     }
 
     private static int halfBandwidth(Step<?> step) {
-        int halfBandwidth = 1;
+        int halfBandwidth = step.a().diagonals().size() / 2;
         for (Strand<?> strand : step.b()) {
             halfBandwidth = Math.max(halfBandwidth, Math.abs(strand.offset()));
         }
@@ -122,40 +120,48 @@ final class GroupStepper {
         if (c != null) {
             load(step.c(), c);
         }
-        load(step.x(), first);
-        Sides x = first;
-        for (int left = step.steps(); left > 0 && doubted.nextClearBit(0) < group.count(); left--) {
-            Sides next = x.start() == first.start() ? second : first;
-            takeStep(band, x, next);
-            x = next;
+        if (group.width > StepCall.pack(group.lanes)) {
+            stepByRows(band);
+        } else {
+            stepOnePack(band);
         }
         group.storeExcept(doubted, new Lines.Members(step.result(), 0), wholeLine, x.memory(), x.start());
         return doubted;
     }
 
-    private void takeStep(Band band, Sides x, Sides next) {
-        kernel.extend(b, x);
-        for (int row = 0; row < source.order; row += rowsPerPass) {
-            int end = row + Math.min(rowsPerPass, source.order - row);
-            kernel.multiply(b, x, c, next, row, end);
-            inOrder.forward(band, next, row, end);
+    /** Takes one step. The lines lie side by side, in whole packs. */
+    private void stepByRows(Band band) {
+        Track lines = new Track(new Lines.Members(step.x(), 0), group.first(), 0, 1);
+        RowSweep kernel =
+                RowSweep.VARIANTS.withParameter(halfBandwidths, group.lanes, source.type, lines.memory.isPlain());
+        // The first rows read zeros above them, and the back substitution takes unused lanes too.
+        group.fill(x.memory(), x.start(), -2, group.count() < group.width ? source.order : 0, 0);
+        for (int row = 0; row < source.order; row++) {
+            kernel.forward(band, b, c == null ? -1 : c.start(), lines, x, row, group.count());
         }
-        inOrder.addDoubted(band, next, 0, group.width, source.pivoted, doubted);
-        for (int end = source.order; end > 0; end -= rowsPerPass) {
-            inOrder.backward(band, next, Math.max(end - rowsPerPass, 0), end);
+        inOrder.addDoubted(band, x, 0, group.count(), source.pivoted, doubted);
+        inOrder.backward(band, x, 0, source.order);
+        inOrder.addNotFinite(x, 0, group.count(), doubted);
+    }
+
+    private void stepOnePack(Band band) {
+        PackSweeps kernel = group.lanes > 1
+                ? PackSweeps.VARIANTS.withParameter(halfBandwidths, group.lanes, source.type, true)
+                : PackSweeps.VARIANTS.withScalars(halfBandwidths, group.width, source.type, true);
+        load(step.x(), x);
+        for (int left = step.steps(); left > 0 && doubted.nextClearBit(0) < group.count(); left--) {
+            kernel.forward(band, b, c == null ? -1 : c.start(), x);
+            inOrder.addDoubted(band, x, 0, group.width, source.pivoted, doubted);
+            if (source.periodic) {
+                inOrder.backward(band, x, 0, source.order);
+            } else {
+                kernel.backward(band, x);
+            }
+            inOrder.addNotFinite(x, 0, group.width, doubted);
         }
-        inOrder.addNotFinite(next, 0, group.width, doubted);
     }
 
     private void loadStencil(LaneGroup lines) {
-        int halfBandwidth = b.halfBandwidth();
-        // Strands leave out some rows at the ends, or whole diagonals.
-        boolean whole = lines.count() < lines.width || step.b().size() < 2 * halfBandwidth + 1;
-        int outside = whole ? b.order() : Math.min(halfBandwidth, b.order());
-        for (int offset = -halfBandwidth; offset <= halfBandwidth; offset++) {
-            lines.fill(b.memory(), b.diagonal(offset), 0, outside, 0);
-            lines.fill(b.memory(), b.diagonal(offset), Math.max(b.order() - outside, outside), b.order(), 0);
-        }
         for (Strand<?> strand : step.b()) {
             Stretch rows = Stretch.of(0, strand.row(), strand.length());
             lines.load(new Lines.Members(strand.entries(), 0), rows, b.memory(), b.diagonal(strand.offset()));

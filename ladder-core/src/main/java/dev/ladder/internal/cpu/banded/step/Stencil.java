@@ -11,6 +11,12 @@ record Stencil(Memory memory, int halfBandwidth, int order, int width, boolean p
         return (2L * halfBandwidth + 1) * ((long) order * width + SKEW);
     }
 
+    /** Returns the row of x that B(row, row + offset) multiplies. Outside the matrix, where B is 0, any will do. */
+    int neighbour(int row, int offset) {
+        int column = row + offset;
+        return column >= 0 && column < order ? column : periodic ? Math.floorMod(column, order) : row;
+    }
+
     /** Returns the start of the plane that holds B(i, i + offset). */
     int diagonal(int offset) {
         return (halfBandwidth + offset) * (order * width + SKEW);

@@ -3,12 +3,12 @@ package dev.ladder.internal.cpu.banded.step;
 import dev.ladder.data.Operand;
 import dev.ladder.internal.backend.BandedKernels.Step;
 import dev.ladder.internal.backend.ProductKernels.Strand;
+import dev.ladder.internal.cpu.banded.elimination.Backlog;
 import dev.ladder.internal.cpu.banded.elimination.BandSource;
 import dev.ladder.internal.cpu.banded.elimination.Phase;
 import dev.ladder.internal.cpu.runtime.Cpu;
 import dev.ladder.internal.cpu.runtime.Operands;
 import dev.ladder.internal.cpu.runtime.Scratch;
-import dev.ladder.internal.cpu.transfer.LaneGroup;
 import dev.ladder.internal.cpu.transfer.Lines;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -17,16 +17,13 @@ import java.util.List;
 /** Cuts the lines of one call into groups that stay in the cache, and deals them to the threads and the tiers. */
 public final class StepCall implements Cpu.Task {
     /** The planes of a group should fit the second-level cache with room to spare. */
-    private static final int GROUP_BYTES = Integer.getInteger("gb", 1 << 19);
+    private static final int GROUP_BYTES = 1 << 19;
 
     /** Lines of which one pack exceeds this size go one at a time, to save memory. */
     private static final int MOST_GROUP_BYTES = 1 << 26;
 
     /** Lines that lie side by side are read in runs of up to this many bytes, which the processor prefetches. */
-    private static final int RUN_BYTES = Integer.getInteger("rb", 1 << 12);
-
-    /** From so many steps on, the reading no longer counts. */
-    private static final int MANY_STEPS = 8;
+    private static final int RUN_BYTES = 1 << 11;
 
     private static final int LEAST_PIECE_ENTRIES = 1 << 16;
     private static final int PIECES_PER_THREAD = 8;
@@ -34,6 +31,7 @@ public final class StepCall implements Cpu.Task {
     private final Cpu cpu;
     private final Step<?> step;
     private final BandSource source;
+    private final Lines lines;
     private final int width;
     private final int linesPerPiece;
     private final BitSet done = new BitSet();
@@ -42,13 +40,14 @@ public final class StepCall implements Cpu.Task {
         this.cpu = cpu;
         this.step = step;
         this.source = new BandSource(step.a(), step.transposed());
-        int lines = step.x().count();
+        this.lines = new Lines.Members(step.x(), 0);
+        int count = step.x().count();
         long lineEntries = (long) source.order * step.steps();
-        int threads = Math.clamp(lines / Math.ceilDiv(LEAST_PIECE_ENTRIES, lineEntries), 1, cpu.threads());
-        this.width = width(Math.ceilDiv(lines, threads));
-        int groups = Math.ceilDiv(lines, width);
+        int threads = Math.clamp(count / Math.ceilDiv(LEAST_PIECE_ENTRIES, lineEntries), 1, cpu.threads());
+        this.width = width(Math.ceilDiv(count, threads));
+        int groups = Math.ceilDiv(count, width);
         long groupsPerPiece = threads == 1 ? groups : Math.ceilDiv(groups, PIECES_PER_THREAD * threads);
-        this.linesPerPiece = (int) Math.min(groupsPerPiece * width, lines);
+        this.linesPerPiece = (int) Math.min(groupsPerPiece * width, count);
     }
 
     /** Returns the members that it has advanced. Nothing is written for the others. */
@@ -61,9 +60,6 @@ public final class StepCall implements Cpu.Task {
             }
             operands.add(strand.entries());
         }
-        if (step.a().periodic() && step.a().diagonals().size() > 3) {
-            return new BitSet();
-        }
         boolean shareable = Operands.isShareable(step.x()) && Operands.isShareable(step.result());
         shareable &= step.c() == null || Operands.isShareable(step.c());
         for (Operand<?> operand : operands) {
@@ -74,32 +70,72 @@ public final class StepCall implements Cpu.Task {
         return call.done;
     }
 
+    /** Returns one pack, which keeps many steps in the cache, or more for one step of lines that lie side by side. */
     private int width(int linesPerThread) {
-        int lanes = cpu.lanes(source.type);
+        int pack = pack(cpu.lanes(source.type));
         long lineBytes = (long) GroupStepper.planes(step) * source.order * source.type.bytes();
-        if (step.x().count() == 1 || lineBytes * lanes > MOST_GROUP_BYTES) {
+        if (step.x().count() == 1 || lineBytes * pack > MOST_GROUP_BYTES) {
             return 1;
         }
-        boolean adjacent = new Lines.Members(step.x(), 0).lineStep() == 1 && step.steps() < MANY_STEPS;
-        long wanted = adjacent ? RUN_BYTES / source.type.bytes() : Integer.getInteger("pk", LaneGroup.PACKS) * lanes;
-        long useful = Math.min(GROUP_BYTES / lineBytes, 2L * linesPerThread - 1);
-        return Math.max(lanes, (int) Long.highestOneBit(Math.min(wanted, useful)));
+        if (step.steps() > 1 || lines.lineStep() != 1) {
+            return pack;
+        }
+        long fitting = Math.min(RUN_BYTES / source.type.bytes(), GROUP_BYTES / lineBytes);
+        return Math.max(pack, (int) Long.highestOneBit(
+                Math.min(fitting, 2L * Math.min(linesPerThread, lines.run(0)) - 1)));
+    }
+
+    /** Without vectors, two lines hide each other's latency. */
+    static int pack(int lanes) {
+        return Math.max(lanes, 2);
     }
 
     @Override
     public void run(int piece, Scratch scratch) {
         int from = piece * linesPerPiece;
         int to = from + Math.min(linesPerPiece, step.x().count() - from);
-        long entries = (long) source.order * step.steps();
-        Lines lines = new Lines.Members(step.x(), 0);
-        Phase.STEPPING.run(cpu, source, lines, entries, from, to, width, (start, end, vectors) -> {
-            int lanes = vectors ? cpu.lanes(source.type) : 1;
+        Phase.STEPPING.run(
+                cpu,
+                source,
+                lines,
+                (long) source.order * step.steps(),
+                from,
+                to,
+                width,
+                (start, end, vectors) -> advance(start, end, vectors ? cpu.lanes(source.type) : 1, scratch));
+    }
+
+    /** A wide group takes whole packs of one run of lines. What those leave goes in groups of one pack, afterwards. */
+    private void advance(int from, int to, int lanes, Scratch scratch) {
+        int pack = Math.min(width, pack(lanes));
+        Backlog left = new Backlog(from);
+        if (width > pack(cpu.lanes(source.type))) {
             GroupStepper stepper = new GroupStepper(step, source, lanes, width, scratch);
-            for (int first = start; first < end; first += Math.min(width, end - first)) {
-                BitSet doubted = stepper.advance(first, end);
-                report(first, first + Math.min(width, end - first), doubted);
+            int first = from;
+            while (first < to) {
+                int run = Math.min(Math.min(width, to - first), lines.run(first));
+                int end = first + (run & -lanes);
+                if (end > first) {
+                    report(first, end, stepper.advance(first, end));
+                }
+                left.add(end, first + run);
+                first += run;
             }
-        });
+        } else {
+            left.add(from, to);
+        }
+        if (left.isEmpty()) {
+            return;
+        }
+        GroupStepper stepper = new GroupStepper(step, source, lanes, pack, scratch);
+        int first = left.next(from);
+        while (first >= 0) {
+            int end = left.endOfRun(first);
+            for (; first < end; first += Math.min(pack, end - first)) {
+                report(first, first + Math.min(pack, end - first), stepper.advance(first, end));
+            }
+            first = left.next(end);
+        }
     }
 
     private synchronized void report(int first, int end, BitSet doubted) {
