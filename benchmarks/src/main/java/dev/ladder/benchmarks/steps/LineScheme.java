@@ -114,4 +114,71 @@ final class LineScheme {
             result[at + i * stride] = y[i] - share * correction[i];
         }
     }
+
+    /** The same for entry k of each row. */
+    void byHand(double[][] f, double[][] result, int k) {
+        if (compact) {
+            differentiate(f, result, k);
+            return;
+        }
+        double before = 0;
+        double here = f[0][k];
+        double last = 0;
+        for (int i = 0; i < n; i++) {
+            double after = i < n - 1 ? f[i + 1][k] : 0;
+            last = (R * (before + after) + (1 - 2 * R) * here - side * last) * inverses[i];
+            y[i] = last;
+            before = here;
+            here = after;
+        }
+        last = 0;
+        for (int i = n - 1; i >= 0; i--) {
+            last = y[i] - uppers[i] * last;
+            result[i][k] = last;
+        }
+    }
+
+    private void differentiate(double[][] f, double[][] result, int k) {
+        double farBefore = f[n - 2][k];
+        double before = f[n - 1][k];
+        double here = f[0][k];
+        double after = f[1][k];
+        double last = 0;
+        for (int i = 0; i < n; i++) {
+            double farAfter = f[i + 2 < n ? i + 2 : i + 2 - n][k];
+            last = (NEAR * (after - before) + FAR * (farAfter - farBefore) - side * last) * inverses[i];
+            y[i] = last;
+            farBefore = before;
+            before = here;
+            here = after;
+            after = farAfter;
+        }
+        for (int i = n - 2; i >= 0; i--) {
+            last = y[i] - uppers[i] * last;
+            y[i] = last;
+        }
+        double share = (y[0] + y[n - 1]) / (1 + correction[0] + correction[n - 1]);
+        for (int i = 0; i < n; i++) {
+            result[i][k] = y[i] - share * correction[i];
+        }
+    }
+
+    /** Takes every line along an axis of a cube. */
+    void byHand(double[][][] f, double[][][] result, int axis) {
+        double[][] from = new double[n][];
+        double[][] to = new double[n][];
+        for (int plane = 0; plane < n; plane++) {
+            for (int i = 0; i < n; i++) {
+                from[i] = axis == 0 ? f[i][plane] : f[plane][i];
+                to[i] = axis == 0 ? result[i][plane] : result[plane][i];
+            }
+            for (int k = 0; k < n; k++) {
+                if (axis == 2) {
+                    byHand(from[k], to[k], 0, 1);
+                } else {
+                    byHand(from, to, k);
+                }
+            }
+        }
+    }
 }

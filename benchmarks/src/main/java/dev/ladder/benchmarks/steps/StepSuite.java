@@ -9,6 +9,7 @@ import dev.ladder.benchmarks.harness.Samples;
 import dev.ladder.benchmarks.harness.Suite;
 import dev.ladder.data.Buffer;
 import dev.ladder.data.Float64;
+import dev.ladder.data.Grid;
 import dev.ladder.data.Layout;
 import java.util.List;
 import java.util.Random;
@@ -26,6 +27,8 @@ public final class StepSuite implements Suite {
             price(report, context, false);
             sweep(report, context, false);
             sweep(report, context, true);
+            sweepNested(report, context, false);
+            sweepNested(report, context, true);
         }
     }
 
@@ -76,6 +79,41 @@ public final class StepSuite implements Suite {
                 new Candidate("line by line", () -> System.arraycopy(f, 0, theirs, 0, f.length), byHand));
         row(report, work, candidates, 3 * f.length);
         Samples.requireClose(work, Buffer.wrap(ours), Buffer.wrap(theirs), 100);
+    }
+
+    private static void sweepNested(Report report, Context context, boolean compact) {
+        String work = (compact ? "Periodic compact derivative" : "ADI") + ", three axes of 128^3, double[][][]";
+        if (!report.wants(work)) {
+            return;
+        }
+        LineScheme scheme = new LineScheme(N, compact);
+        BandedStep<Float64> step = scheme.step(context);
+        double[][][] f = new double[N][N][N];
+        double[][][] theirs = new double[N][N][N];
+        Grid<Float64> given = Grid.of(f);
+        Grid<Float64> ours = Grid.of(new double[N][N][N]);
+        Buffer<Float64> reference = Grid.of(theirs).buffer();
+        Buffer<Float64> start = Buffer.wrap(new Random(1).doubles(N * N * N).toArray());
+        given.buffer().copyFrom(start);
+        Runnable byLadder = () -> {
+            for (int axis = 0; axis < 3; axis++) {
+                if (compact) {
+                    step.apply(given.alongAxis(axis), ours.alongAxis(axis));
+                } else {
+                    step.advance(ours.alongAxis(axis), 1);
+                }
+            }
+        };
+        Runnable byHand = () -> {
+            for (int axis = 0; axis < 3; axis++) {
+                scheme.byHand(compact ? f : theirs, theirs, axis);
+            }
+        };
+        List<Candidate> candidates = List.of(
+                new Candidate("Ladder", () -> ours.buffer().copyFrom(start), byLadder),
+                new Candidate("line by line", () -> reference.copyFrom(start), byHand));
+        row(report, work, candidates, 3 * N * N * N);
+        Samples.requireClose(work, ours.buffer(), reference, 100);
     }
 
     private static void row(Report report, String work, List<Candidate> candidates, int unknowns) {
