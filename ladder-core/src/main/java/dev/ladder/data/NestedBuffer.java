@@ -57,7 +57,7 @@ final class NestedBuffer<T extends Scalar> extends NestedArray implements Buffer
         requireCopy(type, source.type(), region);
         requireCurrent("the target buffer");
         Memory flat = region instanceof Memory memory && !sharesRowWith(memory) ? memory : flattened(source);
-        copy(false, 0, flat, 0, length() * type.parts());
+        copy(false, whole(), flat);
     }
 
     /** Copies all elements to memory of their type and number. */
@@ -66,13 +66,17 @@ final class NestedBuffer<T extends Scalar> extends NestedArray implements Buffer
         if (sharesRowWith(target)) {
             Memory.copy(flattened(this), 0, target, 0, byteSize());
         } else {
-            copy(true, 0, target, 0, length() * type.parts());
+            copy(true, whole(), target);
         }
     }
 
     @Override
     public void copyTo(MemorySegment target) {
         copyTo(new HostBuffer<>(type, target, null));
+    }
+
+    private Runs whole() {
+        return new Runs(0, 0, 0, 0, 1, length() * type.parts());
     }
 
     private HostBuffer<T> flattened(Buffer<T> source) {

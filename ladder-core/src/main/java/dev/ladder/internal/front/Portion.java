@@ -24,8 +24,11 @@ import org.jspecify.annotations.Nullable;
  * portion is copied, worked on and copied back while it is in the cache. On a GPU, one portion holds all members.
  */
 public final class Portion<T extends Scalar> {
-    /** The entries of all operands together: few enough for the second-level cache, and to stay on one thread. */
-    private static final int ENTRIES = 1 << 14;
+    /** The entries of the written lines: few enough for their solve to stay on one thread. */
+    private static final int LINE_ENTRIES = 1 << 14;
+
+    /** Those of all operands together: few enough for the second-level cache. */
+    private static final int CACHED_ENTRIES = 1 << 16;
 
     /** Long members come so many at a time, to fill the lanes and to make long runs where they lie side by side. */
     private static final int LEAST_MEMBERS = 64;
@@ -100,14 +103,15 @@ public final class Portion<T extends Scalar> {
     }
 
     private static <T> int size(Operand<T> lines, List<Operand<T>> inputs) {
-        long entries = (long) lines.layout().rows() * lines.layout().columns();
+        long written = (long) lines.layout().rows() * lines.layout().columns();
+        long all = written;
         for (Operand<T> input : inputs) {
-            entries += Copies.isShared(input)
+            all += Copies.isShared(input)
                     ? 0
                     : (long) input.layout().rows() * input.layout().columns();
         }
-        return (int)
-                Long.highestOneBit(Math.max(ENTRIES / entries, Math.clamp(MOST_ENTRIES / entries, 1, LEAST_MEMBERS)));
+        long cached = Math.min(LINE_ENTRIES / written, CACHED_ENTRIES / all);
+        return (int) Long.highestOneBit(Math.max(cached, Math.clamp(MOST_ENTRIES / written, 1, LEAST_MEMBERS)));
     }
 
     private static boolean isShareable(List<? extends Buffer<?>> buffers) {

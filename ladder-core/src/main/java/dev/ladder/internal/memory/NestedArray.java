@@ -138,22 +138,49 @@ public abstract class NestedArray extends Region {
                 : rows.numbers.containsKey(other.space());
     }
 
-    /** Copies reals from {@code position} on to memory of the same precision if {@code loading}, and else from it. */
-    public final void copy(boolean loading, long position, Memory memory, long at, long reals) {
-        long done = 0;
-        while (done < reals) {
-            int row = (int) ((start + position + done) / rows.length);
-            int index = (int) (start + position + done - (long) row * rows.length);
-            int run = (int) Math.min(reals - done, rows.length - index);
-            Object array = rows.arrays[row];
-            if (!memory.inArray) {
-                copyNative(loading, array, index, memory, at + done, run);
-            } else if (loading) {
-                System.arraycopy(array, index, memory.space(), memory.start + (int) (at + done), run);
-            } else {
-                System.arraycopy(memory.space(), memory.start + (int) (at + done), array, index, run);
+    /** Evenly spaced runs of reals: each is {@code step} after the last here, and {@code flatStep} in the other memory. */
+    public record Runs(long position, long step, long flatPosition, long flatStep, int count, long length) {}
+
+    /** Copies to memory of the same precision if {@code loading}, and else from it. */
+    public final void copy(boolean loading, Runs runs, Memory flat) {
+        if (runs.length == 0) {
+            return;
+        }
+        // A short loop without divisions lets the processor fetch several rows at once.
+        int width = rows.length;
+        long rowStep = Math.floorDiv(runs.step, width);
+        int indexStep = Math.floorMod(runs.step, width);
+        long row = (start + runs.position) / width;
+        long index = (start + runs.position) % width;
+        for (int k = 0; k < runs.count; k++) {
+            long at = runs.flatPosition + k * runs.flatStep;
+            int next = (int) row;
+            int from = (int) index;
+            for (long left = runs.length; left > 0; from = 0) {
+                int reals = (int) Math.min(left, width - from);
+                copyInRow(loading, rows.arrays[next++], from, flat, at + runs.length - left, reals);
+                left -= reals;
             }
-            done += run;
+            boolean carry = index + indexStep >= width;
+            index += carry ? indexStep - width : indexStep;
+            row += carry ? rowStep + 1 : rowStep;
+        }
+    }
+
+    private void copyInRow(boolean loading, Object array, int index, Memory flat, long at, int reals) {
+        int place = flat.start + (int) at;
+        if (!flat.inArray) {
+            copyNative(loading, array, index, flat, at, reals);
+        } else if (array instanceof double[] doubles) {
+            if (loading) {
+                System.arraycopy(doubles, index, flat.doubles, place, reals);
+            } else {
+                System.arraycopy(flat.doubles, place, doubles, index, reals);
+            }
+        } else if (loading) {
+            System.arraycopy((float[]) array, index, flat.floats, place, reals);
+        } else {
+            System.arraycopy(flat.floats, place, (float[]) array, index, reals);
         }
     }
 

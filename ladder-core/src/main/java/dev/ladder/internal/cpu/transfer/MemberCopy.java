@@ -1,14 +1,14 @@
 package dev.ladder.internal.cpu.transfer;
 
 import dev.ladder.data.Buffer;
-import dev.ladder.data.Layout;
 import dev.ladder.data.Operand;
 import dev.ladder.internal.memory.Memory;
 import dev.ladder.internal.memory.NestedArray;
+import dev.ladder.internal.memory.NestedArray.Runs;
 
 /**
- * Copies consecutive members of a host operand, which may lie in nested arrays, to and from all members of a flat one
- * with one batch axis. It moves whole runs where both have adjacent rows, or both adjacent members.
+ * Copies consecutive members of a host operand, which may lie in nested arrays, to and from all members of a flat one.
+ * It moves whole runs where both have adjacent rows, or both adjacent members.
  */
 public final class MemberCopy {
     private MemberCopy() {}
@@ -22,42 +22,45 @@ public final class MemberCopy {
     }
 
     private static <T> void copy(boolean loading, Operand<T> operand, int first, Operand<T> flat) {
-        Layout layout = operand.layout();
-        Layout packed = flat.layout();
-        Memory memory = (Memory) flat.buffer(0);
-        Lines members = new Lines.Members(operand, 0);
-        boolean across = members.lineStep() == 1 && new Lines.Members(flat, 0).lineStep() == 1;
-        int rows = !across && layout.increment() == 1 && packed.increment() == 1 ? layout.rows() : 1;
-        int member = 0;
-        while (member < flat.count()) {
-            int lines = across ? Math.min(members.run(first + member), flat.count() - member) : 1;
-            Buffer<T> buffer = operand.buffer(first + member);
-            for (int column = 0; column < layout.columns(); column++) {
-                long position = operand.offset(first + member) + column * layout.leadingDimension();
-                long at = flat.offset(member) + column * packed.leadingDimension();
-                for (int row = 0; row < layout.rows(); row += rows) {
-                    copyRun(
-                            loading,
-                            buffer,
-                            position + row * layout.increment(),
-                            memory,
-                            at + row * packed.increment(),
-                            lines * rows);
-                }
+        int rows = operand.layout().rows();
+        int parts = operand.type().parts();
+        for (int column = 0; column < operand.layout().columns() && rows > 0; column++) {
+            Lines given = new Lines.Members(operand, column);
+            Lines packed = new Lines.Members(flat, column);
+            boolean across = given.lineStep() == 1 && packed.lineStep() == 1;
+            boolean along = !across && given.rowStep() == 1 && packed.rowStep() == 1;
+            long step = parts * (along ? given.lineStep() : given.rowStep());
+            long flatStep = parts * (along ? packed.lineStep() : packed.rowStep());
+            int member = 0;
+            while (member < flat.count()) {
+                int lines = across || along ? Math.min(given.run(first + member), packed.run(member)) : 1;
+                Runs runs = new Runs(
+                        parts * given.start(first + member),
+                        step,
+                        parts * packed.start(member),
+                        flatStep,
+                        along ? lines : rows,
+                        (long) parts * (along ? rows : lines));
+                copy(loading, operand.buffer(first + member), runs, packed.memory(member));
+                member += lines;
             }
-            member += lines;
         }
     }
 
-    private static void copyRun(boolean loading, Buffer<?> buffer, long position, Memory flat, long at, long length) {
-        int parts = buffer.type().parts();
-        int bytes = buffer.type().bytes();
+    private static void copy(boolean loading, Buffer<?> buffer, Runs runs, Memory flat) {
         if (buffer instanceof NestedArray nested) {
-            nested.copy(loading, position * parts, flat, at * parts, length * parts);
-        } else if (loading) {
-            Memory.copy((Memory) buffer, position * bytes, flat, at * bytes, length * bytes);
-        } else {
-            Memory.copy(flat, at * bytes, (Memory) buffer, position * bytes, length * bytes);
+            nested.copy(loading, runs, flat);
+            return;
+        }
+        int bytes = buffer.type().realType().bytes();
+        for (int k = 0; k < runs.count(); k++) {
+            long position = (runs.position() + k * runs.step()) * bytes;
+            long flatPosition = (runs.flatPosition() + k * runs.flatStep()) * bytes;
+            if (loading) {
+                Memory.copy((Memory) buffer, position, flat, flatPosition, runs.length() * bytes);
+            } else {
+                Memory.copy(flat, flatPosition, (Memory) buffer, position, runs.length() * bytes);
+            }
         }
     }
 }

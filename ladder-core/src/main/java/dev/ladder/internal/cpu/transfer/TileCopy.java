@@ -7,7 +7,7 @@ import dev.ladder.internal.cpu.arithmetic.Value;
 import dev.ladder.internal.cpu.runtime.Variants;
 import dev.ladder.internal.memory.Memory;
 
-/** Copies whole packs where the tile has adjacent lines or adjacent rows, and the rest entry by entry. */
+/** Copies whole packs where the tile has adjacent or repeated lines or adjacent rows, and the rest entry by entry. */
 @Template(anyMemory = true)
 public final class TileCopy {
     static final Variants<TileCopy> VARIANTS = Variants.of(TileCopy.class);
@@ -31,9 +31,11 @@ public final class TileCopy {
         int first = firstWhole(tile);
         int end = first + ((tile.lines - first) & -Value.lanes());
         int squares = squares(tile);
-        if (tile.lineStep == 1 && loading) {
+        if (tile.lineStep == 0 && loading) {
+            loadRepeated(memory, tile, planes, first, end);
+        } else if (tile.lineStep == 1 && loading) {
             loadAdjacent(memory, tile, planes, first, end);
-        } else if (tile.lineStep == 1) {
+        } else if (hasRowsInPacks(tile)) {
             storeAdjacent(memory, tile, planes, first, end);
         }
         for (int line = first; line < end && squares > 0; line += Value.lanes()) {
@@ -60,6 +62,11 @@ public final class TileCopy {
         }
     }
 
+    /** Returns whether the lines are adjacent, or are all one. Only a lone line is stored with a step of 0. */
+    private static boolean hasRowsInPacks(Tile tile) {
+        return tile.lineStep == 1 || tile.lineStep == 0;
+    }
+
     /** Returns the first line that starts a pack. */
     private static int firstWhole(Tile tile) {
         return Math.min(-tile.firstLine & (Value.lanes() - 1), tile.lines);
@@ -67,13 +74,13 @@ public final class TileCopy {
 
     /** Returns how many squares a pack of lines has to transpose. */
     private static int squares(Tile tile) {
-        boolean transposable = Value.lanes() >= Transposition.LEAST_LANES && tile.rowStep == 1 && tile.lineStep != 1;
+        boolean transposable = Value.lanes() >= Transposition.LEAST_LANES && tile.rowStep == 1 && !hasRowsInPacks(tile);
         return transposable ? tile.rows * Value.parts() / Value.lanes() : 0;
     }
 
     /** Returns how many rows of a pack of lines are copied by vectors. */
     private static int wholeRows(Tile tile) {
-        return tile.lineStep == 1 ? tile.rows : squares(tile) * Value.lanes() / Value.parts();
+        return hasRowsInPacks(tile) ? tile.rows : squares(tile) * Value.lanes() / Value.parts();
     }
 
     /**
@@ -195,6 +202,16 @@ public final class TileCopy {
             long start = inMemory(tile, line + vector);
             for (int along = 0; along < reals; along += Value.lanes()) {
                 Transposition.finishPair(memory, start, gap, along);
+            }
+        }
+    }
+
+    private static void loadRepeated(Memory memory, Tile tile, Memory planes, int first, int end) {
+        for (int row = 0; row < tile.rows; row++) {
+            long start = tile.start + row * tile.rowStep;
+            int place = tile.place + row * tile.placeStep + tile.firstLine;
+            for (int line = first; line < end; line += Value.lanes()) {
+                Value.broadcast(memory, start).storePack(planes, place + line);
             }
         }
     }
