@@ -84,19 +84,29 @@ record BandedMatrices<T extends Scalar>(Diagonals<T> diagonals, PivotMode mode, 
 
     @Override
     public Matrices<T> copied(Copies copies) {
-        return backend() instanceof CpuBackend ? Matrices.super.copied(copies) : forDevice(copies, true);
+        return backend() instanceof CpuBackend ? Matrices.super.copied(copies) : padded(copies, true);
     }
 
-    /** A GPU's kernels take full-length diagonals in its own memory. Copies the others, or all. */
-    private BandedMatrices<T> forDevice(Copies copies, boolean all) {
+    /** Returns the matrices over full-length copies of all diagonals, or of those that do not suit the kernels. */
+    private BandedMatrices<T> padded(Copies copies, boolean all) {
         List<Operand<T>> whole = new ArrayList<>();
         for (Operand<T> diagonal : operands()) {
-            int omitted = order() - diagonal.layout().rows();
-            boolean ready = !all && omitted == 0 && diagonal.buffer(0).isOnDevice();
-            int above = whole.size() < diagonals.halfBandwidth() ? omitted : 0;
-            whole.add(ready ? diagonal : copies.padded(diagonal, above, order()));
+            int above = whole.size() < diagonals.halfBandwidth()
+                    ? order() - diagonal.layout().rows()
+                    : 0;
+            whole.add(!all && suits(backend(), diagonal) ? diagonal : copies.padded(diagonal, above, order()));
         }
         return new BandedMatrices<>(new OperandDiagonals<>(backend(), whole), mode, isTransposed, periodic);
+    }
+
+    /**
+     * A GPU's kernels take full-length diagonals in its own memory. The CPU's take any, but its pipeline for batches
+     * needs adjacent rows, so a constant is worth writing out once for all members.
+     */
+    private boolean suits(Backend backend, Operand<T> diagonal) {
+        return backend instanceof CpuBackend
+                ? count() == 1 || !Copies.isConstant(diagonal)
+                : diagonal.layout().rows() == order() && diagonal.buffer(0).isOnDevice();
     }
 
     @Override
@@ -136,12 +146,16 @@ record BandedMatrices<T extends Scalar>(Diagonals<T> diagonals, PivotMode mode, 
 
     @Override
     public void solve(Backend backend, Operand<T> x, Buffer<Int32> codes) {
-        if (backend instanceof CpuBackend) {
+        boolean ready = true;
+        for (Operand<T> diagonal : operands()) {
+            ready &= suits(backend, diagonal);
+        }
+        if (ready) {
             eliminate(backend, x, codes);
             return;
         }
         try (Copies copies = new Copies(backend)) {
-            forDevice(copies, false).eliminate(backend, x, codes);
+            padded(copies, false).eliminate(backend, x, codes);
         }
     }
 

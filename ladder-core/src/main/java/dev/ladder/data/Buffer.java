@@ -66,7 +66,7 @@ public interface Buffer<T> extends AutoCloseable {
     /**
      * Returns the memory of a host buffer, without copying.
      *
-     * @throws IllegalStateException if the buffer is on a GPU
+     * @throws IllegalStateException if the buffer is on a GPU, or is that of a {@link Grid}
      */
     MemorySegment segment();
 

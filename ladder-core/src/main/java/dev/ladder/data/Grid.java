@@ -5,7 +5,8 @@ import java.util.Arrays;
 
 /**
  * A view of a two- or three-dimensional Java array, whose lines along any axis are an {@link Operand}. Axis 0 is the
- * first index. Banded solvers take such operands as right-hand sides and as diagonals, on any context.
+ * first index. Banded solves, products and steps take such operands as vectors and as diagonals, on any context, and
+ * block ones as vectors. The CPU copies a few lines at a time; a GPU gets a copy for the length of each call.
  *
  * {@snippet :
  * Grid<Float64> grid = Grid.of(u); // double[nx][ny][nz]

@@ -8,6 +8,7 @@ import dev.ladder.internal.backend.Arguments;
 import dev.ladder.internal.backend.Backend;
 import dev.ladder.internal.backend.Recycler;
 import dev.ladder.internal.cpu.CpuBackend;
+import dev.ladder.internal.cpu.runtime.Operands;
 import dev.ladder.internal.cpu.transfer.MemberCopy;
 import dev.ladder.internal.memory.Memory;
 import dev.ladder.internal.memory.NestedArray;
@@ -33,7 +34,7 @@ public final class Copies implements AutoCloseable {
 
     /** Returns whether the entries are all one number. Such an operand may lie on the host whatever the back end. */
     public static boolean isConstant(Operand<?> operand) {
-        return operand.layout().increment() == 0 && operand.layout().columns() == 1 && isShared(operand);
+        return operand.layout().increment() == 0 && operand.layout().columns() == 1 && Operands.isShared(operand);
     }
 
     /** Returns whether the kernels can take a checked operand where it lies. */
@@ -103,7 +104,7 @@ public final class Copies implements AutoCloseable {
     public <T> Operand<T> padded(Operand<T> source, int above, int rows) {
         Layout layout = source.layout();
         int count = source.count();
-        if (count > 1 && isShared(source)) {
+        if (count > 1 && Operands.isShared(source)) {
             return padded(member(source, 0), above, rows)
                     .buffer(0)
                     .as(Layout.matrix(rows, layout.columns()).batched(count, 0));
@@ -218,16 +219,6 @@ public final class Copies implements AutoCloseable {
 
     private static Layout packed(Layout layout) {
         return Layout.matrix(layout.rows(), layout.columns());
-    }
-
-    static boolean isShared(Operand<?> operand) {
-        Layout layout = operand.layout();
-        for (int axis = 0; axis < layout.batchAxes(); axis++) {
-            if (layout.batchExtent(axis) > 1 && layout.batchStride(axis) != 0) {
-                return false;
-            }
-        }
-        return operand.buffers().size() == 1;
     }
 
     @Override

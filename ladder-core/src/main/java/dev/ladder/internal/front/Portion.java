@@ -10,6 +10,7 @@ import dev.ladder.internal.backend.Codes;
 import dev.ladder.internal.backend.Recycler;
 import dev.ladder.internal.cpu.CpuBackend;
 import dev.ladder.internal.cpu.runtime.Cpu;
+import dev.ladder.internal.cpu.runtime.Operands;
 import dev.ladder.internal.cpu.transfer.Lines;
 import dev.ladder.internal.cpu.transfer.MemberCopy;
 import dev.ladder.internal.memory.Memory;
@@ -106,7 +107,7 @@ public final class Portion<T extends Scalar> {
         long written = (long) lines.layout().rows() * lines.layout().columns();
         long all = written;
         for (Operand<T> input : inputs) {
-            all += Copies.isShared(input)
+            all += Operands.isShared(input)
                     ? 0
                     : (long) input.layout().rows() * input.layout().columns();
         }
@@ -153,7 +154,7 @@ public final class Portion<T extends Scalar> {
         if (whole || operand.count() == 1) {
             return Copies.isReachable(backend, operand) ? operand : copies.of(operand);
         }
-        if (Copies.isShared(operand)) {
+        if (Operands.isShared(operand)) {
             Operand<T> member = of(Copies.member(operand, 0));
             return repeated(member, 0, 0);
         }
