@@ -186,18 +186,13 @@ final class ChainSteps {
         int own = Border.weights(sides) + lane;
         Value weight = Value.loadPack(ws, own);
         Real scale = Crout.kept(ws, own + width);
-        Value zero = Value.constant(0);
-        Value solved = zero;
-        // It stays 0 unless an unknown is not finite.
-        Value check = zero;
+        Value solved = weight;
         long place = x.at(lane, toRow - 1);
         for (int row = toRow; row > fromRow; row--, at -= width, entry -= band.width, place -= x.rowStep) {
             solved = Border.unknown(Value.loadPack(ws, at), factor(band, entry, step), weight, scale);
             solved.scatter(x.memory, place, x.laneStep);
-            check = check.plus(solved.minus(solved));
         }
-        weight.plus(check).storePack(ws, own);
-        solved.plus(check).storePack(ws, at + width);
+        solved.storePack(ws, at + width);
     }
 
     /** Returns the distance between the lanes' entries in a band of their own matrices, or of one for all. */

@@ -110,8 +110,9 @@ public final class Border {
     }
 
     /**
-     * Finds z for some sides that hold w, and b / p in their last row, which becomes 0. It is left as a number of
-     * moderate size and a power of two that includes 1 / lift, so that no product with the spike leaves the range.
+     * Finds z for some sides that hold w, and b / p in their last row, which becomes 0. It leaves z / lift as a weight
+     * somewhat below 1 and a power of two, so that no product with the spike leaves the range. The weight is NaN if an
+     * unknown will overflow.
      */
     @Inline
     static void solveLastRow(Band band, Sides w, int from, int to) {
@@ -128,13 +129,22 @@ public final class Border {
             z = z.minusProduct(Planes.entry(band, ratios, k, shift), Value.loadPack(x, above + k))
                     .minusProduct(Planes.entry(band, ratios + band.width, k, shift), Value.loadPack(x, w.start() + k));
             Real size = Real.of(Crout.epsilon()).larger(z.re().abs()).larger(z.im().abs());
-            Real scale = Crout.leadingBit(size.times(unlift));
-            z.scaledBy(unlift.dividedBy(scale)).storePack(x, weights(w) + k);
+            Real scale = Crout.leadingBit(size.times(unlift)).times(Real.of(8));
+            Value weight = z.scaledBy(unlift.dividedBy(scale));
+            // With a smaller scale, z v is too small to round any finite w up to infinity.
+            int end = Real.of(Crout.epsilon() / 8).lessThan(scale).any() ? w.end() : 0;
+            for (int at = k; at < end; at += width) {
+                Value spike = Planes.entry(band, band.spikes(), at, shift);
+                Mask finite = unknown(Value.loadPack(x, w.start() + at), spike, weight, scale)
+                        .isFinite();
+                weight = Value.constant(Double.NaN).blend(weight, finite);
+            }
+            weight.storePack(x, weights(w) + k);
             Crout.keep(scale, x, weights(w) + width + k);
         }
     }
 
-    /** Returns the spare row that holds the moderate part of z. The next holds its power of two. */
+    /** Returns the spare row that holds the weights. The next holds their powers of two. */
     public static int weights(Sides w) {
         return w.start() + w.end() + w.width();
     }
@@ -146,32 +156,37 @@ public final class Border {
                 .plus(Value.constant(0));
     }
 
-    /** Returns the weight, or NaN where an unknown has overflowed, which so reaches row 0. */
-    public static Value spoil(Value weight, Mask finite) {
-        return Value.constant(Double.NaN).blend(weight, finite);
-    }
-
-    /** Turns w into x between two positions in the plane, from the last up. */
+    /** Turns w into x in some rows of a plane of one pack. */
     @Inline
-    static void addSpike(Band band, Sides w, int from, int to) {
+    static void addSpikeToPack(Band band, Sides w, int fromRow, int toRow) {
         Memory x = w.memory();
         int start = w.start();
-        int width = w.width();
         int shift = w.shiftTo(band);
         int spikes = band.spikes();
+        Value weight = Value.loadPack(x, weights(w));
+        Real scale = Crout.kept(x, weights(w) + Value.lanes());
+        for (int row = fromRow; row < toRow; row++) {
+            int at = start + row * Value.lanes();
+            Value spike = Planes.entry(band, spikes, row * Value.lanes(), shift);
+            unknown(Value.loadPack(x, at), spike, weight, scale).storePack(x, at);
+        }
+    }
+
+    /** The same in one row of any plane. */
+    @Inline
+    static void addSpikeToRow(Band band, Sides w, int row) {
+        Memory x = w.memory();
+        int width = w.width();
+        int start = w.start() + row * width;
         int weights = weights(w);
-        for (int at = to - Value.lanes(); at > from - 1; at -= Value.lanes()) {
-            int own = weights + (at & (width - 1));
-            Value weight = Value.loadPack(x, own);
-            Value solved = unknown(
-                    Value.loadPack(x, start + at),
-                    Planes.entry(band, spikes, at, shift),
-                    weight,
-                    Crout.kept(x, own + width));
-            solved.storePack(x, start + at);
-            if (!solved.isFinite().all()) {
-                spoil(weight, solved.isFinite()).storePack(x, own);
-            }
+        int scales = weights + width;
+        int spikes = band.spikes() + row * band.width;
+        boolean shared = band.width == 1;
+        Value common = Planes.entry(band, spikes, 0, w.shiftTo(band));
+        for (int k = 0; k < width; k += Value.lanes()) {
+            Value spike = shared ? common : Planes.entry(band, spikes, k, 0);
+            unknown(Value.loadPack(x, start + k), spike, Value.loadPack(x, weights + k), Crout.kept(x, scales + k))
+                    .storePack(x, start + k);
         }
     }
 }

@@ -190,7 +190,13 @@ public final class InOrder {
             backwardLoop(band, sides, 0, sides.end());
             solveLastRow(band, sides, 0, sides.width());
         }
-        addSpike(band, sides, fromRow * sides.width(), toRow * sides.width());
+        if (sides.width() == Value.lanes()) {
+            addSpikeToPack(band, sides, fromRow, toRow);
+            return;
+        }
+        for (int row = fromRow; row < toRow; row++) {
+            addSpikeToRow(band, sides, row);
+        }
     }
 
     /** See {@link Border#solveLastRow}. */
@@ -200,9 +206,15 @@ public final class InOrder {
         }
     }
 
-    private static void addSpike(Band band, Sides sides, int from, int to) {
+    private static void addSpikeToPack(Band band, Sides sides, int fromRow, int toRow) {
         if (Variants.parameter() == PERIODIC) {
-            Border.addSpike(band, sides, from, to);
+            Border.addSpikeToPack(band, sides, fromRow, toRow);
+        }
+    }
+
+    private static void addSpikeToRow(Band band, Sides sides, int row) {
+        if (Variants.parameter() == PERIODIC) {
+            Border.addSpikeToRow(band, sides, row);
         }
     }
 
