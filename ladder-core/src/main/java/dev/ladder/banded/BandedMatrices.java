@@ -139,9 +139,7 @@ record BandedMatrices<T extends Scalar>(Diagonals<T> diagonals, PivotMode mode, 
 
     @Override
     public void multiply(Backend backend, Operand<T> x, Operand<T> y) {
-        try (Copies copies = new Copies(backend)) {
-            backend.products().multiply(Strands.of(this, backend, copies), x, null, y);
-        }
+        backend.products().multiply(Strands.of(this), x, null, y);
     }
 
     @Override

@@ -112,17 +112,9 @@ record Stepping<T extends Scalar>(
         Operand<T> source = c == null || c.count() > 1
                 ? c
                 : c.buffer(0).as(Copies.member(c, 0).layout().batched(x.count(), 0));
-        try (Copies copies = new Copies(backend)) {
-            return backend.banded()
-                    .stepInOrder(new BandedKernels.Step<>(
-                            narrow.system(),
-                            narrow.isTransposed(),
-                            Strands.of(b, backend, copies),
-                            source,
-                            x,
-                            written(),
-                            steps));
-        }
+        return backend.banded()
+                .stepInOrder(new BandedKernels.Step<>(
+                        narrow.system(), narrow.isTransposed(), Strands.of(b), source, x, written(), steps));
     }
 
     private void advanceCopies(int[] members, Memory codes) {
@@ -174,12 +166,11 @@ record Stepping<T extends Scalar>(
         try (Copies copies = new Copies(backend);
                 Recycler memory = new Recycler();
                 KernelFactors<T> factors = steps == 1 ? null : a.copied(copies).factor(backend, codes, memory)) {
-            List<Strand<T>> strands = Strands.of(b, backend, copies);
-            Operand<T> source = c == null || c.buffer(0).isOnDevice() == codes.isOnDevice() ? c : copies.of(c);
+            List<Strand<T>> strands = Strands.of(b);
             Operand<T> spare = result == null ? copies.of(x) : x;
             for (int left = steps; left > 0; left--) {
                 Operand<T> next = left % 2 == 1 ? written() : spare;
-                backend.products().multiply(strands, left % 2 == 1 ? spare : x, source, next);
+                backend.products().multiply(strands, left % 2 == 1 ? spare : x, c, next);
                 if (factors == null) {
                     a.solve(backend, next, codes);
                 } else {

@@ -2,10 +2,8 @@ package dev.ladder.banded;
 
 import dev.ladder.data.Operand;
 import dev.ladder.data.Scalar;
-import dev.ladder.internal.backend.Backend;
 import dev.ladder.internal.backend.ProductKernels.Strand;
 import dev.ladder.internal.backend.WideBand;
-import dev.ladder.internal.cpu.CpuBackend;
 import dev.ladder.internal.front.Copies;
 import dev.ladder.internal.front.Matrices;
 import java.util.ArrayList;
@@ -15,23 +13,16 @@ import java.util.List;
 final class Strands {
     private Strands() {}
 
-    /** {@code copies} brings to a GPU what lies on the host. */
-    static <T extends Scalar> List<Strand<T>> of(Matrices<T> matrices, Backend backend, Copies copies) {
-        List<Operand<T>> diagonals = new ArrayList<>();
-        for (Operand<T> diagonal : matrices.operands()) {
-            boolean ready = backend instanceof CpuBackend || diagonal.buffer(0).isOnDevice();
-            diagonals.add(ready ? diagonal : copies.of(diagonal));
-        }
+    static <T extends Scalar> List<Strand<T>> of(Matrices<T> matrices) {
         if (matrices instanceof BandedMatrices<T> narrow) {
-            List<Strand<T>> strands = ofRows(diagonals, narrow.order(), narrow.periodic());
+            List<Strand<T>> strands = ofRows(narrow.operands(), narrow.order(), narrow.periodic());
             if (narrow.isTransposed()) {
                 strands.replaceAll(Strand::transposed);
                 return strands.reversed();
             }
             return strands;
         }
-        WideBand<T> given = ((WideBands<T>) matrices).bands();
-        WideBand<T> bands = new WideBand<>(diagonals, given.main(), given.mirrored());
+        WideBand<T> bands = ((WideBands<T>) matrices).bands();
         List<Strand<T>> strands = new ArrayList<>();
         for (int offset = -bands.below(); offset <= bands.above(); offset++) {
             if (Math.abs(offset) < bands.order()) {

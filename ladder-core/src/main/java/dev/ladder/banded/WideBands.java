@@ -120,9 +120,7 @@ record WideBands<T extends Scalar>(Backend owner, WideBand<T> bands, PivotMode m
 
     @Override
     public void multiply(Backend backend, Operand<T> x, Operand<T> y) {
-        try (Copies copies = new Copies(backend)) {
-            backend.products().multiply(Strands.of(this, backend, copies), x, null, y);
-        }
+        backend.products().multiply(Strands.of(this), x, null, y);
     }
 
     @Override

@@ -29,6 +29,7 @@ public final class ColdSuite implements Suite {
     private static final List<Row> ROWS = List.of(
             new Row("ADI, 256 x 256", "adi", 100),
             new Row("2,000 systems of 200", "strided", 100),
+            new Row("5,000 pricings of 200 nodes", "pricings", 100),
             new Row("periodic, three axes of 128^3", "periodic", 10),
             new Row("smoother, 10,000 blocks of 4 x 4", "smoother", 20),
             new Row(GRID + ", first factors", GRID, 20));

@@ -4,6 +4,7 @@ import dev.ladder.Context;
 import dev.ladder.banded.BandedFactors;
 import dev.ladder.banded.Tridiagonal;
 import dev.ladder.benchmarks.sparse.FirstSteps;
+import dev.ladder.benchmarks.steps.Pricings;
 import dev.ladder.block.BlockTridiagonal;
 import dev.ladder.cli.demo.Diagonals;
 import dev.ladder.cli.demo.HandLoops;
@@ -30,6 +31,7 @@ public final class Job {
             case "single" -> job.single(1000);
             case "adi" -> job.adi(256);
             case "strided" -> job.batch(200, 2000);
+            case "pricings" -> job.pricings();
             case "periodic" -> job.periodic(128);
             case "smoother" -> job.smoother(10_000);
             default -> job.newton(arguments[0]);
@@ -136,6 +138,20 @@ public final class Job {
             }
         }
         return x;
+    }
+
+    private double[] pricings() {
+        Pricings job = new Pricings(true, steps);
+        double[] values = job.payoffs();
+        start = System.nanoTime();
+        if (!ladder) {
+            job.byHand(values);
+            return values;
+        }
+        try (Context context = Context.cpu(1)) {
+            job.byLadder(context, values);
+        }
+        return values;
     }
 
     private double[] smoother(int blocks) {

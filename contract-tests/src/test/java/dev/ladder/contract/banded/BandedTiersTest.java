@@ -6,7 +6,10 @@ import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import dev.ladder.BatchStatus;
 import dev.ladder.Context;
 import dev.ladder.LinearSolver;
+import dev.ladder.banded.BandedMatrix;
+import dev.ladder.banded.BandedStep;
 import dev.ladder.contract.support.Numbers;
+import dev.ladder.contract.support.Placed;
 import dev.ladder.contract.support.Target;
 import dev.ladder.data.ElementType;
 import dev.ladder.data.Scalar;
@@ -68,6 +71,33 @@ class BandedTiersTest {
     <T extends Scalar> void oneLongSystem(ElementType<T> type) {
         assertSolvedAlike(Problem.dominant(type, Problem.Form.TRIDIAGONAL, 70_003, 1, random), Arrangement.STRIDED, 1);
         assertSolvedAlike(Problem.dominant(type, Problem.Form.PERIODIC, 20_003, 1, random), Arrangement.STRIDED, 1);
+    }
+
+    @ParameterizedTest
+    @MethodSource("types")
+    <T extends Scalar> void stepsAndProducts(ElementType<T> type) {
+        double[] start = Numbers.random(random, type, ORDER * COUNT);
+        for (Problem.Form form : Problem.Form.values()) {
+            Problem<T> a = Problem.mixed(type, form, ORDER, COUNT, random);
+            Problem<T> b = Problem.dominant(type, form, ORDER, COUNT, random);
+            List<double[]> results = new ArrayList<>();
+            for (String tier : List.of("always", "never", "in_turn")) {
+                for (Arrangement arrangement : List.of(Arrangement.STRIDED, Arrangement.INTERLEAVED)) {
+                    try (Rig rig = new Rig(Target.VECTOR, contextOn(tier))) {
+                        BandedMatrix<T> explicit = rig.stage(b, arrangement).matrix();
+                        Placed<T> x = rig.place(type, arrangement, ORDER, 1, COUNT, start);
+                        Placed<T> y = rig.place(type, arrangement, ORDER, 1, COUNT, start);
+                        BandedStep.of(rig.stage(a, arrangement).matrix(), explicit)
+                                .advance(x.operand(), 3);
+                        explicit.multiply(x.operand(), y.operand());
+                        results.add(y.read());
+                        assertThat(Numbers.relativeError(results.getLast(), results.getFirst()))
+                                .as(tier)
+                                .isZero();
+                    }
+                }
+            }
+        }
     }
 
     /** The second difference is certified without being calm, and a quarter of it makes the largest sides overflow. */

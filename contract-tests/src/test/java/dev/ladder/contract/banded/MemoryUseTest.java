@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.ladder.BatchStatus;
 import dev.ladder.Context;
 import dev.ladder.banded.BandedMatrix;
+import dev.ladder.banded.BandedStep;
 import dev.ladder.banded.Pentadiagonal;
 import dev.ladder.banded.Tridiagonal;
 import dev.ladder.contract.support.Allocations;
@@ -119,5 +120,32 @@ class MemoryUseTest {
             }
             Allocations.assertAtMostWhenWarm(elements / 2, calls);
         }
+    }
+
+    @Tag("allocation")
+    @Test
+    void warmStepsAndProductsBoxNoVectors() {
+        int elements = 1 << 14;
+        List<Runnable> calls = new ArrayList<>();
+        try (Context context = Context.cpu(1)) {
+            for (ElementType<? extends Scalar> type : List.of(ElementType.FLOAT64, ElementType.COMPLEX128)) {
+                addStepsAndProducts(calls, Target.VECTOR, context, type);
+                addStepsAndProducts(calls, Target.NATIVE, context, type);
+            }
+            Allocations.assertAtMostWhenWarm(2 * elements, calls);
+        }
+    }
+
+    private static <T extends Scalar> void addStepsAndProducts(
+            List<Runnable> calls, Target target, Context context, ElementType<T> type) {
+        BandedMatrix<T> wide = Pentadiagonal.constant(context, type, 256, 1, 1, 8, 1, 1);
+        BandedMatrix<T> narrow = Tridiagonal.constant(context, type, 256, 1, 8, 1);
+        Buffer<T> x = target.buffer(context, type, new double[256 * 64 * type.parts()]);
+        Buffer<T> y = target.buffer(context, type, new double[256 * 64 * type.parts()]);
+        for (Layout layout : List.of(Layout.strided(256, 64), Layout.interleaved(256, 64))) {
+            calls.add(() -> BandedStep.of(narrow, narrow).advance(x.as(layout), 1));
+            calls.add(() -> BandedStep.of(wide, wide).advance(x.as(layout), 1));
+        }
+        calls.add(() -> narrow.multiply(x.as(Layout.strided(256, 64)), y.as(Layout.strided(256, 64))));
     }
 }

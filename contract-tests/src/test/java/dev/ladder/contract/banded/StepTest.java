@@ -8,9 +8,11 @@ import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import dev.ladder.BatchStatus;
 import dev.ladder.BreakdownException;
 import dev.ladder.Context;
+import dev.ladder.SimulatedDevice;
 import dev.ladder.banded.BandedMatrix;
 import dev.ladder.banded.BandedStep;
 import dev.ladder.banded.GeneralBand;
+import dev.ladder.banded.Pentadiagonal;
 import dev.ladder.banded.Tridiagonal;
 import dev.ladder.contract.banded.Problem.Form;
 import dev.ladder.contract.support.Numbers;
@@ -210,6 +212,24 @@ class StepTest {
                 want = a.denseSolve(rightHandSides(b, want, c));
             }
             assertThat(Numbers.relativeError(x.read(), want)).isLessThan(1e-14);
+        }
+    }
+
+    @Test
+    void aDeviceIsGivenConstantsAndKeepsNothing() {
+        SimulatedDevice device = new SimulatedDevice();
+        try (Context context = device.context()) {
+            // On a ring, a constant is multiplied by the sums of the rows: 4 x' = 2 x + 6.
+            BandedStep<Float64> step = BandedStep.of(
+                            Tridiagonal.constant(context, 5, -1, 6, -1).periodic(),
+                            Pentadiagonal.constant(context, 5, 1, -2, 3, -4, 4).periodic())
+                    .withSource(Operand.constant(FLOAT64, 5, 6));
+            double[] x = {19, 19, 19, 19, 19};
+            for (int steps = 1; steps < 4; steps++) {
+                step.advance(x, steps);
+            }
+            assertArrayEquals(new double[] {3.25, 3.25, 3.25, 3.25, 3.25}, x, 1e-14);
+            assertThat(device.liveAllocations()).isZero();
         }
     }
 
