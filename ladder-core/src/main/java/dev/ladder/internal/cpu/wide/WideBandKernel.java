@@ -26,9 +26,7 @@ final class WideBandKernel {
             int row = a.rows + j * a.rowStep;
             put(memory, row, get(memory, column));
             clearAfter(memory, column + a.below, a.zeros);
-            if (!hermitian) {
-                clearAfter(memory, row + a.above, a.zeros);
-            }
+            clearAfter(memory, row + a.above, hermitian ? BandPlanes.RUN - 1 : a.zeros);
         }
     }
 
@@ -157,19 +155,31 @@ final class WideBandKernel {
         return positive;
     }
 
+    /** Takes two vectors at a time, to overlap their sums. The second lies outside the band of the farthest terms. */
     private static void updateAlong(
             Memory memory, int line, int lineStep, int width, int first, int other, int otherStep, int most) {
-        for (int t = first; t < width && most > 0; t += Value.lanes()) {
+        int lanes = Value.lanes();
+        for (int t = first; t < width && most > 0; t += 2 * lanes) {
             int terms = Math.min(width - t, most);
+            int shared = Math.min(width - t - lanes, most);
             int target = line + t;
             int at = target - terms * (lineStep - 1);
             int factorAt = other - terms * (otherStep - 1);
             Value sum = Value.load(memory, target);
-            do {
+            for (int end = target - Math.max(shared, 0) * (lineStep - 1); at != end; at += lineStep - 1) {
                 sum = sum.minusProduct(Value.broadcast(memory, factorAt), Value.load(memory, at));
-                at += lineStep - 1;
                 factorAt += otherStep - 1;
-            } while (at != target);
+            }
+            if (shared > 0) {
+                Value next = Value.load(memory, target + lanes);
+                for (; at != target; at += lineStep - 1) {
+                    Value factor = Value.broadcast(memory, factorAt);
+                    next = next.minusProduct(factor, Value.load(memory, at + lanes));
+                    sum = sum.minusProduct(factor, Value.load(memory, at));
+                    factorAt += otherStep - 1;
+                }
+                next.store(memory, target + lanes);
+            }
             sum.store(memory, target);
         }
     }
@@ -200,69 +210,10 @@ final class WideBandKernel {
         }
     }
 
-    /** Overwrites right-hand sides with their solutions, two at a time. */
-    void substitute(BandPlanes a, int count) {
-        for (int k = 0; k + 1 < count; k += 2) {
-            forwardPair(a, a.sides + k * a.order);
-            backwardPair(a, a.sides + k * a.order);
-        }
-        if (count % 2 == 1) {
-            forwardOne(a, a.sides + (count - 1) * a.order);
-            backwardOne(a, a.sides + (count - 1) * a.order);
-        }
-    }
-
-    private static void forwardPair(BandPlanes a, int side) {
-        sweep(a, side, 1, true);
-    }
-
-    private static void backwardPair(BandPlanes a, int side) {
-        sweep(a, side, -1, true);
-    }
-
-    private static void forwardOne(BandPlanes a, int side) {
-        sweep(a, side, 1, false);
-    }
-
-    private static void backwardOne(BandPlanes a, int side) {
-        sweep(a, side, -1, false);
-    }
-
-    /** Solves with L if the direction is 1, and else with U. The nearest unknown comes last in each sum. */
-    @Inline
-    private static void sweep(BandPlanes a, int side, int direction, boolean pair) {
-        Memory memory = a.memory;
-        int order = a.order;
-        int step = direction > 0 ? a.columnStep - 1 : -1;
-        int width = direction > 0 ? a.below : a.above;
-        for (int solved = 0; solved < order; solved++) {
-            int j = direction > 0 ? solved : order - 1 - solved;
-            int line = direction > 0 ? a.columns + j * a.columnStep : a.rows + j * a.rowStep;
-            int terms = Math.min(width, solved);
-            Value first = get(memory, side + j);
-            Value second = get(memory, pair ? side + j + order : side + j);
-            int known = side + j - terms * direction;
-            for (int at = line - terms * step; at != line; at += step, known += direction) {
-                Value entry = get(memory, at);
-                first = first.minusProduct(entry, get(memory, known));
-                if (pair) {
-                    second = second.minusProduct(entry, get(memory, known + order));
-                }
-            }
-            if (direction > 0) {
-                first = first.times(get(memory, line));
-                second = second.times(get(memory, line));
-            }
-            put(memory, side + j, first);
-            if (pair) {
-                put(memory, side + j + order, second);
-            }
-        }
-    }
-
-    void conjugate(BandPlanes a, int side) {
-        for (int j = 0; j < a.order; j++) {
-            put(a.memory, side + j, get(a.memory, side + j).conjugate());
+    /** Copies so many packs. */
+    void copy(Memory from, int read, int readStep, Memory to, int written, int writeStep, int count) {
+        for (int end = read + count * readStep; read != end; read += readStep, written += writeStep) {
+            put(to, written, get(from, read));
         }
     }
 }

@@ -33,10 +33,10 @@ final class WideBandSolver implements Tiers.Work {
     private final Operand<?> x;
     private final BandPlanes planes;
     private final WideBandKernel kernel;
+    private final WideSubstitution substitution;
     private final TrustKernel trust;
     private final LaneGroup group;
-    private final Lines[] diagonals;
-    private final Stretch[] stretches;
+    private final BandLoader loader;
 
     /** Whether a complex upper triangle is loaded, so that the planes hold the conjugate matrix. */
     private final boolean conjugated;
@@ -55,20 +55,11 @@ final class WideBandSolver implements Tiers.Work {
         this.x = x;
         this.planes = new BandPlanes(bands, x.layout().columns(), lanes, zeros, scratch);
         this.kernel = WideBandKernel.VARIANTS.withLanes(lanes, bands.type(), true);
+        this.substitution = WideSubstitution.VARIANTS.withLanes(lanes, bands.type(), true);
         this.trust = TrustKernel.VARIANTS.withLanes(lanes, bands.type(), true);
         this.group = new LaneGroup(bands.type(), lanes, lanes);
-        this.diagonals = new Lines[planes.below + 1 + (bands.mirrored() ? 0 : planes.above)];
-        this.stretches = new Stretch[diagonals.length];
-        for (int k = 0; k < diagonals.length; k++) {
-            int distance = Math.abs(k - planes.below);
-            diagonals[k] = new Lines.Members(bands.diagonal(k - planes.below), 0);
-            stretches[k] = new Stretch(0, 1, distance, step(k), planes.order - distance);
-        }
+        this.loader = new BandLoader(bands, planes, group, kernel, scratch);
         this.conjugated = bands.type().isComplex() && bands.mirrored() && bands.main() == 0;
-    }
-
-    private int step(int diagonal) {
-        return diagonal <= planes.below ? planes.columnStep : planes.rowStep;
     }
 
     /** Solves for the members from {@code first} on that fill the lanes, and returns a bit for each that it could. */
@@ -84,35 +75,38 @@ final class WideBandSolver implements Tiers.Work {
         Stretch whole = Stretch.of(0, 0, planes.order);
         group.moveTo(first, end);
         for (int j = 0; j < columns; j++) {
-            group.load(new Lines.Members(x, j), whole, planes.memory, side(j) * group.lanes);
+            group.load(new Lines.Members(x, j), whole, planes.memory, planes.side(j) * group.lanes);
             if (conjugated) {
-                kernel.conjugate(planes, side(j));
+                substitution.conjugate(planes, planes.side(j));
             }
         }
         for (int seed = 0; seed < probes; seed++) {
-            trust.randomise(planes.memory, side(columns + seed), planes.order, planes.rows, planes.rowStep, seed);
+            trust.randomise(
+                    planes.memory, planes.side(columns + seed), planes.order, planes.rows, planes.rowStep, seed);
         }
-        kernel.substitute(planes, columns + probes);
+        substitution.substitute(planes, columns + probes);
         for (int j = columns; j < columns + probes; j++) {
             sound &= dominant
                     | trust.isRegular(
-                            planes.memory, side(j), planes.order, planes.rows, planes.rowStep, planes.below, type);
+                            planes.memory,
+                            planes.side(j),
+                            planes.order,
+                            planes.rows,
+                            planes.rowStep,
+                            planes.below,
+                            type);
         }
         for (int j = 0; j < columns; j++) {
-            sound &= trust.isUnharmed(planes.memory, side(j), planes.order);
+            sound &= trust.isUnharmed(planes.memory, planes.side(j), planes.order);
         }
         BitSet spared = BitSet.valueOf(new long[] {~sound});
         for (int j = 0; j < columns; j++) {
             if (conjugated) {
-                kernel.conjugate(planes, side(j));
+                substitution.conjugate(planes, planes.side(j));
             }
-            group.storeExcept(spared, new Lines.Members(x, j), whole, planes.memory, side(j) * group.lanes);
+            group.storeExcept(spared, new Lines.Members(x, j), whole, planes.memory, planes.side(j) * group.lanes);
         }
         return sound;
-    }
-
-    private int side(int j) {
-        return planes.sides + j * planes.order;
     }
 
     /** Returns the members that are dominant or definite. */
@@ -127,7 +121,7 @@ final class WideBandSolver implements Tiers.Work {
         int factored = 0;
         for (int from = 0; from < order && hopeful != 0; from += WINDOW) {
             int to = Math.min(from + WINDOW, order);
-            load(from, to);
+            loader.load(from, to);
             kernel.prepare(planes, from, to, hermitian);
             long real = trust.survey(planes.memory, planes.rows + from * planes.rowStep, planes.rowStep, to - from);
             hopeful &= hermitian ? real : -1;
@@ -157,17 +151,6 @@ final class WideBandSolver implements Tiers.Work {
             definite &= kernel.factorHermitian(planes, from, to);
         } else {
             kernel.factor(planes, from, to);
-        }
-    }
-
-    private void load(int from, int to) {
-        for (int k = 0; k < diagonals.length; k++) {
-            group.limitRows(from * step(k), to * step(k));
-            group.load(
-                    diagonals[k],
-                    stretches[k],
-                    planes.memory,
-                    (k <= planes.below ? planes.columns : planes.rows) * group.lanes);
         }
     }
 }
