@@ -77,16 +77,21 @@ public final class BatchStatus implements AutoCloseable {
     /** Returns the number of the first member that did not succeed, or -1. */
     public int firstFailure() {
         hostCopyIsStale = true;
+        int count = count();
         int first = 0;
-        if (!codes.isOnDevice()) {
+        if (codes.isOnDevice()) {
+            int[] copy = hostCopy();
+            while (first < count && copy[first] == Codes.OK) {
+                first++;
+            }
+        } else {
             Memory host = (Memory) Region.of("codes", codes);
             host.requireOpen("the buffer");
-            int count = count();
             while (first < count && host.integer(first) == Codes.OK) {
                 first++;
             }
         }
-        for (int member = first; member < count(); member++) {
+        for (int member = first; member < count; member++) {
             if (!outcome(member).isSuccess()) {
                 return member;
             }
@@ -115,11 +120,15 @@ public final class BatchStatus implements AutoCloseable {
             host.requireOpen("the buffer");
             return host.integer(member);
         }
+        return hostCopy()[member];
+    }
+
+    private int[] hostCopy() {
         if (hostCopyIsStale) {
             Buffer.wrap(hostCopy).copyFrom(codes);
             hostCopyIsStale = false;
         }
-        return hostCopy[member];
+        return hostCopy;
     }
 
     /** Closes the buffer of codes. */
