@@ -202,21 +202,22 @@ public final class Cpu implements AutoCloseable {
             }
         }
 
+        /** Only a thread with a piece borrows, so all scratch space is back when the job is done. */
         private void run() {
-            if (claimed.get() >= pieces) {
-                return;
-            }
-            Scratch scratch = borrow();
+            Scratch scratch = null;
             int finished = 0;
             for (int piece = claimed.getAndIncrement(); piece < pieces; piece = claimed.getAndIncrement()) {
                 try {
+                    scratch = scratch == null ? borrow() : scratch;
                     task.run(piece, scratch);
                 } catch (RuntimeException | Error e) {
                     failure = e;
                 }
                 finished++;
             }
-            giveBack(scratch);
+            if (scratch != null) {
+                giveBack(scratch);
+            }
             done.addAndGet(finished);
         }
     }
