@@ -258,4 +258,32 @@ class FillCasesTest {
         assertThat(Thread.interrupted()).isTrue();
         assertThat(thrown).isNull();
     }
+
+    /** Two chains, each point of the second reading the first. As one block, that coupling would fill. */
+    @Test
+    void theOrdersOfFactorsKeepTheirBlocks() {
+        int half = 200;
+        Assembly assembly = new Assembly();
+        for (int k = 0; k < 2 * half; k++) {
+            assembly.add(k, k, 8);
+            if (k % half > 0) {
+                assembly.add(k, k - 1, -1);
+                assembly.add(k - 1, k, -2);
+            }
+            if (k >= half) {
+                assembly.add(k, random.nextInt(half), 1);
+            }
+        }
+        Triplets<Float64> matrix = assembly.matrix(2 * half);
+        SparseLu<Float64> first = SparseLu.factor(matrix.matrix());
+        SparseOptions options = SparseOptions.defaults();
+        for (SparseOptions given : List.of(
+                options.withOrdering(first.rowOrder(), first.columnOrder()),
+                options.withOrdering(first.columnOrder()))) {
+            SparseLu<Float64> again = SparseLu.factor(matrix.matrix(), given);
+            assertThat(again.factorEntries()).isEqualTo(matrix.pattern().entries());
+            assertThat(again.columnOrder()).isEqualTo(first.columnOrder());
+            matrix.assertSolves(Target.SCALAR, Context.cpu(1), again);
+        }
+    }
 }

@@ -43,7 +43,7 @@ public final class LuPlanner {
         this.weights = weights;
     }
 
-    /** Plans with one of the built-in orderings. {@link Ordering#NATURAL} moves no column, and so has one block. */
+    /** Plans with one of the built-in orderings. {@link Ordering#NATURAL} moves no column. */
     public static LuPlan plan(Pattern pattern, @Nullable Magnitudes magnitudes, Ordering ordering) {
         LuPlanner planner = matching(pattern, magnitudes);
         return ordering == Ordering.NATURAL
@@ -93,13 +93,13 @@ public final class LuPlanner {
     }
 
     private LuPlan keeping(int[] columnOrder) {
-        int order = pattern.order();
-        Pattern matched = pattern.permute(rowOfColumn, Permutations.identity(order));
+        BlockTriangularForm form = BlockTriangularForm.inOrder(pattern, rowOfColumn, columnOrder);
+        Pattern blocks = form.diagonalBlocks();
         return assemble(
                 columnOrder,
-                LuPlan.oneBlock(order),
-                CholeskyPlanner.keeping(matched.graph(), columnOrder, Ordering.NATURAL),
-                0,
+                form.blockStarts(),
+                CholeskyPlanner.keeping(blocks.graph(), columnOrder, Ordering.NATURAL),
+                pattern.entries() - blocks.entries(),
                 false);
     }
 

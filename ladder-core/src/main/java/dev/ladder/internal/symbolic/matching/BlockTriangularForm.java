@@ -27,6 +27,22 @@ public final class BlockTriangularForm {
         return form;
     }
 
+    /** Finds the blocks that an order already has. The rows paired with the columns need not be a matching. */
+    public static BlockTriangularForm inOrder(Pattern pattern, int[] rowOfColumn, int[] columnOrder) {
+        BlockTriangularForm form = new BlockTriangularForm(pattern, rowOfColumn);
+        int[] positions = Permutations.inverse(columnOrder);
+        int lowest = 0;
+        for (int k = 0; k < columnOrder.length; k++) {
+            int column = columnOrder[k];
+            for (int p = pattern.pointers()[column], end = pattern.pointers()[column + 1]; p < end; p++) {
+                lowest = Math.max(lowest, positions[form.columnOfRow[pattern.indices()[p]]]);
+            }
+            form.blockOfColumn[column] = form.blockCount;
+            form.blockCount += lowest <= k ? 1 : 0;
+        }
+        return form;
+    }
+
     /** Returns the first position of each block, followed by the matrix's order. */
     public int[] blockStarts() {
         int[] starts = new int[blockCount + 1];
