@@ -28,6 +28,7 @@ import java.util.List;
 import java.util.Random;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
@@ -207,6 +208,20 @@ class ScalesTest {
                     .hasMessageContaining("(1, 0)");
             assertThatThrownBy(() -> SparseCholesky.factor(context, unsymmetric.matrix()))
                     .isInstanceOf(IllegalArgumentException.class);
+        }
+    }
+
+    /** With p = |a d| and q = |b c|, the radius for [[a, b], [c, d]] is (√p + √q)² / |a d - b c|. */
+    @Test
+    void theScaledConditionIsFoundWhereSignsLineUp() {
+        Random random = new Random(3);
+        for (int round = 0; round < 2000; round++) {
+            double[] a = Numbers.random(random, DOUBLE, 4);
+            double roots = Math.sqrt(Math.abs(a[0] * a[3])) + Math.sqrt(Math.abs(a[1] * a[2]));
+            double radius = roots * roots / Math.abs(a[0] * a[3] - a[1] * a[2]);
+            assertThat(SparseLu.factor(Triplets.dense(DOUBLE, a).matrix()).scaledConditionEstimate())
+                    .as("round %d", round)
+                    .isBetween(radius / 5, radius * 3);
         }
     }
 }

@@ -19,6 +19,11 @@ public record Singularity(double radius, int column) {
     /** Without it, signs can line up so that W |z| is G times a vector, which hides the null vector for good. */
     private static final double JITTER = 1.0 / 32;
 
+    /** A radius below 1 / JITTER could stay hidden, so an estimate with no line starts with steps of much more. */
+    private static final int SHAKEN_STEPS = 2;
+
+    private static final double SHAKE = 0.9;
+
     private static final double LARGE_SHARE = 0x1p-10;
 
     /** Multiplies a nonnegative vector by W, or by Wᵀ, into a new one. */
@@ -51,16 +56,18 @@ public record Singularity(double radius, int column) {
         }
         double[] shares = weights.times(left.moduli(), true);
         double[] sizes = right.moduli();
+        int shaken = line == 0 ? SHAKEN_STEPS : 0;
         double radius = 0;
         for (int step = 0; step < MOST_STEPS; step++) {
-            left = solved(matrix, right, shares, true, random);
+            double jitter = step < shaken ? SHAKE : JITTER;
+            left = solved(matrix, right, shares, true, jitter, random);
             left.normalize();
             shares = normalized(weights.times(left.moduli(), true));
             double before = dot(shares, sizes);
 
             double[] load = weights.times(sizes, false);
             int exponent = largestExponent(load);
-            right = solved(matrix, left, load, false, random);
+            right = solved(matrix, left, load, false, jitter, random);
             exponent += right.normalize();
             sizes = right.moduli();
 
@@ -69,7 +76,7 @@ public record Singularity(double radius, int column) {
             if (!(radius < Double.POSITIVE_INFINITY)) {
                 return new Singularity(Double.POSITIVE_INFINITY, order - 1);
             }
-            if (step > 0 && (radius * CLEAR < line || Math.abs(radius - last) < radius / 16)) {
+            if (step > shaken && (radius * CLEAR < line || Math.abs(radius - last) < radius / 16)) {
                 break;
             }
         }
@@ -78,11 +85,11 @@ public record Singularity(double radius, int column) {
 
     /** Solves for the right-hand side that has the given phases, and the moduli over a power of two. */
     private static Scalars solved(
-            Inverse matrix, Scalars phases, double[] moduli, boolean adjoint, SplittableRandom random) {
+            Inverse matrix, Scalars phases, double[] moduli, boolean adjoint, double jitter, SplittableRandom random) {
         Scalars x = phases.copy();
         double[] sizes = normalized(moduli);
         for (int i = 0; i < sizes.length; i++) {
-            x.resize(i, sizes[i] * random.nextDouble(1 - JITTER, 1 + JITTER));
+            x.resize(i, sizes[i] * random.nextDouble(1 - jitter, 1 + jitter));
         }
         matrix.solve(x, adjoint);
         return x;
