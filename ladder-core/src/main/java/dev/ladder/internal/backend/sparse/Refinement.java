@@ -18,4 +18,13 @@ public record Refinement(double target, double acceptable) {
     public static Refinement of(ElementType<?> type, EntryMap entries) {
         return new Refinement(4 * type.epsilon(), Math.max(16, Math.sqrt(entries.longestLine())) * type.epsilon());
     }
+
+    /**
+     * Returns the share of the largest term |A(i, j) x(j)| beyond which a first residual calls for a correction, whatever
+     * the backward error. That goes by the largest unknown, and misses errors in far smaller ones; but the terms do not
+     * change with the units of the columns.
+     */
+    public double termShare() {
+        return 4 * acceptable;
+    }
 }

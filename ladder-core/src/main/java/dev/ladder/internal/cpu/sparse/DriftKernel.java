@@ -6,6 +6,7 @@ import dev.ladder.internal.backend.sparse.Baseline;
 import dev.ladder.internal.cpu.arithmetic.Mask;
 import dev.ladder.internal.cpu.arithmetic.Real;
 import dev.ladder.internal.cpu.arithmetic.Template;
+import dev.ladder.internal.cpu.arithmetic.Value;
 import dev.ladder.internal.cpu.runtime.Variants;
 import dev.ladder.internal.memory.Memory;
 
@@ -22,7 +23,7 @@ final class DriftKernel {
     private static final double NEAR = 0.2;
     private static final int SAMPLING = 11;
 
-    /** Adds the drift of a run of pivots to a real for each lane. It may stop once all lanes are over the budget. */
+    /** Adds the drift of a run of pivots to a real for each lane, and counts the rough ones in the next. */
     void addDrift(Baseline baseline, Memory values, Memory pivots, int from, int to, Memory sums) {
         double[] inverses = baseline.inverses();
         Real near = Real.of(Math.min(NEAR, 1 - 1 / baseline.band()));
@@ -56,8 +57,12 @@ final class DriftKernel {
                 Mask inBand = change.lessThan(band).and(Real.of(1).lessThan(change.times(band)));
                 Real spent = excess(expected(baseline, values, k, pivot), pivot, Real.of(baseline.slack()));
                 add(sums, overspent.blend(spent, inBand).blend(Real.of(0), isNear));
-                if (!Real.load(sums, 0).lessThan(overspent).any()) {
-                    return;
+                Real entry = at(values, baseline.slots()[k]).magnitude();
+                Mask rough = entry.times(Real.of(Baseline.ROUGH_RATIO * baseline.scales()[k]))
+                        .lessThan(pivot);
+                if (rough.any()) {
+                    Real count = Real.load(sums, Value.lanes());
+                    count.blend(count.plus(Real.of(1)), rough.and(isNear.not())).store(sums, Value.lanes());
                 }
             }
         }

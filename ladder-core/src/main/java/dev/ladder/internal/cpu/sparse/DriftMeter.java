@@ -17,7 +17,7 @@ public final class DriftMeter implements NumericFactors.Progress {
         factors = matrix.factors();
         this.baseline = baseline;
         kernel = DriftKernel.VARIANTS.withLanes(values.lanes, values.type(), true);
-        sums = Scratch.newMemory(values.type(), values.lanes);
+        sums = Scratch.newMemory(values.type(), 2L * values.lanes);
     }
 
     public Baseline baseline() {
@@ -27,7 +27,7 @@ public final class DriftMeter implements NumericFactors.Progress {
     @Override
     public void finished(int from, int to) {
         if (from == 0) {
-            Reals.clear(sums, values.lanes);
+            Reals.clear(sums, 2 * values.lanes);
         }
         kernel.addDrift(baseline, values.packs, factors.pivots(), from, to, sums);
     }
@@ -39,6 +39,15 @@ public final class DriftMeter implements NumericFactors.Progress {
             drifted |= Reals.get(sums, lane) < baseline.budget() && !factors.changedPivotRows() ? 0 : 1L << lane;
         }
         return drifted;
+    }
+
+    /** Returns the lanes in which it saw pivots turn rough. */
+    public long roughLanes() {
+        long rough = 0;
+        for (int lane = 0; lane < values.lanes; lane++) {
+            rough |= Reals.get(sums, values.lanes + lane) > 0 ? 1L << lane : 0;
+        }
+        return rough;
     }
 
     /** Overwrites the baseline's pivots with those of the one matrix. */

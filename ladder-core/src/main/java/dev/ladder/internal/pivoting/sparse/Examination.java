@@ -114,7 +114,8 @@ final class Examination {
                 room / 4 / factors.longestChain(),
                 budget,
                 Math.min(WIDEST_BAND, Math.exp(2 * budget)),
-                probe);
+                probe,
+                false);
         DriftMeter meter = new DriftMeter(matrix, baseline);
         meter.recordPivots();
         return new Choice(pivoting, meter);

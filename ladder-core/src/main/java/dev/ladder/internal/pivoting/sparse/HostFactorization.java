@@ -50,6 +50,11 @@ public final class HostFactorization implements HostSolves.Attempts {
     /** How many refactorizations in a row have drifted. */
     private int drifts;
 
+    /** Whether the factors that became the baseline were {@linkplain Baseline rough}. */
+    private boolean roughBaseline;
+
+    private boolean rough;
+
     private @Nullable ValuePatch patch;
     private @Nullable SelectedSolves selectedSolves;
 
@@ -86,7 +91,9 @@ public final class HostFactorization implements HostSolves.Attempts {
             return repivot();
         }
         boolean changed = needed >= 0 && !retries.get(needed).pivoting().hasPivotsOf(pivoting());
-        current = needed >= 0 ? retries.get(needed) : current;
+        if (needed >= 0) {
+            adopt(retries.get(needed));
+        }
         forgetRetries();
         boolean sound = pivoting().refactor(current().meter()) && (staysRegular() || isFoundRegular());
         return (sound ? pivoting().factors().changedPivotRows() : repivot()) || changed;
@@ -129,9 +136,16 @@ public final class HostFactorization implements HostSolves.Attempts {
         }
         forgetRetries();
         Pivoting old = current == null ? null : pivoting();
-        current = rules.choose(values);
+        adopt(rules.choose(values));
         fresh = true;
         return old == null || !pivoting().hasPivotsOf(old) || old.factors().changedPivotRows();
+    }
+
+    private void adopt(Choice pivots) {
+        current = pivots;
+        roughBaseline = false;
+        rough = false;
+        selectedSolves = null;
     }
 
     private void forgetRetries() {
@@ -146,6 +160,7 @@ public final class HostFactorization implements HostSolves.Attempts {
     /** The cheap test, which allocates nothing. Factors that have drifted but pass the probe become the baseline. */
     private boolean staysRegular() {
         DriftMeter meter = current().meter();
+        rough = meter != null && !hermitian && (roughBaseline || meter.roughLanes() != 0);
         if (meter == null || meter.driftedLanes() == 0) {
             drifts = 0;
             return true;
@@ -157,6 +172,7 @@ public final class HostFactorization implements HostSolves.Attempts {
         // Pivots that keep drifting would leave the next baseline behind too.
         if (++drifts < BASELINE_PATIENCE || drifts % BASELINE_PATIENCE == 0) {
             meter.recordPivots();
+            roughBaseline = rough && meter.baseline().hasGrownPivots();
         }
         return true;
     }
@@ -168,12 +184,18 @@ public final class HostFactorization implements HostSolves.Attempts {
             return false;
         }
         current = examination.choice();
+        roughBaseline = rough;
         return true;
     }
 
     @Override
     public FactoredMatrix first() {
         return pivoting().matrix();
+    }
+
+    @Override
+    public boolean isRough() {
+        return rough;
     }
 
     @Override
@@ -277,7 +299,8 @@ public final class HostFactorization implements HostSolves.Attempts {
     /** Returns room in a back end for matrices that start from the current pivots. */
     public <T> FixedPivotFactors<T> prepare(Backend backend, ElementType<T> type, int count) {
         DriftMeter meter = current().meter();
-        Baseline baseline = meter == null ? null : meter.baseline();
+        Baseline baseline =
+                meter == null ? null : roughBaseline ? meter.baseline().asRough() : meter.baseline();
         return backend.sparse().prepare(type, pivoting().structure(rules.plan()), baseline, count);
     }
 

@@ -33,6 +33,9 @@ public final class SelectedInverse {
     /** Nothing is squared with the last pivots, which are the largest or Cholesky's. They may miss so many times further. */
     private static final double LAST_LEEWAY = 16;
 
+    /** Stable factors have at most this backward error in a trial, in epsilons. */
+    private static final double MOST_TRIAL_ERROR = 32;
+
     private static final int COLUMNS_PER_SOLVE = 32;
 
     private SelectedInverse() {}
@@ -97,7 +100,7 @@ public final class SelectedInverse {
         MatrixValues values = host.values();
         double limit = values.type().isSinglePrecision() ? MOST_SINGLE_MISS : MOST_DOUBLE_MISS;
         PatternInverse inverse = null;
-        for (int attempt = 0; ; attempt++) {
+        for (int attempt = host.isRough() ? 1 : 0; ; attempt++) {
             Pivoting pivoting;
             try {
                 pivoting = host.attempt(attempt);
@@ -110,11 +113,17 @@ public final class SelectedInverse {
             }
             ColumnFactors factors = inColumns(host, pivoting);
             inverse = new PatternInverse(values, factors);
-            if (inverse.miss() <= limit
-                    && SelectedSolves.isSmall(SelectedSolves.growth(values, factors, false), values.type())) {
+            if (inverse.miss() <= limit && isStable(pivoting, factors)) {
                 return inverse;
             }
         }
+    }
+
+    /** Among columns of very different units, harmless fill looks like growth, but not to a trial. */
+    private static boolean isStable(Pivoting pivoting, ColumnFactors factors) {
+        MatrixValues values = pivoting.matrix().values();
+        return SelectedSolves.isSmall(SelectedSolves.growth(values, factors, false), values.type())
+                || Trial.of(new ScaledFactors(pivoting.matrix())).backwardError() <= MOST_TRIAL_ERROR;
     }
 
     private static ColumnFactors inColumns(HostFactorization host, Pivoting pivoting) {

@@ -71,6 +71,11 @@ public final class SelectedSolves {
     }
 
     private synchronized boolean isStable(ColumnFactors factors, boolean transposed) {
+        // The units of the unknowns can hide growth from the sums for this way, but not from those for the other.
+        return hasSmallGrowth(factors, transposed) && (!solves.isRough() || hasSmallGrowth(factors, !transposed));
+    }
+
+    private boolean hasSmallGrowth(ColumnFactors factors, boolean transposed) {
         int way = transposed ? 1 : 0;
         if (growths[way] == 0) {
             growths[way] = growth(matrix.values(), factors, transposed);

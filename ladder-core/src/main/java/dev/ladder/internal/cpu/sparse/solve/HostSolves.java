@@ -31,6 +31,9 @@ public final class HostSolves extends Pool<SolveCall> {
     public interface Attempts {
         FactoredMatrix first();
 
+        /** Returns whether solutions by the first factors always take a correction. */
+        boolean isRough();
+
         /** Returns the factors for a retry, counted from 0, or null if there are no more. */
         @Nullable
         FactoredMatrix retry(int retry);
@@ -50,6 +53,10 @@ public final class HostSolves extends Pool<SolveCall> {
     @Override
     SolveCall make() {
         return new SolveCall(this);
+    }
+
+    public boolean isRough() {
+        return attempts.isRough();
     }
 
     /** Returns whether the first factors pass a probe. */
@@ -102,7 +109,7 @@ public final class HostSolves extends Pool<SolveCall> {
         boolean slabs = lanes > 1
                 && transpose == Transpose.NONE
                 && !entries.isHermitian()
-                && !(refined && entries.longRows().length > 0)
+                && !(refined && (entries.longRows().length > 0 || attempts.isRough()))
                 && attempts.first().factors() instanceof ColumnFactors;
         return slabs ? Slab.columns(type, lanes, entries.pattern().order(), refined, columns) : lanes;
     }

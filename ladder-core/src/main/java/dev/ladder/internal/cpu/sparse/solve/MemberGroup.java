@@ -4,6 +4,7 @@ import dev.ladder.data.Operand;
 import dev.ladder.data.Transpose;
 import dev.ladder.internal.backend.FixedPivotFactors;
 import dev.ladder.internal.backend.sparse.Baseline;
+import dev.ladder.internal.backend.sparse.Refinement;
 import dev.ladder.internal.cpu.runtime.Operands;
 import dev.ladder.internal.cpu.runtime.Scratch;
 import dev.ladder.internal.cpu.runtime.Tiers;
@@ -39,6 +40,9 @@ final class MemberGroup implements Tiers.Work {
     private @Nullable DriftMeter[] meters = {};
     private int lanes;
     private long sound;
+
+    /** The members whose solutions always take a correction. */
+    private long rough;
 
     /** The members that the last refactorization did not skip. */
     private long active;
@@ -89,6 +93,7 @@ final class MemberGroup implements Tiers.Work {
     private void refactor(boolean plainMemory) {
         transpose = null;
         sound = 0;
+        rough = 0;
         Arrays.fill(dependentColumns, -1);
         call(REFACTOR_TIERS, active, plainMemory, 1);
     }
@@ -186,6 +191,7 @@ final class MemberGroup implements Tiers.Work {
         if (meter == null) {
             return passed;
         }
+        rough |= (meter.baseline().rough() ? passed : passed & meter.roughLanes()) << (k * lanes);
         long drifted = passed & meter.driftedLanes();
         if (drifted != 0) {
             passed &= ~drifted | solver.lanesPassing(matrix, meter.baseline().probe(), scratch);
@@ -205,10 +211,10 @@ final class MemberGroup implements Tiers.Work {
         Operand<?> x = Objects.requireNonNull(operand);
         int columns = x.layout().columns();
         int member = first + k * lanes;
+        Refinement rule = verdicts == null ? null : batch.refinement;
         for (int column = 0; column < columns; column++) {
             solver.view.aimAtMembers(batch.cpu, x, member, column);
-            long solved = wanted
-                    & ~solver.solve(matrices[k], how, verdicts == null ? null : batch.refinement, wanted, scratch);
+            long solved = wanted & ~solver.solve(matrices[k], how, rule, wanted, rough >> (k * lanes), scratch);
             for (; verdicts != null && solved != 0; solved &= solved - 1) {
                 long lane = Long.numberOfTrailingZeros(solved);
                 verdicts.setInteger((member + lane) * columns + column, FixedPivotFactors.SOUND);

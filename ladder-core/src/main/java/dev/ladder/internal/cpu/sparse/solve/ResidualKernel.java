@@ -107,6 +107,39 @@ final class ResidualKernel {
         }
     }
 
+    /**
+     * Returns those of the lanes whose largest residual is over {@code error} times every term of A x, or of Aᵀ x. The
+     * search starts at {@code column[0]}, and leaves there the column that ended it.
+     */
+    long lanesOverTerms(
+            MatrixValues matrix,
+            boolean transposed,
+            Memory x,
+            Memory residuals,
+            double error,
+            long lanes,
+            int[] column) {
+        int[] pointers = matrix.entries.pattern().pointers();
+        int[] rows = matrix.entries.pattern().indices();
+        int order = pointers.length - 1;
+        Real needed = Real.load(residuals, 0).dividedBy(Real.of(error));
+        long left = lanes;
+        int j = column[0];
+        for (int step = 0; step < order && left != 0; step++) {
+            for (int p = pointers[j], end = pointers[j + 1]; p < end; p++) {
+                Real entry = coefficient(matrix.packs, p, matrix.lanes > 1).magnitude();
+                Mask small =
+                        entry.times(at(x, transposed ? rows[p] : j).magnitude()).lessThan(needed);
+                if (!small.all()) {
+                    left &= small.bits();
+                }
+            }
+            column[0] = j;
+            j = j + 1 < order ? j + 1 : 0;
+        }
+        return left;
+    }
+
     /** Replaces each lane's |x|∞ by its row-wise backward error, or by {@code floor} if that is more. */
     void backwardError(Memory b, Memory r, Memory norms, Memory sizes, int length, double floor, double tiny) {
         Real largest = Real.load(sizes, 0);

@@ -3,6 +3,7 @@ package dev.ladder.internal.cpu.sparse.solve;
 import dev.ladder.data.ElementType;
 import dev.ladder.data.Operand;
 import dev.ladder.internal.backend.sparse.CsrAudit;
+import dev.ladder.internal.backend.sparse.Refinement;
 import dev.ladder.internal.cpu.runtime.Cpu;
 import dev.ladder.internal.cpu.runtime.Scratch;
 import dev.ladder.internal.cpu.sparse.EntryList;
@@ -44,6 +45,9 @@ final class Slab {
     /** For each column, |x|∞ as a real. */
     final Memory sizes;
 
+    /** For each column, |r|∞. */
+    final Memory residuals;
+
     private final Cpu cpu;
     private final ElementType<?> type;
     private final int lanes;
@@ -57,6 +61,7 @@ final class Slab {
         view = new LaneView(type, lanes);
         tile = Scratch.newMemory(type, (long) MOST_VECTORS * ROWS_PER_VISIT * lanes);
         sizes = Scratch.newMemory(type, (long) MOST_VECTORS * lanes);
+        residuals = Scratch.newMemory(type, (long) MOST_VECTORS * lanes);
         kernel = SlabKernel.VARIANTS.withLanes(lanes, type, true);
     }
 
@@ -141,6 +146,7 @@ final class Slab {
         int order = factors.indices.order;
         int[] positions = factors.indices.columnPositions();
         Reals.fill(sizes, 0, vectors * lanes, CsrAudit.leastNormal(type));
+        Reals.clear(residuals, vectors * lanes);
         Memory norms = scratch.scalars(0, type, order);
         Reals.clear(norms, order);
         for (int from = 0; from < order; from = EntryList.callEnd(from, order)) {
@@ -161,6 +167,10 @@ final class Slab {
                 failed |= kernel.unproven(norms, error, this, pack, order, from, EntryList.callEnd(from, order))
                         << (pack * lanes);
             }
+        }
+        double share = Refinement.of(type, values.entries).termShare();
+        for (int pack = 0; pack < vectors; pack++) {
+            failed |= kernel.overTerms(list, values.packs, positions, share, this, pack) << (pack * lanes);
         }
         return failed;
     }

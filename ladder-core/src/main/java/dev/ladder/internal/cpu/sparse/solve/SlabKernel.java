@@ -203,18 +203,35 @@ final class SlabKernel {
     long unproven(Memory norms, double error, Slab slab, int pack, int order, int from, int to) {
         int index = pack * Value.lanes();
         Real allowed = Real.load(slab.sizes, index).times(Real.of(error));
+        Real largest = Real.load(slab.residuals, index);
         long lanes = 0;
         for (int i = from; i < to; i++) {
+            Real rest = packAt(part(slab, order + i, pack, 1), 0).magnitude();
+            largest = largest.larger(rest);
             Real norm = Real.broadcast(norms, i);
-            Mask small = packAt(part(slab, order + i, pack, 1), 0)
-                    .magnitude()
-                    .lessThan(allowed.times(norm))
-                    .and(norm.isFinite());
+            Mask small = rest.lessThan(allowed.times(norm)).and(norm.isFinite());
             if (!small.all()) {
                 lanes |= small.not().bits();
             }
         }
+        largest.store(slab.residuals, index);
         return lanes;
+    }
+
+    /** As {@link ResidualKernel#lanesOverTerms}, for one pack, after {@link #unproven} has found its residuals. */
+    long overTerms(EntryList list, Memory values, int[] positions, double error, Slab slab, int pack) {
+        Real needed = Real.load(slab.residuals, pack * Value.lanes()).dividedBy(Real.of(error));
+        long left = -1L >>> (Long.SIZE - Value.lanes());
+        for (int j = 0; j < positions.length && left != 0; j++) {
+            Real size = packAt(part(slab, positions[j], pack, 1), 0).magnitude();
+            for (int p = list.starts[j], end = list.starts[j + 1]; p < end; p++) {
+                Mask small = Value.broadcast(values, p).magnitude().times(size).lessThan(needed);
+                if (!small.all()) {
+                    left &= small.bits();
+                }
+            }
+        }
+        return left;
     }
 
     /** Permutes rows into the tile. */

@@ -120,7 +120,8 @@ final class SolveCall implements Tiers.Work, AutoCloseable {
     void solveLanes(Solver solver, long wanted, int first) {
         HostSolves.Attempts attempts = owner.attempts;
         Refinement rule = refined ? owner.refinement : null;
-        long failed = solver.solve(attempts.first(), transpose, rule, wanted, scratch());
+        long failed =
+                solver.solve(attempts.first(), transpose, rule, wanted, attempts.isRough() ? wanted : 0, scratch());
         for (int retry = 0; failed != 0; retry++) {
             int lane = Long.numberOfTrailingZeros(failed);
             FactoredMatrix other;
@@ -134,7 +135,7 @@ final class SolveCall implements Tiers.Work, AutoCloseable {
                 throw unsolved(solver.lastError(lane)).at(member, first + lane);
             }
             long before = failed;
-            failed = solver.solve(other, transpose, rule, failed, scratch());
+            failed = solver.solve(other, transpose, rule, failed, 0, scratch());
             if (failed != before) {
                 attempts.succeeded(retry);
             }

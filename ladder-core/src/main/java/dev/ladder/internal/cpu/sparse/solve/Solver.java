@@ -48,6 +48,9 @@ final class Solver {
     /** A real for each lane. */
     private final Memory sizes;
 
+    /** Where the last search for a large term ended. It has no bearing on the result of the next. */
+    private final int[] termColumn = new int[1];
+
     Solver(ElementType<?> type, MatrixLines lines, int lanes) {
         this.type = type;
         this.lines = lines;
@@ -63,9 +66,15 @@ final class Solver {
 
     /**
      * Solves for the lanes in {@code wanted}, with refinement if a rule is given. Returns those whose backward error
-     * stayed too large; they keep their right-hand sides.
+     * stayed too large; they keep their right-hand sides. Those in {@code rough} are corrected at least once.
      */
-    long solve(FactoredMatrix matrix, Transpose transpose, @Nullable Refinement rule, long wanted, Scratch scratch) {
+    long solve(
+            FactoredMatrix matrix,
+            Transpose transpose,
+            @Nullable Refinement rule,
+            long wanted,
+            long rough,
+            Scratch scratch) {
         // Aᴴ x = b is Aᵀ conj(x) = conj(b). For a Hermitian A, Aᵀ x = b is A conj(x) = conj(b).
         boolean hermitian = lines.entries.isHermitian();
         boolean transposed = !hermitian && transpose != Transpose.NONE;
@@ -81,9 +90,10 @@ final class Solver {
             return 0;
         }
         subtractProduct(matrix, transposed, x, r);
-        long unproven = unproven(matrix.values(), transposed, x, r, SUFFICIENT * type.epsilon()) & wanted;
+        long forced = hermitian ? 0 : rough | overTerms(matrix.values(), transposed, x, r, rule, wanted & ~rough);
+        long unproven = (unproven(matrix.values(), transposed, x, r, SUFFICIENT * type.epsilon()) | forced) & wanted;
         deliver(x, conjugated, wanted & ~unproven);
-        return unproven == 0 ? 0 : refine(matrix, transposed, conjugated, rule, unproven, scratch);
+        return unproven == 0 ? 0 : refine(matrix, transposed, conjugated, rule, unproven, forced, scratch);
     }
 
     /** Goes on from a first solution and its residual. */
@@ -93,6 +103,7 @@ final class Solver {
             boolean conjugated,
             Refinement rule,
             long wanted,
+            long forced,
             Scratch scratch) {
         Memory b = vector(scratch, 0);
         Memory work = vector(scratch, 1);
@@ -105,7 +116,7 @@ final class Solver {
         for (int corrections = 0; pending != 0; corrections++) {
             measure(matrix.values(), transposed, b, r, work);
             double target = corrections == 0 ? SUFFICIENT * type.epsilon() : rule.target();
-            long finished = finishedLanes(target, corrections) & pending;
+            long finished = finishedLanes(target, corrections) & pending & ~(corrections == 0 ? forced : 0);
             long sound = lanesWithin(rule.acceptable()) & finished;
             if (corrections == 0 && sound != 0) {
                 lines.missed();
@@ -239,6 +250,15 @@ final class Solver {
             unproven |= residuals.unproven(values, witnesses, r, sizes, error, from, callEnd(from));
         }
         return unproven;
+    }
+
+    /** Returns the lanes that need a correction by {@link Refinement#termShare}. */
+    private long overTerms(MatrixValues values, boolean transposed, Memory x, Memory r, Refinement rule, long wanted) {
+        Reals.clear(sizes, lanes);
+        for (int from = 0; from < order; from = callEnd(from)) {
+            residuals.largest(r, from, callEnd(from), sizes);
+        }
+        return residuals.lanesOverTerms(values, transposed, x, sizes, rule.termShare(), wanted, termColumn);
     }
 
     /** Replaces the sizes that {@link #unproven} has left by the backward errors. */
