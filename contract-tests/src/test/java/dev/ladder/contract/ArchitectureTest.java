@@ -32,7 +32,7 @@ class ArchitectureTest {
                     "dev.ladder.sparse",
                     "dev.ladder.rotation",
                     "dev.ladder.io",
-                    "dev.ladder.internal.front"),
+                    "dev.ladder.internal.front.."),
             List.of("dev.ladder.rocm.."),
             List.of(
                     "dev.ladder.cli..",

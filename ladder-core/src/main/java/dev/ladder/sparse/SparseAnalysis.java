@@ -9,6 +9,7 @@ import dev.ladder.internal.cpu.CpuBackend;
 import dev.ladder.internal.cpu.runtime.Operands;
 import dev.ladder.internal.cpu.sparse.Breakdown;
 import dev.ladder.internal.cpu.sparse.MatrixValues;
+import dev.ladder.internal.front.sparse.Failures;
 import dev.ladder.internal.pivoting.sparse.engine.EntryOrder;
 import dev.ladder.internal.pivoting.sparse.search.SparsePlan;
 import dev.ladder.internal.symbolic.matching.Magnitudes;

@@ -8,7 +8,6 @@ import dev.ladder.GpuContext;
 import dev.ladder.LinearSolver;
 import dev.ladder.data.Buffer;
 import dev.ladder.data.ElementType;
-import dev.ladder.data.Int32;
 import dev.ladder.data.Layout;
 import dev.ladder.data.Operand;
 import dev.ladder.data.Scalar;
@@ -16,11 +15,11 @@ import dev.ladder.data.SparseMatrix;
 import dev.ladder.data.Transpose;
 import dev.ladder.internal.backend.Arguments;
 import dev.ladder.internal.backend.Backend;
-import dev.ladder.internal.backend.Codes;
 import dev.ladder.internal.cpu.runtime.Cpu;
 import dev.ladder.internal.cpu.sparse.Reals;
-import dev.ladder.internal.cpu.sparse.SparseColumns;
-import dev.ladder.internal.front.RightHandSides;
+import dev.ladder.internal.front.sparse.FactorSolves;
+import dev.ladder.internal.front.sparse.SharedBatch;
+import dev.ladder.internal.front.sparse.SharedEngine;
 import dev.ladder.internal.memory.Region;
 import dev.ladder.internal.pivoting.PivotProduct;
 import dev.ladder.internal.pivoting.sparse.ExplicitFactors;
@@ -58,7 +57,7 @@ public abstract sealed class SparseFactorization<T extends Scalar> implements Fa
     private final ElementType<T> type;
     private final SparseAnalysis analysis;
     private final SharedEngine<T> engine;
-    private final Solves solves;
+    private final FactorSolves<T> solves;
 
     SparseFactorization(Context context, SparseMatrix<T> matrix, SparseAnalysis analysis) {
         this.backend = Backend.of(context);
@@ -68,7 +67,6 @@ public abstract sealed class SparseFactorization<T extends Scalar> implements Fa
         SparsePlan plan = analysis.plan();
         Cpu cpu = ((Cpu.Holder) context).host();
         SparseOptions options = analysis.options();
-        solves = new Solves(options.refines());
         HostFactorization host = new HostFactorization(
                 new PivotRules(cpu, type, plan, options.pivotTolerance(type), options.allowsSingular()));
         engine = new SharedEngine<>(
@@ -77,6 +75,7 @@ public abstract sealed class SparseFactorization<T extends Scalar> implements Fa
                         : new DeviceEngine<>(
                                 backend, type, host, analysis.pattern().entries()),
                 plan.order());
+        solves = new FactorSolves<>(backend, type, plan.order(), engine, options.refines());
         try {
             engine().factor(values, true, PivotPolicy.IF_STALE);
         } catch (RuntimeException | Error e) {
@@ -92,12 +91,12 @@ public abstract sealed class SparseFactorization<T extends Scalar> implements Fa
      * @throws BreakdownException if the matrix is singular to working precision, not finite or, for Cholesky, not positive definite
      */
     public final Pivots refactor(double[] values) {
-        return engine().factorArray(checked("values", values, entries()), NO_FLOATS, PivotPolicy.IF_STALE);
+        return pivots(engine().factorArray(checked(values), NO_FLOATS, PivotPolicy.IF_STALE));
     }
 
     /** Like {@link #refactor(double[])}. */
     public final Pivots refactor(float[] values) {
-        return engine().factorArray(NO_DOUBLES, checked("values", values, entries()), PivotPolicy.IF_STALE);
+        return pivots(engine().factorArray(NO_DOUBLES, checked(values), PivotPolicy.IF_STALE));
     }
 
     /** Like {@link #refactor(double[])}. */
@@ -111,7 +110,7 @@ public abstract sealed class SparseFactorization<T extends Scalar> implements Fa
      * @throws IllegalArgumentException unless the analysis {@linkplain SparseAnalysis#matches matches} its pattern
      */
     public final Pivots refactor(SparseMatrix<T> matrix) {
-        return engine().factor(valuesOf(matrix), true, PivotPolicy.IF_STALE);
+        return pivots(engine().factor(valuesOf(matrix), true, PivotPolicy.IF_STALE));
     }
 
     /**
@@ -121,23 +120,23 @@ public abstract sealed class SparseFactorization<T extends Scalar> implements Fa
      */
     public final Pivots refactor(double[] values, int[] changedEntries) {
         Arguments.indices("changedEntries", changedEntries, entries());
-        return engine().factorChanges(checked("values", values, entries()), NO_FLOATS, changedEntries);
+        return pivots(engine().factorChanges(checked(values), NO_FLOATS, changedEntries));
     }
 
     /** Like {@link #refactor(double[], int[])}. */
     public final Pivots refactor(float[] values, int[] changedEntries) {
         Arguments.indices("changedEntries", changedEntries, entries());
-        return engine().factorChanges(NO_DOUBLES, checked("values", values, entries()), changedEntries);
+        return pivots(engine().factorChanges(NO_DOUBLES, checked(values), changedEntries));
     }
 
     /** Like {@link #refactor(double[])}, but chooses the pivots for these values even if the last are sound. */
     public final Pivots repivot(double[] values) {
-        return engine().factorArray(checked("values", values, entries()), NO_FLOATS, PivotPolicy.ALWAYS);
+        return pivots(engine().factorArray(checked(values), NO_FLOATS, PivotPolicy.ALWAYS));
     }
 
     /** Like {@link #repivot(double[])}. */
     public final Pivots repivot(float[] values) {
-        return engine().factorArray(NO_DOUBLES, checked("values", values, entries()), PivotPolicy.ALWAYS);
+        return pivots(engine().factorArray(NO_DOUBLES, checked(values), PivotPolicy.ALWAYS));
     }
 
     /** Like {@link #repivot(double[])}. */
@@ -147,8 +146,9 @@ public abstract sealed class SparseFactorization<T extends Scalar> implements Fa
 
     private Pivots factor(Buffer<T> values, PivotPolicy policy) {
         Arguments.readable(backend, "values", values);
-        requireElements("values", values, entries());
-        return engine().factor(values, false, policy);
+        Arguments.type("values", values.type(), type);
+        Arguments.length("values", values, entries());
+        return pivots(engine().factor(values, false, policy));
     }
 
     @Override
@@ -189,7 +189,7 @@ public abstract sealed class SparseFactorization<T extends Scalar> implements Fa
      * whatever the options say. It follows refactorizations, and costs nothing to make.
      */
     public final LinearSolver<T> withRefinement(boolean on) {
-        return on == solves.refined ? solves : new Solves(on);
+        return solves.withRefinement(on);
     }
 
     /**
@@ -204,9 +204,7 @@ public abstract sealed class SparseFactorization<T extends Scalar> implements Fa
 
     /** Like {@link #solveSelected(SparseMatrix, int[])}, with A, Aᵀ or Aᴴ. */
     public final Buffer<T> solveSelected(SparseMatrix<T> rightHandSides, int[] wantedRows, Transpose transpose) {
-        SparseColumns b = SparseColumns.of("rightHandSides", rightHandSides, type, order());
-        Arguments.indices("wantedRows", wantedRows, order());
-        return Reals.buffer(type, engine(transpose).solveSelected(b, wantedRows, transpose, solves.refined));
+        return solves.solveSelected(rightHandSides, wantedRows, transpose);
     }
 
     @Override
@@ -222,7 +220,9 @@ public abstract sealed class SparseFactorization<T extends Scalar> implements Fa
     /** Returns room for {@code count} matrices of this pattern, which start from the current pivots. */
     public final SparseBatch<T> batch(int count) {
         Arguments.atLeast("count", count, 0);
-        return engine().ask(host -> new SparseBatch<>(backend, type, analysis, host, count));
+        return engine().ask(host -> new SparseBatch<>(
+                new SharedBatch<>(backend, type, host, count),
+                analysis.options().refines()));
     }
 
     @Override
@@ -316,11 +316,6 @@ public abstract sealed class SparseFactorization<T extends Scalar> implements Fa
         return engine;
     }
 
-    private SharedEngine<T> engine(Transpose transpose) {
-        Objects.requireNonNull(transpose, "transpose");
-        return engine();
-    }
-
     private int entries() {
         return analysis.pattern().entries();
     }
@@ -337,94 +332,17 @@ public abstract sealed class SparseFactorization<T extends Scalar> implements Fa
                 .carry(matrix.values());
     }
 
-    private void requireElements(String name, Buffer<T> buffer, int elements) {
-        Arguments.type(name, buffer.type(), type);
-        Arguments.length(name, buffer, elements);
+    private double[] checked(double[] values) {
+        Arguments.array("values", ElementType.FLOAT64, values.length, type, entries());
+        return values;
     }
 
-    private double[] checked(String name, double[] array, int elements) {
-        requireArray(name, ElementType.FLOAT64, array.length, elements);
-        return array;
+    private float[] checked(float[] values) {
+        Arguments.array("values", ElementType.FLOAT32, values.length, type, entries());
+        return values;
     }
 
-    private float[] checked(String name, float[] array, int elements) {
-        requireArray(name, ElementType.FLOAT32, array.length, elements);
-        return array;
-    }
-
-    private void requireArray(String name, ElementType<?> parts, int length, int elements) {
-        Arguments.type(name, parts, type.realType());
-        if (length != (long) elements * type.parts()) {
-            throw new IllegalArgumentException(name + " has length " + length + ", but must have "
-                    + (long) elements * type.parts() + " to hold " + elements + " elements of " + type);
-        }
-    }
-
-    /** The solves, with refinement or without. */
-    private final class Solves implements LinearSolver<T> {
-        private final boolean refined;
-
-        Solves(boolean refined) {
-            this.refined = refined;
-        }
-
-        @Override
-        public int order() {
-            return SparseFactorization.this.order();
-        }
-
-        @Override
-        public int count() {
-            return SparseFactorization.this.count();
-        }
-
-        @Override
-        public ElementType<T> type() {
-            return SparseFactorization.this.type();
-        }
-
-        @Override
-        public Layout vectorsLayout() {
-            return SparseFactorization.this.vectorsLayout();
-        }
-
-        @Override
-        public void solveInPlace(double[] x, Transpose transpose) {
-            engine(transpose).solveArray(checked("x", x, order()), NO_FLOATS, transpose, refined);
-        }
-
-        @Override
-        public void solveInPlace(float[] x, Transpose transpose) {
-            engine(transpose).solveArray(NO_DOUBLES, checked("x", x, order()), transpose, refined);
-        }
-
-        @Override
-        public void solveInPlace(Buffer<T> x, Transpose transpose) {
-            SharedEngine<T> open = engine(transpose);
-            Arguments.writable(backend, "x", x);
-            requireElements("x", x, order());
-            open.solve(x, transpose, refined);
-        }
-
-        @Override
-        public void solveInPlace(Operand<T> x, Transpose transpose, BatchStatus status) {
-            Buffer<Int32> codes = RightHandSides.check(backend, type, order(), 1, x, status);
-            int code = Codes.OK;
-            try {
-                solveInPlace(x, transpose);
-            } catch (BreakdownException e) {
-                code = Failures.code(e);
-            }
-            codes.copyFrom(Buffer.wrap(new int[] {code}));
-        }
-
-        @Override
-        public void solveInPlace(Operand<T> x, Transpose transpose) {
-            SharedEngine<T> open = engine(transpose);
-            Arguments.type("x", x.type(), type);
-            Arguments.shape("x", x, order(), x.layout().columns(), x.count());
-            Arguments.writable(backend, "x", x);
-            open.solve(x, transpose, refined);
-        }
+    private static Pivots pivots(boolean changed) {
+        return changed ? Pivots.REPIVOTED : Pivots.KEPT;
     }
 }

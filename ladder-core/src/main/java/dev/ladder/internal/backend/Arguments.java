@@ -104,6 +104,15 @@ public final class Arguments {
         }
     }
 
+    /** Requires that an array of {@code parts} holds exactly so many elements of a type. */
+    public static void array(String name, ElementType<?> parts, int length, ElementType<?> type, int elements) {
+        type(name, parts, type.realType());
+        if (length != (long) elements * type.parts()) {
+            throw new IllegalArgumentException(name + " has length " + length + ", but must have "
+                    + (long) elements * type.parts() + " to hold " + elements + " elements of " + type);
+        }
+    }
+
     public static void atLeast(String name, long value, long least) {
         if (value < least) {
             throw new IllegalArgumentException(name + " is " + value + ", but must be at least " + least);

@@ -1,4 +1,4 @@
-package dev.ladder.sparse;
+package dev.ladder.internal.front.sparse;
 
 import dev.ladder.data.Buffer;
 import dev.ladder.data.Operand;
@@ -17,19 +17,19 @@ import org.jspecify.annotations.Nullable;
  * An {@link Engine} as any thread may call it: it knows whether there are factors, keeps refactorizations apart from
  * other calls, and throws the public exceptions. Its steps are not passed as lambdas, which would allocate.
  */
-final class SharedEngine<T> {
+public final class SharedEngine<T> {
     private final Turns turns = new Turns("factorization");
     private final boolean empty;
     private @Nullable Engine<T> engine;
     private boolean factored;
 
-    SharedEngine(Engine<T> engine, int order) {
+    public SharedEngine(Engine<T> engine, int order) {
         this.engine = engine;
         empty = order == 0;
     }
 
-    /** Factors values in the back end's memory or, if {@code onHost}, in the host's. */
-    Pivots factor(Buffer<T> values, boolean onHost, PivotPolicy policy) {
+    /** Factors values in the back end's memory or, if {@code onHost}, in the host's. Returns whether the pivots changed. */
+    public boolean factor(Buffer<T> values, boolean onHost, PivotPolicy policy) {
         long turn = turns.exclusive();
         try {
             Engine<T> open = invalidated();
@@ -41,7 +41,7 @@ final class SharedEngine<T> {
         }
     }
 
-    Pivots factorArray(double[] doubles, float[] floats, PivotPolicy policy) {
+    public boolean factorArray(double[] doubles, float[] floats, PivotPolicy policy) {
         long turn = turns.exclusive();
         try {
             return succeeded(invalidated().factorArray(doubles, floats, policy));
@@ -52,7 +52,7 @@ final class SharedEngine<T> {
         }
     }
 
-    Pivots factorChanges(double[] doubles, float[] floats, int[] changedEntries) {
+    public boolean factorChanges(double[] doubles, float[] floats, int[] changedEntries) {
         long turn = turns.exclusive();
         try {
             return succeeded(
@@ -71,9 +71,9 @@ final class SharedEngine<T> {
         return open();
     }
 
-    private Pivots succeeded(boolean changedPivots) {
+    private boolean succeeded(boolean changedPivots) {
         factored = true;
-        return changedPivots ? Pivots.REPIVOTED : Pivots.KEPT;
+        return changedPivots;
     }
 
     void solve(Operand<T> x, Transpose transpose, boolean refined) {
@@ -118,7 +118,7 @@ final class SharedEngine<T> {
         }
     }
 
-    Memory solveSelected(SparseColumns b, int[] wantedRows, Transpose transpose, boolean refined) {
+    public Memory solveSelected(SparseColumns b, int[] wantedRows, Transpose transpose, boolean refined) {
         return ask(host -> {
             try {
                 return host.selectedSolves().solve(b, wantedRows, transpose, refined);
@@ -129,11 +129,11 @@ final class SharedEngine<T> {
     }
 
     /** Puts a question to the CPU's factorization of the current values. */
-    <R> R ask(Function<HostFactorization, R> question) {
+    public <R> R ask(Function<HostFactorization, R> question) {
         return inTurn(ready -> question.apply(ready.host()));
     }
 
-    long factorEntries() {
+    public long factorEntries() {
         return inTurn(ready -> ready.pivots().factorEntries());
     }
 
@@ -163,7 +163,7 @@ final class SharedEngine<T> {
         return open;
     }
 
-    void close() {
+    public void close() {
         long turn = turns.last();
         try {
             if (engine != null) {

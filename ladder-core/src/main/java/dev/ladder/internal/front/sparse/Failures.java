@@ -1,4 +1,4 @@
-package dev.ladder.sparse;
+package dev.ladder.internal.front.sparse;
 
 import dev.ladder.BreakdownException;
 import dev.ladder.internal.backend.Codes;
@@ -6,10 +6,10 @@ import dev.ladder.internal.cpu.sparse.Breakdown;
 import dev.ladder.internal.symbolic.matching.StructurallySingularException;
 
 /** Turns the lower floors' reports of numerical trouble into the public ones. */
-final class Failures {
+public final class Failures {
     private Failures() {}
 
-    static RuntimeException exception(Breakdown breakdown) {
+    public static RuntimeException exception(Breakdown breakdown) {
         return exception(breakdown, 0, -1, "");
     }
 
@@ -43,7 +43,7 @@ final class Failures {
                 : new BreakdownException(reason, breakdown.column(), member, line, message);
     }
 
-    static BreakdownException exception(StructurallySingularException singular) {
+    public static BreakdownException exception(StructurallySingularException singular) {
         return new BreakdownException(
                 BreakdownException.Reason.STRUCTURALLY_SINGULAR,
                 singular.column(),
