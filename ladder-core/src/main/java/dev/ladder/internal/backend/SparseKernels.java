@@ -3,6 +3,7 @@ package dev.ladder.internal.backend;
 import dev.ladder.data.ElementType;
 import dev.ladder.internal.backend.sparse.Baseline;
 import dev.ladder.internal.backend.sparse.FactorStructure;
+import dev.ladder.internal.backend.sparse.FixedPivotFactors;
 import org.jspecify.annotations.Nullable;
 
 /** Sparse refactorization with pivots that the host has chosen. */

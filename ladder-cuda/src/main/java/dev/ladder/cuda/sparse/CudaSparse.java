@@ -2,10 +2,10 @@ package dev.ladder.cuda.sparse;
 
 import dev.ladder.cuda.runtime.Gpu;
 import dev.ladder.data.ElementType;
-import dev.ladder.internal.backend.FixedPivotFactors;
 import dev.ladder.internal.backend.SparseKernels;
 import dev.ladder.internal.backend.sparse.Baseline;
 import dev.ladder.internal.backend.sparse.FactorStructure;
+import dev.ladder.internal.backend.sparse.FixedPivotFactors;
 import org.jspecify.annotations.Nullable;
 
 /** Moves the pivots that the host has chosen to a card. */

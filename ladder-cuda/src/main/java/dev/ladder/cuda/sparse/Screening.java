@@ -6,8 +6,8 @@ import dev.ladder.cuda.schedule.SubstitutionSchedule;
 import dev.ladder.data.Buffer;
 import dev.ladder.data.ElementType;
 import dev.ladder.data.Int32;
-import dev.ladder.internal.backend.FixedPivotFactors;
 import dev.ladder.internal.backend.sparse.Baseline;
+import dev.ladder.internal.backend.sparse.FixedPivotFactors;
 import dev.ladder.internal.symbolic.fill.FactorPattern;
 import java.util.Arrays;
 

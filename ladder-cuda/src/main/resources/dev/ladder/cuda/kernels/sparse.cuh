@@ -2,7 +2,7 @@
 #pragma once
 #include "common.cuh"
 
-// Mirrors dev.ladder.internal.backend.FixedPivotFactors.
+// Mirrors dev.ladder.internal.backend.sparse.FixedPivotFactors.
 constexpr int SOUND = 0;
 constexpr int UNSOUND = 1;
 // Sound so far, but still to be probed. Screening.java mirrors it.

@@ -149,7 +149,15 @@ public final class CpuProducts implements ProductKernels {
         };
         cpu.run("multiply", Math.ceilDiv(tiles, tilesPerPiece), shareable, (piece, _) -> {
             int from = piece * tilesPerPiece;
-            TIERS.run(cpu, y.type(), plain, from, from + Math.min(tilesPerPiece, tiles - from), 1, products, tier);
+            TIERS.run(
+                    cpu,
+                    y.type(),
+                    plain,
+                    from,
+                    from + Math.min(tilesPerPiece, tiles - from),
+                    1,
+                    (double) products,
+                    tier);
         });
     }
 

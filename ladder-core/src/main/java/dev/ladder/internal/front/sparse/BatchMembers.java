@@ -7,7 +7,7 @@ import dev.ladder.data.Operand;
 import dev.ladder.data.Transpose;
 import dev.ladder.internal.backend.Backend;
 import dev.ladder.internal.backend.Codes;
-import dev.ladder.internal.backend.FixedPivotFactors;
+import dev.ladder.internal.backend.sparse.FixedPivotFactors;
 import dev.ladder.internal.cpu.sparse.Breakdown;
 import dev.ladder.internal.cpu.sparse.Reals;
 import dev.ladder.internal.cpu.sparse.Scenarios;

@@ -17,6 +17,7 @@ import dev.ladder.internal.cpu.transfer.Lines;
 import dev.ladder.internal.cpu.transfer.Stretch;
 import dev.ladder.internal.memory.Memory;
 import java.util.BitSet;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -118,7 +119,7 @@ final class GroupStepper {
             loadStencil(group);
         }
         if (c != null) {
-            load(step.c(), c);
+            load(Objects.requireNonNull(step.c()), c);
         }
         if (group.width > StepCall.pack(group.lanes)) {
             stepByRows(band);

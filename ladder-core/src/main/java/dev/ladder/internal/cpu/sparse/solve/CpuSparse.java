@@ -1,10 +1,10 @@
 package dev.ladder.internal.cpu.sparse.solve;
 
 import dev.ladder.data.ElementType;
-import dev.ladder.internal.backend.FixedPivotFactors;
 import dev.ladder.internal.backend.SparseKernels;
 import dev.ladder.internal.backend.sparse.Baseline;
 import dev.ladder.internal.backend.sparse.FactorStructure;
+import dev.ladder.internal.backend.sparse.FixedPivotFactors;
 import dev.ladder.internal.cpu.runtime.Cpu;
 import org.jspecify.annotations.Nullable;
 

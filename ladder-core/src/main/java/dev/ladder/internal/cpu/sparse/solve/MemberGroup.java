@@ -2,8 +2,8 @@ package dev.ladder.internal.cpu.sparse.solve;
 
 import dev.ladder.data.Operand;
 import dev.ladder.data.Transpose;
-import dev.ladder.internal.backend.FixedPivotFactors;
 import dev.ladder.internal.backend.sparse.Baseline;
+import dev.ladder.internal.backend.sparse.FixedPivotFactors;
 import dev.ladder.internal.backend.sparse.Refinement;
 import dev.ladder.internal.cpu.runtime.Operands;
 import dev.ladder.internal.cpu.runtime.Scratch;

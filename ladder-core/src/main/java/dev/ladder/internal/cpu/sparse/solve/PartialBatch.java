@@ -4,7 +4,7 @@ import dev.ladder.data.Operand;
 import dev.ladder.internal.cpu.sparse.Scenarios;
 import java.util.BitSet;
 
-/** What a batch on the CPU offers beyond {@link dev.ladder.internal.backend.FixedPivotFactors}. */
+/** What a batch on the CPU offers beyond {@link dev.ladder.internal.backend.sparse.FixedPivotFactors}. */
 public interface PartialBatch {
     /** Refactors all members but the skipped ones, which become unsound. */
     void refactor(Operand<?> values, BitSet skipped, int[] verdicts);

@@ -7,7 +7,7 @@ import dev.ladder.data.Operand;
 import dev.ladder.data.SparseMatrix;
 import dev.ladder.internal.backend.Arguments;
 import dev.ladder.internal.backend.Backend;
-import dev.ladder.internal.backend.FixedPivotFactors;
+import dev.ladder.internal.backend.sparse.FixedPivotFactors;
 import dev.ladder.internal.cpu.runtime.Operands;
 import dev.ladder.internal.cpu.runtime.Scratch;
 import dev.ladder.internal.cpu.sparse.Breakdown;

@@ -6,7 +6,7 @@ import dev.ladder.data.Layout;
 import dev.ladder.data.Operand;
 import dev.ladder.data.Transpose;
 import dev.ladder.internal.backend.Backend;
-import dev.ladder.internal.backend.FixedPivotFactors;
+import dev.ladder.internal.backend.sparse.FixedPivotFactors;
 import dev.ladder.internal.cpu.runtime.Operands;
 import dev.ladder.internal.cpu.sparse.Breakdown;
 import dev.ladder.internal.pivoting.sparse.HostFactorization;

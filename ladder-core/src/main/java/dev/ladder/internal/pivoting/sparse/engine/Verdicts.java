@@ -4,7 +4,7 @@ import dev.ladder.data.Buffer;
 import dev.ladder.data.ElementType;
 import dev.ladder.data.Int32;
 import dev.ladder.internal.backend.Backend;
-import dev.ladder.internal.backend.FixedPivotFactors;
+import dev.ladder.internal.backend.sparse.FixedPivotFactors;
 
 /** A back end's verdicts on columns, and their copy on the host. Not thread-safe. */
 public final class Verdicts implements AutoCloseable {

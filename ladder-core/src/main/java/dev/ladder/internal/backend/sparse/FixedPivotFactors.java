@@ -1,4 +1,4 @@
-package dev.ladder.internal.backend;
+package dev.ladder.internal.backend.sparse;
 
 import dev.ladder.data.Buffer;
 import dev.ladder.data.Int32;
@@ -12,8 +12,8 @@ import dev.ladder.data.Transpose;
  * <p>A member's results do not depend on its place in the batch. Solves may be called from several threads at once.
  */
 public interface FixedPivotFactors<T> extends AutoCloseable {
-    /** The verdict on a member or a solution that passed. */
-    int SOUND = Codes.OK;
+    /** The verdict on a member or a solution that passed. It is also the status code of success. */
+    int SOUND = 0;
 
     /** The verdict on any other. */
     int UNSOUND = 1;
