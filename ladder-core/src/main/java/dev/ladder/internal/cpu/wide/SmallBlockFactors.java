@@ -71,7 +71,11 @@ public final class SmallBlockFactors<T> implements KernelFactors<T>, InOrderFact
         cpu.run("smallBlockFactor", 1, false, (_, scratch) -> {
             small.general = small.factor(scratch) ? null : makeGeneral.apply(codes);
         });
-        return small.general == null ? small : small.general;
+        if (small.general == null) {
+            return small;
+        }
+        memory.disown(small.factors);
+        return small.general;
     }
 
     /** Returns whether the matrix is definite, regular and within range. */
@@ -84,22 +88,23 @@ public final class SmallBlockFactors<T> implements KernelFactors<T>, InOrderFact
         kernel.gatherDiagonal(blocks, blocks(), work, diagonal);
         trust.start(work);
         boolean sound = trust.survey(work, diagonal, 1, order) != 0
+                && trust.isInRange(work) != 0
                 && kernel.factor(Operands.memory(system.lower(), 0), blocks, blocks(), factors);
         for (int seed = 0; seed < Probes.count(type) && sound; seed++) {
             trust.randomise(work, probe, order, diagonal, 1, seed);
-            sound = substitute(work, probe) && trust.isRegular(work, probe, order, diagonal, 1, blockSize(), type) != 0;
+            substitute(work, probe);
+            sound = trust.isRegular(work, probe, order, diagonal, 1, blockSize(), type) != 0;
         }
         Memory.copy(work, 0, summary, 0, summary.byteSize());
         return sound;
     }
 
-    private boolean substitute(Memory work, int side) {
+    private void substitute(Memory work, int side) {
         long end = (long) side + system.order();
         for (long real = end * type.parts(); real < (end + blockSize()) * type.parts(); real++) {
             work.setReal(real, 0);
         }
         kernel.solve(factors, blocks(), work, side);
-        return trust.isUnharmed(work, side, system.order()) != 0;
     }
 
     @Override
@@ -131,7 +136,8 @@ public final class SmallBlockFactors<T> implements KernelFactors<T>, InOrderFact
         Lines source = new Lines.Members(line, 0);
         Stretch whole = Stretch.of(0, 0, system.order());
         copier.load(source, whole, work, side);
-        if (substitute(work, side)) {
+        substitute(work, side);
+        if (trust.isUnharmed(work, side, system.order()) != 0) {
             copier.store(source, whole, work, side);
             return Codes.OK;
         }

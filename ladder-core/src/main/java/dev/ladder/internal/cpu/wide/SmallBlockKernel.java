@@ -53,13 +53,23 @@ final class SmallBlockKernel {
         }
     }
 
-    /** Returns c - uᵀ v, or c - uᴴ v, for a vector u in memory. */
+    /** Returns c - uᵀ v, or c - uᴴ v, for a vector u in memory. It needs v3 last. */
     private static Value minusDot(
             Value c, Memory memory, int at, int step, boolean adjoint, Value v0, Value v1, Value v2, Value v3) {
         Value sum = c.minusProduct(v0, load(memory, at, adjoint));
-        sum = SIZE > 3 ? sum.minusProduct(v3, load(memory, at + 3 * step, adjoint)) : sum;
+        // Loading the ends first spares the other bounds checks.
+        Value last = SIZE > 3 ? load(memory, at + 3 * step, adjoint) : sum;
         sum = sum.minusProduct(v1, load(memory, at + step, adjoint));
-        return SIZE > 2 ? sum.minusProduct(v2, load(memory, at + 2 * step, adjoint)) : sum;
+        sum = SIZE > 2 ? sum.minusProduct(v2, load(memory, at + 2 * step, adjoint)) : sum;
+        return SIZE > 3 ? sum.minusProduct(v3, last) : sum;
+    }
+
+    /** Returns c - uᴴ v for a column u of G. It needs v0 last, which a back substitution finds last. */
+    private static Value minusColumnDot(Value c, Memory f, int at, Value v0, Value v1, Value v2, Value v3) {
+        Value last = load(f, at, true);
+        Value sum = SIZE > 3 ? c.minusProduct(v3, load(f, at + 3 * SIDE, true)) : c;
+        sum = SIZE > 2 ? sum.minusProduct(v2, load(f, at + 2 * SIDE, true)) : sum;
+        return sum.minusProduct(v1, load(f, at + SIDE, true)).minusProduct(v0, last);
     }
 
     private static Value load(Memory memory, int at, boolean conjugated) {
@@ -219,10 +229,10 @@ final class SmallBlockKernel {
                 t,
                 x,
                 at,
-                minusDot(get(x, at), f, g, SIDE, true, v0, v1, v2, v3),
-                minusDot(get(x, at + 1), f, g + 1, SIDE, true, v0, v1, v2, v3),
-                minusDot(entry(x, at, 2, 1), f, g + 2, SIDE, true, v0, v1, v2, v3),
-                minusDot(entry(x, at, 3, 1), f, g + 3, SIDE, true, v0, v1, v2, v3));
+                minusColumnDot(get(x, at), f, g, v0, v1, v2, v3),
+                minusColumnDot(get(x, at + 1), f, g + 1, v0, v1, v2, v3),
+                minusColumnDot(entry(x, at, 2, 1), f, g + 2, v0, v1, v2, v3),
+                minusColumnDot(entry(x, at, 3, 1), f, g + 3, v0, v1, v2, v3));
     }
 
     /** Writes T⁻ᴴ w. */

@@ -88,12 +88,19 @@ final class TrustKernel {
             least = smaller(least, size);
             total = total.plus(size);
         }
-        Real smallest = Real.of(Real.bytes() == Float.BYTES ? Float.MIN_NORMAL : Double.MIN_NORMAL);
-        Real gain = get(memory, TOTAL).re().dividedBy(get(memory, LEAST).re());
-        return gain.times(total)
-                .times(smallest)
-                .lessThan(least)
-                .and(gain.lessThan(Real.of(1).dividedBy(smallest.sqrt())))
-                .bits();
+        return gain(memory).times(total).times(smallest()).lessThan(least).bits() & isInRange(memory);
+    }
+
+    /** Returns where the diagonal entries span less than half of the exponents' range. */
+    long isInRange(Memory memory) {
+        return gain(memory).lessThan(Real.of(1).dividedBy(smallest().sqrt())).bits();
+    }
+
+    private static Real gain(Memory memory) {
+        return get(memory, TOTAL).re().dividedBy(get(memory, LEAST).re());
+    }
+
+    private static Real smallest() {
+        return Real.of(Real.bytes() == Float.BYTES ? Float.MIN_NORMAL : Double.MIN_NORMAL);
     }
 }
