@@ -9,6 +9,7 @@ import dev.ladder.BreakdownException;
 import dev.ladder.Context;
 import dev.ladder.Factorization;
 import dev.ladder.LinearSolver;
+import dev.ladder.SimulatedDevice;
 import dev.ladder.banded.BandedFactors;
 import dev.ladder.banded.Pentadiagonal;
 import dev.ladder.banded.Tridiagonal;
@@ -78,6 +79,37 @@ class RefactorTest {
                     }
                 }
             }
+        }
+    }
+
+    @ParameterizedTest
+    @EnumSource(Family.class)
+    void aDeviceKeepsItsMemoryAndLeaksNone(Family family) {
+        SimulatedDevice device = new SimulatedDevice();
+        ElementType<Float64> type = ElementType.FLOAT64;
+        try (Context context = device.context()) {
+            Members<Float64> members =
+                    new Members<>(Target.SCALAR, context, type, random, squares(family, type, 2, k -> k == 0));
+            LinearSolver<Float64> first =
+                    family.matrix(context, ORDER, shared(Target.SCALAR, context, type, family, 2)::sharedOperand);
+            LinearSolver<Float64> next = family.matrix(context, ORDER, members::operand);
+            double[] b = Numbers.random(random, type, ORDER);
+            int before = device.liveAllocations();
+            try (Factorization<Float64> factors = Family.factor(first)) {
+                int[] live = new int[4];
+                for (int step = 0; step < live.length; step++) {
+                    Family.refactor(factors, next);
+                    try (Buffer<Float64> x = context.copyOf(Buffer.wrap(Arrays.copyOf(b, 2 * ORDER)))) {
+                        factors.solveInPlace(x.as(Layout.strided(ORDER, 2)), Transpose.TRANSPOSE);
+                        Square transpose = members.matrices.getFirst().transposed(false);
+                        assertThat(transpose.times(Arrays.copyOf(Numbers.read(x), ORDER), 1))
+                                .containsExactly(b, within(1e-13));
+                    }
+                    live[step] = device.liveAllocations();
+                }
+                assertThat(live[3]).isEqualTo(live[2]).isEqualTo(live[1]);
+            }
+            assertThat(device.liveAllocations()).isEqualTo(before);
         }
     }
 
