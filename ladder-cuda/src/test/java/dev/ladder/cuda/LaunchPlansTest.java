@@ -78,13 +78,13 @@ class LaunchPlansTest {
         }
     }
 
-    /** The sizes pass the point at which each type's windows leave each card's shared memory. */
+    /** The sizes go on until even the smaller window, of 2 nb^2 scalars, has left the card's shared memory. */
     @ParameterizedTest
     @MethodSource("cards")
     void blocks(Limits limits) {
         try (Calls calls = new Calls(limits)) {
             for (ElementType<? extends Scalar> type : Calls.TYPES) {
-                for (int size = 1; size <= 172; size++) {
+                for (int size = 1; limits.fits(2L * (size - 1) * (size - 1) * type.bytes()); size++) {
                     calls.solveBlocks(type, size, 16, 3);
                 }
                 for (int size : new int[] {1, 3, 8, 16, 32, 33, 172}) {

@@ -141,7 +141,8 @@ public final class StandInCard implements Functions {
             case "cuGetErrorString" -> {
                 return 1;
             }
-            default -> assertThat(function).matches("cu(Ctx|Event|Stream).*");
+            case "cuCtxPushCurrent_v2", "cuCtxPopCurrent_v2" -> {}
+            default -> assertThat(function).matches("cu(Event|Stream).*");
         }
         return 0;
     }
