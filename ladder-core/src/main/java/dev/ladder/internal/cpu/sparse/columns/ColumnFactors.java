@@ -197,19 +197,19 @@ public class ColumnFactors implements NumericFactors {
         ProductKernel products = ProductKernel.VARIANTS.withLanes(width, type, true);
         int[] starts = indices.sweepStarts;
         if (indices.hermitian) {
-            products.forward(indices.lower, entries, perLane, x, x, 0, indices.order);
+            products.lower(indices.lower, entries, perLane, x, 0, indices.order);
             divide(products, x);
-            products.backwardTransposed(indices.lower, entries, perLane, x, x, 0, indices.order);
+            products.lowerTransposed(indices.lower, entries, perLane, x, 0, indices.order);
         } else if (transposed) {
             divide(products, x);
             for (int sweep = 0; sweep + 1 < starts.length; sweep++) {
-                products.forwardTransposed(indices.upper, entries, perLane, x, x, starts[sweep], starts[sweep + 1]);
-                products.backwardTransposed(indices.lower, entries, perLane, x, x, starts[sweep], starts[sweep + 1]);
+                products.upperTransposed(indices.upper, entries, perLane, x, starts[sweep], starts[sweep + 1]);
+                products.lowerTransposed(indices.lower, entries, perLane, x, starts[sweep], starts[sweep + 1]);
             }
         } else {
             for (int sweep = starts.length - 2; sweep >= 0; sweep--) {
-                products.forward(indices.lower, entries, perLane, x, x, starts[sweep], starts[sweep + 1]);
-                products.backward(indices.upper, entries, perLane, x, x, starts[sweep], starts[sweep + 1]);
+                products.lower(indices.lower, entries, perLane, x, starts[sweep], starts[sweep + 1]);
+                products.upper(indices.upper, entries, perLane, x, starts[sweep], starts[sweep + 1]);
             }
             divide(products, x);
         }

@@ -114,7 +114,7 @@ final class Slab {
                 if (lines == null) {
                     kernel.leaveDivided(factors.pivots, positions, this, from, length);
                 } else {
-                    kernel.leave(positions, this, from, length);
+                    kernel.leave(factors.pivots, positions, this, from, length);
                 }
                 for (int pack = 0; pack < vectors; pack++) {
                     view.aimAtColumns(cpu, x, member, first + pack * lanes);

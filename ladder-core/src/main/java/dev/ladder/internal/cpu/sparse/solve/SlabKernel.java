@@ -26,27 +26,43 @@ final class SlabKernel {
 
     /** Scales and permutes the tile's rows into the slab. */
     void enter(ColumnIndices indices, Slab slab, int from, int length) {
+        if (slab.vectors == 2) {
+            enterTwo(indices, slab, from, length);
+        } else {
+            enterFour(indices, slab, from, length);
+        }
+    }
+
+    private void enterTwo(ColumnIndices indices, Slab slab, int from, int length) {
+        enterRows(indices, slab, 2, from, length);
+    }
+
+    private void enterFour(ColumnIndices indices, Slab slab, int from, int length) {
+        enterRows(indices, slab, 4, from, length);
+    }
+
+    @Inline
+    private static void enterRows(ColumnIndices indices, Slab slab, int vectors, int from, int length) {
         double[] scales = indices.structure.rowScales();
+        MemorySegment packs = slab.packs;
         for (int i = 0; i < length; i++) {
-            putRow(slab, indices.positions[from + i], i, length, Real.of(scales[from + i]));
+            Real scale = Real.of(scales[from + i]);
+            MemorySegment row = row(packs, vectors, indices.positions[from + i]);
+            putPack(row, 0, at(slab.tile, i).scaledBy(scale));
+            putPack(row, 1, at(slab.tile, length + i).scaledBy(scale));
+            if (Value.parts() == 1 && vectors > 2) {
+                putPack(row, 2, at(slab.tile, 2 * length + i).scaledBy(scale));
+                putPack(row, 3, at(slab.tile, 3 * length + i).scaledBy(scale));
+            }
         }
     }
 
     /** Copies them as they are. */
     void keep(Slab slab, int from, int length) {
-        for (int i = 0; i < length; i++) {
-            putRow(slab, from + i, i, length, Real.of(1));
-        }
-    }
-
-    private static void putRow(Slab slab, int row, int i, int length, Real scale) {
-        MemorySegment pair = part(slab, row, 0, 2);
-        putPack(pair, 0, at(slab.tile, i).scaledBy(scale));
-        putPack(pair, 1, at(slab.tile, length + i).scaledBy(scale));
-        if (Value.parts() == 1 && slab.vectors > 2) {
-            MemorySegment other = part(slab, row, 2, 2);
-            putPack(other, 0, at(slab.tile, 2 * length + i).scaledBy(scale));
-            putPack(other, 1, at(slab.tile, 3 * length + i).scaledBy(scale));
+        for (int pack = 0; pack < slab.vectors; pack++) {
+            for (int i = 0; i < length; i++) {
+                putPack(part(slab, from + i, pack, 1), 0, at(slab.tile, pack * length + i));
+            }
         }
     }
 
@@ -235,27 +251,41 @@ final class SlabKernel {
     }
 
     /** Permutes rows into the tile. */
-    void leave(int[] positions, Slab slab, int from, int length) {
-        for (int i = 0; i < length; i++) {
-            takeRow(slab, positions[from + i], i, length, false, Value.constant(1));
-        }
+    void leave(Memory pivots, int[] positions, Slab slab, int from, int length) {
+        takeRows(pivots, false, positions, slab, slab.vectors, from, length);
     }
 
     /** The same for rows that have yet to be divided by their pivots. */
     void leaveDivided(Memory pivots, int[] positions, Slab slab, int from, int length) {
-        for (int i = 0; i < length; i++) {
-            takeRow(slab, positions[from + i], i, length, true, Value.broadcast(pivots, positions[from + i]));
+        if (slab.vectors == 2) {
+            leaveTwo(pivots, positions, slab, from, length);
+        } else {
+            leaveFour(pivots, positions, slab, from, length);
         }
     }
 
-    private static void takeRow(Slab slab, int row, int i, int length, boolean divides, Value pivot) {
-        MemorySegment pair = part(slab, row, 0, 2);
-        put(slab.tile, i, quotient(packAt(pair, 0), divides, pivot));
-        put(slab.tile, length + i, quotient(packAt(pair, 1), divides, pivot));
-        if (Value.parts() == 1 && slab.vectors > 2) {
-            MemorySegment other = part(slab, row, 2, 2);
-            put(slab.tile, 2 * length + i, quotient(packAt(other, 0), divides, pivot));
-            put(slab.tile, 3 * length + i, quotient(packAt(other, 1), divides, pivot));
+    private void leaveTwo(Memory pivots, int[] positions, Slab slab, int from, int length) {
+        takeRows(pivots, true, positions, slab, 2, from, length);
+    }
+
+    private void leaveFour(Memory pivots, int[] positions, Slab slab, int from, int length) {
+        takeRows(pivots, true, positions, slab, 4, from, length);
+    }
+
+    @Inline
+    private static void takeRows(
+            Memory pivots, boolean divides, int[] positions, Slab slab, int vectors, int from, int length) {
+        MemorySegment packs = slab.packs;
+        Memory tile = slab.tile;
+        for (int i = 0; i < length; i++) {
+            Value pivot = divides ? Value.broadcast(pivots, positions[from + i]) : Value.constant(1);
+            MemorySegment row = row(packs, vectors, positions[from + i]);
+            put(tile, i, quotient(packAt(row, 0), divides, pivot));
+            put(tile, length + i, quotient(packAt(row, 1), divides, pivot));
+            if (Value.parts() == 1 && vectors > 2) {
+                put(tile, 2 * length + i, quotient(packAt(row, 2), divides, pivot));
+                put(tile, 3 * length + i, quotient(packAt(row, 3), divides, pivot));
+            }
         }
     }
 

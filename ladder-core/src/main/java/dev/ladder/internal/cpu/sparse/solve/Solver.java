@@ -83,7 +83,7 @@ final class Solver {
         Memory r = residual(scratch);
         Memory work = vector(scratch, 1);
         load(r, conjugated);
-        Memory x = rule == null && lanes > 1 ? r : vector(scratch, 2);
+        Memory x = rule == null && shortcut(matrix, transposed) == null ? r : vector(scratch, 2);
         substitute(matrix, transposed, r, work, x);
         if (rule == null) {
             deliver(x, conjugated, wanted);
@@ -187,7 +187,7 @@ final class Solver {
     @SuppressWarnings("ReferenceEquality")
     private void substitute(FactoredMatrix matrix, boolean transposed, Memory b, Memory work, Memory x) {
         NumericFactors factors = matrix.factors();
-        NumericFactors.Shortcut shortcut = transposed || lanes > 1 || b == x ? null : factors.shortcut();
+        NumericFactors.Shortcut shortcut = b == x ? null : shortcut(matrix, transposed);
         if (shortcut != null) {
             shortcut.substitute(b, work, x);
             return;
@@ -211,27 +211,30 @@ final class Solver {
         }
     }
 
+    private NumericFactors.@Nullable Shortcut shortcut(FactoredMatrix matrix, boolean transposed) {
+        return transposed || lanes > 1 ? null : matrix.factors().shortcut();
+    }
+
     /** r -= A x, or Aᵀ x. */
     private void subtractProduct(FactoredMatrix matrix, boolean transposed, Memory x, Memory r) {
         MatrixValues values = matrix.values();
         ProductKernel products = ProductKernel.VARIANTS.withLanes(lanes, type, true);
         int[] longRows = lines.entries.longRows();
-        NumericFactors.Shortcut shortcut =
-                transposed || lanes > 1 ? null : matrix.factors().shortcut();
+        NumericFactors.Shortcut shortcut = shortcut(matrix, transposed);
         if (shortcut != null) {
             shortcut.subtractProduct(values.packs, x, r);
         } else if (transposed && lines.entries.longestLine() > EntryMap.LONG_LINE) {
             residuals.subtractInPieces(values, x, r);
         } else if (transposed) {
-            products.forwardTransposed(lines.list(), values.packs, values.lanes > 1, x, r, 0, order);
+            products.subtractTransposed(lines.list(), values.packs, values.lanes > 1, x, r, 0, order);
         } else if (longRows.length == 0) {
-            products.forward(lines.list(), values.packs, values.lanes > 1, x, r, 0, order);
+            products.subtract(lines.list(), values.packs, values.lanes > 1, x, r, 0, order);
         } else {
             int reals = lanes * type.parts();
             Reals.fill(r, order * reals, (order + longRows.length) * reals, 0);
             for (int from = 0; from < order; from += ResidualKernel.PIECE) {
                 int to = from + Math.min(order - from, ResidualKernel.PIECE);
-                products.forward(lines.list(), values.packs, values.lanes > 1, x, r, from, to);
+                products.subtract(lines.list(), values.packs, values.lanes > 1, x, r, from, to);
                 residuals.carry(longRows, r, order);
             }
             residuals.addTotals(longRows, r, order);
