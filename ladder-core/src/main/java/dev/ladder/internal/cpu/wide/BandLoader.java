@@ -3,6 +3,7 @@ package dev.ladder.internal.cpu.wide;
 import dev.ladder.data.Layout;
 import dev.ladder.data.Operand;
 import dev.ladder.internal.backend.WideBand;
+import dev.ladder.internal.cpu.runtime.Operands;
 import dev.ladder.internal.cpu.runtime.Scratch;
 import dev.ladder.internal.cpu.transfer.LaneGroup;
 import dev.ladder.internal.cpu.transfer.Lines;
@@ -24,6 +25,7 @@ final class BandLoader {
     private final BandPlanes planes;
     private final LaneGroup group;
     private final WideBandKernel kernel;
+    private final Scratch scratch;
     private final Operand<?>[] diagonals;
     private final Lines[] lines;
     private final Stretch[] stretches;
@@ -45,6 +47,7 @@ final class BandLoader {
         this.planes = planes;
         this.group = group;
         this.kernel = kernel;
+        this.scratch = scratch;
         this.diagonals = new Operand<?>[planes.below + 1 + (bands.mirrored() ? 0 : planes.above)];
         this.lines = new Lines[diagonals.length];
         this.stretches = new Stretch[diagonals.length];
@@ -54,10 +57,10 @@ final class BandLoader {
             lines[k] = new Lines.Members(diagonals[k], 0);
             stretches[k] = new Stretch(0, 1, distance, step(k), planes.order - distance);
         }
-        this.storage = findStorage(scratch);
+        this.storage = findStorage();
     }
 
-    private @Nullable Storage findStorage(Scratch scratch) {
+    private @Nullable Storage findStorage() {
         Operand<?> first = diagonals[0];
         long rows = first.layout().increment();
         if (rows < 2 || rows > 3L * diagonals.length) {
@@ -117,14 +120,30 @@ final class BandLoader {
     void load(int from, int to) {
         if (storage == null) {
             for (int k = 0; k < diagonals.length; k++) {
-                group.limitRows(from * step(k), to * step(k));
-                group.load(lines[k], stretches[k], planes.memory, plane(k) * group.lanes);
+                if (group.lanes == 1 && diagonals[k].layout().increment() == 1) {
+                    loadRun(k, from, Math.min(to, stretches[k].length()) - from);
+                } else {
+                    group.limitRows(from * step(k), to * step(k));
+                    group.load(lines[k], stretches[k], planes.memory, plane(k) * group.lanes);
+                }
             }
             return;
         }
         loaded = from == 0 ? 0 : loaded;
         for (; loaded < to + storage.lead && loaded * storage.rows < storage.length; loaded += storage.chunk) {
             loadChunk(storage);
+        }
+    }
+
+    /** A bulk copy fetches all of a run at once, where a loop over its entries would wait for each cache line. */
+    private void loadRun(int k, int entry, int count) {
+        if (count > 0) {
+            Operand<?> diagonal = diagonals[k];
+            long bytes = diagonal.type().bytes();
+            Memory staged = scratch.scalars(1, diagonal.type(), count);
+            long start = diagonal.offset(group.first()) + entry;
+            Memory.copy(Operands.memory(diagonal, group.first()), start * bytes, staged, 0, count * bytes);
+            kernel.copy(staged, 0, 1, planes.memory, plane(k) + stretches[k].row() + entry * step(k), step(k), count);
         }
     }
 
