@@ -236,7 +236,8 @@ final class SlabKernel {
 
     /** As {@link ResidualKernel#lanesOverTerms}, for one pack, after {@link #unproven} has found its residuals. */
     long overTerms(EntryList list, Memory values, int[] positions, double error, Slab slab, int pack) {
-        Real needed = Real.load(slab.residuals, pack * Value.lanes()).dividedBy(Real.of(error));
+        int index = pack * Value.lanes();
+        Real needed = Real.load(slab.residuals, index).dividedBy(Real.of(error));
         long left = -1L >>> (Long.SIZE - Value.lanes());
         for (int j = 0; j < positions.length && left != 0; j++) {
             Real size = packAt(part(slab, positions[j], pack, 1), 0).magnitude();
