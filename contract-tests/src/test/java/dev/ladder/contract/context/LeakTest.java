@@ -25,6 +25,9 @@ import java.lang.foreign.MemorySegment;
 import java.lang.foreign.SymbolLookup;
 import java.lang.management.BufferPoolMXBean;
 import java.lang.management.ManagementFactory;
+import java.time.Duration;
+import java.util.Set;
+import java.util.concurrent.ForkJoinWorkerThread;
 import javax.management.JMException;
 import javax.management.ObjectName;
 import org.junit.jupiter.api.parallel.Isolated;
@@ -61,13 +64,21 @@ class LeakTest {
         int perContext = target == Target.GPU ? 100 : 1;
         run(target, 1000, perContext);
         Usage before = Usage.now(target);
-        int threads = Thread.getAllStackTraces().size();
+        Set<Thread> threads = Thread.getAllStackTraces().keySet();
         run(target, CYCLES, perContext);
         Usage after = Usage.now(target);
         assertThat(after.heap - before.heap).as("heap").isLessThan(SLACK_BYTES);
         assertThat(after.direct - before.direct).as("native").isLessThan(SLACK_BYTES);
         assertThat(after.device - before.device).as("device").isLessThan(SLACK_BYTES);
-        assertThat(Thread.getAllStackTraces().size()).as("threads").isLessThan(threads + 10);
+        // Closing a context tells its threads to end, but does not wait.
+        for (Thread thread : Thread.getAllStackTraces().keySet()) {
+            if (thread instanceof ForkJoinWorkerThread worker
+                    && !threads.contains(thread)
+                    && worker.getPool().isShutdown()) {
+                thread.join(Duration.ofSeconds(20));
+            }
+        }
+        assertThat(Thread.getAllStackTraces().size()).as("threads").isLessThan(threads.size() + 10);
     }
 
     private static void run(Target target, int cycles, int perContext) {
