@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 
 /** One thread's work space. Each numbered slot grows on demand, and holds whatever its last user left. */
 public final class Scratch {
-    private static final int SLOTS = 4;
+    private static final int SLOTS = 5;
     private static final int LINE_BYTES = 64;
 
     private final @Nullable Memory[] memories = new Memory[2 * SLOTS];

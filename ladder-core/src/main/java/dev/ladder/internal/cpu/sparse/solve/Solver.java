@@ -110,11 +110,13 @@ final class Solver {
         Memory x = vector(scratch, 2);
         Memory r = residual(scratch);
         load(b, conjugated);
+        Memory norms = norms(matrix.values(), transposed, scratch);
         Arrays.fill(lastErrors, Double.MAX_VALUE);
         long pending = wanted;
         long solved = 0;
         for (int corrections = 0; pending != 0; corrections++) {
-            measure(matrix.values(), transposed, b, r, work);
+            // The sizes that the witnesses' test has left become the backward errors.
+            residuals.backwardError(b, r, norms, sizes, order, type.epsilon(), tiny);
             double target = corrections == 0 ? SUFFICIENT * type.epsilon() : rule.target();
             long finished = finishedLanes(target, corrections) & pending & ~(corrections == 0 ? forced : 0);
             long sound = lanesWithin(rule.acceptable()) & finished;
@@ -264,13 +266,13 @@ final class Solver {
         return residuals.lanesOverTerms(values, transposed, x, sizes, rule.termShare(), wanted, termColumn);
     }
 
-    /** Replaces the sizes that {@link #unproven} has left by the backward errors. */
-    private void measure(MatrixValues values, boolean transposed, Memory b, Memory r, Memory norms) {
+    private Memory norms(MatrixValues values, boolean transposed, Scratch scratch) {
+        Memory norms = vector(scratch, 4);
         Reals.clear(norms, order * lanes);
         for (int from = 0; from < order; from = callEnd(from)) {
             residuals.addNorms(values, lines.list(), transposed, norms, from, callEnd(from));
         }
-        residuals.backwardError(b, r, norms, sizes, order, type.epsilon(), tiny);
+        return norms;
     }
 
     private long finishedLanes(double target, int corrections) {
