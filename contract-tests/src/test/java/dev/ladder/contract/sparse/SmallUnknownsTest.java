@@ -20,9 +20,7 @@ import java.util.Arrays;
 import java.util.Random;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** Pivots that were chosen for other values cost no unknown of a dominant matrix its digits, whatever its units. */
@@ -30,10 +28,6 @@ class SmallUnknownsTest {
     private static final int ROUNDS = 150;
     private static final int COLUMNS = 67;
     private static final int MEMBERS = 9;
-
-    static Stream<Arguments> onTheCpu() {
-        return Target.withTypes().filter(arguments -> arguments.get()[0] != Target.GPU);
-    }
 
     /** A dominant matrix, and the exponents of the units of its rows and its columns. */
     @SuppressWarnings("ArrayRecordComponent")
@@ -127,19 +121,19 @@ class SmallUnknownsTest {
     }
 
     @ParameterizedTest
-    @MethodSource("onTheCpu")
+    @MethodSource(Target.WITH_TYPES)
     <T extends Scalar> void rowsMayHaveAnyUnits(Target target, ElementType<T> type) {
         assertSolves(target, type, true, false);
     }
 
     @ParameterizedTest
-    @MethodSource("onTheCpu")
+    @MethodSource(Target.WITH_TYPES)
     <T extends Scalar> void columnsMayHaveAnyUnits(Target target, ElementType<T> type) {
         assertSolves(target, type, false, true);
     }
 
     @ParameterizedTest
-    @MethodSource("onTheCpu")
+    @MethodSource(Target.WITH_TYPES)
     <T extends Scalar> void bothMayHaveAnyUnits(Target target, ElementType<T> type) {
         assertSolves(target, type, true, true);
     }

@@ -11,7 +11,8 @@ import dev.ladder.internal.backend.sparse.Refinement;
 
 /**
  * Iterative refinement of all systems at once. Each system decides for itself when to stop; after each step, the host
- * reads whether any goes on.
+ * reads whether any goes on. Every finite solution takes one correction, because the backward error goes by the largest
+ * unknown and misses errors in far smaller ones (Skeel, Math. Comp. 35, 1980).
  */
 final class Refiner {
     /** The size of {@code Progress} in {@code sparse_vectors.cu}. */
@@ -75,7 +76,7 @@ final class Refiner {
                 .block(Packs.THREADS)
                 .integer(substitution.extras)
                 .integer(substitution.work.members())
-                .real(refinement.target())
+                .real(step == 0 ? -1 : refinement.target())
                 .integer(step)
                 .pointer(wantedStep)
                 .run();
