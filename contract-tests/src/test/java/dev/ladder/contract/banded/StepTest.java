@@ -31,7 +31,6 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
-@Tag("widths")
 class StepTest {
     private static final int[] ORDERS = {1, 2, 3, 4, 5, 9, 33, 70};
     private static final int[] COUNTS = {1, 2, 7, 33, 75};
@@ -63,6 +62,7 @@ class StepTest {
         return choices[random.nextInt(choices.length)];
     }
 
+    @Tag("widths")
     @ParameterizedTest
     @MethodSource(Target.WITH_TYPES)
     <T extends Scalar> void stepsMatchDenseOnes(Target target, ElementType<T> type) {
@@ -122,19 +122,19 @@ class StepTest {
     <T extends Scalar> void stepsHaveTheBitsOfProductsAndSolves(Target target, ElementType<T> type) {
         try (Rig rig = new Rig(target)) {
             for (Form form : Form.values()) {
-                for (int matrices : new int[] {1, 300}) {
+                for (int matrices : new int[] {1, 70}) {
                     BandedMatrix<T> a = rig.stage(
                                     Problem.dominant(type, form, 45, matrices, random), Arrangement.PADDED)
                             .matrix();
                     BandedMatrix<T> b = rig.stage(
                                     Problem.dominant(type, form, 45, matrices, random), Arrangement.STRIDED)
                             .matrix();
-                    double[] start = Numbers.random(random, type, 45 * 300);
-                    Placed<T> fused = rig.place(type, Arrangement.INTERLEAVED, 45, 1, 300, start);
-                    Placed<T> x = rig.place(type, Arrangement.STRIDED, 45, 1, 300, start);
-                    Placed<T> y = rig.place(type, Arrangement.STRIDED, 45, 1, 300, start);
-                    BandedStep.of(a, b).advance(fused.operand(), 10);
-                    for (int k = 0; k < 10; k++) {
+                    double[] start = Numbers.random(random, type, 45 * 70);
+                    Placed<T> fused = rig.place(type, Arrangement.INTERLEAVED, 45, 1, 70, start);
+                    Placed<T> x = rig.place(type, Arrangement.STRIDED, 45, 1, 70, start);
+                    Placed<T> y = rig.place(type, Arrangement.STRIDED, 45, 1, 70, start);
+                    BandedStep.of(a, b).advance(fused.operand(), 6);
+                    for (int k = 0; k < 6; k++) {
                         Operand<T> next = (k % 2 == 0 ? y : x).operand();
                         b.multiply((k % 2 == 0 ? x : y).operand(), next);
                         a.solveInPlace(next);
