@@ -141,7 +141,7 @@ public final class Job {
     }
 
     private double[] pricings() {
-        Pricings job = new Pricings(true, steps);
+        Pricings job = new Pricings(steps);
         double[] values = job.payoffs();
         start = System.nanoTime();
         if (!ladder) {

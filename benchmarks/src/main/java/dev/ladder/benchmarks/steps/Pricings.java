@@ -12,20 +12,18 @@ public final class Pricings {
     private static final int CHUNK = 40;
     private static final double RATE = 0.03;
 
-    private final Layout layout;
+    private final Layout layout = Layout.interleaved(NODES, OPTIONS);
     private final int steps;
     private final Diagonals implicit = zeros();
     private final Diagonals explicit = zeros();
     private final double[] payoffs = new double[NODES * OPTIONS];
 
-    /** The hand loop needs them {@code interleaved}. */
-    public Pricings(boolean interleaved, int steps) {
-        this.layout = interleaved ? Layout.interleaved(NODES, OPTIONS) : Layout.strided(NODES, OPTIONS);
+    public Pricings(int steps) {
         this.steps = steps;
         for (int option = 0; option < OPTIONS; option++) {
             double volatility = 0.1 + 0.4 * option / OPTIONS;
             for (int node = 0; node < NODES; node++) {
-                int at = interleaved ? node * OPTIONS + option : option * NODES + node;
+                int at = node * OPTIONS + option;
                 // At the highest price the value is only discounted.
                 double spot = node < NODES - 1 ? node : 0;
                 double diffusion = volatility * volatility * spot * spot / (4 * steps);
@@ -48,15 +46,6 @@ public final class Pricings {
 
     public double[] payoffs() {
         return payoffs.clone();
-    }
-
-    /** Returns values of this layout in the hand loop's. */
-    double[] interleave(double[] values) {
-        double[] result = new double[values.length];
-        for (int at = 0; at < result.length; at++) {
-            result[at] = values[(int) (layout.offset(at % OPTIONS) + at / OPTIONS * layout.increment())];
-        }
-        return result;
     }
 
     public void byLadder(Context context, double[] values) {

@@ -23,8 +23,7 @@ public final class StepSuite implements Suite {
     public void run(Report report) {
         report.table("Whole steps", "One thread, default options; time per unknown and step.");
         try (Context context = Context.cpu(1)) {
-            price(report, context, true);
-            price(report, context, false);
+            price(report, context);
             sweep(report, context, false);
             sweep(report, context, true);
             sweepNested(report, context, false);
@@ -32,19 +31,18 @@ public final class StepSuite implements Suite {
         }
     }
 
-    private static void price(Report report, Context context, boolean interleaved) {
-        String work = "5,000 pricings, 200 nodes, 100 steps, " + (interleaved ? "interleaved" : "strided");
+    private static void price(Report report, Context context) {
+        String work = "5,000 pricings, 200 nodes, 100 steps";
         if (!report.wants(work)) {
             return;
         }
-        Pricings ours = new Pricings(interleaved, STEPS);
-        Pricings theirs = interleaved ? ours : new Pricings(true, STEPS);
+        Pricings job = new Pricings(STEPS);
         double[][] values = new double[2][];
         List<Candidate> candidates = List.of(
-                new Candidate("Ladder", () -> values[0] = ours.payoffs(), () -> ours.byLadder(context, values[0])),
-                new Candidate("loop over 40", () -> values[1] = theirs.payoffs(), () -> theirs.byHand(values[1])));
-        row(report, work, candidates, STEPS * ours.payoffs().length);
-        Samples.requireClose(work, Buffer.wrap(ours.interleave(values[0])), Buffer.wrap(values[1]), 1e5);
+                new Candidate("Ladder", () -> values[0] = job.payoffs(), () -> job.byLadder(context, values[0])),
+                new Candidate("loop over 40", () -> values[1] = job.payoffs(), () -> job.byHand(values[1])));
+        row(report, work, candidates, STEPS * job.payoffs().length);
+        Samples.requireClose(work, Buffer.wrap(values[0]), Buffer.wrap(values[1]), 1e5);
     }
 
     private static void sweep(Report report, Context context, boolean compact) {

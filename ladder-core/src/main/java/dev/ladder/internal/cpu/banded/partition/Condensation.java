@@ -39,20 +39,22 @@ final class Condensation {
 
     /**
      * Divides row 0 by its diagonal entry. Returns whether it is dominant, and that entry of a moderate size. The tracks
-     * are those of the diagonals, then of x; for vectors, they must lead to planes of one pack.
+     * are those of the diagonals, then of x; vectors read the band and the sides instead.
      */
     boolean start(Track[] tracks, Band band, Sides sides, double moderate) {
         Memory a = band.memory;
         int first = ends(Value.lanes());
         int last = first + Value.lanes();
-        Value lower = load(tracks[0], 0);
-        Value diagonal = load(tracks[1], 0);
-        Value upper = load(tracks[2], 0);
+        Value lower = load(tracks[0], a, band.diagonal(-1), 0);
+        Value diagonal = load(tracks[1], a, band.diagonal(0), 0);
+        Value upper = load(tracks[2], a, band.diagonal(1), 0);
         Value inverse = diagonal.reciprocal();
         lower.times(inverse).storePack(a, band.diagonal(-1) + first);
         Value.constant(1).storePack(a, band.diagonal(0) + first);
         upper.times(inverse).storePack(a, band.diagonal(1) + first);
-        load(tracks[3], 0).times(inverse).storePack(sides.memory(), sides.start() + first);
+        load(tracks[3], sides.memory(), sides.start(), 0)
+                .times(inverse)
+                .storePack(sides.memory(), sides.start() + first);
         Value.constant(-1).storePack(a, band.diagonal(-1) + last);
         Value.constant(1).storePack(a, band.diagonal(0) + last);
         Value.constant(0).storePack(a, band.diagonal(1) + last);
@@ -78,6 +80,9 @@ final class Condensation {
         Track diagonals = tracks[1];
         Track uppers = tracks[2];
         Track side = tracks[3];
+        int middle = band.diagonal(0);
+        int plane = band.plane;
+        int start = sides.start();
         Value corner = Value.loadPack(a, band.diagonal(0) + first);
         Value reach = Value.loadPack(a, band.diagonal(1) + first);
         Value top = Value.loadPack(x, sides.start() + first);
@@ -86,13 +91,13 @@ final class Condensation {
         Value y = Value.loadPack(x, sides.start() + last);
         Real peak = Crout.kept(a, band.gains());
         for (int row = fromRow; row < toRow; row++) {
-            Value lower = load(lowers, row);
-            Value diagonal = load(diagonals, row);
-            Value upper = load(uppers, row);
+            Value lower = load(lowers, a, middle - plane, row);
+            Value diagonal = load(diagonals, a, middle, row);
+            Value upper = load(uppers, a, middle + plane, row);
             Value inverse = diagonal.minusProduct(lower, c).reciprocal();
             Value left = lower.times(inverse);
             c = upper.times(inverse);
-            y = load(side, row).minusProduct(lower, y).times(inverse);
+            y = load(side, x, start, row).minusProduct(lower, y).times(inverse);
             spike = Crout.flush(left.negate().times(spike));
             peak = peak.larger(y.magnitude());
             if (row < lastRow) {
@@ -114,9 +119,10 @@ final class Condensation {
         return true;
     }
 
-    private static Value load(Track track, int row) {
+    /** Scalars read a track where it lies, and vectors its copy in a plane. */
+    private static Value load(Track track, Memory planes, int plane, int row) {
         if (Real.isVector()) {
-            return Value.loadPack(track.memory, (int) track.at(0, 0) + row * Value.lanes());
+            return Value.loadPack(planes, plane + row * Value.lanes());
         }
         return Value.gather(track.memory, track.at(0, row), track.laneStep);
     }

@@ -170,11 +170,6 @@ public final class Partition {
         Band band = Band.in(scratch, Slots.BAND, type, 1, length, lanes);
         Sides sides = Sides.in(scratch, type, 1, length, lanes);
         Track[] tracks = new Track[lines.size()];
-        for (int k = 0; k < tracks.length; k++) {
-            tracks[k] = k == 3
-                    ? new Track(sides.memory(), sides.start(), lanes)
-                    : new Track(band.memory, band.diagonal(k - 1), lanes);
-        }
         Stretch ends = Stretch.of(0, 0, 2);
         int rows = vectors ? length : ChainSolver.ROWS_PER_STEP;
         double peak = 0;
