@@ -78,9 +78,18 @@ final class ResidualKernel {
 
     /**
      * Returns the lanes in which some |r(i)| is not below {@code error} |x|∞ times the row's witness. In the others, the
-     * backward error is at most {@code error}. An infinity or NaN in x shows in r.
+     * backward error is at most {@code error}. An infinity or NaN in x shows in r. Raises each lane's peak to its largest |r(i)|.
      */
-    long unproven(MatrixValues matrix, int[] witnesses, Memory r, Memory sizes, double error, int from, int to) {
+    long unproven(
+            MatrixValues matrix,
+            int[] witnesses,
+            Memory r,
+            Memory sizes,
+            Memory peaks,
+            double error,
+            int from,
+            int to) {
+        Real peak = Real.load(peaks, 0);
         Real allowed = Real.load(sizes, 0).times(Real.of(error));
         long lanes = 0;
         for (int i = from; i < to; i++) {
@@ -89,11 +98,16 @@ final class ResidualKernel {
             if (Value.parts() == 2) {
                 least = least.larger(entry.im().abs());
             }
-            Mask small = at(r, i).magnitude().lessThan(allowed.times(least));
+            Real magnitude = at(r, i).magnitude();
+            if (peak.lessThan(magnitude).any()) {
+                peak = peak.max(magnitude);
+            }
+            Mask small = magnitude.lessThan(allowed.times(least));
             if (!small.all()) {
                 lanes |= small.not().bits();
             }
         }
+        peak.store(peaks, 0);
         return lanes;
     }
 

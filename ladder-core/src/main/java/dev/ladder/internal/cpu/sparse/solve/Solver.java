@@ -48,6 +48,9 @@ final class Solver {
     /** A real for each lane. */
     private final Memory sizes;
 
+    /** The largest |r(i)| of each lane, as {@link #unproven} left it. */
+    private final Memory peaks;
+
     /** Where the last search for a large term ended. It has no bearing on the result of the next. */
     private final int[] termColumn = new int[1];
 
@@ -62,6 +65,7 @@ final class Solver {
         lastErrors = new double[lanes];
         tiny = CsrAudit.leastNormal(type);
         sizes = Scratch.newMemory(type, lanes);
+        peaks = Scratch.newMemory(type, lanes);
     }
 
     /**
@@ -90,8 +94,14 @@ final class Solver {
             return 0;
         }
         subtractProduct(matrix, transposed, x, r);
-        long forced = hermitian ? 0 : rough | overTerms(matrix.values(), transposed, x, r, rule, wanted & ~rough);
-        long unproven = (unproven(matrix.values(), transposed, x, r, SUFFICIENT * type.epsilon()) | forced) & wanted;
+        MatrixValues values = matrix.values();
+        long unproven = unproven(values, transposed, x, r, SUFFICIENT * type.epsilon());
+        long forced = hermitian
+                ? 0
+                : rough
+                        | residuals.lanesOverTerms(
+                                values, transposed, x, peaks, rule.termShare(), wanted & ~rough, termColumn);
+        unproven = (unproven | forced) & wanted;
         deliver(x, conjugated, wanted & ~unproven);
         return unproven == 0 ? 0 : refine(matrix, transposed, conjugated, rule, unproven, forced, scratch);
     }
@@ -249,21 +259,13 @@ final class Solver {
         for (int from = 0; from < order; from = callEnd(from)) {
             residuals.largest(x, from, callEnd(from), sizes);
         }
+        Reals.clear(peaks, lanes);
         int[] witnesses = lines.witnesses(values, transposed);
         long unproven = 0;
         for (int from = 0; from < order; from = callEnd(from)) {
-            unproven |= residuals.unproven(values, witnesses, r, sizes, error, from, callEnd(from));
+            unproven |= residuals.unproven(values, witnesses, r, sizes, peaks, error, from, callEnd(from));
         }
         return unproven;
-    }
-
-    /** Returns the lanes that need a correction by {@link Refinement#termShare}. */
-    private long overTerms(MatrixValues values, boolean transposed, Memory x, Memory r, Refinement rule, long wanted) {
-        Reals.clear(sizes, lanes);
-        for (int from = 0; from < order; from = callEnd(from)) {
-            residuals.largest(r, from, callEnd(from), sizes);
-        }
-        return residuals.lanesOverTerms(values, transposed, x, sizes, rule.termShare(), wanted, termColumn);
     }
 
     private Memory norms(MatrixValues values, boolean transposed, Scratch scratch) {
