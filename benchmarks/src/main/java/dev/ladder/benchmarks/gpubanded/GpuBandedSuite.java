@@ -29,11 +29,11 @@ public final class GpuBandedSuite implements Suite {
     public void run(Report report) {
         try (Card card = new Card();
                 Cusparse cusparse = new Cusparse(card)) {
-            report.table("GPU banded", card + "; double, data resident, timed by events.");
+            report.table("GPU banded", card + "; double, data resident, whole calls by the wall clock.");
             for (Work work : inDouble()) {
                 row(report, card, cusparse, work, ElementType.FLOAT64);
             }
-            report.table("GPU banded, other types", card + "; data resident, timed by events.");
+            report.table("GPU banded, other types", card + "; data resident, whole calls by the wall clock.");
             for (ElementType<? extends Scalar> type : Samples.TYPES.subList(1, Samples.TYPES.size())) {
                 for (Work work : inOtherTypes()) {
                     row(report, card, cusparse, work, type);

@@ -12,7 +12,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Random;
 
-/** A GPU context, a clock of events on its stream, and its copy bandwidth. Peers must be set to that stream. */
+/** A GPU context, a clock for whole calls on its stream, and its copy bandwidth. Peers must be set to that stream. */
 public final class Card implements AutoCloseable {
     private static final int COPY_LENGTH = 1 << 26;
 
@@ -42,10 +42,20 @@ public final class Card implements AutoCloseable {
     }
 
     public List<Timing> race(List<Candidate> candidates) {
-        return Race.run(candidates, this::seconds);
+        return Race.run(candidates, this::wallSeconds);
     }
 
-    private double seconds(Runnable call) {
+    /** From an idle stream until it is idle again. */
+    private double wallSeconds(Runnable call) {
+        context.synchronize();
+        return Race.wallSeconds(() -> {
+            call.run();
+            context.synchronize();
+        });
+    }
+
+    /** Leaves out the host's share, which is no part of a floor. */
+    private double eventSeconds(Runnable call) {
         NativeLibrary.require("cuEventRecord", recordEvent.call(start, context.stream()));
         call.run();
         NativeLibrary.require("cuEventRecord", recordEvent.call(stop, context.stream()));
@@ -58,7 +68,7 @@ public final class Card implements AutoCloseable {
         try (Buffer<Float64> source =
                         repeat(Buffer.wrap(new Random(1).doubles(1 << 16).toArray()), COPY_LENGTH);
                 Buffer<Float64> target = context.allocate(ElementType.FLOAT64, COPY_LENGTH)) {
-            Timing copy = race(List.of(Candidate.of("copy", () -> target.copyFrom(source))))
+            Timing copy = Race.run(List.of(Candidate.of("copy", () -> target.copyFrom(source))), this::eventSeconds)
                     .getFirst();
             return 2.0 * COPY_LENGTH * Double.BYTES / copy.seconds();
         }
