@@ -80,10 +80,12 @@ public final class BatchStatus implements AutoCloseable {
         int count = count();
         int first = 0;
         if (codes.isOnDevice()) {
-            int[] copy = hostCopy();
-            while (first < count && copy[first] == Codes.OK) {
-                first++;
+            // OK is 0, and a loop with no exit is vectorized.
+            int any = Codes.OK;
+            for (int code : hostCopy()) {
+                any |= code;
             }
+            first = any == Codes.OK ? count : 0;
         } else {
             Memory host = (Memory) Region.of("codes", codes);
             host.requireOpen("the buffer");

@@ -25,6 +25,7 @@ import dev.ladder.sparse.SparseFactorization;
 import dev.ladder.sparse.SparseLu;
 import java.lang.reflect.Constructor;
 import java.util.List;
+import java.util.concurrent.Executor;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -48,11 +49,15 @@ final class Calls implements AutoCloseable {
     }
 
     Calls(Limits limits, @Nullable String imitated, Consumer<Source> compiling) {
+        this(limits, imitated, compiling, Runnable::run);
+    }
+
+    Calls(Limits limits, @Nullable String imitated, Consumer<Source> compiling, Executor threads) {
         this.card = new StandInCard(limits);
         try {
             Constructor<?> context = Class.forName("dev.ladder.DeviceContext").getDeclaredConstructor(GpuBackend.class);
             context.setAccessible(true);
-            this.gpu = (GpuContext) context.newInstance(new CudaBackend(card.open(imitated, compiling)));
+            this.gpu = (GpuContext) context.newInstance(new CudaBackend(card.open(imitated, compiling, threads)));
         } catch (ReflectiveOperationException e) {
             throw new LinkageError("cannot make a context", e);
         }

@@ -8,11 +8,11 @@ import dev.ladder.cuda.Calls.Form;
 import dev.ladder.cuda.driver.Source;
 import dev.ladder.cuda.runtime.StandInCard;
 import dev.ladder.data.Layout;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Queue;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
-import java.util.concurrent.TimeUnit;
+import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import org.junit.jupiter.api.Test;
@@ -24,10 +24,12 @@ class CompilingTest {
     private final Queue<String> compiled = new ConcurrentLinkedQueue<>();
 
     private Calls calls(Consumer<Source> compiling) {
-        return new Calls(StandInCard.H100, null, source -> {
-            compiled.add(source.kernel());
-            compiling.accept(source);
-        });
+        return calls(compiling, Runnable::run);
+    }
+
+    private Calls calls(Consumer<Source> compiling, Executor threads) {
+        Consumer<Source> noting = source -> compiled.add(source.kernel());
+        return new Calls(StandInCard.H100, null, noting.andThen(compiling), threads);
     }
 
     private static void solve(Calls calls) {
@@ -35,19 +37,51 @@ class CompilingTest {
                 .solveInPlace(calls.operand(FLOAT64, BATCH), calls.status(BATCH.count()));
     }
 
-    /** No compilation ends until all four have begun. */
+    private static List<String> launches(Calls calls) {
+        return calls.card.work.stream().filter(step -> !step.startsWith("cu")).toList();
+    }
+
+    private static List<String> launchesOfAWarmCall() {
+        try (Calls calls = new Calls(StandInCard.H100)) {
+            solve(calls);
+            return launches(calls);
+        }
+    }
+
     @Test
-    void aCallsKernelsCompileAtOnceAndOnlyOnce() {
-        CompletableFuture<Boolean> allBegun = new CompletableFuture<>();
-        try (Calls calls = calls(_ -> {
-            if (compiled.size() == 4) {
-                allBegun.complete(true);
-            }
-            allBegun.orTimeout(5, TimeUnit.MINUTES).join();
-        })) {
+    void allOfACallsKernelsStartCompilingBeforeAnyIsAwaitedAndOnlyOnce() {
+        List<Runnable> started = new ArrayList<>();
+        int kernels = launchesOfAWarmCall().size();
+        try (Calls calls = calls(_ -> assertThat(started).hasSize(kernels), started::add)) {
             solve(calls);
+            started.forEach(Runnable::run);
             solve(calls);
-            assertThat(compiled).hasSize(4).doesNotHaveDuplicates();
+            assertThat(compiled).hasSize(kernels).doesNotHaveDuplicates();
+        }
+    }
+
+    @Test
+    void aCallWaitsForItsFallbacksOnlyIfSomethingIsLeftForThem() {
+        try (Calls calls = calls(_ -> {}, _ -> {})) {
+            solve(calls);
+            assertThat(compiled).isNotEmpty().noneMatch(kernel -> kernel.startsWith("referee"));
+            calls.card.work.clear();
+            calls.card.found = 1;
+            solve(calls);
+            assertThat(launches(calls)).isEqualTo(launchesOfAWarmCall());
+        }
+    }
+
+    @Test
+    void callsStopLookingOnceTheirFallbacksAreCompiled() {
+        List<Runnable> started = new ArrayList<>();
+        try (Calls calls = calls(_ -> {}, started::add)) {
+            solve(calls);
+            started.forEach(Runnable::run);
+            calls.card.work.clear();
+            solve(calls);
+            assertThat(launches(calls)).isEqualTo(launchesOfAWarmCall());
+            assertThat(calls.card.work).doesNotContain("cuStreamSynchronize");
         }
     }
 
@@ -82,7 +116,7 @@ class CompilingTest {
             broken.set(false);
             calls.card.work.clear();
             solve(calls);
-            assertThat(calls.card.work).hasSize(4);
+            assertThat(launches(calls)).isEqualTo(launchesOfAWarmCall());
         }
     }
 
@@ -95,7 +129,7 @@ class CompilingTest {
             } finally {
                 assertThat(Thread.interrupted()).isTrue();
             }
-            assertThat(calls.card.work).hasSize(4);
+            assertThat(launches(calls)).isEqualTo(launchesOfAWarmCall());
         }
     }
 }

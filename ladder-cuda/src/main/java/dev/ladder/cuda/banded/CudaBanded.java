@@ -70,6 +70,7 @@ public final class CudaBanded implements BandedKernels {
         Workspace workspace = call.workspace();
         if (call.methods().dominant()) {
             new DominantSolver(call).solve();
+            gpu.restIsIdleIfZero(problem.system().count(), workspace.findings(), problem.codesAddress(), factorCodes);
         } else {
             call.clear();
         }

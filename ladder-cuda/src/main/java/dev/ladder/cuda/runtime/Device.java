@@ -6,6 +6,7 @@ import dev.ladder.cuda.driver.Nvrtc;
 import dev.ladder.cuda.driver.Source;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,6 +18,7 @@ public final class Device {
 
     private final Driver driver;
     private final Compiler compiler;
+    private final Executor compilerThreads;
     private final Staging staging;
     private final Map<Kernel, DeviceFunction> functions = new ConcurrentHashMap<>();
     private final int ordinal;
@@ -29,10 +31,11 @@ public final class Device {
         Binary compile(Source source);
     }
 
-    Device(Driver loaded, int ordinal, Compiler compiler, @Nullable SmallCard imitated) {
+    Device(Driver loaded, int ordinal, Compiler compiler, Executor compilerThreads, @Nullable SmallCard imitated) {
         Limits own = Limits.of(loaded, loaded.device(ordinal));
         this.ordinal = ordinal;
         this.compiler = compiler;
+        this.compilerThreads = compilerThreads;
         this.architecture = own.architecture();
         this.imitated = imitated;
         this.limits = imitated == null ? own : own.loweredTo(imitated.limits());
@@ -48,7 +51,7 @@ public final class Device {
             Requirements.check(driver, ordinal);
             Nvrtc nvrtc = Nvrtc.suiting(driver.version(), driver.architecture(driver.device(ordinal)));
             SmallCard imitated = SmallCard.named(System.getProperty(SmallCard.PROPERTY));
-            return new Device(driver, ordinal, caching(nvrtc), imitated);
+            return new Device(driver, ordinal, caching(nvrtc), new CompilerThreads(), imitated);
         });
     }
 
@@ -83,7 +86,8 @@ public final class Device {
     }
 
     DeviceFunction function(Kernel kernel) {
-        return functions.computeIfAbsent(kernel, _ -> new DeviceFunction(driver, () -> compile(kernel)));
+        return functions.computeIfAbsent(
+                kernel, _ -> new DeviceFunction(driver, () -> compile(kernel), compilerThreads));
     }
 
     private Binary compile(Kernel kernel) {

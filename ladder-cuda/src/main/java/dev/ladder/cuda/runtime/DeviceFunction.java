@@ -2,6 +2,8 @@ package dev.ladder.cuda.runtime;
 
 import dev.ladder.cuda.driver.Binary;
 import dev.ladder.cuda.driver.Driver;
+import java.util.concurrent.Executor;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -9,13 +11,17 @@ import org.jspecify.annotations.Nullable;
 final class DeviceFunction {
     private final Driver driver;
     private final Supplier<Binary> compiler;
+    private final Executor threads;
+    private final AtomicBoolean started = new AtomicBoolean();
     /** Kept only until it is loaded. */
     private @Nullable Binary binary;
 
+    private volatile boolean compiled;
     private volatile long handle;
     private volatile int allowedSharedBytes;
 
-    DeviceFunction(Driver driver, Supplier<Binary> compiler) {
+    DeviceFunction(Driver driver, Supplier<Binary> compiler, Executor threads) {
+        this.threads = threads;
         this.driver = driver;
         this.compiler = compiler;
     }
@@ -24,9 +30,24 @@ final class DeviceFunction {
         return handle != 0;
     }
 
-    synchronized void compile() {
-        if (binary == null && !isLoaded()) {
-            binary = compiler.get();
+    /** Returns whether a launch would not have to wait for another thread's compilation. */
+    boolean isCompiled() {
+        return compiled || isLoaded();
+    }
+
+    void startCompiling() {
+        if (!started.getAndSet(true)) {
+            threads.execute(this::compile);
+        }
+    }
+
+    private synchronized void compile() {
+        try {
+            binary = isLoaded() ? null : compiler.get();
+        } catch (IllegalStateException _) {
+            // The launch compiles it again, and throws on the caller's thread.
+        } finally {
+            compiled = true;
         }
     }
 

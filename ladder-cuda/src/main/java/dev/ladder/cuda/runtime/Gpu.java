@@ -7,8 +7,10 @@ import dev.ladder.internal.memory.Region;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.ref.Reference;
+import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -17,7 +19,6 @@ import org.jspecify.annotations.Nullable;
  * result waits. Thread-safe; hold its monitor across launches that share the {@link #workspace}.
  */
 public final class Gpu implements AutoCloseable {
-    private static final int DOWNLOAD_BYTES = 1 << 20;
     private static final System.Logger LOG = System.getLogger("dev.ladder.cuda");
 
     private final Device device;
@@ -27,6 +28,7 @@ public final class Gpu implements AutoCloseable {
     private final Set<DeviceBuffer<?>> allocations = new HashSet<>();
     private final PointerTables tables = new PointerTables(this);
     private final Set<Arena> pinned = new HashSet<>();
+    private final Spares spares = new Spares(this::freeInDriver);
     private final Loans loans;
     private @Nullable Buffer<?> workspace;
     /** Only the thread that holds the monitor sees one. */
@@ -119,6 +121,23 @@ public final class Gpu implements AutoCloseable {
         waiting.finish();
     }
 
+    /**
+     * Says that the remaining steps of a {@link #launchTogether} are fallbacks, with nothing to do if at each of these
+     * addresses, but for any that is 0, lie so many ints that are all zero. While a fallback's kernel is still
+     * compiling, the host then looks at those ints rather than wait for it.
+     */
+    public synchronized void restIsIdleIfZero(int count, long... addresses) {
+        Objects.requireNonNull(backlog)
+                .restIsIdleIf(() -> Arrays.stream(addresses)
+                        .filter(address -> address != 0)
+                        .allMatch(address -> areZero(address, count)));
+    }
+
+    private boolean areZero(long address, int count) {
+        int[] words = wrap(ElementType.INT32, address, count).toIntArray();
+        return Arrays.equals(words, new int[count]);
+    }
+
     void issue(@Nullable DeviceFunction function, Runnable step) {
         if (Thread.holdsLock(this) && backlog != null) {
             backlog.offer(function, step);
@@ -129,7 +148,10 @@ public final class Gpu implements AutoCloseable {
 
     /** Returns uninitialised memory, aligned to 256 bytes, that lives until it or this closes. */
     public synchronized <T> Buffer<T> allocate(ElementType<T> type, long length) {
-        long address = device.driver().allocate(Math.max(length * type.bytes(), 1), stream);
+        long address = spares.take(length * type.bytes());
+        if (address == Spares.NONE) {
+            address = device.driver().allocate(Math.max(length * type.bytes(), 1), stream);
+        }
         DeviceBuffer<T> buffer = new DeviceBuffer<>(this, type, address, length, null);
         allocations.add(buffer);
         return buffer;
@@ -166,8 +188,12 @@ public final class Gpu implements AutoCloseable {
     synchronized void free(DeviceBuffer<?> buffer) {
         if (allocations.remove(buffer)) {
             release(() -> loans.ownerFollows(buffer));
-            release(() -> device.driver().free(buffer.address(), stream));
+            spares.keepOrFree(buffer.address(), buffer.byteSize());
         }
+    }
+
+    private void freeInDriver(long address) {
+        release(() -> device.driver().free(address, stream));
     }
 
     /**
@@ -202,6 +228,7 @@ public final class Gpu implements AutoCloseable {
     public void releaseWorkspace() {
         synchronized (this) {
             freeWorkspace();
+            spares.freeAll();
         }
         synchronize();
     }
@@ -250,15 +277,7 @@ public final class Gpu implements AutoCloseable {
             awaitTransfer(target);
             return;
         }
-        // The collector may move an array, so the driver sees it through native memory.
-        try (Arena arena = Arena.ofConfined()) {
-            MemorySegment staged = arena.allocate(Math.min(target.byteSize(), DOWNLOAD_BYTES));
-            for (long offset = 0; offset < target.byteSize(); offset += DOWNLOAD_BYTES) {
-                MemorySegment chunk = staged.asSlice(0, Math.min(DOWNLOAD_BYTES, target.byteSize() - offset));
-                download(chunk, source + offset);
-                target.asSlice(offset).copyFrom(chunk);
-            }
-        }
+        device.staging().download(target, source, stream);
     }
 
     private void awaitTransfer(MemorySegment host) {
@@ -277,6 +296,7 @@ public final class Gpu implements AutoCloseable {
     @Override
     public synchronized void close() {
         List.copyOf(allocations).forEach(this::free);
+        spares.freeAll();
         List.copyOf(pinned).forEach(this::freePinned);
         if (parent != null) {
             synchronized (loans) {

@@ -5,7 +5,7 @@ import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 
 /**
- * Page-locked blocks through which Java arrays, which the collector may move, reach a card. The driver reads a block
+ * Page-locked blocks through which Java arrays, which the collector may move, reach a card and return. The driver reads a block
  * only when the stream comes to its copy, so an event tells when the block may be filled again. Thread-safe.
  */
 final class Staging {
@@ -41,7 +41,7 @@ final class Staging {
 
     private void uploadThrough(int block, long target, MemorySegment chunk, long stream) {
         try {
-            MemorySegment staged = memory.asSlice((long) block * BLOCK_BYTES, chunk.byteSize());
+            MemorySegment staged = memoryOf(block).asSlice(0, chunk.byteSize());
             driver.copyToDevice(target, staged.copyFrom(chunk), stream);
             driver.record(copied[block], stream);
         } finally {
@@ -54,6 +54,28 @@ final class Staging {
             driver.copyToDevice(target, arena.allocate(chunk.byteSize()).copyFrom(chunk), stream);
             driver.synchronize(stream);
         }
+    }
+
+    /** Waits for the stream. */
+    void download(MemorySegment heap, long source, long stream) {
+        int block = take();
+        try (Arena arena = Arena.ofConfined()) {
+            MemorySegment staged = block == NONE ? arena.allocate(BLOCK_BYTES) : memoryOf(block);
+            for (long offset = 0; offset < heap.byteSize(); offset += BLOCK_BYTES) {
+                MemorySegment chunk = staged.asSlice(0, Math.min(BLOCK_BYTES, heap.byteSize() - offset));
+                driver.copyToHost(chunk, source + offset, stream);
+                driver.synchronize(stream);
+                heap.asSlice(offset).copyFrom(chunk);
+            }
+        } finally {
+            if (block != NONE) {
+                giveBack(block);
+            }
+        }
+    }
+
+    private MemorySegment memoryOf(int block) {
+        return memory.asSlice((long) block * BLOCK_BYTES, BLOCK_BYTES);
     }
 
     private synchronized int take() {

@@ -27,6 +27,7 @@ class GpuTest {
             _ -> {
                 throw new AssertionError("no kernel is needed");
             },
+            Runnable::run,
             null);
     private final Gpu gpu = new Gpu(device, new KernelEvents());
     private final Gpu other = new Gpu(gpu, driver.create(), new KernelEvents());
@@ -91,9 +92,29 @@ class GpuTest {
             driver.destroy(other.stream());
         }
         buffer.close();
-        gpu.synchronize();
+        gpu.releaseWorkspace();
         assertThat(LazyDriver.at(address, 4).get(JAVA_INT, 0)).isEqualTo(2);
         assertThat(driver.isAllocated(address)).isFalse();
+    }
+
+    @Test
+    void aSmallBlockIsReusedOnlyAfterAnotherStreamsKernels() {
+        Buffer<Int32> buffer = gpu.copyOf(Buffer.wrap(new int[] {1}));
+        increment(buffer);
+        buffer.close();
+        Buffer<Int32> next = gpu.copyOf(Buffer.wrap(new int[] {7}));
+        gpu.synchronize();
+        other.synchronize();
+        assertThat(next.toIntArray()).containsExactly(7);
+        assertThat(driver.calls).containsOnlyOnce("cuMemAllocAsync");
+    }
+
+    @Test
+    void onlyAFewSmallBlocksAreKept() {
+        IntStream.rangeClosed(1, 20)
+                .forEach(length -> gpu.allocate(INT32, length).close());
+        gpu.allocate(INT32, (1 << 20) + 1).close();
+        assertThat(driver.calls).filteredOn("cuMemFreeAsync"::equals).hasSize(13);
     }
 
     @Test

@@ -18,7 +18,7 @@ class RequirementsTest {
 
     private Device open(int ordinal) {
         Requirements.check(new Driver(card), ordinal);
-        return card.open(null, _ -> {});
+        return card.open(null, _ -> {}, Runnable::run);
     }
 
     private void assertRefused(int ordinal, String... causes) {
@@ -81,14 +81,14 @@ class RequirementsTest {
 
     @Test
     void imitationRaisesNoLimit() {
-        assertThat(card.open("RTX_4090", _ -> {}).limits()).isEqualTo(SmallCard.T4.limits());
+        assertThat(card.open("RTX_4090", _ -> {}, Runnable::run).limits()).isEqualTo(SmallCard.T4.limits());
     }
 
     /** Were it a refusal, the contract suite would take it for a missing card and pass. */
     @Test
     void anUnknownCardToImitateIsAMistake() {
         assertThatIllegalArgumentException()
-                .isThrownBy(() -> card.open("T5", _ -> {}))
+                .isThrownBy(() -> card.open("T5", _ -> {}, Runnable::run))
                 .withMessageContainingAll("ladder.gpu.limits", "T5", "RTX_3060");
     }
 }

@@ -14,6 +14,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.Executor;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -43,6 +44,9 @@ public final class StandInCard implements Functions {
 
     /** The launches, fills, copies and waits so far. */
     public final List<String> work = new ArrayList<>();
+
+    /** The byte that kernels seem to have written wherever the host looks, if not 0. */
+    public byte found;
 
     /** By the numbers of CUdevice_attribute. */
     final Map<Integer, Integer> attributes = new HashMap<>();
@@ -84,12 +88,12 @@ public final class StandInCard implements Functions {
     }
 
     /** Returns the card as a device, which imitates the named card, if any, and shows each source that it compiles. */
-    public Device open(@Nullable String imitated, Consumer<Source> compiling) {
+    public Device open(@Nullable String imitated, Consumer<Source> compiling, Executor threads) {
         Device.Compiler compiler = source -> {
             compiling.accept(source);
             return new Binary(source.kernel(), new byte[1]);
         };
-        return new Device(new Driver(this), 0, compiler, SmallCard.named(imitated));
+        return new Device(new Driver(this), 0, compiler, threads, SmallCard.named(imitated));
     }
 
     /** Returns an address that is not part of the card's memory, and lies so far from all others. */
@@ -164,8 +168,8 @@ public final class StandInCard implements Functions {
         }
         if (function.startsWith("cuMemset")) {
             LazyDriver.at(target, bytes).fill((byte) source);
-        } else if (source >= FIRST_UNREAL_ADDRESS) {
-            LazyDriver.at(target, bytes).fill((byte) 0);
+        } else if (source >= FIRST_UNREAL_ADDRESS || found != 0) {
+            LazyDriver.at(target, bytes).fill(found);
         } else {
             LazyDriver.at(target, bytes).copyFrom(LazyDriver.at(source, bytes));
         }
