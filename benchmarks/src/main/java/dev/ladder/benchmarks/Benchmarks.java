@@ -11,6 +11,7 @@ import dev.ladder.benchmarks.block.BlockThreadsSuite;
 import dev.ladder.benchmarks.block.GpuBlockSuite;
 import dev.ladder.benchmarks.block.SmootherSuite;
 import dev.ladder.benchmarks.cold.ColdSuite;
+import dev.ladder.benchmarks.cold.GpuFirstCallSuite;
 import dev.ladder.benchmarks.files.FileSuite;
 import dev.ladder.benchmarks.gpubanded.GpuBandedSuite;
 import dev.ladder.benchmarks.gpusparse.GpuSparseSuite;
@@ -81,6 +82,7 @@ public final class Benchmarks implements Callable<Integer> {
         suites.put("rotation", new RotationSuite());
         suites.put("powsybl", new PowsyblSuite());
         suites.put("files", new FileSuite());
+        suites.put("gpu-first-call", new GpuFirstCallSuite());
         suites.put("gpu-sparse", new GpuSparseSuite());
         suites.put("gpu-banded", new GpuBandedSuite());
         suites.put("gpu-block", new GpuBlockSuite());

@@ -20,7 +20,7 @@ import java.util.stream.Stream;
 /** Times whole jobs in new JVMs, Ladder's and its peer's in turn, and checks that their results agree. */
 public final class ColdSuite implements Suite {
     private static final int RUNS = 5;
-    private static final String JAVA =
+    static final String JAVA =
             Path.of(System.getProperty("java.home"), "bin", "java").toString();
     private static final String GRID = "jac_9241pegase_1";
 
@@ -35,7 +35,7 @@ public final class ColdSuite implements Suite {
             new Row(GRID + ", first factors", GRID, 20));
 
     /** A process's result, and the time that counts. */
-    private record Result(double seconds, String output) {}
+    record Result(double seconds, String output) {}
 
     private interface Run {
         Result once() throws IOException, InterruptedException;
@@ -125,7 +125,7 @@ public final class ColdSuite implements Suite {
     }
 
     /** Puts Ladder before the peers' many jars, which a search for its classes would otherwise open. */
-    private static String classPath() {
+    static String classPath() {
         return String.join(
                         File.pathSeparator,
                         Stream.of(Job.class, HandLoops.class, Context.class)
@@ -140,11 +140,15 @@ public final class ColdSuite implements Suite {
     }
 
     private static Result process(List<String> command) throws IOException, InterruptedException {
+        return process(new ProcessBuilder(command));
+    }
+
+    static Result process(ProcessBuilder builder) throws IOException, InterruptedException {
         long start = System.nanoTime();
-        Process process = new ProcessBuilder(command).start();
+        Process process = builder.start();
         String output = new String(process.getInputStream().readAllBytes(), StandardCharsets.UTF_8);
         if (process.waitFor() != 0) {
-            throw new IllegalStateException(command + " failed: "
+            throw new IllegalStateException(builder.command() + " failed: "
                     + new String(process.getErrorStream().readAllBytes(), StandardCharsets.UTF_8));
         }
         return new Result((System.nanoTime() - start) * 1e-9, output);
