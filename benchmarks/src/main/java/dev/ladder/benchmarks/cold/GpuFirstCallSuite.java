@@ -62,6 +62,8 @@ public final class GpuFirstCallSuite implements Suite {
                 GpuFirstCallSuite.class.getName(),
                 Double.toString(diagonal));
         jvm.environment().put("LADDER_CACHE", cache.toString());
+        // NVRTC has a cache of its own.
+        jvm.environment().put("CUDA_CACHE_DISABLE", "1");
         return Long.parseLong(ColdSuite.process(jvm).output().strip()) * 1e-9;
     }
 

@@ -4,9 +4,11 @@ import dev.ladder.cuda.driver.Binary;
 import dev.ladder.cuda.driver.Driver;
 import dev.ladder.cuda.driver.Nvrtc;
 import dev.ladder.cuda.driver.Source;
+import dev.ladder.data.ElementType;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Device {
     private static final Map<Integer, Device> OPENED = new ConcurrentHashMap<>();
+    private static final Kernel SMALL_KERNEL = Kernel.of("copy.cu", "copyScalars", ElementType.FLOAT64);
 
     private final Driver driver;
     private final Compiler compiler;
@@ -49,9 +52,14 @@ public final class Device {
         return OPENED.computeIfAbsent(ordinal, _ -> {
             Driver driver = Driver.load();
             Requirements.check(driver, ordinal);
-            Nvrtc nvrtc = Nvrtc.suiting(driver.version(), driver.architecture(driver.device(ordinal)));
+            int architecture = driver.architecture(driver.device(ordinal));
+            Compiler compiler = caching(Nvrtc.suiting(driver.version(), architecture));
             SmallCard imitated = SmallCard.named(System.getProperty(SmallCard.PROPERTY));
-            return new Device(driver, ordinal, caching(nvrtc), new CompilerThreads(), imitated);
+            Executor threads = new CompilerThreads();
+            // Starting the compiler and its cache takes about as long as making a context, so the two overlap.
+            Supplier<Binary> small = () -> compiler.compile(KernelSources.of(SMALL_KERNEL, architecture, architecture));
+            new DeviceFunction(driver, small, threads).startCompiling();
+            return new Device(driver, ordinal, compiler, threads, imitated);
         });
     }
 
