@@ -21,7 +21,9 @@ record SequentialSolver(Sizes sizes, Access access, Limits limits) {
     enum Access {
         STAGED,
         FOLDED,
-        STREAMED
+        STREAMED,
+        /** Staged, for a periodic matrix without exchanges. */
+        BORDERED
     }
 
     static SequentialSolver of(Sizes sizes, boolean sideBySide, Limits limits) {
@@ -29,7 +31,8 @@ record SequentialSolver(Sizes sizes, Access access, Limits limits) {
         boolean fewAndLong = sizes.lines() <= (long) FEW_LINES_PER_MULTIPROCESSOR * limits.multiprocessors()
                 && sizes.order() > LONGEST_SHORT_LINE;
         Access natural = sideBySide || fewAndLong ? Access.STREAMED : Access.STAGED;
-        return new SequentialSolver(sizes, sizes.periodic() ? Access.FOLDED : natural, limits);
+        Access periodic = sizes.pivoted() ? Access.FOLDED : Access.BORDERED;
+        return new SequentialSolver(sizes, sizes.periodic() ? periodic : natural, limits);
     }
 
     /**
@@ -76,7 +79,7 @@ record SequentialSolver(Sizes sizes, Access access, Limits limits) {
         return bytes > Double.BYTES ? 8 : 16;
     }
 
-    /** A periodic matrix is eliminated as a pentadiagonal one. */
+    /** With exchanges, a periodic matrix is eliminated as a pentadiagonal one. */
     private int halfBandwidth() {
         return access == Access.FOLDED ? 2 : sizes.halfBandwidth();
     }

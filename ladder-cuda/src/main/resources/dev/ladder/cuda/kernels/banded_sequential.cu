@@ -127,6 +127,52 @@ template <class T, int K, bool CERTIFIES> struct InPlace {
     }
 };
 
+// Solves a periodic tridiagonal line without exchanges. Its pivots are those of the natural order, as on the CPU. With
+// z for the last unknown, the rows above the last are solved by w + z v, and that leaves one equation for z.
+template <class T> struct Bordered : InPlace<T, 1, false> {
+    using Row = BandRow<T, 1>;
+    unsigned last;
+    T corner;  // the entry of z in row 0
+    Row lastRow = {};
+    T z;
+
+    template <class Matrix> INLINE explicit Bordered(Matrix matrix) : last(matrix.problem.order - 1) {
+        corner = matrix.problem.entry(matrix.line.exists ? matrix.line.matrix : 0, 0, 0);
+        Elimination<T, 1, false> ofW, ofV;
+        ofW.restart();
+        ofV.restart();
+        // x_0 = firstW + z firstV + gain x_i, and x_(i-1) = w + z v - c x_i.
+        T firstW = T(0), firstV = T(0), gain = T(1), w = T(0), v = T(1), c = T(0);
+        for (unsigned first = 0; first <= last; first += Matrix::STRETCH) {
+            int length = min(last - first + 1, unsigned(Matrix::STRETCH));
+            int following = last - first >= Matrix::STRETCH ? int(first + Matrix::STRETCH) : -1;
+            matrix.forEachRow(first, length, following, [&](int i, Row row) {
+                unsigned place = first + i;
+                lastRow = place == last ? row : lastRow;
+                Row unit = ofW.takeIn(row, place);
+                row[Row::SIDE] = place == 0 ? -corner : T(0);
+                T spike = ofV.takeIn(row, place)[Row::SIDE];
+                if (place - 1 < last) {
+                    w = unit[Row::SIDE], v = spike, c = unit[1];
+                    firstW = plusProduct(firstW, gain, w);
+                    firstV = plusProduct(firstV, gain, v);
+                    gain = -gain * c;
+                }
+            });
+        }
+        T lower = last == 0 ? corner : lastRow[0];
+        T upper = matrix.problem.entry(matrix.line.exists ? matrix.line.matrix : 0, 2, last);
+        lastRow = {{T(0), plusProduct(plusProduct(lastRow[1], lower, v - c), upper, firstV + gain), T(0),
+                    minusProduct(minusProduct(lastRow[Row::SIDE], lower, w), upper, firstW)}};
+        z = lastRow[Row::SIDE] / lastRow[1];
+    }
+
+    INLINE Row prepare(unsigned place, Row row, bool) const {
+        row[Row::SIDE] = place == 0 ? minusProduct(row[Row::SIDE], corner, z) : row[Row::SIDE];
+        return place == last ? lastRow : row;
+    }
+};
+
 // Solves with exchanges into a draft, and then for a correction, which takes the place of the residual.
 template <class T, int K> struct Drafts {
     Cells<T> draft, residual;
@@ -231,7 +277,7 @@ INLINE bool solveChecked(const Problem& problem, Line line, Open open, Cells<T> 
 }
 
 // Mirrors SequentialSolver.Access.
-enum Access { STAGED, FOLDED, STREAMED };
+enum Access { STAGED, FOLDED, STREAMED, BORDERED };
 
 template <class T, int K, Access ACCESS> INLINE auto openLine(const Problem<T, K>& problem, Line line) {
     T* side = problem.rightHandSide(line);
@@ -244,8 +290,16 @@ template <class T, int K, Access ACCESS> INLINE auto openLine(const Problem<T, K
     }
 }
 
+template <class T, int K, bool PIVOTED, bool HAS_BORDER, class Open> INLINE auto jobInPlace(Open open, bool wanted) {
+    if constexpr (HAS_BORDER) {
+        return Bordered<T>(open(wanted));
+    } else {
+        return InPlace<T, K, PIVOTED>();
+    }
+}
+
 template <class T, int K, Access ACCESS, Packing PACKING, bool PIVOTED>
-__global__ void __launch_bounds__(4 * WARP, ACCESS == STAGED ? 3 : 2)
+__global__ void __launch_bounds__(4 * WARP, ACCESS == STAGED || ACCESS == BORDERED ? 3 : 2)
     solveSequentially(Problem<T, K> problem, T* cells, long long lanes) {
     constexpr int REACH = ACCESS == FOLDED ? 2 : K;
     problem.template assume<PACKING>();
@@ -260,14 +314,14 @@ __global__ void __launch_bounds__(4 * WARP, ACCESS == STAGED ? 3 : 2)
         using Matrix = decltype(open(true));
         // Dominant tridiagonal matrices have had their turn.
         if constexpr (!PIVOTED || REACH > 1) {
-            InPlace<T, REACH, PIVOTED> job;
             if (Matrix::any(line.exists)) {
+                auto job = jobInPlace<T, REACH, PIVOTED, ACCESS == BORDERED>(open, line.exists);
                 solveLine<T, REACH, false>(open(line.exists), scratch, job);
+                if (!job.finite) {
+                    problem.codes[line.matrix] = NOT_FINITE;
+                }
+                line.exists &= !job.dominant;
             }
-            if (!job.finite) {
-                problem.codes[line.matrix] = NOT_FINITE;
-            }
-            line.exists &= !job.dominant;
         }
         if constexpr (PIVOTED) {
             bool pending = solveChecked<T, REACH>(problem, line, open, scratch);

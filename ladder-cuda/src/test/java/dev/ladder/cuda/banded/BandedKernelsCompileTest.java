@@ -36,7 +36,7 @@ class BandedKernelsCompileTest {
             // This kernel is slow to compile, so the types also take its forms in turn.
             int turn = Nvcc.TYPES.indexOf(type);
             kernels.add(sequential(type, 1 + turn % 2, turn < 2 ? "STREAMED" : "STAGED", packing, true));
-            kernels.add(sequential(type, 1, "FOLDED", packing, turn == 2));
+            kernels.add(sequential(type, 1, turn == 2 ? "FOLDED" : "BORDERED", packing, turn == 2));
             kernels.add(Kernel.of("banded_dominant.cu", "screenMatrices", type));
         }
         for (List<Kernel> ofFile :
