@@ -57,7 +57,7 @@ final class Cusparse implements AutoCloseable {
             long[] arguments = arguments(batch, batch.diagonals, LongStream.of(order, count), LongStream.of(order));
             return List.of(checked(batch, routine, batch::restoreSides, call(batch, routine, arguments)));
         }
-        if (pivoted) {
+        if (pivoted || work.arrangement() != Work.Arrangement.STRIDED) {
             return List.of();
         }
         String routine = "gtsv2StridedBatch";

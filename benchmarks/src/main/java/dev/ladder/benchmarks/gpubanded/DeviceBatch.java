@@ -89,9 +89,11 @@ final class DeviceBatch<T extends Scalar> implements AutoCloseable {
                 card.context().allocate(ElementType.INT32, work.diagonalLayout().count())));
         BandedMatrix<T> matrix = work.matrixIn(card.context(), diagonals);
         Operand<T> operand = x.as(work.sideLayout());
-        Candidate ladder = new Candidate("Ladder", this::restoreSides, () -> matrix.solveInPlace(operand, status));
+        Runnable solve =
+                work.hasStatus() ? () -> matrix.solveInPlace(operand, status) : () -> matrix.solveInPlace(operand);
+        Candidate ladder = new Candidate("Ladder", this::restoreSides, solve);
         check(ladder, 256 * type.epsilon());
-        if (!status.allSucceeded()) {
+        if (work.hasStatus() && !status.allSucceeded()) {
             throw new IllegalStateException(work + ": member " + status.firstFailure() + " failed");
         }
         return ladder;
@@ -133,7 +135,7 @@ final class DeviceBatch<T extends Scalar> implements AutoCloseable {
                 boolean near = from <= place && place < from + length;
                 double[] source = near ? unknowns : read(x.slice(place, 1));
                 int at = near ? (int) (place - from) * parts : 0;
-                int entry = (int) ((start + i) % work.diagonalLength() % period) * parts;
+                int entry = (int) (work.entryOf(start + i) % period) * parts;
                 residual[2 * i] += entries[entry] * source[at];
                 size = Math.max(size, Math.abs(entries[entry] * source[at]));
                 if (type.isComplex()) {

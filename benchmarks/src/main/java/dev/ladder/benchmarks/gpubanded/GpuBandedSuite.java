@@ -1,5 +1,8 @@
 package dev.ladder.benchmarks.gpubanded;
 
+import static dev.ladder.benchmarks.gpubanded.Work.Arrangement.AXIS_0;
+import static dev.ladder.benchmarks.gpubanded.Work.Arrangement.AXIS_1;
+import static dev.ladder.benchmarks.gpubanded.Work.Arrangement.AXIS_2;
 import static dev.ladder.benchmarks.gpubanded.Work.Arrangement.COLUMNS;
 import static dev.ladder.benchmarks.gpubanded.Work.Arrangement.INTERLEAVED;
 import static dev.ladder.benchmarks.gpubanded.Work.Arrangement.STRIDED;
@@ -24,6 +27,7 @@ import java.util.List;
 public final class GpuBandedSuite implements Suite {
     private static final int UNKNOWNS = 1 << 25;
     private static final int LONG_ORDER = 1 << 24;
+    private static final int CUBE_EDGE = 256;
 
     @Override
     public void run(Report report) {
@@ -48,7 +52,6 @@ public final class GpuBandedSuite implements Suite {
                 new Work(TRIDIAGONAL, COLUMNS, UNPIVOTED, 512, 512),
                 new Work(TRIDIAGONAL, COLUMNS, UNPIVOTED, 512, 65_536),
                 new Work(TRIDIAGONAL, COLUMNS, UNPIVOTED, 8192, 4096),
-                new Work(TRIDIAGONAL, COLUMNS, RANDOM, 512, 4096),
                 new Work(TRIDIAGONAL, COLUMNS, UNPIVOTED, LONG_ORDER, 1),
                 new Work(TRIDIAGONAL, COLUMNS, DOMINANT, LONG_ORDER, 1),
                 new Work(TRIDIAGONAL, COLUMNS, RANDOM, LONG_ORDER, 1)));
@@ -56,11 +59,27 @@ public final class GpuBandedSuite implements Suite {
         rows.addAll(batches(TRIDIAGONAL, INTERLEAVED, UNPIVOTED));
         rows.addAll(batches(TRIDIAGONAL, INTERLEAVED, RANDOM));
         rows.addAll(batches(PENTADIAGONAL, INTERLEAVED, RANDOM));
-        rows.add(batch(TRIDIAGONAL, INTERLEAVED, DOMINANT, 512));
         rows.add(batch(PENTADIAGONAL, INTERLEAVED, UNPIVOTED, 512));
-        rows.add(batch(TRIDIAGONAL, STRIDED, RANDOM, 512));
-        rows.add(batch(PERIODIC, STRIDED, DOMINANT, 512));
         rows.add(new Work(PENTADIAGONAL, COLUMNS, RANDOM, LONG_ORDER, 1));
+        for (Work work : usualCalls()) {
+            rows.add(work);
+            rows.add(work.withoutStatus());
+        }
+        return rows;
+    }
+
+    private static List<Work> usualCalls() {
+        List<Work> rows = new ArrayList<>(List.of(
+                batch(TRIDIAGONAL, STRIDED, DOMINANT, 512),
+                batch(TRIDIAGONAL, INTERLEAVED, DOMINANT, 512),
+                batch(TRIDIAGONAL, STRIDED, RANDOM, 512),
+                batch(PERIODIC, STRIDED, DOMINANT, 512),
+                new Work(TRIDIAGONAL, COLUMNS, RANDOM, 512, 4096)));
+        for (Work.Form form : List.of(TRIDIAGONAL, PERIODIC)) {
+            for (Work.Arrangement axis : List.of(AXIS_0, AXIS_1, AXIS_2)) {
+                rows.add(new Work(form, axis, DOMINANT, CUBE_EDGE, CUBE_EDGE * CUBE_EDGE));
+            }
+        }
         return rows;
     }
 

@@ -10,8 +10,12 @@ import dev.ladder.data.Operand;
 import dev.ladder.data.Scalar;
 import java.util.List;
 
-/** One row of the table: {@code count} lines of the given order, which are systems or the columns of one. */
-record Work(Form form, Arrangement arrangement, Matrix matrix, int order, int count) {
+/** One row of the table: {@code count} lines of the given order, which are systems or the right-hand sides of one. */
+record Work(Form form, Arrangement arrangement, Matrix matrix, int order, int count, boolean hasStatus) {
+    Work(Form form, Arrangement arrangement, Matrix matrix, int order, int count) {
+        this(form, arrangement, matrix, order, count, true);
+    }
+
     enum Form {
         TRIDIAGONAL("", 3),
         PERIODIC("periodic, ", 3),
@@ -29,7 +33,10 @@ record Work(Form form, Arrangement arrangement, Matrix matrix, int order, int co
     enum Arrangement {
         COLUMNS("right-hand sides"),
         STRIDED("strided"),
-        INTERLEAVED("interleaved");
+        INTERLEAVED("interleaved"),
+        AXIS_0("lines along axis 0 of a cube"),
+        AXIS_1("lines along axis 1 of a cube"),
+        AXIS_2("lines along axis 2 of a cube");
 
         final String label;
 
@@ -51,12 +58,26 @@ record Work(Form form, Arrangement arrangement, Matrix matrix, int order, int co
         }
     }
 
+    /** Returns the call that throws on breakdown. */
+    Work withoutStatus() {
+        return new Work(form, arrangement, matrix, order, count, false);
+    }
+
+    private boolean sharesMatrix() {
+        return arrangement != Arrangement.STRIDED && arrangement != Arrangement.INTERLEAVED;
+    }
+
+    /** Returns where the diagonals hold the row of an element of the right-hand sides. */
+    long entryOf(long element) {
+        return sharesMatrix() ? element / sideLayout().increment() % order : element;
+    }
+
     int unknowns() {
         return order * count;
     }
 
     int diagonalLength() {
-        return arrangement == Arrangement.COLUMNS ? order : unknowns();
+        return sharesMatrix() ? order : unknowns();
     }
 
     /** Returns the elements that any solver must read or write. */
@@ -65,7 +86,7 @@ record Work(Form form, Arrangement arrangement, Matrix matrix, int order, int co
     }
 
     Layout diagonalLayout() {
-        return arrangement == Arrangement.COLUMNS ? Layout.vector(order) : sideLayout();
+        return sharesMatrix() ? Layout.vector(order) : sideLayout();
     }
 
     Layout sideLayout() {
@@ -73,6 +94,9 @@ record Work(Form form, Arrangement arrangement, Matrix matrix, int order, int co
             case COLUMNS -> Layout.matrix(order, count);
             case STRIDED -> Layout.strided(order, count);
             case INTERLEAVED -> Layout.interleaved(order, count);
+            case AXIS_0 -> Layout.alongAxis(0, order, order, order);
+            case AXIS_1 -> Layout.alongAxis(1, order, order, order);
+            case AXIS_2 -> Layout.alongAxis(2, order, order, order);
         };
     }
 
@@ -90,7 +114,7 @@ record Work(Form form, Arrangement arrangement, Matrix matrix, int order, int co
 
     @Override
     public String toString() {
-        return form.label + matrix.label + ", m = " + order
-                + (count == 1 ? "" : ", " + count + " " + arrangement.label);
+        return form.label + matrix.label + ", m = " + order + (count == 1 ? "" : ", " + count + " " + arrangement.label)
+                + (hasStatus ? "" : ", no status");
     }
 }
