@@ -7,8 +7,6 @@ import dev.ladder.cuda.runtime.Limits;
 final class DominantSolver {
     private static final String FILE = "banded_dominant.cu";
     private static final int SCREENING_BLOCK = 256;
-    /** Up to this many unknowns, a launch that screens the matrices costs more than loading them in vain. */
-    private static final int MOST_UNSCREENED_UNKNOWNS = 1 << 22;
 
     private enum Pass {
         WHOLE,
@@ -33,15 +31,9 @@ final class DominantSolver {
         return tiles == 1 ? 0 : sizes.lines() * tiles * sizes.segmentBytes();
     }
 
-    /** Otherwise the one team of each matrix gives its findings and code their first values. */
-    private boolean isScreened() {
-        return tiling.tiles() > 1
-                || call.problem().sidesPerMatrix() > 1
-                || (sizes.pivoted() && sizes.lines() * sizes.order() > MOST_UNSCREENED_UNKNOWNS);
-    }
-
     void solve() {
-        if (isScreened()) {
+        // Where a matrix falls to one team, that team's block screens it.
+        if (tiling.tiles() > 1 || call.problem().sidesPerMatrix() > 1) {
             call.launch(Kernel.of(FILE, "screenMatrices", sizes.type()))
                     .grid(Math.ceilDiv(call.problem().system().count(), SCREENING_BLOCK))
                     .block(SCREENING_BLOCK)
@@ -75,12 +67,13 @@ final class DominantSolver {
         Tiling.Shared shared = manySides ? tiling.forManySides() : tiling.forOneSide();
         long sideBySide = BandedProblem.bit(call.problem().sideBySide());
         Kernel kernel = manySides
-                ? Kernel.of(FILE, "solveDominantSides", sizes.type(), pass)
+                ? Kernel.of(FILE, "solveDominantSides", sizes.type(), pass, sizes.periodic())
                 : Kernel.of(
                         FILE,
                         "solveDominant",
                         sizes.type(),
                         pass,
+                        sizes.periodic(),
                         call.problem().packing());
         call.launch(kernel)
                 .grid(
@@ -98,8 +91,7 @@ final class DominantSolver {
                         tiling.tiles(),
                         tasks,
                         sideBySide,
-                        shared.recordCells(),
-                        BandedProblem.bit(isScreened()))
+                        shared.recordCells())
                 .struct(tree.words())
                 .run();
     }

@@ -10,7 +10,7 @@ record Methods(boolean dominant, boolean partitioned) {
     private static final int LONGEST_UNPARTITIONED_AFTER_DOMINANT = 512;
 
     static Methods of(Sizes sizes) {
-        boolean dominant = sizes.halfBandwidth() == 1 && !sizes.periodic();
+        boolean dominant = sizes.halfBandwidth() == 1;
         int longest = dominant ? LONGEST_UNPARTITIONED_AFTER_DOMINANT : LONGEST_UNPARTITIONED;
         return new Methods(dominant, sizes.order() > longest && sizes.lines() <= MOST_PARTITIONED_LINES);
     }

@@ -1,5 +1,6 @@
-// Diagonally dominant tridiagonal systems, without pivoting. A line that fits a block is read once. A longer one is cut
-// into tiles, which are reduced to segments for banded_tree.cu and solved again once their neighbours are known.
+// Diagonally dominant tridiagonal systems, open or rings, without pivoting. A line that fits a block is read once. A
+// longer one is cut into tiles, which are reduced to segments for banded_tree.cu and solved again once their neighbours
+// are known.
 #include "banded_tile.cuh"
 
 enum Pass { WHOLE, REDUCE, SUBSTITUTE };
@@ -11,13 +12,15 @@ struct Work {
 };
 
 // The steps of a pass that both kernels below take.
-template <class T, Pass PASS> struct TileSolver {
+template <class T, Pass PASS, bool RING> struct TileSolver {
+    static constexpr int LAST = ROWS<T> - 1, CORNER = ROWS<T>;  // places in a stage
     const Problem<T, 1>& problem;
     const Tiling& tiling;
     const Segments<T, 1>& segments;
     Team<T> team;
-    TileFactors<T> factors;
-    T x[ROWS<T>];
+    TileFactors<T, RING> factors;
+    Closure<T> closure;
+    T x[ROWS<T>];  // zeros until a side is read
     T before, after;  // the unknowns just outside the tile
 
     INLINE Work locate(unsigned task) const {
@@ -33,7 +36,7 @@ template <class T, Pass PASS> struct TileSolver {
         long long index = group * tiling.teamsPerBlock + team.number;
         Pair pair = problem.split(index, problem.matrices, tiling.teamsPerMatrix);
         bool exists = task < tasks && team.has(0) && index < problem.matrices * tiling.teamsPerMatrix;
-        if (exists && (PASS == SUBSTITUTE || tiling.screened)) {
+        if (exists) {
             // A team must agree, so it ignores what other teams find during this pass.
             exists = (problem.findings[pair.member] & (PASS == SUBSTITUTE ? NOT_PLAINLY_DOMINANT : SCREENED_OUT)) == 0;
         }
@@ -51,12 +54,54 @@ template <class T, Pass PASS> struct TileSolver {
         for (int k = 0; k < 3; k++) {
             RowStage<T>::number(firstStage + k).load(diagonalRun(problem, work.line, k, rows(work)));
         }
+        if (RING && work.line.exists && rows(work).first == 0) {
+            loadCorner(work, firstStage, 0, 0);
+        }
+        if (RING && work.line.exists && endsLine(work)) {
+            loadCorner(work, firstStage, 2, problem.order - 1);
+        }
+    }
+
+    INLINE void loadCorner(Work work, int firstStage, int k, unsigned row) const {
+        const T* corner = &problem.diagonals[k][work.line.matrix](problem.transposed ? problem.order - 1 - row : row);
+        startCopy(&RowStage<T>::number(firstStage + k)[CORNER], corner, true);
+    }
+
+    INLINE int lastRow(Work work) const { return min(int(problem.order) - 1 - rows(work).first, LAST); }
+    INLINE bool endsLine(Work work) const { return unsigned(problem.order) - 1 - rows(work).first <= LAST; }
+
+    // Exchanges a ring's last row with the spare one in its thread's last place.
+    INLINE void moveLastRow(Work work, RowStage<T> stage) const {
+        int row = lastRow(work);
+        if (RING && unsigned(row) < LAST) {
+            T spare = stage[LAST];
+            stage[LAST] = stage[row];
+            stage[row] = spare;
+        }
     }
 
     INLINE void factorInterior(Work work, int firstStage) {
-        RowStage<T> diagonal = RowStage<T>::number(firstStage + 1);
+        RowStage<T> lower = RowStage<T>::number(firstStage), diagonal = RowStage<T>::number(firstStage + 1),
+                    upper = RowStage<T>::number(firstStage + 2);
         diagonal.padWithOnes(rows(work).mask(problem.order, 0, 0));
-        factors.factorInterior(RowStage<T>::number(firstStage), diagonal, RowStage<T>::number(firstStage + 2));
+        if (RING && work.line.exists && rows(work).first == 0) {
+            lower[0] = lower[CORNER];
+        }
+        if (RING && work.line.exists && endsLine(work)) {
+            upper[LAST] = upper[CORNER];
+        }
+        moveLastRow(work, lower);
+        moveLastRow(work, diagonal);
+        factors.lastRow = lastRow(work);
+        factors.factorInterior(lower, diagonal, upper);
+    }
+
+    template <bool KEEP> INLINE Ends<T> factorAndSolve() {
+        Ends<T> ends = factors.template factorAndSolve<KEEP>(x, team);
+        if (RING && PASS == WHOLE) {
+            closure.factor(ends, team);
+        }
+        return ends;
     }
 
     INLINE void readSide(Work work, RowStage<T> stage) {
@@ -65,6 +110,7 @@ template <class T, Pass PASS> struct TileSolver {
             before = segments.at(problem.indexOf(work.line), work.tile).rows[0].side;
             after = segments.at(problem.indexOf(work.line), work.tile + 1).rows[1].side;
         }
+        moveLastRow(work, stage);
 #pragma unroll
         for (int i = 0; i < ROWS<T>; i++) {
             x[i] = stage[i];
@@ -76,7 +122,7 @@ template <class T, Pass PASS> struct TileSolver {
     INLINE void dropIfUnsound(Line& line) const {
         constexpr int NOT_STRICT = 1, NOT_BOUNDED = 2, UNSOUND = NOT_STRICT | NOT_BOUNDED;
         int own = factors.dominance.plain ? 0 : UNSOUND;
-        if (problem.pivoted) {
+        if (problem.pivoted && !RING) {
             own |= factors.dominance.strict ? 0 : PASS == WHOLE ? NOT_STRICT : UNSOUND;
             own |= PASS == WHOLE && !factors.hasSmallInverse ? NOT_BOUNDED : 0;
         }
@@ -87,8 +133,11 @@ template <class T, Pass PASS> struct TileSolver {
     }
 
     INLINE void substitute(Ends<T> ends) {
+        if (RING && PASS == WHOLE) {
+            closure.solve(ends, team, before, after);
+        }
         if (PASS != REDUCE) {
-            T last = PASS == WHOLE ? ends.last.constant : ends.last.at(before, after);
+            T last = PASS == WHOLE && !RING ? ends.last.constant : ends.last.at(before, after);
             team.publish({last});
             factors.sweep(x, team.read(-1, 0, before), last);
         }
@@ -117,7 +166,9 @@ template <class T, Pass PASS> struct TileSolver {
             segments.at(problem.indexOf(work.line), work.tile).rows[0] = {
                 {-ends.first.perBefore, T(1)}, {zero, zero}, {zero, -ends.first.perAfter}, ends.first.constant, zero};
         }
-        if (work.line.exists && team.rank == team.size - 1) {
+        bool isLast = RING ? endsLine(work) || (team.rank == team.size - 1 && lastRow(work) >= 0)
+                           : team.rank == team.size - 1;
+        if (work.line.exists && isLast) {
             segments.at(problem.indexOf(work.line), work.tile).rows[1] = {
                 {-ends.last.perBefore, zero}, {zero, zero}, {T(1), -ends.last.perAfter}, ends.last.constant, zero};
         }
@@ -126,13 +177,57 @@ template <class T, Pass PASS> struct TileSolver {
 
 template <class T> INLINE T* afterStages(int stages) { return sharedMemory<T>() + stages * (ROWS<T> + 1) * blockDim.x; }
 
+// Starts a solve by setting a matrix's code and findings, and returns whether it is worth loading. Most matrices that
+// are not dominant show it in their first rows. A warp looks at those of all its matrices only if its first one fails.
+template <class T> INLINE bool screen(const Problem<T, 1>& problem, long long matrix) {
+    constexpr int SAMPLES = 8;
+    long long sampled = shuffle(matrix, 0);
+    unsigned row = threadIdx.x % (SAMPLES / 2);
+    bool passed = true;
+#pragma unroll 1
+    for (int round = 0; round <= SAMPLES; row = round++, sampled = matrix) {
+        Dominance dominance;
+        if (sampled < problem.matrices && row < problem.order) {
+            dominance.include(problem.entry(sampled, 0, row), problem.entry(sampled, 1, row),
+                              problem.entry(sampled, 2, row), problem.periodic);
+        }
+        if (round == 0 && inEveryLane(dominance.plain)) {
+            break;
+        }
+        passed &= round == 0 || dominance.plain;
+    }
+    if (matrix < problem.matrices) {
+        problem.findings[matrix] = passed ? 0 : NOT_PLAINLY_DOMINANT | SCREENED_OUT;
+        problem.codes[matrix] = OK;
+    }
+    return passed && matrix < problem.matrices;
+}
+
+// Where each matrix falls to one team, a block screens those of all its tasks at once. Returns whether any passed.
+template <class T> INLINE bool screenOwnMatrices(const Problem<T, 1>& problem, const Tiling& tiling) {
+    unsigned teams = tiling.teamsPerBlock;
+    auto matrixAt = [&](unsigned place) {
+        return (blockIdx.x + (long long)(place / teams) * gridDim.x) * teams + place % teams;
+    };
+    bool any = false;
+#pragma unroll 1
+    for (unsigned place = threadIdx.x; inAnyLane(matrixAt(place) < problem.matrices); place += blockDim.x) {
+        any |= screen(problem, matrixAt(place));
+    }
+    return __syncthreads_or(any);
+}
+
 // A team for each line. Blocks take tasks in turn, and load the next one while they solve this one.
-template <class T, Pass PASS, Packing PACKING>
+template <class T, Pass PASS, bool RING, Packing PACKING>
 __global__ void __launch_bounds__(MOST_THREADS)
     solveDominant(Problem<T, 1> problem, Tiling tiling, Segments<T, 1> segments) {
     problem.template assume<PACKING>();
+    problem.periodic = RING;
     tiling.teamsPerMatrix = problem.sides();
-    TileSolver<T, PASS> solver{problem, tiling, segments, Team<T>(tiling, afterStages<T>(4))};
+    if (PASS == WHOLE && problem.sides() == 1 && !screenOwnMatrices(problem, tiling)) {
+        return;
+    }
+    TileSolver<T, PASS, RING> solver{problem, tiling, segments, Team<T>(tiling, afterStages<T>(4))};
     RowStage<T> incoming = RowStage<T>::number(3);
     // The solution leaves through the records, once all messages are read.
     constexpr int RECORD_CELLS = ROWS<T> > 2 * Team<T>::MESSAGE ? ROWS<T> + 1 : 2 * Team<T>::MESSAGE + 1;
@@ -150,12 +245,8 @@ __global__ void __launch_bounds__(MOST_THREADS)
             solver.loadDiagonals(next, 0);
             incoming.load(solver.side(next));
         }
-        if (PASS == WHOLE && !tiling.screened && work.line.exists && solver.team.rank == 0) {
-            problem.findings[work.line.matrix] = 0;
-            problem.codes[work.line.matrix] = OK;
-        }
         if (busy) {
-            Ends<T> ends = solver.factors.template factorAndSolve<false>(solver.x, solver.team);
+            Ends<T> ends = solver.template factorAndSolve<false>();
             solver.substitute(ends);
             solver.dropIfUnsound(work.line);
             solver.write(work, ends, outgoing);
@@ -165,20 +256,19 @@ __global__ void __launch_bounds__(MOST_THREADS)
 }
 
 // A block for each task. A team factors its tile once, and solves it for every teamsPerMatrix-th side of the matrix.
-template <class T, Pass PASS>
+template <class T, Pass PASS, bool RING>
 __global__ void __launch_bounds__(MOST_THREADS)
     solveDominantSides(Problem<T, 1> problem, Tiling tiling, Segments<T, 1> segments) {
     problem.template assume<ANY_LAYOUT>();
-    TileSolver<T, PASS> solver{problem, tiling, segments, Team<T>(tiling, afterStages<T>(2))};
+    TileSolver<T, PASS, RING> solver{problem, tiling, segments, Team<T>(tiling, afterStages<T>(2))};
     RowStage<T> incoming = RowStage<T>::number(0);
     Work work = solver.locate(blockIdx.x);
     solver.loadDiagonals(work, 2);
     incoming.load(solver.side(work));
     finishLoads();
-    solver.readSide(work, incoming);
     solver.factorInterior(work, 2);
     __syncthreads();  // the records take the place of the diagonals
-    solver.factors.template factorAndSolve<true>(solver.x, solver.team);
+    solver.template factorAndSolve<true>();
     solver.dropIfUnsound(work.line);
     if (!__syncthreads_or(work.line.exists)) {
         return;
@@ -197,26 +287,7 @@ __global__ void __launch_bounds__(MOST_THREADS)
     }
 }
 
-// Starts a solve by setting codes and findings. Most matrices that are not dominant show it in their first rows, and
-// then are never loaded. A warp looks at those of all its matrices only if the first one fails.
+// Goes first where several teams share a matrix.
 template <class T> __global__ void screenMatrices(Problem<T, 1> problem) {
-    constexpr unsigned SAMPLES = 8;
-    long long matrix = (long long)blockIdx.x * blockDim.x + threadIdx.x;
-    auto fails = [&](long long index, unsigned row) {
-        Dominance dominance;
-        if (index < problem.matrices && row < problem.order) {
-            dominance.include(problem.entry(index, 0, row), problem.entry(index, 1, row), problem.entry(index, 2, row));
-        }
-        return !dominance.plain;
-    };
-    bool failed = false;
-    if (inAnyLane(fails(matrix / WARP * WARP, threadIdx.x % (SAMPLES / 2)))) {
-        for (unsigned row = 0; row < SAMPLES && !failed; row++) {
-            failed = fails(matrix, row);
-        }
-    }
-    if (matrix < problem.matrices) {
-        problem.findings[matrix] = failed ? NOT_PLAINLY_DOMINANT | SCREENED_OUT : 0;
-        problem.codes[matrix] = OK;
-    }
+    screen(problem, (long long)blockIdx.x * blockDim.x + threadIdx.x);
 }

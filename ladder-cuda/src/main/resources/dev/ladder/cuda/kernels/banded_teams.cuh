@@ -11,7 +11,6 @@ struct Tiling {
     long long teamSize, teamsPerBlock, teamsPerMatrix, tiles, tasks;
     long long sideBySide;  // whether consecutive threads belong to different teams
     long long recordCells;
-    long long screened;  // whether the findings and codes have their first values
 };
 
 // A thread's place in its team. Each thread has a record in shared memory that starts with two messages.
@@ -50,6 +49,7 @@ template <class T> struct Team {
 
     // Returns a neighbour's last message, or the thread's own if there is no such neighbour.
     INLINE const T* from(int distance) const { return record + turn + (has(distance) ? distance * recordStep : 0); }
+    INLINE const T* fromRank(int other) const { return from(has(0) ? other - rank : 0); }
     INLINE T read(int distance, int i, T absent) const { return has(distance) ? from(distance)[i] : absent; }
 
     // Returns the union of the team's objections, which are bits. All of the block's teams vote together.

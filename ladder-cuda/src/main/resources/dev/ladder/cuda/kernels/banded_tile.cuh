@@ -8,31 +8,35 @@
 
 template <class T> using RowStage = Stage<T, ROWS<T>>;
 
-// Whether rows are dominant, with every pivot above |d| - |dl| > 0, and whether strictly so.
+// Whether rows are dominant, with every pivot above |d| - |dl| > 0, and whether strictly so. A ring has no end to hold
+// it, so each of its rows must be dominant by the margin, which keeps |A^-1| |A| below 2 / MARGIN.
 struct Dominance {
+    static constexpr double MARGIN = 0x1p-12;
     bool plain = true, strict = true;
 
-    template <class T> INLINE void include(T lower, T diagonal, T upper) {
-        Dominance row = of(lower, diagonal, upper);
+    template <class T> INLINE void include(T lower, T diagonal, T upper, bool ring) {
+        Dominance row = of(lower, diagonal, upper, ring);
         plain &= row.plain & !vanishesBeside(lower, magnitude(diagonal)) & !vanishesBeside(upper, magnitude(diagonal));
         strict &= row.strict;
     }
 
   private:
-    template <class R> static INLINE Dominance of(R lower, R diagonal, R upper, R range = RANGE<R>) {
+    template <class R> static INLINE Dominance of(R lower, R diagonal, R upper, bool ring, R range = RANGE<R>) {
         R size = fabs(diagonal), rest = fabs(lower) + fabs(upper);
-        bool plain = (rest <= size) & (fabs(lower) < fma(size, R(1 - 0x1p-12), -1 / range)) & (size < range);
-        return {plain, rest <= size * STRICT_SHARE<R>};
+        bool hasMargin = (ring ? rest : fabs(lower)) < fma(size, R(1 - MARGIN), -1 / range);
+        bool plain = (ring || rest <= size) & hasMargin & (size < range);
+        return {plain, ring || rest <= size * STRICT_SHARE<R>};
     }
 
-    template <class R> static INLINE Dominance of(Complex<R> lower, Complex<R> diagonal, Complex<R> upper) {
+    template <class R> static INLINE Dominance of(Complex<R> lower, Complex<R> diagonal, Complex<R> upper, bool ring) {
         constexpr R SQUARABLE = IS_SINGLE<R> ? 0x1p40 : 0x1p400;
         // Most rows pass on bounds for the moduli, which spares three square roots.
-        Dominance row = of(magnitude(lower), fmax(fabs(diagonal.re), fabs(diagonal.im)), magnitude(upper), SQUARABLE);
+        Dominance row = of(magnitude(lower), largerPart(diagonal), magnitude(upper), ring, SQUARABLE);
         if (row.plain && row.strict && isFinite(diagonal)) {
             return row;
         }
-        return of(sqrt(squaredModulus(lower)), sqrt(squaredModulus(diagonal)), sqrt(squaredModulus(upper)), SQUARABLE);
+        return of(sqrt(squaredModulus(lower)), sqrt(squaredModulus(diagonal)), sqrt(squaredModulus(upper)), ring,
+                  SQUARABLE);
     }
 };
 
@@ -50,8 +54,32 @@ template <class T> struct Ends {
     Affine<T> first, last;
 };
 
-// One thread's part of the factors of a tile. Its interior is all rows but the last.
-template <class T> struct TileFactors {
+// Where one tile is a whole ring, the unknown before it is its last, and the one after it its first. Their two equations
+// are dominant, and are eliminated in turn: Cramer's rule would leave a residual of eps over their determinant.
+template <class T> struct Closure {
+    T beforeInverse, beforePerAfter, afterInverse, afterPerBefore;
+
+    INLINE void factor(const Ends<T>& ends, Team<T>& team) {
+        team.publish({ends.first.perBefore, ends.first.perAfter, ends.last.perBefore, ends.last.perAfter});
+        const T *first = team.fromRank(0), *last = team.fromRank(team.size - 1);
+        beforeInverse = quickReciprocal(T(1) - last[2]);
+        beforePerAfter = last[3] * beforeInverse;
+        afterPerBefore = first[0];
+        afterInverse = quickReciprocal(minusProduct(T(1) - first[1], afterPerBefore, beforePerAfter));
+    }
+
+    INLINE void solve(const Ends<T>& ends, Team<T>& team, T& before, T& after) const {
+        team.publish({ends.first.constant, ends.last.constant});
+        before = team.fromRank(team.size - 1)[1] * beforeInverse;
+        after = plusProduct(team.fromRank(0)[0], afterPerBefore, before) * afterInverse;
+        before = plusProduct(before, beforePerAfter, after);
+    }
+};
+
+// One thread's part of the factors of a tile. Its interior is all rows but the last. Where the matrix ends, rows of the
+// identity fill the places. A ring's last row takes its thread's last place instead, and each spare row, before or after
+// it, says that its unknown equals the next.
+template <class T, bool RING> struct TileFactors {
     static constexpr int LAST = ROWS<T> - 1;
     using Side = T[ROWS<T>];
     T inverse[LAST], lower[LAST], upper[LAST];  // the interior rows, divided by their pivots
@@ -65,20 +93,22 @@ template <class T> struct TileFactors {
     // entries, which under dominance by rows are the largest of their columns.
     bool hasSmallInverse;
 
+    int lastRow;  // the number of the last of the matrix's rows here, or -1
+
     INLINE void factorInterior(RowStage<T> dl, RowStage<T> d, RowStage<T> du) {
         lastScale = inversePowerOfTwo(magnitude(d[LAST]));
         lastLower = dl[LAST] * lastScale;
         lastDiagonal = d[LAST] * lastScale;
-        lastUpper = du[LAST] * lastScale;
+        lastUpper = RING && lastRow < 0 ? T(-1) : du[LAST] * lastScale;
         dominance = {};
-        dominance.include(dl[LAST], d[LAST], du[LAST]);
+        dominance.include(dl[LAST], d[LAST], du[LAST], RING);
         RealOf<T> rowSum = 0, bound = 0;  // of the inverse of L, and of the interior
 #pragma unroll
         for (int i = 0; i < LAST; i++) {
-            dominance.include(dl[i], d[i], du[i]);
+            dominance.include(dl[i], d[i], du[i], RING);
             inverse[i] = quickReciprocal(i == 0 ? d[i] : minusProduct(d[i], dl[i], upper[i - 1]));
             lower[i] = dl[i] * inverse[i];
-            upper[i] = du[i] * inverse[i];
+            upper[i] = isSpare(i) ? T(-1) : du[i] * inverse[i];
             rowSum = fma(magnitude(lower[i]), rowSum + 1, RealOf<T>(1));
             bound += rowSum;
         }
@@ -90,19 +120,24 @@ template <class T> struct TileFactors {
         T perPrevious = -lower[0];  // of unknown i, before back substitution
         firstPerPrevious = perPrevious;
         firstPerLast = -upper[0];
+        // The same for the unknown before the last.
+        T innerPerPrevious = isSpare(0) ? T(1) : perPrevious;
+        T innerPerLast = isSpare(0) ? T(0) : firstPerLast;
 #pragma unroll
         for (int i = 1; i < LAST; i++) {
             perPrevious = -lower[i] * perPrevious;
             firstPerPrevious = plusProduct(firstPerPrevious, firstPerLast, perPrevious);
             firstPerLast = -upper[i] * firstPerLast;
+            innerPerPrevious = isSpare(i) ? innerPerPrevious : perPrevious;
+            innerPerLast = isSpare(i) ? innerPerLast : -upper[i];
         }
         T first;
         T f = condense(side, first);
         team.publish({first, firstPerPrevious, firstPerLast});
         // The last rows are a x_- + b x + c x_+ = f. Each level doubles the distance to both neighbours, until they
         // lie just outside the tile.
-        T a = lastLower * perPrevious;
-        T b = plusProduct(minusProduct(lastDiagonal, lastLower, upper[LAST - 1]), lastUpper, team.read(1, 1, T(0)));
+        T a = lastLower * innerPerPrevious;
+        T b = plusProduct(plusProduct(lastDiagonal, lastLower, innerPerLast), lastUpper, team.read(1, 1, T(0)));
         T c = lastUpper * team.read(1, 2, T(1));
         f = minusProduct(f, lastUpper, team.read(1, 0, T(0)));
         T* multipliers = team.afterMessages();
@@ -164,6 +199,8 @@ template <class T> struct TileFactors {
     }
 
   private:
+    INLINE bool isSpare(int interiorRow) const { return RING && interiorRow >= lastRow; }
+
     // Solves the interior between two zeros. Gives its first unknown, and returns what is left of the last row's side.
     INLINE T condense(const Side& side, T& first) const {
         Side x;
@@ -173,7 +210,12 @@ template <class T> struct TileFactors {
         }
         sweep(x, T(0), T(0));
         first = x[0];
-        return minusProduct(side[LAST] * lastScale, lastLower, x[LAST - 1]);
+        T inner = T(0);
+#pragma unroll
+        for (int i = 0; i < LAST; i++) {
+            inner = isSpare(i) ? inner : x[i];
+        }
+        return minusProduct(side[LAST] * lastScale, lastLower, inner);
     }
 
     INLINE Ends<T> ends(T first, T reducedSide) const {

@@ -17,9 +17,11 @@ class BandedKernelsCompileTest {
         for (ElementType<?> type : Nvcc.TYPES) {
             // The types take the packings in turn.
             Packing packing = Packing.values()[Nvcc.TYPES.indexOf(type) % Packing.values().length];
+            boolean ring = type.isComplex();
             for (String pass : List.of("WHOLE", "REDUCE", "SUBSTITUTE")) {
-                kernels.add(Kernel.of("banded_dominant.cu", "solveDominant", type, pass, packing));
-                kernels.add(Kernel.of("banded_dominant.cu", "solveDominantSides", type, pass));
+                kernels.add(Kernel.of("banded_dominant.cu", "solveDominant", type, pass, ring, packing));
+                kernels.add(Kernel.of("banded_dominant.cu", "solveDominantSides", type, pass, !ring));
+                ring = !ring;
             }
             for (int halfBandwidth = 1; halfBandwidth <= 2; halfBandwidth++) {
                 for (String name : List.of(

@@ -24,6 +24,12 @@ final class Bands {
         DRIFT,
         /** The second difference with free ends: singular, with a constant null vector. */
         NEUMANN,
+        /** Diffusion with random weights, whose rows are dominant by one part in 2^11. */
+        WEAKLY_DAMPED,
+        /** The same by one part in 2^13. */
+        FAINTLY_DAMPED,
+        /** The same by no more than a rounding: as a ring, singular to working precision. */
+        UNDAMPED,
         /** Dominant, with a NaN on the diagonal. */
         POISONED,
         /** Dominant but for a few rows of small integers, which are often singular, or have a zero pivot. */
@@ -116,6 +122,9 @@ final class Bands {
                     set(k, member, row, re(k, member, 0), im(k, member, 0));
                 }
             }
+            case WEAKLY_DAMPED -> setDiffusion(member, row, 0x1p-11);
+            case FAINTLY_DAMPED -> setDiffusion(member, row, 0x1p-13);
+            case UNDAMPED -> setDiffusion(member, row, 0);
             case POISSON -> setStencil(member, row, -1, 2, -1);
             case DRIFT -> setStencil(member, row, -1, first ? 2 : last ? 1 : 3, -2);
             case NEUMANN -> setStencil(member, row, -1, first || last ? 1 : 2, -1);
@@ -137,6 +146,12 @@ final class Bands {
     /** The row of {@link Kind#LATE_ZERO} whose unpivoted pivot is 0. */
     int lateRow() {
         return order - 3;
+    }
+
+    private void setDiffusion(int member, int row, double margin) {
+        double lower = random.nextDouble(1, 1.25);
+        double upper = random.nextDouble(1, 1.25);
+        setStencil(member, row, -lower, (lower + upper) * (1 + margin), -upper);
     }
 
     private void setStencil(int member, int row, double lower, double diagonal, double upper) {
