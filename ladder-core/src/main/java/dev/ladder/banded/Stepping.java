@@ -11,7 +11,9 @@ import dev.ladder.internal.backend.Codes;
 import dev.ladder.internal.backend.KernelFactors;
 import dev.ladder.internal.backend.ProductKernels.Strand;
 import dev.ladder.internal.backend.Recycler;
+import dev.ladder.internal.cpu.product.RangeCheck;
 import dev.ladder.internal.front.Copies;
+import dev.ladder.internal.front.Leftovers;
 import dev.ladder.internal.front.Matrices;
 import dev.ladder.internal.front.Statuses;
 import dev.ladder.internal.memory.Memory;
@@ -23,6 +25,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * One checked call of a {@link BandedStep}, in place if there is no result. The back end's fused kernel takes the lines
  * that it can vouch for. The others take a product and a solve in turn.
+ *
+ * <p>B x + c can be out of range where x and x' are not, but not with {@link ScaledRows}. A GPU always takes those,
+ * because the host does not wait to learn whether it must. The CPU takes them for a line whose step has lost digits without.
  */
 record Stepping<T extends Scalar>(
         Backend backend,
@@ -35,14 +40,12 @@ record Stepping<T extends Scalar>(
     /** The host takes about so many entries of the matrices through all steps together, or the few members that fill its lanes. */
     private static final int ENTRIES_AT_ONCE = 1 << 17;
 
-    private static final int LEAST_MEMBERS = 16;
-
     /** Fewer steps do not repay gathering lines that lie side by side into narrow groups. */
     private static final int MANY_STEPS = 5;
 
     void run(Buffer<Int32> codes) {
         if (codes.isOnDevice()) {
-            multiplyAndSolve(codes);
+            multiplyAndSolve(codes, true);
             return;
         }
         Statuses.clear(codes);
@@ -84,27 +87,28 @@ record Stepping<T extends Scalar>(
             }
             return;
         }
-        BitSet done = fuse();
-        int left = x.count() - done.cardinality();
-        long entries = (long) a.order() * (a.operands().size() + b.operands().size());
-        int most = (int) Math.max(ENTRIES_AT_ONCE / entries, entries < ENTRIES_AT_ONCE ? LEAST_MEMBERS : 1);
-        if (left == x.count() && (steps == 1 || left <= most)) {
+        BitSet left = fuse();
+        left.flip(0, x.count());
+        if (left.isEmpty()) {
+            return;
+        }
+        if (left.cardinality() == x.count() && (steps == 1 || x.count() <= membersAtOnce())) {
             int[] outcomes = new int[a.count()];
-            multiplyAndSolve(Buffer.wrap(outcomes));
+            multiplyAndSolve(Buffer.wrap(outcomes), false);
             for (int member = 0; member < outcomes.length; member++) {
                 report(codes, member, outcomes[member]);
             }
-            return;
-        }
-        for (int member = done.nextClearBit(0); left > 0; left -= most) {
-            int[] members = new int[Math.min(left, most)];
-            for (int k = 0; k < members.length; k++, member = done.nextClearBit(member + 1)) {
-                members[k] = member;
-            }
-            advanceCopies(members, codes);
+        } else {
+            advanceCopies(left, codes, false);
         }
     }
 
+    private int membersAtOnce() {
+        long entries = (long) a.order() * (a.operands().size() + b.operands().size());
+        return Leftovers.atOnce(entries, ENTRIES_AT_ONCE);
+    }
+
+    /** Returns the lines that are done. */
     private BitSet fuse() {
         if (!(a instanceof BandedMatrices<T> narrow) || narrow.needsFolding()) {
             return new BitSet();
@@ -117,14 +121,20 @@ record Stepping<T extends Scalar>(
                         narrow.system(), narrow.isTransposed(), Strands.of(b), source, x, written(), steps));
     }
 
-    private void advanceCopies(int[] members, Memory codes) {
+    private void advanceCopies(BitSet members, Memory codes, boolean scaled) {
+        for (int[] part : Leftovers.inParts(members, membersAtOnce())) {
+            advanceCopies(part, codes, scaled);
+        }
+    }
+
+    private void advanceCopies(int[] members, Memory codes, boolean scaled) {
         try (Copies copies = new Copies(backend)) {
             Operand<T> lines = gather(x, members, copies);
             Matrices<T> implicit = gather(a, members, copies);
             Operand<T> source = c == null || c.count() == 1 ? c : gather(c, members, copies);
             int[] outcomes = new int[implicit.count()];
             new Stepping<>(backend, implicit, gather(b, members, copies), source, lines, null, steps)
-                    .multiplyAndSolve(Buffer.wrap(outcomes));
+                    .multiplyAndSolve(Buffer.wrap(outcomes), scaled);
             for (int k = 0; k < members.length; k++) {
                 backend.copy(Copies.member(lines, k), Copies.member(written(), members[k]), false);
             }
@@ -162,19 +172,41 @@ record Stepping<T extends Scalar>(
     }
 
     /** Steps to and fro between x and a spare. A line that fails stays NaN, so the last solve's codes tell of all. */
-    private void multiplyAndSolve(Buffer<Int32> codes) {
-        try (Copies copies = new Copies(backend);
-                Recycler memory = new Recycler();
-                KernelFactors<T> factors = steps == 1 ? null : a.copied(copies).factor(backend, codes, memory)) {
+    private void multiplyAndSolve(Buffer<Int32> codes, boolean scaled) {
+        try (Copies copies = new Copies(backend)) {
+            if (scaled) {
+                ScaledRows<T> rows = ScaledRows.of(backend, a, copies);
+                multiplyAndSolve(rows.matrices(), rows.exponents(), copies, codes);
+            } else {
+                multiplyAndSolve(steps == 1 ? a : a.copied(copies), null, copies, codes);
+            }
+        }
+    }
+
+    /** Takes A with the exponents by which its rows are scaled. Without any, the codes are on the host. */
+    private void multiplyAndSolve(
+            Matrices<T> implicit, @Nullable Operand<T> exponents, Copies copies, Buffer<Int32> codes) {
+        try (Recycler memory = new Recycler();
+                KernelFactors<T> factors = steps == 1 ? null : implicit.factor(backend, codes, memory)) {
             List<Strand<T>> strands = Strands.of(b);
+            RangeCheck<T> check = exponents == null ? new RangeCheck<>(Strands.of(a), strands) : null;
             Operand<T> spare = result == null ? copies.of(x) : x;
             for (int left = steps; left > 0; left--) {
+                Operand<T> last = left % 2 == 1 ? spare : x;
                 Operand<T> next = left % 2 == 1 ? written() : spare;
-                backend.products().multiply(strands, left % 2 == 1 ? spare : x, c, next);
+                if (exponents == null) {
+                    backend.products().multiply(strands, last, c, next);
+                } else {
+                    backend.products().multiplyScaled(strands, last, c, exponents, next);
+                }
+                BitSet lost = check == null ? new BitSet() : check.clearLost(last, next);
                 if (factors == null) {
-                    a.solve(backend, next, codes);
+                    implicit.solve(backend, next, codes);
                 } else {
                     factors.solve(next, codes);
+                }
+                if (!lost.isEmpty()) {
+                    new Stepping<>(backend, a, b, c, last, next, 1).advanceCopies(lost, (Memory) codes, true);
                 }
             }
         }

@@ -12,6 +12,7 @@ import dev.ladder.internal.backend.KernelFactors;
 import dev.ladder.internal.backend.Recycler;
 import dev.ladder.internal.backend.WideBand;
 import dev.ladder.internal.front.Copies;
+import dev.ladder.internal.front.Leftovers;
 import dev.ladder.internal.front.Matrices;
 import dev.ladder.internal.front.PivotMode;
 import dev.ladder.internal.front.Statuses;
@@ -25,8 +26,6 @@ import java.util.List;
 record WideBands<T extends Scalar>(Backend owner, WideBand<T> bands, PivotMode mode) implements Matrices<T> {
     /** The host turns about so many entries into blocks at once, or the few members that fill its lanes. */
     private static final long ENTRIES_AT_ONCE = 1 << 19;
-
-    private static final int LEAST_MEMBERS = 16;
 
     static <T extends Scalar> WideBands<T> checked(Backend owner, int below, List<Operand<T>> diagonals) {
         if (below < 0 || below >= diagonals.size()) {
@@ -136,14 +135,10 @@ record WideBands<T extends Scalar>(Backend owner, WideBand<T> bands, PivotMode m
         }
         Statuses.clear(codes);
         long entries = 3L * order() * (bands.halfBandwidth() + x.layout().columns());
-        int most = (int) Math.max(ENTRIES_AT_ONCE / entries, entries < ENTRIES_AT_ONCE ? LEAST_MEMBERS : 1);
-        int member = solved.nextClearBit(0);
+        BitSet left = (BitSet) solved.clone();
+        left.flip(0, count());
         Recycler memory = new Recycler();
-        for (int left = count() - solved.cardinality(); left > 0; left -= most) {
-            int[] members = new int[Math.min(left, most)];
-            for (int k = 0; k < members.length; k++, member = solved.nextClearBit(member + 1)) {
-                members[k] = member;
-            }
+        for (int[] members : Leftovers.inParts(left, Leftovers.atOnce(entries, ENTRIES_AT_ONCE))) {
             memory.recycle();
             new BandsAsBlocks<>(backend, bands, members.length, mode, memory).solveOnce(members, x, (Memory) codes);
         }

@@ -12,6 +12,20 @@ public interface ProductKernels {
     /** Overwrites y with the addend, or 0, plus the products of each strand in turn. */
     <T> void multiply(List<Strand<T>> strands, Operand<T> x, @Nullable Operand<T> addend, Operand<T> y);
 
+    /**
+     * Copies banded matrices with each row multiplied by 2^e. The row's largest part then lies in [1/4, 1/2), unless
+     * that would take an entry below the normal range. Column k of {@code scaled} gets the entries (i, i + k - below)
+     * in row i, or 0 outside the matrix, and a further, last column gets e. It may have one member, if all are the same.
+     */
+    <T> void scaleRows(List<Strand<T>> strands, int below, Operand<T> scaled);
+
+    /**
+     * As the product of strands, with each row multiplied by 2 to such an exponent. Only a term that is out of range
+     * after this scaling underflows or overflows.
+     */
+    <T> void multiplyScaled(
+            List<Strand<T>> strands, Operand<T> x, @Nullable Operand<T> addend, Operand<T> exponents, Operand<T> y);
+
     /** Overwrites y with A x. A row is summed from left to right. */
     <T> void multiply(BlockSystem<T> system, Operand<T> x, Operand<T> y);
 
@@ -23,6 +37,10 @@ public interface ProductKernels {
     record Strand<T>(Operand<T> entries, int row, int column, int offset, boolean conjugate) {
         public int length() {
             return entries.layout().rows();
+        }
+
+        public boolean reaches(int matrixRow) {
+            return matrixRow >= row && matrixRow - row < length();
         }
 
         public boolean wraps() {

@@ -19,6 +19,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Packed copies of operands in a back end's memory, which are freed together. */
 public final class Copies implements AutoCloseable {
+    /** In elements, for a GPU's wide loads. */
+    private static final int PLANE_ALIGNMENT = 32;
+
     private final Backend backend;
     private final Recycler memory;
 
@@ -120,11 +123,26 @@ public final class Copies implements AutoCloseable {
     static Layout packedLike(Operand<?> operand, int rows, int count) {
         Layout layout = operand.layout();
         Layout member = Layout.matrix(rows, layout.columns());
-        return count > 1 && layout.batchAxes() > 0 && layout.batchStride(0) == 1
+        return count > 1 && liesSideBySide(layout)
                 ? member.withIncrement(count)
                         .withLeadingDimension((long) rows * count)
                         .batched(count, 1)
                 : member.batched(count, member.requiredLength());
+    }
+
+    /** Returns room whose columns are aligned planes of all members, which lie side by side if the operand's do. */
+    public <T> Operand<T> planesLike(Operand<T> operand, int rows, int columns, int count) {
+        long plane = Math.ceilDiv((long) rows * count, PLANE_ALIGNMENT) * PLANE_ALIGNMENT;
+        Layout member = Layout.matrix(rows, columns).withLeadingDimension(plane);
+        return room(
+                operand.type(),
+                count > 1 && liesSideBySide(operand.layout())
+                        ? member.withIncrement(count).batched(count, 1)
+                        : member.batched(count, rows));
+    }
+
+    private static boolean liesSideBySide(Layout layout) {
+        return layout.batchAxes() > 0 && layout.batchStride(0) == 1;
     }
 
     /** Returns a copy whose members are column-major, one after another. */

@@ -21,7 +21,13 @@ public final class CudaProducts implements ProductKernels {
     private static final int STRANDS_PER_LAUNCH = 16;
 
     private static final int INPUT_WORDS = VIEW_WORDS + 1;
-    private static final int STRAND_WORDS = INPUT_WORDS + 4;
+    private static final int STRAND_WORDS = INPUT_WORDS + 5;
+
+    /** What a launch adds its products to. */
+    private static final int NOTHING = 0;
+
+    private static final int ADDEND = 1;
+    private static final int EARLIER_SUMS = 2;
 
     private final Gpu gpu;
 
@@ -31,27 +37,60 @@ public final class CudaProducts implements ProductKernels {
 
     @Override
     public <T> void multiply(List<Strand<T>> strands, Operand<T> x, @Nullable Operand<T> addend, Operand<T> y) {
-        int first = 0;
-        do {
-            int count = Math.min(STRANDS_PER_LAUNCH, strands.size() - first);
-            Launch launch = launch("multiplyStrands", x, y);
-            LongBuffer words =
-                    LongBuffer.allocate(1 + STRANDS_PER_LAUNCH * STRAND_WORDS).put(count);
-            for (Strand<T> strand : strands.subList(first, first + count)) {
-                words.put(input(launch, strand.entries())).put(strand.row()).put(strand.column());
-                words.put(strand.length()).put(strand.conjugate() ? 1 : 0);
-            }
+        multiplyStrands(strands, x, addend, null, y);
+    }
+
+    @Override
+    public <T> void multiplyScaled(
+            List<Strand<T>> strands, Operand<T> x, @Nullable Operand<T> addend, Operand<T> exponents, Operand<T> y) {
+        multiplyStrands(strands, x, addend, exponents, y);
+    }
+
+    private <T> void multiplyStrands(
+            List<Strand<T>> strands,
+            Operand<T> x,
+            @Nullable Operand<T> addend,
+            @Nullable Operand<T> exponents,
+            Operand<T> y) {
+        for (int first = 0; first == 0 || first < strands.size(); first += STRANDS_PER_LAUNCH) {
+            Launch launch = launch("multiplyStrands", x, y, y.layout().columns());
             launch.struct(input(launch, first == 0 && addend != null ? addend : y))
-                    .flag(first > 0 || addend != null)
-                    .struct(words.array())
+                    .integer(first > 0 ? EARLIER_SUMS : addend == null ? NOTHING : ADDEND)
+                    .struct(input(launch, exponents == null ? y : exponents))
+                    .flag(exponents != null)
+                    .struct(words(launch, strands, first))
                     .run();
-            first += count;
-        } while (first < strands.size());
+        }
+    }
+
+    @Override
+    public <T> void scaleRows(List<Strand<T>> strands, int below, Operand<T> scaled) {
+        for (int first = 0; first < strands.size(); first += STRANDS_PER_LAUNCH) {
+            Launch launch = launch("scaleRows", scaled, scaled, 1);
+            launch.integer(below)
+                    .integer(scaled.layout().columns() - 1)
+                    .flag(first == 0)
+                    .flag(first + STRANDS_PER_LAUNCH >= strands.size())
+                    .struct(words(launch, strands, first))
+                    .run();
+        }
+    }
+
+    /** Returns one launch's {@code Strands}. */
+    private static <T> long[] words(Launch launch, List<Strand<T>> strands, int first) {
+        int count = Math.min(STRANDS_PER_LAUNCH, strands.size() - first);
+        LongBuffer words =
+                LongBuffer.allocate(1 + STRANDS_PER_LAUNCH * STRAND_WORDS).put(count);
+        for (Strand<T> strand : strands.subList(first, first + count)) {
+            words.put(input(launch, strand.entries())).put(strand.row()).put(strand.column());
+            words.put(strand.length()).put(strand.offset()).put(strand.conjugate() ? 1 : 0);
+        }
+        return words.array();
     }
 
     @Override
     public <T> void multiply(BlockSystem<T> system, Operand<T> x, Operand<T> y) {
-        Launch launch = launch("multiplyBlocks", x, y);
+        Launch launch = launch("multiplyBlocks", x, y, y.layout().columns());
         launch.struct(input(launch, system.lower()))
                 .struct(input(launch, system.diagonal()))
                 .struct(input(launch, system.upper()))
@@ -59,15 +98,15 @@ public final class CudaProducts implements ProductKernels {
                 .run();
     }
 
-    /** Starts a launch whose first argument is a {@code Product}. */
-    private Launch launch(String kernel, Operand<?> x, Operand<?> y) {
+    /** Starts a launch whose first argument is a {@code Product}, with a task for each row of so many columns of y. */
+    private Launch launch(String kernel, Operand<?> x, Operand<?> y, int columns) {
         Layout layout = y.layout();
-        long entries = (long) layout.rows() * layout.columns() * y.count();
+        long entries = (long) layout.rows() * columns * y.count();
         boolean sideBySide = layout.batchAxes() > 0 && Math.abs(layout.batchStride(0)) < Math.abs(layout.increment());
         Launch launch = gpu.launch(Kernel.of("product.cu", kernel, y.type()));
         LongBuffer words = LongBuffer.allocate(2 * VIEW_WORDS + 4);
         words.put(launch.viewWords(x)).put(launch.viewWords(y));
-        words.put(layout.rows()).put(layout.columns()).put(y.count()).put(sideBySide ? 1 : 0);
+        words.put(layout.rows()).put(columns).put(y.count()).put(sideBySide ? 1 : 0);
         int resident = gpu.limits().residentBlocks(BLOCK, 0, BLOCKS_PER_MULTIPROCESSOR);
         return launch.grid(Math.min(Math.ceilDiv(entries, BLOCK), resident))
                 .block(BLOCK)

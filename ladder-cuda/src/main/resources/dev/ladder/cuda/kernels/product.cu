@@ -16,47 +16,123 @@ template <class T> struct Product {
     long long rows, columns, members;
     long long sideBySide;  // whether consecutive threads take consecutive members, and not rows
 
-    // Sets each entry of y to sum(member, row, column).
-    template <class Sum> INLINE void fill(Sum sum) const {
+    template <class Visit> INLINE void forEach(Visit visit) const {
         long long task = (long long)blockIdx.x * blockDim.x + threadIdx.x;
         for (; task < rows * columns * members; task += (long long)gridDim.x * blockDim.x) {
             unsigned member = sideBySide ? task % members : task / (rows * columns);
             long long place = sideBySide ? task / members : task % (rows * columns);
-            long long row = place % rows, column = place / rows;
-            y[member](row, column) = sum(member, row, column);
+            visit(member, place % rows, place / rows);
         }
+    }
+
+    // Sets each entry of y to sum(member, row, column).
+    template <class Sum> INLINE void fill(Sum sum) const {
+        forEach([&](unsigned member, long long row, long long column) {
+            y[member](row, column) = sum(member, row, column);
+        });
     }
 };
 
 // Entry k, conjugated or not, is A(row + k, column + k).
 template <class T> struct Strand {
     Input<T> entries;
-    long long row, column, length, conjugated;
+    long long row, column, length, offset, conjugated;
 };
 
-// Mirrors CudaProducts.multiply.
+// Mirrors CudaProducts.words.
 template <class T> struct Strands {
     static constexpr int MOST = 16;
     long long count;
     Strand<T> at[MOST];
-};
 
-// The addend may be y.
-template <class T>
-__global__ void multiplyStrands(Product<T> product, Input<T> addend, bool adds,
-                                const __grid_constant__ Strands<T> strands) {
-    product.fill([&](unsigned member, long long row, long long column) {
-        Member<T> x = product.x[member];
-        T sum = adds ? addend[member](row, column) : T(0);
-        for (int s = 0; s < strands.count; s++) {
-            const Strand<T>& strand = strands.at[s];
+    // Calls visit(entry, column, offset) for the entries of a row.
+    template <class Visit> INLINE void inRow(unsigned member, long long row, Visit visit) const {
+        for (int s = 0; s < count; s++) {
+            const Strand<T>& strand = at[s];
             long long k = row - strand.row;
             if (k >= 0 && k < strand.length) {
                 T entry = strand.entries[member](k);
-                sum = plusProduct(sum, strand.conjugated ? conjugate(entry) : entry, x(strand.column + k, column));
+                visit(strand.conjugated ? conjugate(entry) : entry, strand.column + k, int(strand.offset));
             }
         }
+    }
+};
+
+template <class R> INLINE R largerPart(R a) { return fabs(a); }
+template <class R> INLINE R largerPart(Complex<R> a) { return fmax(fabs(a.re), fabs(a.im)); }
+
+template <class R> INLINE R timesTwoTo(R a, int exponent) { return scalbn(a, exponent); }
+template <class R> INLINE Complex<R> timesTwoTo(Complex<R> a, int exponent) {
+    return {scalbn(a.re, exponent), scalbn(a.im, exponent)};
+}
+
+template <class T> constexpr int LEAST_EXPONENT = sizeof(RealOf<T>) == 4 ? -126 : -1022;
+template <class T>
+constexpr RealOf<T> LEAST_NORMAL = RealOf<T>(sizeof(RealOf<T>) == 4 ? 1.1754943508222875e-38 : 2.2250738585072014e-308);
+
+// Returns sum + 2^exponent a x. The factor is that power, if it is in range.
+template <class T> INLINE T plusScaledProduct(T sum, T a, T x, int exponent, RealOf<T> factor) {
+    T scaled = a * factor;
+    if (isFinite(scaled) && largerPart(scaled) >= LEAST_NORMAL<T>) {
+        return plusProduct(sum, scaled, x);
+    }
+    if (isZero(a) || !isFinite(a)) {
+        return plusProduct(sum, a, x);
+    }
+    // Given a's own power of two, x leaves the range only if the product does.
+    int own = ilogb(largerPart(a));
+    return plusProduct(sum, timesTwoTo(a, -own), timesTwoTo(x, own + exponent));
+}
+
+// What a launch adds its products to. Mirrors CudaProducts.
+constexpr int NOTHING = 0, ADDEND = 1, EARLIER_SUMS = 2;
+
+template <class T>
+__global__ void multiplyStrands(Product<T> product, Input<T> addend, int start, Input<T> exponents, bool scales,
+                                const __grid_constant__ Strands<T> strands) {
+    product.fill([&](unsigned member, long long row, long long column) {
+        Member<T> x = product.x[member];
+        int exponent = scales ? int(realPart(exponents[member](row))) : 0;
+        RealOf<T> factor = timesTwoTo(RealOf<T>(1), exponent);
+        T sum = start == NOTHING ? T(0) : addend[member](row, column);
+        if (scales && start == ADDEND) {
+            sum = timesTwoTo(sum, exponent);
+        }
+        strands.inRow(member, row, [&](T entry, long long unknown, int) {
+            T value = x(unknown, column);
+            sum = scales ? plusScaledProduct(sum, entry, value, exponent, factor) : plusProduct(sum, entry, value);
+        });
         return sum;
+    });
+}
+
+// ProductKernels.scaleRows, into y. The first launch clears each row, each adds its strands, and the last scales.
+template <class T>
+__global__ void scaleRows(Product<T> product, int below, int diagonals, bool first, bool last,
+                          const __grid_constant__ Strands<T> strands) {
+    product.forEach([&](unsigned member, long long row, long long) {
+        Member<T> y = product.y[member];
+        for (int k = 0; first && k < diagonals; k++) {
+            y(row, k) = T(0);
+        }
+        strands.inRow(member, row, [&](T entry, long long, int offset) { y(row, below + offset) = entry; });
+        if (!last) {
+            return;
+        }
+        RealOf<T> largest = 0, least = 0;
+        for (int k = 0; k < diagonals; k++) {
+            T entry = y(row, k);
+            RealOf<T> size = largerPart(entry);
+            if (isFinite(entry) && size > 0) {
+                largest = fmax(largest, size);
+                least = least == 0 ? size : fmin(least, size);
+            }
+        }
+        int exponent = largest == 0 ? 0 : max(-2 - ilogb(largest), min(LEAST_EXPONENT<T> - ilogb(least), 0));
+        for (int k = 0; k < diagonals; k++) {
+            y(row, k) = timesTwoTo(y(row, k), exponent);
+        }
+        y(row, diagonals) = T(RealOf<T>(exponent));
     });
 }
 

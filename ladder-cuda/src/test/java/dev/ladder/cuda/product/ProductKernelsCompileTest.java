@@ -13,7 +13,7 @@ class ProductKernelsCompileTest {
         Nvcc.assertCompiles(
                 folder,
                 Nvcc.TYPES.stream()
-                        .flatMap(type -> Stream.of("multiplyStrands", "multiplyBlocks")
+                        .flatMap(type -> Stream.of("multiplyStrands", "scaleRows", "multiplyBlocks")
                                 .map(name -> Kernel.of("product.cu", name, type)))
                         .toList());
     }

@@ -54,7 +54,7 @@ public final class CpuBanded implements BandedKernels {
         try {
             if (splits) {
                 run.solveLong(x, system.count() == 1, scratch);
-            } else if (isOneMatrix(system)) {
+            } else if (Operands.areShared(system.diagonals())) {
                 run.solveAll(run.solver(scratch).factorAlone(0), x);
             } else if (byColumns) {
                 for (int member = 0; member < x.count(); member++) {
@@ -79,7 +79,7 @@ public final class CpuBanded implements BandedKernels {
             BandedSystem<T> system, boolean transposed, Buffer<Int32> codes, Referee<T> referee, Recycler memory) {
         BandSource source = new BandSource(system, transposed);
         Outcomes outcomes = new Outcomes(codes);
-        int matrices = isOneMatrix(system) ? 1 : system.count();
+        int matrices = Operands.areShared(system.diagonals()) ? 1 : system.count();
         Lines mainDiagonal = new Lines.Members(system.mainDiagonal(), 0);
         Grouping grouping = Grouping.ofSystems(cpu, source, matrices, mainDiagonal);
         BatchRun<T> run = new BatchRun<>(cpu, source, referee, outcomes, isShareable(system));
@@ -119,16 +119,6 @@ public final class CpuBanded implements BandedKernels {
     private static boolean isShareable(BandedSystem<?> system) {
         for (int k = 0; k < system.diagonals().size(); k++) {
             if (!Operands.isShareable(system.diagonals().get(k))) {
-                return false;
-            }
-        }
-        return true;
-    }
-
-    /** Returns whether all members have the same entries, because there is one or because every batch stride is 0. */
-    private static boolean isOneMatrix(BandedSystem<?> system) {
-        for (Operand<?> diagonal : system.diagonals()) {
-            if (!Operands.isShared(diagonal)) {
                 return false;
             }
         }

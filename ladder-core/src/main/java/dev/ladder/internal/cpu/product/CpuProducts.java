@@ -60,6 +60,17 @@ public final class CpuProducts implements ProductKernels {
         });
     }
 
+    @Override
+    public <T> void scaleRows(List<Strand<T>> strands, int below, Operand<T> scaled) {
+        ScaledProducts.scaleRows(strands, below, scaled);
+    }
+
+    @Override
+    public <T> void multiplyScaled(
+            List<Strand<T>> strands, Operand<T> x, @Nullable Operand<T> addend, Operand<T> exponents, Operand<T> y) {
+        ScaledProducts.multiply(strands, x, addend, exponents, y);
+    }
+
     /** Takes members that are evenly spaced in every operand. The inner loop goes {@code across} them, or along each. */
     private static <T> void multiplyRun(
             Walker walker,

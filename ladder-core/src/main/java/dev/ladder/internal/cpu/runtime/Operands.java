@@ -4,6 +4,7 @@ import dev.ladder.data.Buffer;
 import dev.ladder.data.Layout;
 import dev.ladder.data.Operand;
 import dev.ladder.internal.memory.Memory;
+import java.util.List;
 
 /** Reaches the host memory behind checked buffers and operands. */
 public final class Operands {
@@ -36,6 +37,16 @@ public final class Operands {
             }
         }
         return operand.buffers().size() == 1;
+    }
+
+    /** Returns whether each operand {@link #isShared}, as the diagonals of one matrix for all members are. */
+    public static boolean areShared(List<? extends Operand<?>> operands) {
+        for (int k = 0; k < operands.size(); k++) {
+            if (!isShared(operands.get(k))) {
+                return false;
+            }
+        }
+        return true;
     }
 
     /** Returns whether other threads may touch the operand. */

@@ -135,12 +135,18 @@ public final class Crout {
 
     /** Returns which lines of a pack of y are sound. An entry that is not finite reaches the last row. */
     public static Mask vouches(Real leastPeak, Memory y, int first, int last, int step) {
-        Real peak = Real.of(0);
-        for (int at = first; at < last + step && peak.lessThan(leastPeak).any(); at += step) {
-            peak = peak.larger(Value.loadPack(y, at).magnitude());
-        }
+        Real peak = peak(leastPeak, y, first, last, step);
         Mask clear = peak.lessThan(leastPeak).not().or(peak.equalTo(Real.of(0)));
         return clear.and(leastPeak.isFinite()).and(Value.loadPack(y, last).isFinite());
+    }
+
+    /** Returns the largest size in each line of a pack, or else one that is large enough. */
+    static Real peak(Real enough, Memory y, int first, int last, int step) {
+        Real peak = Real.of(0);
+        for (int at = first; at < last + step && peak.lessThan(enough).any(); at += step) {
+            peak = peak.larger(Value.loadPack(y, at).magnitude());
+        }
+        return peak;
     }
 
     /** Loads a real that {@link #keep} stored. */

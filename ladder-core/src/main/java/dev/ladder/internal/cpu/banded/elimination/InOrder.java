@@ -257,6 +257,30 @@ public final class InOrder {
         }
     }
 
+    /**
+     * Adds the sides whose y is too small for underflows to be negligible, with or without pivoting. Unlike {@link
+     * #addDoubted} it includes a y of zeros, which is exact only if b was not computed.
+     */
+    public void addFaint(Band band, Sides y, int count, BitSet faint) {
+        for (int k = 0; k < count; k += Value.lanes()) {
+            Real gain = Planes.entry(band, band.gains(), k, y.shiftTo(band)).re();
+            Real least = Crout.leastPeak(Real.of(0), gain, true);
+            Planes.addFailed(peak(least, y, k).lessThan(least).not(), faint, k);
+        }
+    }
+
+    /** Adds the sides that are not all zeros. */
+    public void addNonzero(Sides x, int count, BitSet nonzero) {
+        for (int k = 0; k < count; k += Value.lanes()) {
+            Planes.addFailed(peak(Real.of(Crout.tiny()), x, k).equalTo(Real.of(0)), nonzero, k);
+        }
+    }
+
+    private static Real peak(Real enough, Sides x, int at) {
+        int first = x.start() + at;
+        return Crout.peak(enough, x.memory(), first, first + x.end() - x.width(), x.width());
+    }
+
     private static Real leastPeak(Band band, int at, int shift, boolean pivoted) {
         Real bound = Planes.entry(band, band.bounds(), at, shift).re();
         return Crout.leastPeak(

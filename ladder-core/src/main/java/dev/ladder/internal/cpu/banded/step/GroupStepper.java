@@ -36,7 +36,12 @@ final class GroupStepper {
     private final Sides x;
     private final @Nullable Sides c;
     private final Stretch wholeLine;
+    private final boolean sharesA;
+    private final boolean sharesB;
     private final BitSet doubted = new BitSet();
+
+    /** The lines whose B x + c may have underflowed to their harm. */
+    private final BitSet faint = new BitSet();
 
     /** Null unless one matrix A serves all lines, and is certified. */
     private final @Nullable Band sharedFactors;
@@ -53,7 +58,9 @@ final class GroupStepper {
         for (Strand<?> strand : step.b()) {
             periodic |= strand.wraps();
         }
-        int stencilWidth = sharesB(step) ? 1 : width;
+        this.sharesA = Operands.areShared(step.a().diagonals());
+        this.sharesB = sharesB(step);
+        int stencilWidth = sharesB ? 1 : width;
         Memory entries = scratch.scalars(Slots.LARGE, source.type, Stencil.length(halfBandwidth, order, stencilWidth));
         this.b = new Stencil(entries, halfBandwidth, order, stencilWidth, periodic);
         this.halfBandwidths = source.halfBandwidth + halfBandwidth;
@@ -62,30 +69,21 @@ final class GroupStepper {
         this.wholeLine = Stretch.of(0, 0, order);
         LaneGroup one = new LaneGroup(source.type, 1, 1);
         one.moveTo(0, 1);
-        this.sharedFactors = sharesA(step) ? Stages.factorInOrder(source, one, scratch) : null;
+        this.sharedFactors = sharesA ? Stages.factorInOrder(source, one, scratch) : null;
         // Strands leave out some rows at the ends, or whole diagonals.
         for (int offset = -halfBandwidth; offset <= halfBandwidth; offset++) {
-            (sharesB(step) ? one : group).fill(entries, b.diagonal(offset), 0, order, 0);
+            (sharesB ? one : group).fill(entries, b.diagonal(offset), 0, order, 0);
         }
-        if (sharesB(step)) {
+        if (sharesB) {
             loadStencil(one);
         }
     }
 
     /** Returns about how many planes of the group's width a step goes through. */
     static int planes(Step<?> step) {
-        int diagonals =
-                sharesA(step) ? 0 : step.a().diagonals().size() + (step.a().periodic() ? 1 : 0);
+        int bands = step.a().diagonals().size() + (step.a().periodic() ? 1 : 0);
+        int diagonals = Operands.areShared(step.a().diagonals()) ? 0 : bands;
         return diagonals + (sharesB(step) ? 0 : 2 * halfBandwidth(step) + 1) + (step.c() == null ? 1 : 2);
-    }
-
-    private static boolean sharesA(Step<?> step) {
-        for (Operand<?> diagonal : step.a().diagonals()) {
-            if (!Operands.isShared(diagonal)) {
-                return false;
-            }
-        }
-        return true;
     }
 
     private static boolean sharesB(Step<?> step) {
@@ -108,14 +106,15 @@ final class GroupStepper {
     /** Advances the lines from {@code from} on that fit a group and come before {@code to}, and returns the doubted ones. */
     BitSet advance(int from, int to) {
         group.moveTo(from, to);
-        Band band = sharesA(step) ? sharedFactors : Stages.factorInOrder(source, group, scratch);
+        Band band = sharesA ? sharedFactors : Stages.factorInOrder(source, group, scratch);
         doubted.clear();
+        faint.clear();
         if (band == null) {
             doubted.set(0, group.count());
             return doubted;
         }
         group.moveTo(from, to);
-        if (!sharesB(step)) {
+        if (!sharesB) {
             loadStencil(group);
         }
         if (c != null) {
@@ -126,8 +125,31 @@ final class GroupStepper {
         } else {
             stepOnePack(band);
         }
-        group.storeExcept(doubted, new Lines.Members(step.result(), 0), wholeLine, x.memory(), x.start());
+        faint.andNot(doubted);
+        faint.clear(group.count(), group.width);
+        doubted.or(faint);
+        storeExcept(doubted);
+        if (!faint.isEmpty()) {
+            keepZeros();
+        }
         return doubted;
+    }
+
+    /** A faint line is right after all if its x and c are zeros, as much of a grid may be. */
+    private void keepZeros() {
+        BitSet spared = (BitSet) faint.clone();
+        spared.flip(0, group.width);
+        load(step.x(), x);
+        inOrder.addNonzero(x, group.count(), spared);
+        if (c != null) {
+            inOrder.addNonzero(c, group.count(), spared);
+        }
+        storeExcept(spared);
+        doubted.and(spared);
+    }
+
+    private void storeExcept(BitSet spared) {
+        group.storeExcept(spared, new Lines.Members(step.result(), 0), wholeLine, x.memory(), x.start());
     }
 
     /** Takes one step. The lines lie side by side, in whole packs. */
@@ -141,6 +163,7 @@ final class GroupStepper {
             kernel.forward(band, b, c == null ? -1 : c.start(), lines, x, row, group.count());
         }
         inOrder.addDoubted(band, x, 0, group.count(), source.pivoted, doubted);
+        inOrder.addFaint(band, x, group.count(), faint);
         inOrder.backward(band, x, 0, source.order);
         inOrder.addNotFinite(x, 0, group.count(), doubted);
     }
@@ -153,6 +176,7 @@ final class GroupStepper {
         for (int left = step.steps(); left > 0 && doubted.nextClearBit(0) < group.count(); left--) {
             kernel.forward(band, b, c == null ? -1 : c.start(), x);
             inOrder.addDoubted(band, x, 0, group.width, source.pivoted, doubted);
+            inOrder.addFaint(band, x, group.width, faint);
             if (source.periodic) {
                 inOrder.backward(band, x, 0, source.order);
             } else {
