@@ -3,7 +3,7 @@
 
 #include "checks.cuh"
 
-// The referee is seldom busy and always compiled, so its larger steps are not inlined.
+// The referee is seldom busy and always compiled, so its larger steps are not inlined, nor its loops unrolled.
 #define OUTLINE __device__ __noinline__
 
 constexpr int NO_EXPONENT = -(1 << 20);  // that of zero: below any other, however it is scaled
@@ -29,6 +29,7 @@ template <class D> INLINE D phaseOf(D a) { return isZero(a) ? D(1) : a / D(modul
 
 // Shares out a range among the lanes, and waits for all.
 template <class Action> INLINE void forEach(int from, int to, Action action) {
+#pragma unroll 1
     for (long long i = from + ownLane(); i < to; i += WARP) {
         action(int(i));
     }
@@ -38,6 +39,7 @@ template <class Action> INLINE void forEach(int from, int to, Action action) {
 // Combines term(i) over a range, for all lanes. A short range takes few steps.
 template <class V, class Term, class Combine> INLINE V fold(int from, int to, V value, Term term, Combine combine) {
     forEach(from, to, [&](int i) { value = combine(value, term(i)); });
+#pragma unroll 1
     for (int distance = 1; distance < min(to - from, WARP); distance *= 2) {
         value = combine(value, shuffle(value, ownLane() ^ distance));
     }
@@ -117,6 +119,7 @@ template <class T> struct ScaledBand {
     INLINE bool hasFiniteEntries() const {
         return holdsForAll(order, [&](int i) {
             bool finite = true;
+#pragma unroll 1
             for (int j = start(i); j < end(i); j++) {
                 finite &= isFinite(docket.entry(matrix, i, j));
             }
@@ -126,10 +129,12 @@ template <class T> struct ScaledBand {
 
     // Returns the largest exponent of the second turn, which is how far the first leaves the other units apart.
     OUTLINE int equilibrate(bool rowsFirst) const {
+#pragma unroll 1
         for (int turn = 0; turn < 2; turn++) {
             bool rows = rowsFirst == (turn == 0);
             forEach(0, order, [&](int i) {
                 int largest = NO_EXPONENT;
+#pragma unroll 1
                 for (int j = start(i); j < end(i); j++) {
                     int across = turn == 0 ? 0 : (rows ? columnExponents : rowExponents)[j];
                     largest = max(largest, exponentOf(docket.entry(matrix, rows ? i : j, rows ? j : i)) + across);
@@ -143,6 +148,7 @@ template <class T> struct ScaledBand {
     // Returns entry i of |G| |v|, or of |G|^T |v|. A null v stands for ones.
     OUTLINE double timesModuli(const D* v, int i, bool transposed) const {
         double sum = 0;
+#pragma unroll 1
         for (int j = start(i); j < end(i); j++) {
             sum += modulus((*this)(transposed ? j : i, transposed ? i : j)) * (v ? modulus(v[j]) : 1);
         }
@@ -151,6 +157,7 @@ template <class T> struct ScaledBand {
 
     OUTLINE D residual(const D* b, const D* x, int i) const {
         D sum = b[i];
+#pragma unroll 1
         for (int j = start(i); j < end(i); j++) {
             sum = minusProduct(sum, (*this)(i, j), x[j]);
         }

@@ -47,6 +47,7 @@ template <class T> struct BandFactors {
         firstMended = -1;
         spread = band.equilibrate(method == PIVOTS_BY_ROW_SCALE || method == ROTATIONS);
         forEach(0, band.order, [&](int j) {
+#pragma unroll 1
             for (int i = top(j); i < band.end(j); i++) {
                 at(i, j) = i < band.start(j) ? D(0) : band(i, j);
             }
@@ -112,6 +113,7 @@ template <class T> struct BandFactors {
             }
             forEach(0, order, [&](int j) {
                 double sum = 0;
+#pragma unroll 1
                 for (int i = top(j); i <= j; i++) {
                     sum += modulus(at(i, j)) * realPart(spare[i]);
                 }
@@ -120,6 +122,7 @@ template <class T> struct BandFactors {
         } else {
             forEach(0, order, [&](int i) {
                 double sum = 0;
+#pragma unroll 1
                 for (int j = i; j < right(i); j++) {
                     sum += modulus(at(i, j)) * modulus(v[j]);
                 }
@@ -161,6 +164,7 @@ template <class T> struct BandFactors {
 
     INLINE void applyRotations(D* x, int k, int sign) const {
         forEach(0, 1, [&](int) {
+#pragma unroll 1
             for (int turn = 1; turn < band.end(k) - k; turn++) {
                 int i = sign > 0 ? k + turn : band.end(k) - turn;
                 Rotation<D>(at(i, k) * double(sign)).apply(x[k], x[i]);
@@ -187,6 +191,7 @@ template <class T> struct BandFactors {
         mendPivot(k);
         forEach(k + 1, end, [&](int i) {
             D multiplier = at(i, k) = at(i, k) / at(k, k);
+#pragma unroll 1
             for (int j = k + 1; j < right(k) && !isZero(multiplier); j++) {
                 if (!isZero(at(k, j))) {
                     at(i, j) = minusProduct(at(i, j), multiplier, at(k, j));
@@ -196,6 +201,7 @@ template <class T> struct BandFactors {
     }
 
     INLINE void rotate(int k) {
+#pragma unroll 1
         for (int i = k + 1; i < band.end(k); i++) {
             if (!isZero(at(i, k))) {
                 D t = Rotation<D>::clearing(at(k, k), at(i, k));
