@@ -26,6 +26,13 @@ scipy.io.savemat("one.mat", {"note": "text", "K": sp.csc_array(A), "b": b})
 scipy.io.savemat("several.mat", {"M": sp.eye_array(4).tocsc(), "K": sp.csc_array(A), "full": A}, do_compression=True)
 scipy.io.savemat("problem.mat", {"Problem": {"name": "g/A", "b": b, "A": sp.csc_array(A)}}, do_compression=True)
 scipy.io.savemat("complex.mat", {"Z": sp.csc_array(Z)})
+# MATLAB's own encoding of a logical matrix: a byte for each value, under the tag of doubles.
+for name, mask in ("logical.mat", A != 0), ("eight.mat", A > 0):
+    file = io.BytesIO()
+    scipy.io.savemat(file, {"L": sp.csc_array(mask)})
+    rest = bytes([0, 0, 0, mask.sum(), 0, 0, 0, 1])
+    with open(name, "wb") as out:
+        out.write(file.getvalue().replace(b"\x02" + rest, b"\x09" + rest))
 
 with tarfile.open("A.tar.gz", "w:gz") as tar:
     for name, content in ("A/A_b.mtx", B), ("A/A.mtx", sp.coo_array(A)):

@@ -106,6 +106,19 @@ class FormatsTest {
     }
 
     @Test
+    void anInputIsNeverOverwritten() throws IOException {
+        byte[] sides = Files.readAllBytes(file("two.csv"));
+        byte[] matrix = Files.readAllBytes(file("A.mtx"));
+        Files.createSymbolicLink(file("link.csv"), file("two.csv"));
+        Files.createSymbolicLink(file("link.mtx"), file("A.mtx"));
+        assertThat(refusal("A.mtx -b two.csv -o two.csv")).contains("would overwrite the right-hand sides");
+        assertThat(refusal("A.mtx -b two.csv -o link.csv")).contains("would overwrite the right-hand sides");
+        assertThat(refusal("csr.npz A.mtx -o link.mtx")).contains("would overwrite the matrix");
+        assertThat(file("two.csv")).hasBinaryContent(sides);
+        assertThat(file("A.mtx")).hasBinaryContent(matrix);
+    }
+
+    @Test
     void unsignedIntegersKeepTheirSign() throws IOException {
         assertThat(solve("several.mat --variable M -b unsigned.npy")).containsExactly(40070, 40120, 40160, 40290);
     }
@@ -141,6 +154,8 @@ class FormatsTest {
             several.mat                   | choose one with --variable: M, K
             several.mat --variable full   | sparse(full)
             several.mat --variable k      | its variables are M, K, full
+            logical.mat                   | is a logical matrix, whose values cannot be read; save it as double(L)
+            eight.mat                     | save it as double(L)
             A.tar.gz --variable B         | has no member B
             csr.npz --variable K          | goes with .mat
             A.mtx -b object.npy           | holds objects

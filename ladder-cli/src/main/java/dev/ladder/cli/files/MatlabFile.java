@@ -21,7 +21,7 @@ import us.hebi.matlab.mat.types.Sparse;
 import us.hebi.matlab.mat.types.Struct;
 
 /** A sparse variable in a MAT-file of version 5, 6 or 7. Its name may go on with a struct's fields, after dots. */
-record MatlabFile(Path path, String variable, MatrixInput.Shape shape) implements MatrixInput {
+record MatlabFile(Path path, String variable, MatrixInput.Shape shape, boolean logical) implements MatrixInput {
     private static final String EXPECTED = "a MAT-file";
     private static final String COLLECTION_MATRIX = "Problem.A";
 
@@ -33,19 +33,19 @@ record MatlabFile(Path path, String variable, MatrixInput.Shape shape) implement
             for (EntryHeader header : headers) {
                 if (header.getName().equals(variable) && header.getType() == MatlabType.Sparse) {
                     Refusals.requireRoomForEntries(path, header.getNzMax(), header.isComplex());
-                    return of(path, variable, header.getDimensions(), header.isComplex());
+                    return of(path, variable, header.getDimensions(), header.isComplex(), header.isLogical());
                 }
             }
             Sparse matrix = load(path, variable);
-            return of(path, variable, matrix.getDimensions(), matrix.isComplex());
+            return of(path, variable, matrix.getDimensions(), matrix.isComplex(), matrix.isLogical());
         } catch (IOException e) {
             throw Refusals.damaged(path, EXPECTED, e);
         }
     }
 
-    private static MatlabFile of(Path path, String variable, int[] size, boolean complex) {
+    private static MatlabFile of(Path path, String variable, int[] size, boolean complex, boolean logical) {
         String form = "MATLAB variable " + Refusals.printable(variable) + (complex ? ", complex" : ", real");
-        return new MatlabFile(path, variable, new Shape(size[0], size[1], complex, false, form));
+        return new MatlabFile(path, variable, new Shape(size[0], size[1], complex, false, form), logical);
     }
 
     private static void requireVersion5(Path path) throws IOException {
@@ -129,6 +129,11 @@ record MatlabFile(Path path, String variable, MatrixInput.Shape shape) implement
                     columns.build().toArray());
             return Triplets.canonical(pattern, values.build().toArray(), complex ? 2 : 1, MarketFile.type(complex));
         } catch (IOException | IllegalArgumentException | IndexOutOfBoundsException e) {
+            if (logical) {
+                // MATLAB stores these values as bytes under the tag of doubles, which MFL takes at its word.
+                throw Failure.badInput(path + ": " + Refusals.printable(variable) + " is a logical matrix, whose values "
+                        + "cannot be read; save it as double(" + Refusals.printable(variable) + ")");
+            }
             throw Refusals.damaged(path, EXPECTED, e);
         }
     }

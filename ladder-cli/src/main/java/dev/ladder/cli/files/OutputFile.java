@@ -34,9 +34,14 @@ public final class OutputFile {
             throw Failure.badInput(output + ": permission denied");
         }
         for (Path matrix : matrices) {
-            if (Files.exists(output) && Files.isSameFile(output, matrix)) {
-                throw Failure.badInput(output + ": the output would overwrite the matrix");
-            }
+            requireApart(output, matrix, "the matrix");
+        }
+    }
+
+    /** Refuses an input under any name or link. A terminal or a pipe loses nothing. */
+    public static void requireApart(Path output, Path input, String content) throws IOException {
+        if (Files.isRegularFile(output) && Files.exists(input) && Files.isSameFile(output, input)) {
+            throw Failure.badInput(output + ": the output would overwrite " + content);
         }
     }
 

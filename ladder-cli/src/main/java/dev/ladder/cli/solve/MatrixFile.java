@@ -118,7 +118,7 @@ record MatrixFile(Path path, MatrixInput input) {
                     case NOT_POSITIVE_DEFINITE ->
                         "the matrix is not positive definite: the pivot of " + where
                                 + " is not positive; try --method lu";
-                    case NOT_FINITE -> "the factors or the solution overflow; the matrix is singular or badly scaled";
+                    case NOT_FINITE -> "the solution or the factors overflow, so they do not fit the precision's range";
                 });
     }
 

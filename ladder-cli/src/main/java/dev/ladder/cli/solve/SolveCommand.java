@@ -104,6 +104,10 @@ public final class SolveCommand implements Callable<Integer> {
         }
         if (output != null) {
             SolutionFile.requireUsable(output, matrices);
+            Path given = rightHandSides.path();
+            if (given != null) {
+                OutputFile.requireApart(output, given, "the right-hand sides");
+            }
         }
         Columns b = rightHandSides.read(fit(files.getFirst()), this::warn);
         boolean complex = files.stream().anyMatch(file -> file.shape().complex()) || (b != null && b.parts() == 2);
