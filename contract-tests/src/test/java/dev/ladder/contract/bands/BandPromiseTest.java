@@ -1,5 +1,9 @@
 package dev.ladder.contract.bands;
 
+import static dev.ladder.contract.bands.BandData.filled;
+import static dev.ladder.contract.bands.BandData.laplacians;
+import static dev.ladder.contract.bands.BandData.operands;
+import static dev.ladder.contract.bands.BandData.widened;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
@@ -7,11 +11,8 @@ import static org.assertj.core.api.Assertions.within;
 import dev.ladder.BatchStatus;
 import dev.ladder.BreakdownException;
 import dev.ladder.Context;
-import dev.ladder.Factorization;
 import dev.ladder.banded.BandedFactors;
-import dev.ladder.banded.Bandwidths;
 import dev.ladder.banded.GeneralBand;
-import dev.ladder.banded.Tridiagonal;
 import dev.ladder.block.BlockTridiagonal;
 import dev.ladder.contract.support.Numbers;
 import dev.ladder.contract.support.Target;
@@ -21,10 +22,6 @@ import dev.ladder.data.Float64;
 import dev.ladder.data.Layout;
 import dev.ladder.data.Operand;
 import dev.ladder.data.Scalar;
-import dev.ladder.data.SparseMatrix;
-import dev.ladder.data.SparsePattern;
-import dev.ladder.sparse.SparseLu;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
@@ -33,48 +30,8 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
-/** Bands of any width and the queries of factors, at the edges: singular, badly scaled, long, empty and misused. */
+/** Bands of any width and the queries of factors, at the edges: singular, badly scaled and long. */
 class BandPromiseTest {
-    private static <T extends Scalar> List<Operand<T>> operands(
-            Target target, Context context, ElementType<T> type, int count, double[]... diagonals) {
-        List<Operand<T>> operands = new ArrayList<>();
-        for (double[] reals : diagonals) {
-            operands.add(
-                    target.buffer(context, type, widened(type, reals)).as(Layout.strided(reals.length / count, count)));
-        }
-        return operands;
-    }
-
-    private static double[] widened(ElementType<?> type, double[] reals) {
-        return IntStream.range(0, reals.length * type.parts())
-                .mapToDouble(k -> k % type.parts() == 0 ? reals[k / type.parts()] : 0)
-                .toArray();
-    }
-
-    private static double[] filled(int length, double value) {
-        double[] array = new double[length];
-        Arrays.fill(array, value);
-        return array;
-    }
-
-    /** The lower triangles of weighted Laplacians of half-bandwidth 3, each plus its shift on the diagonal. */
-    private static double[][] laplacians(Random random, int order, double... shifts) {
-        double[][] diagonals = new double[4][];
-        Arrays.setAll(diagonals, k -> new double[(order - 3 + k) * shifts.length]);
-        for (int member = 0; member < shifts.length; member++) {
-            for (int i = 0; i < order; i++) {
-                diagonals[3][member * order + i] += shifts[member];
-                for (int distance = 1; distance <= 3 && i + distance < order; distance++) {
-                    double weight = random.nextInt(1, 100);
-                    diagonals[3 - distance][member * (order - distance) + i] = -weight;
-                    diagonals[3][member * order + i] += weight;
-                    diagonals[3][member * order + i + distance] += weight;
-                }
-            }
-        }
-        return diagonals;
-    }
-
     @ParameterizedTest
     @MethodSource(Target.WITH_TYPES)
     <T extends Scalar> void singularAndNonFiniteMembersFailAlone(Target target, ElementType<T> type) {
@@ -302,119 +259,5 @@ class BandPromiseTest {
                                     .toArray(),
                             within(1e-12));
         }
-    }
-
-    @Test
-    void bitsDependOnNeitherTheTierNorTheNeighbours() {
-        double[] shifts = IntStream.range(0, 40)
-                .mapToDouble(k -> k % 3 == 0 ? 1 : k % 3 == 1 ? -37.3 : 1e-3)
-                .toArray();
-        double[][] diagonals = laplacians(new Random(4), 100, shifts);
-        Arrays.setAll(diagonals[0], k -> k % 7 == 0 ? -diagonals[0][k] / 4 : diagonals[0][k] * (k % 5 == 0 ? 1.01 : 1));
-        double[] b = new Random(5).doubles(4000).toArray();
-        List<double[]> solutions = new ArrayList<>();
-        String before = System.getProperty("ladder.vectors", "auto");
-        try {
-            for (String tier : List.of("always", "never", "in_turn")) {
-                System.setProperty("ladder.vectors", tier);
-                try (Context context = Context.cpu(2)) {
-                    solutions.add(GeneralBand.of(
-                                    context, 3, operands(Target.VECTOR, context, ElementType.FLOAT64, 40, diagonals))
-                            .positiveDefinite()
-                            .solve(b));
-                }
-            }
-        } finally {
-            System.setProperty("ladder.vectors", before);
-        }
-        assertThat(solutions).allSatisfy(x -> assertThat(x).containsExactly(solutions.getFirst()));
-        double[][] first = new double[4][];
-        Arrays.setAll(first, k -> Arrays.copyOf(diagonals[k], 97 + k));
-        assertThat(solutions.getFirst())
-                .startsWith(GeneralBand.of(3, first).positiveDefinite().solve(Arrays.copyOf(b, 100)));
-    }
-
-    @Test
-    void oneWideSystemHasTheSameBitsWithAndWithoutVectors() {
-        Random random = new Random(7);
-        for (ElementType<? extends Scalar> type : Target.TYPES) {
-            compareTiers(type, random);
-        }
-    }
-
-    private static <T extends Scalar> void compareTiers(ElementType<T> type, Random random) {
-        int order = 150;
-        List<Operand<T>> diagonals = IntStream.rangeClosed(-19, 11)
-                .mapToObj(k -> Numbers.wrap(
-                                type, k == 0 ? widened(type, filled(order, 77)) : Numbers.random(random, type, order))
-                        .as(Layout.vector(order - Math.abs(k))))
-                .toList();
-        double[] b = Numbers.random(random, type, order);
-        List<double[]> solutions = new ArrayList<>();
-        for (Target target : List.of(Target.SCALAR, Target.VECTOR)) {
-            try (Context context = target.open()) {
-                Buffer<T> x = Numbers.wrap(type, b.clone());
-                GeneralBand.of(context, 19, diagonals).solveInPlace(x);
-                GeneralBand.of(context, 19, diagonals.subList(0, 20))
-                        .positiveDefinite()
-                        .solveInPlace(x);
-                solutions.add(Numbers.read(x));
-            }
-        }
-        assertThat(solutions.getLast()).containsExactly(solutions.getFirst());
-    }
-
-    @Test
-    void plainArraysAndSparseMatricesAgree() {
-        // [0 1 0 2; 3 1 0 0; 0 1 4 0; 0 0 1 5] has determinant -66.
-        SparseMatrix<Float64> sparse = SparseMatrix.of(
-                SparsePattern.ofTriplets(4, 4, new int[] {0, 0, 1, 1, 2, 2, 3, 3}, new int[] {1, 3, 0, 1, 1, 2, 2, 3}),
-                new double[] {1, 2, 3, 1, 1, 4, 1, 5});
-        assertThat(Bandwidths.of(sparse.pattern())).isEqualTo(new Bandwidths(1, 3));
-        GeneralBand<Float64> arrays = GeneralBand.of(
-                1,
-                new double[] {3, 1, 1},
-                new double[] {0, 1, 4, 5},
-                new double[] {1, 0, 0},
-                new double[2],
-                new double[] {2});
-        for (Factorization<Float64> factors :
-                List.of(arrays.factor(), GeneralBand.of(sparse).factor(), SparseLu.factor(sparse))) {
-            try (factors) {
-                assertThat(factors.solve(new double[] {10, 5, 14, 23}))
-                        .containsExactly(new double[] {1, 2, 3, 4}, within(1e-14));
-                assertThat(factors.determinant().logAbs()).isCloseTo(Math.log(66), within(1e-14));
-                assertThat(factors.determinant(0).signRe()).isEqualTo(-1);
-            }
-        }
-        assertThat(Tridiagonal.positiveDefinite(new float[] {1, 2}, new float[] {4, 5, 6})
-                        .solve(new float[] {5, 8, 8}))
-                .containsExactly(new float[] {1, 1, 1}, within(1e-6f));
-    }
-
-    @Test
-    void emptyProblemsSucceedAndMisuseNamesItsRemedy() {
-        try (BandedFactors<Float64> empty =
-                GeneralBand.of(1, new double[0], new double[0]).factor()) {
-            assertThat(empty.determinant().logAbs()).isZero();
-            assertThat(empty.inverseDiagonal().length()).isZero();
-        }
-        double[] three = filled(3, 4);
-        double[] two = filled(2, 1);
-        assertThatThrownBy(() -> Tridiagonal.positiveDefinite(three, three)).hasMessageContaining("must have the 2");
-        assertThatThrownBy(() -> GeneralBand.of(0, three, three)).hasMessageContaining("diagonal 1 has 3 entries");
-        assertThatThrownBy(() -> GeneralBand.of(2, two, three)).hasMessageContaining("below is 2");
-        assertThatThrownBy(GeneralBand.of(1, two, three, two)::positiveDefinite)
-                .hasMessageContaining("give one triangle");
-        assertThatThrownBy(() -> GeneralBand.of(1, two, three).solveInPlace(three))
-                .hasMessageContaining("diagonal 0");
-        try (Context context = Context.cpu(1)) {
-            Operand<Float64> storage = Buffer.wrap(new double[15]).as(Layout.matrix(5, 3));
-            assertThatThrownBy(() -> GeneralBand.ofLapack(context, 1, 1, storage))
-                    .hasMessageContaining("must have 3 or 4");
-        }
-        BandedFactors<Float64> closed = GeneralBand.of(1, two, three).factor();
-        closed.close();
-        assertThatThrownBy(closed::inverseBand).isInstanceOf(IllegalStateException.class);
     }
 }
