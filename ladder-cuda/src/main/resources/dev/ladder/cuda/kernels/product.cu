@@ -1,6 +1,6 @@
 // Products with banded and block matrices. Each entry of y is summed by one thread, with the fused operations of the
 // CPU in the same order, so both give the same bits.
-#include "common.cuh"
+#include "checks.cuh"
 
 // An operand with a member for each of y's, or one for all.
 template <class T> struct Input {
@@ -58,22 +58,17 @@ template <class T> struct Strands {
     }
 };
 
-template <class R> INLINE R largerPart(R a) { return fabs(a); }
-template <class R> INLINE R largerPart(Complex<R> a) { return fmax(fabs(a.re), fabs(a.im)); }
-
 template <class R> INLINE R timesTwoTo(R a, int exponent) { return scalbn(a, exponent); }
 template <class R> INLINE Complex<R> timesTwoTo(Complex<R> a, int exponent) {
     return {scalbn(a.re, exponent), scalbn(a.im, exponent)};
 }
 
-template <class T> constexpr int LEAST_EXPONENT = sizeof(RealOf<T>) == 4 ? -126 : -1022;
-template <class T>
-constexpr RealOf<T> LEAST_NORMAL = RealOf<T>(sizeof(RealOf<T>) == 4 ? 1.1754943508222875e-38 : 2.2250738585072014e-308);
+template <class T> constexpr int LEAST_EXPONENT = IS_SINGLE<T> ? -126 : -1022;
 
 // Returns sum + 2^exponent a x. The factor is that power, if it is in range.
 template <class T> INLINE T plusScaledProduct(T sum, T a, T x, int exponent, RealOf<T> factor) {
     T scaled = a * factor;
-    if (isFinite(scaled) && largerPart(scaled) >= LEAST_NORMAL<T>) {
+    if (isFinite(scaled) && largerPart(scaled) >= SMALLEST_NORMAL<T>) {
         return plusProduct(sum, scaled, x);
     }
     if (isZero(a) || !isFinite(a)) {
