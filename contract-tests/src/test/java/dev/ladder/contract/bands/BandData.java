@@ -1,6 +1,5 @@
 package dev.ladder.contract.bands;
 
-
 import dev.ladder.Context;
 import dev.ladder.contract.support.Target;
 import dev.ladder.data.ElementType;

@@ -131,8 +131,9 @@ record MatlabFile(Path path, String variable, MatrixInput.Shape shape, boolean l
         } catch (IOException | IllegalArgumentException | IndexOutOfBoundsException e) {
             if (logical) {
                 // MATLAB stores these values as bytes under the tag of doubles, which MFL takes at its word.
-                throw Failure.badInput(path + ": " + Refusals.printable(variable) + " is a logical matrix, whose values "
-                        + "cannot be read; save it as double(" + Refusals.printable(variable) + ")");
+                throw Failure.badInput(
+                        path + ": " + Refusals.printable(variable) + " is a logical matrix, whose values "
+                                + "cannot be read; save it as double(" + Refusals.printable(variable) + ")");
             }
             throw Refusals.damaged(path, EXPECTED, e);
         }

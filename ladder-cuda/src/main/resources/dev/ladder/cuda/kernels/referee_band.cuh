@@ -127,6 +127,21 @@ template <class T> struct ScaledBand {
         });
     }
 
+    // Returns whether the matrix is triangular, with no zero on its diagonal.
+    OUTLINE bool isRegularTriangle() const {
+        bool found = false;
+        for (int upper = 0; upper < 2 && !found; upper++) {
+            found = holdsForAll(order, [&](int i) {
+                bool fits = true;
+                for (int j = upper ? start(i) : i; j < (upper ? i + 1 : end(i)); j++) {
+                    fits &= isZero(docket.entry(matrix, i, j)) == (j != i);
+                }
+                return fits;
+            });
+        }
+        return found;
+    }
+
     // Returns the largest exponent of the second turn, which is how far the first leaves the other units apart.
     OUTLINE int equilibrate(bool rowsFirst) const {
 #pragma unroll 1

@@ -42,6 +42,10 @@ template <class T> struct Ruling {
                 least = doubt;
             }
         }
+        if (least == SINGULAR && factors.band.isRegularTriangle()) {
+            best = NO_EXCHANGES;
+            least = 0;
+        }
         if (least == SINGULAR && !allowsSingular) {
             return factors.band.docket.callersIndex(dependent) + 1;
         }

@@ -83,6 +83,10 @@ public final class BandRuling<T> implements Referee.Ruling<T> {
                 break;
             }
         }
+        // No roundings make such a triangle singular, but the estimate of its radius overflows if its inverse does.
+        if (best == null && matrix.isRegularTriangle()) {
+            best = Method.NO_EXCHANGES.apply(matrix, 0);
+        }
         if (best == null && allowSingular) {
             best = Method.PIVOTS_BY_ROW_SCALE.apply(matrix, matrix.type.epsilon());
         }

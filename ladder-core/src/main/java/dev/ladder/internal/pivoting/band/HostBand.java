@@ -119,6 +119,22 @@ public final class HostBand {
                 * operand.type().parts();
     }
 
+    /** Returns whether the matrix is triangular, with no zero on its diagonal. */
+    boolean isRegularTriangle() {
+        boolean lower = true;
+        boolean upper = true;
+        for (int i = 0; i < order; i++) {
+            if (entries.isZero(at(i, i))) {
+                return false;
+            }
+            for (int j = i + 1; j < end(i); j++) {
+                lower &= entries.isZero(at(i, j));
+                upper &= entries.isZero(at(j, i));
+            }
+        }
+        return lower || upper;
+    }
+
     /** Returns where the caller's unknown i lies here. */
     int place(int i) {
         return folded ? Folding.place(i, order) : i;

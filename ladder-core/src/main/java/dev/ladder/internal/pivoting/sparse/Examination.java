@@ -42,7 +42,9 @@ final class Examination {
         this.pivoting = pivoting;
         ScaledFactors matrix = new ScaledFactors(pivoting.matrix());
         trial = Trial.of(matrix);
-        if (trial.isClear()) {
+        // Where no pivot depends on another, the matrix is a permuted triangle, whose radius is 1 however large its
+        // inverse.
+        if (trial.isClear() || pivoting.matrix().factors().longestChain() == 1) {
             failure = null;
             conclusive = true;
             return;
