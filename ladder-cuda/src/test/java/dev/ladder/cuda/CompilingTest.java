@@ -49,14 +49,18 @@ class CompilingTest {
     }
 
     @Test
-    void allOfACallsKernelsStartCompilingBeforeAnyIsAwaitedAndOnlyOnce() {
+    void fallbacksAllStartCompilingBeforeAnyIsAwaitedAndOnlyOnce() {
         List<Runnable> started = new ArrayList<>();
+        List<Integer> startedWhenAwaited = new ArrayList<>();
         int kernels = launchesOfAWarmCall().size();
-        try (Calls calls = calls(_ -> assertThat(started).hasSize(kernels), started::add)) {
+        try (Calls calls = calls(_ -> startedWhenAwaited.add(started.size()), started::add)) {
+            calls.card.found = 1;
             solve(calls);
             started.forEach(Runnable::run);
             solve(calls);
             assertThat(compiled).hasSize(kernels).doesNotHaveDuplicates();
+            assertThat(startedWhenAwaited.getFirst()).isLessThan(kernels);
+            assertThat(startedWhenAwaited).endsWith(kernels, kernels);
         }
     }
 

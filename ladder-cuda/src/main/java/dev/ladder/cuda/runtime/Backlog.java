@@ -22,13 +22,11 @@ final class Backlog {
 
     /** Runs a step, which launches the function if there is one, unless it must wait. */
     void offer(@Nullable DeviceFunction function, Runnable action) {
-        if (function != null && !function.isLoaded()) {
-            function.startCompiling();
-        } else if (steps.isEmpty()) {
+        if (steps.isEmpty() && (function == null || function.isLoaded())) {
             action.run();
-            return;
+        } else {
+            steps.add(new Step(function, action, restIsIdle));
         }
-        steps.add(new Step(function, action, restIsIdle));
     }
 
     /** The test holds, after any of the later steps, only if the others would do nothing. */
@@ -36,7 +34,20 @@ final class Backlog {
         restIsIdle = test;
     }
 
+    /** NVRTC parses one kernel at a time, so those that may be idle start only after the others are launched. */
     void finish() {
+        if (!steps.isEmpty()) {
+            run(steps.stream().filter(step -> step.isIdle() == null).toList());
+            run(steps.stream().filter(step -> step.isIdle() != null).toList());
+        }
+    }
+
+    private static void run(List<Step> steps) {
+        for (Step step : steps) {
+            if (step.function() != null) {
+                step.function().startCompiling();
+            }
+        }
         for (Step step : steps) {
             if (!step.isReady() && step.isIdle() != null && step.isIdle().getAsBoolean()) {
                 return;

@@ -2,7 +2,6 @@ package dev.ladder.cuda.runtime;
 
 import java.util.concurrent.Executor;
 import java.util.concurrent.locks.Lock;
-import java.util.concurrent.locks.ReadWriteLock;
 import java.util.concurrent.locks.ReentrantReadWriteLock;
 
 /**
@@ -13,7 +12,7 @@ final class CompilerThreads implements Executor {
     /** The compiler recurses deeply, and is written for the stack of a C program. */
     private static final long STACK_BYTES = 8L << 20;
 
-    private final ReadWriteLock exit = new ReentrantReadWriteLock();
+    private final ReentrantReadWriteLock exit = new ReentrantReadWriteLock();
 
     CompilerThreads() {
         Runtime.getRuntime().addShutdownHook(new Thread(exit.writeLock()::lock, "ladder-compiler-exit"));
@@ -28,7 +27,7 @@ final class CompilerThreads implements Executor {
                 .stackSize(STACK_BYTES)
                 .start(() -> {
                     Lock working = exit.readLock();
-                    if (working.tryLock()) {
+                    if (!exit.hasQueuedThreads() && working.tryLock()) {
                         try {
                             compilation.run();
                         } finally {

@@ -36,7 +36,7 @@ final class DeviceFunction {
     }
 
     void startCompiling() {
-        if (!started.getAndSet(true)) {
+        if (!isLoaded() && !started.getAndSet(true)) {
             threads.execute(this::compile);
         }
     }

@@ -23,7 +23,7 @@ final class KernelSources {
         Map<String, String> texts = new TreeMap<>();
         read(kernel.file(), texts);
         List<String> options = new ArrayList<>(List.of("--gpu-architecture=sm_" + architecture, "--std=c++17"));
-        if (imitated < architecture) {
+        if (imitated < architecture && texts.values().stream().anyMatch(text -> text.contains("ARCHITECTURE"))) {
             options.add("-DARCHITECTURE=" + 10 * imitated);
         }
         return new Source(kernel.file(), texts, kernel.expression(), options);
