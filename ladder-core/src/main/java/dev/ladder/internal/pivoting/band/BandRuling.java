@@ -7,6 +7,7 @@ import dev.ladder.internal.pivoting.Inverse;
 import dev.ladder.internal.pivoting.PivotProduct;
 import dev.ladder.internal.pivoting.Scalars;
 import dev.ladder.internal.pivoting.Singularity;
+import dev.ladder.internal.pivoting.band.ScaledBand.Start;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -26,21 +27,32 @@ public final class BandRuling<T> implements Referee.Ruling<T> {
     /** Where the largest entry of a scaled right-hand side is put: there is room above it, and much more below. */
     private static final int SIDE_EXPONENT = 256;
 
+    /** Where a scaling leaves units further apart than this, a scaled solution or right-hand side may leave the range. */
+    private static final int MOST_SPREAD = 512;
+
     private final HostBand matrix;
     private final int code;
     private final @Nullable Triangularization factors;
 
     private enum Method {
         /** Gives the same bits under any scaling of rows. */
-        PIVOTS_BY_ROW_SCALE,
+        PIVOTS_BY_ROW_SCALE(Start.ROWS),
         /** For a matrix that needs no exchanges, whose columns' units mislead the first. */
-        NO_EXCHANGES,
-        PIVOTS_BY_COLUMN_SCALE,
+        NO_EXCHANGES(Start.COLUMNS),
+        PIVOTS_BY_COLUMN_SCALE(Start.COLUMNS),
         /** For a matrix whose elimination grows. */
-        ROTATIONS;
+        ROTATIONS(Start.ROWS),
+        /** For queries of a matrix whose rows and columns both have far-flung units. */
+        BALANCED(Start.BALANCE);
+
+        private final Start start;
+
+        Method(Start start) {
+            this.start = start;
+        }
 
         Triangularization apply(HostBand matrix, double floor) {
-            ScaledBand scaled = new ScaledBand(matrix, this == PIVOTS_BY_ROW_SCALE || this == ROTATIONS);
+            ScaledBand scaled = new ScaledBand(matrix, start);
             Triangularization factors =
                     this == ROTATIONS ? new BandQr(scaled) : new BandLu(scaled, this != NO_EXCHANGES);
             factors.reduce(floor);
@@ -55,15 +67,16 @@ public final class BandRuling<T> implements Referee.Ruling<T> {
     }
 
     public static <T> BandRuling<T> on(HostBand matrix, boolean allowSingular) {
-        return on(matrix, allowSingular, CLEARLY_REGULAR);
+        return on(matrix, allowSingular, false);
     }
 
     /** A determinant or an inverse has no residual to refine by, so this goes on to the most accurate method. */
     public static <T> BandRuling<T> forQueries(HostBand matrix, boolean allowSingular) {
-        return on(matrix, allowSingular, QUERY_ROUNDINGS * matrix.type.epsilon());
+        return on(matrix, allowSingular, true);
     }
 
-    private static <T> BandRuling<T> on(HostBand matrix, boolean allowSingular, double sufficientRadius) {
+    private static <T> BandRuling<T> on(HostBand matrix, boolean allowSingular, boolean forQueries) {
+        double sufficientRadius = forQueries ? QUERY_ROUNDINGS * matrix.type.epsilon() : CLEARLY_REGULAR;
         if (!matrix.entries.isFinite()) {
             return new BandRuling<>(matrix, Codes.NOT_FINITE, null);
         }
@@ -71,10 +84,14 @@ public final class BandRuling<T> implements Referee.Ruling<T> {
         double least = Double.POSITIVE_INFINITY;
         int dependent = -1;
         for (Method method : Method.values()) {
+            if (method == Method.BALANCED && !forQueries) {
+                break;
+            }
             Triangularization factors = method.apply(matrix, 0);
-            Singularity singularity = singularity(factors);
+            Singularity singularity = singularity(factors, forQueries ? sufficientRadius : 1);
             dependent = dependent < 0 ? singularity.column() : dependent;
-            double doubt = singularity.radius() + (factors.isStable() ? 0 : 1);
+            int excess = forQueries ? 0 : Math.max(factors.matrix.spread - MOST_SPREAD, 0);
+            double doubt = singularity.radius() + (factors.isStable() ? 0 : 1) + excess;
             if (singularity.radius() < 1 && doubt < least) {
                 best = factors;
                 least = doubt;
@@ -94,7 +111,7 @@ public final class BandRuling<T> implements Referee.Ruling<T> {
                 matrix, best == null ? Codes.breakdownAt(matrix.callersColumn(dependent)) : Codes.OK, best);
     }
 
-    private static Singularity singularity(Triangularization factors) {
+    private static Singularity singularity(Triangularization factors, double line) {
         int dependent = factors.dependentColumn();
         if (dependent >= 0) {
             return new Singularity(Double.POSITIVE_INFINITY, dependent);
@@ -108,7 +125,7 @@ public final class BandRuling<T> implements Referee.Ruling<T> {
             }
             return errors;
         };
-        return Singularity.of(factors, uncertainty, 1);
+        return Singularity.of(factors, uncertainty, line);
     }
 
     @Override
