@@ -13,8 +13,10 @@ import java.util.Objects;
  * thread-safe.
  */
 public final class BatchStatus implements AutoCloseable {
+    private static final int[] NO_CODES = {};
+
     private final Buffer<Int32> codes;
-    private final int[] hostCopy;
+    private int[] hostCopy = NO_CODES;
     private boolean hostCopyIsStale = true;
 
     /** What happened to one member. */
@@ -41,7 +43,6 @@ public final class BatchStatus implements AutoCloseable {
             throw new IllegalArgumentException("codes has " + codes.length() + " elements, more than any batch");
         }
         this.codes = codes;
-        this.hostCopy = new int[codes.isOnDevice() ? (int) codes.length() : 0];
     }
 
     /**
@@ -79,19 +80,14 @@ public final class BatchStatus implements AutoCloseable {
         hostCopyIsStale = true;
         int count = count();
         int first = 0;
-        if (codes.isOnDevice()) {
-            // OK is 0, and a loop with no exit is vectorized.
-            int any = Codes.OK;
-            for (int code : hostCopy()) {
-                any |= code;
-            }
-            first = any == Codes.OK ? count : 0;
-        } else {
-            Memory host = (Memory) Region.of("codes", codes);
-            host.requireOpen("the buffer");
+        Region region = Region.of("codes", codes);
+        region.requireOpen("the buffer");
+        if (region instanceof Memory host) {
             while (first < count && host.integer(first) == Codes.OK) {
                 first++;
             }
+        } else if (region.isKnownToBeZero()) {
+            return -1;
         }
         for (int member = first; member < count; member++) {
             if (!outcome(member).isSuccess()) {
@@ -127,6 +123,7 @@ public final class BatchStatus implements AutoCloseable {
 
     private int[] hostCopy() {
         if (hostCopyIsStale) {
+            hostCopy = hostCopy.length == count() ? hostCopy : new int[count()];
             Buffer.wrap(hostCopy).copyFrom(codes);
             hostCopyIsStale = false;
         }

@@ -63,6 +63,11 @@ public abstract class Region {
     /** Copies every byte to host memory, and returns when they have arrived. */
     public abstract void copyTo(MemorySegment target);
 
+    /** Returns true only if every byte is 0. A device's region looks without a copy on the heap; others need not look. */
+    public boolean isKnownToBeZero() {
+        return false;
+    }
+
     /** Gives what frees the bytes. Each {@link #close} runs it. */
     public final void whenClosed(Runnable action) {
         release = action;

@@ -86,6 +86,12 @@ final class DeviceBuffer<T> extends Region implements Buffer<T> {
     }
 
     @Override
+    public boolean isKnownToBeZero() {
+        gpu.loans().ownerFollows(this);
+        return gpu.device().staging().isZero(address(), byteSize(), gpu.stream());
+    }
+
+    @Override
     public boolean isOpen() {
         return super.isOpen() && gpu.isOpen();
     }

@@ -130,12 +130,7 @@ public final class Gpu implements AutoCloseable {
         Objects.requireNonNull(backlog)
                 .restIsIdleIf(() -> Arrays.stream(addresses)
                         .filter(address -> address != 0)
-                        .allMatch(address -> areZero(address, count)));
-    }
-
-    private boolean areZero(long address, int count) {
-        int[] words = wrap(ElementType.INT32, address, count).toIntArray();
-        return Arrays.equals(words, new int[count]);
+                        .allMatch(address -> device.staging().isZero(address, (long) count * Integer.BYTES, stream)));
     }
 
     void issue(@Nullable DeviceFunction function, Runnable step) {

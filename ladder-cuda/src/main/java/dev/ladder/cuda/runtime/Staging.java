@@ -12,6 +12,7 @@ final class Staging {
     static final int BLOCK_BYTES = 1 << 18;
     private static final int BLOCKS = 32;
     private static final int NONE = -1;
+    private static final MemorySegment ZEROS = Arena.global().allocate(BLOCK_BYTES);
 
     private final Driver driver;
     private final MemorySegment memory;
@@ -58,15 +59,34 @@ final class Staging {
 
     /** Waits for the stream. */
     void download(MemorySegment heap, long source, long stream) {
+        readWhile(source, heap.byteSize(), stream, (offset, chunk) -> {
+            heap.asSlice(offset).copyFrom(chunk);
+            return true;
+        });
+    }
+
+    /** Waits for the stream. */
+    boolean isZero(long source, long bytes, long stream) {
+        return readWhile(source, bytes, stream, (_, chunk) -> chunk.mismatch(ZEROS.asSlice(0, chunk.byteSize())) < 0);
+    }
+
+    private interface Reader {
+        boolean accepts(long offset, MemorySegment chunk);
+    }
+
+    private boolean readWhile(long source, long bytes, long stream, Reader reader) {
         int block = take();
         try (Arena arena = Arena.ofConfined()) {
             MemorySegment staged = block == NONE ? arena.allocate(BLOCK_BYTES) : memoryOf(block);
-            for (long offset = 0; offset < heap.byteSize(); offset += BLOCK_BYTES) {
-                MemorySegment chunk = staged.asSlice(0, Math.min(BLOCK_BYTES, heap.byteSize() - offset));
+            for (long offset = 0; offset < bytes; offset += BLOCK_BYTES) {
+                MemorySegment chunk = staged.asSlice(0, Math.min(BLOCK_BYTES, bytes - offset));
                 driver.copyToHost(chunk, source + offset, stream);
                 driver.synchronize(stream);
-                heap.asSlice(offset).copyFrom(chunk);
+                if (!reader.accepts(offset, chunk)) {
+                    return false;
+                }
             }
+            return true;
         } finally {
             if (block != NONE) {
                 giveBack(block);

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 
+import dev.ladder.BatchStatus;
 import dev.ladder.cuda.driver.Driver;
 import dev.ladder.data.Buffer;
 import dev.ladder.data.Int32;
@@ -107,6 +108,16 @@ class GpuTest {
         other.synchronize();
         assertThat(next.toIntArray()).containsExactly(7);
         assertThat(driver.calls).containsOnlyOnce("cuMemAllocAsync");
+    }
+
+    @Test
+    void aStatusFindsAFailureInAnyChunkAndFromAnotherStream() {
+        int count = Staging.BLOCK_BYTES / 2 + 1;
+        Buffer<Int32> codes = gpu.copyOf(Buffer.wrap(new int[count]));
+        BatchStatus status = BatchStatus.wrap(codes);
+        assertThat(status.firstFailure()).isEqualTo(-1);
+        increment(codes.slice(count - 1, 1));
+        assertThat(status.firstFailure()).isEqualTo(count - 1);
     }
 
     @Test
