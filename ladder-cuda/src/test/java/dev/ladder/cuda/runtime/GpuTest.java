@@ -116,7 +116,10 @@ class GpuTest {
         Buffer<Int32> codes = gpu.copyOf(Buffer.wrap(new int[count]));
         BatchStatus status = BatchStatus.wrap(codes);
         assertThat(status.firstFailure()).isEqualTo(-1);
-        increment(codes.slice(count - 1, 1));
+        increment(codes);
+        assertThat(status.firstFailure()).isZero();
+        gpu.clear(codes);
+        codes.slice(count - 1, 1).copyFrom(Buffer.wrap(new int[] {1}));
         assertThat(status.firstFailure()).isEqualTo(count - 1);
     }
 
