@@ -16,12 +16,16 @@ template <class T> struct Product {
     long long rows, columns, members;
     long long sideBySide;  // whether consecutive threads take consecutive members, and not rows
 
+    // Division takes most of a thread's time, and several times as long in 64 bits.
     template <class Visit> INLINE void forEach(Visit visit) const {
+        long long tasks = rows * columns * members;
         long long task = (long long)blockIdx.x * blockDim.x + threadIdx.x;
-        for (; task < rows * columns * members; task += (long long)gridDim.x * blockDim.x) {
-            unsigned member = sideBySide ? task % members : task / (rows * columns);
-            long long place = sideBySide ? task / members : task % (rows * columns);
-            visit(member, place % rows, place / rows);
+        for (; task < tasks; task += (long long)gridDim.x * blockDim.x) {
+            long long inner = sideBySide ? members : rows * columns;
+            long long outer = tasks >> 32 == 0 ? unsigned(task) / unsigned(inner) : task / inner;
+            long long within = task - outer * inner, place = sideBySide ? outer : within;
+            long long column = columns == 1 ? 0 : place / rows;
+            visit(unsigned(sideBySide ? within : outer), place - column * rows, column);
         }
     }
 
@@ -58,12 +62,18 @@ template <class T> struct Strands {
     }
 };
 
-template <class R> INLINE R timesTwoTo(R a, int exponent) { return scalbn(a, exponent); }
-template <class R> INLINE Complex<R> timesTwoTo(Complex<R> a, int exponent) {
-    return {scalbn(a.re, exponent), scalbn(a.im, exponent)};
-}
-
 template <class T> constexpr int LEAST_EXPONENT = IS_SINGLE<T> ? -126 : -1022;
+
+// Takes the exponent of a normal number.
+INLINE float twoTo(int exponent, float) { return __uint_as_float(unsigned(exponent + 127) << 23); }
+INLINE double twoTo(int exponent, double) { return __hiloint2double((exponent + 1023) << 20, 0); }
+
+template <class R> INLINE R timesTwoTo(R a, int exponent) {
+    return exponent >= LEAST_EXPONENT<R> && exponent <= -LEAST_EXPONENT<R> ? a * twoTo(exponent, a) : scalbn(a, exponent);
+}
+template <class R> INLINE Complex<R> timesTwoTo(Complex<R> a, int exponent) {
+    return {timesTwoTo(a.re, exponent), timesTwoTo(a.im, exponent)};
+}
 
 // Returns sum + 2^exponent a x. The factor is that power, if it is in range.
 template <class T> INLINE T plusScaledProduct(T sum, T a, T x, int exponent, RealOf<T> factor) {
@@ -101,31 +111,49 @@ __global__ void multiplyStrands(Product<T> product, Input<T> addend, int start, 
     });
 }
 
-// ProductKernels.scaleRows, into y. The first launch clears each row, each adds its strands, and the last scales.
+// The sizes of a row's entries, but for zeros and those that are not finite.
+template <class T> struct Span {
+    RealOf<T> largest = 0, least = 0;
+
+    INLINE void add(T entry) {
+        RealOf<T> size = largerPart(entry);
+        if (isFinite(entry) && size > 0) {
+            largest = fmax(largest, size);
+            least = least == 0 ? size : fmin(least, size);
+        }
+    }
+
+    INLINE int scalingExponent() const {
+        return largest == 0 ? 0 : max(-2 - ilogb(largest), min(LEAST_EXPONENT<T> - ilogb(least), 0));
+    }
+};
+
+// ProductKernels.scaleRows, into y. Where the strands take several launches, each copies its own and the last scales all.
 template <class T>
 __global__ void scaleRows(Product<T> product, int below, int diagonals, bool first, bool last,
                           const __grid_constant__ Strands<T> strands) {
     product.forEach([&](unsigned member, long long row, long long) {
         Member<T> y = product.y[member];
-        for (int k = 0; first && k < diagonals; k++) {
+        bool nearEnd = row < below || row + (diagonals - below) > product.rows;
+        for (int k = 0; first && nearEnd && k < diagonals; k++) {
             y(row, k) = T(0);
         }
-        strands.inRow(member, row, [&](T entry, long long, int offset) { y(row, below + offset) = entry; });
-        if (!last) {
-            return;
+        Span<T> span;
+        if (first && last) {
+            strands.inRow(member, row, [&](T entry, long long, int) { span.add(entry); });
         }
-        RealOf<T> largest = 0, least = 0;
-        for (int k = 0; k < diagonals; k++) {
-            T entry = y(row, k);
-            RealOf<T> size = largerPart(entry);
-            if (isFinite(entry) && size > 0) {
-                largest = fmax(largest, size);
-                least = least == 0 ? size : fmin(least, size);
+        int exponent = span.scalingExponent();
+        strands.inRow(member, row, [&](T entry, long long, int offset) {
+            y(row, below + offset) = timesTwoTo(entry, exponent);
+        });
+        if (last && !first) {
+            for (int k = 0; k < diagonals; k++) {
+                span.add(y(row, k));
             }
-        }
-        int exponent = largest == 0 ? 0 : max(-2 - ilogb(largest), min(LEAST_EXPONENT<T> - ilogb(least), 0));
-        for (int k = 0; k < diagonals; k++) {
-            y(row, k) = timesTwoTo(y(row, k), exponent);
+            exponent = span.scalingExponent();
+            for (int k = 0; k < diagonals; k++) {
+                y(row, k) = timesTwoTo(y(row, k), exponent);
+            }
         }
         y(row, diagonals) = T(RealOf<T>(exponent));
     });
