@@ -193,6 +193,31 @@ class StepTest {
         }
     }
 
+    /** Such matrices are factored a stretch of rows at a time. The step is judged by its residual. */
+    @ParameterizedTest
+    @MethodSource(Target.ALL)
+    void longLinesAreAdvancedInEveryRow(Target target) {
+        try (Rig rig = new Rig(target)) {
+            for (int trial = 0; trial < 24; trial++) {
+                int order = new int[] {129, 9000}[trial / 12];
+                int count = 9;
+                Form form = Form.values()[trial / 4 % 3];
+                Problem<Float64> a = Problem.dominant(FLOAT64, form, order, trial % 2 == 0 ? 1 : count, random);
+                Problem<Float64> b = Problem.dominant(FLOAT64, form, order, trial % 4 < 2 ? 1 : count, random);
+                double[] start = Numbers.random(random, FLOAT64, order * count);
+                Arrangement arrangement = random.nextBoolean() ? Arrangement.STRIDED : Arrangement.INTERLEAVED;
+                Placed<Float64> x = rig.place(FLOAT64, arrangement, order, 1, count, start);
+                BandedStep.of(
+                                rig.stage(a, arrangement).matrix(),
+                                rig.stage(b, arrangement).matrix())
+                        .advance(x.operand(), 1);
+                assertThat(a.backwardError(x.read(), rightHandSides(b, start, null)))
+                        .as("%s of order %d, %d A and %d B", form, order, a.count(), b.count())
+                        .isLessThan(4);
+            }
+        }
+    }
+
     /** The lines that the fused kernel leaves are many, so they go in several parts. */
     @ParameterizedTest
     @MethodSource(Target.ALL)

@@ -97,7 +97,7 @@ public final class Stages<T> {
         return factorInOrder(source, group, band).cardinality() < group.count() ? band : null;
     }
 
-    /** Returns the matrices that are not certified. */
+    /** Returns the matrices that are not certified. The group covers all rows again afterwards. */
     private static BitSet factorInOrder(BandSource source, LaneGroup group, Band band) {
         InOrder inOrder = InOrder.of(source, group.lanes);
         BitSet doubted = new BitSet();
@@ -113,6 +113,7 @@ public final class Stages<T> {
             }
             row = end;
         }
+        group.limitRows(0, Integer.MAX_VALUE);
         return doubted;
     }
 

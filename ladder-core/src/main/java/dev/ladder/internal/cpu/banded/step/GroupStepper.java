@@ -113,7 +113,6 @@ final class GroupStepper {
             doubted.set(0, group.count());
             return doubted;
         }
-        group.moveTo(from, to);
         if (!sharesB) {
             loadStencil(group);
         }
