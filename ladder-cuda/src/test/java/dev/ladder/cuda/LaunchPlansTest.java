@@ -92,7 +92,8 @@ class LaunchPlansTest {
                 }
             }
             assertThat(kernels(calls))
-                    .contains("smallBlocks", "reducedBlocks", "largeBlocks", "screenRows")
+                    .contains("dominantBlocks", "reduceBlocks", "solveReduced", "screenRows")
+                    .contains("factorThomasSmall", "factorThomasLarge", "solveThomasSmall", "solveThomasLarge")
                     .contains("factorSmall", "factorLarge", "checkSmall", "checkLarge", "referee");
         }
     }

@@ -7,6 +7,7 @@ import dev.ladder.block.BlockThomas;
 import dev.ladder.block.BlockTridiagonal;
 import dev.ladder.data.Buffer;
 import dev.ladder.data.ElementType;
+import dev.ladder.data.Float64;
 import dev.ladder.data.Layout;
 import dev.ladder.data.Operand;
 import dev.ladder.data.Scalar;
@@ -35,6 +36,21 @@ record BlockProblem<T extends Scalar>(
                 }),
                 Samples.of(type, area * (blocks - 1) * count, _ -> random.nextDouble(-1, 1)),
                 Samples.of(type, size * blocks * count, _ -> random.nextDouble(-1, 1)));
+    }
+
+    /** Returns the normal equations of a track in the plane, whose positions are observed: definite, but not dominant. */
+    static BlockProblem<Float64> smoother(int steps) {
+        double[] lower = {-1, 0, 0, 0, 0, -1, 0, 0, -1, 0, -1, 0, 0, -1, 0, -1};
+        double[] diagonal = {2.25, 0, 1, 0, 0, 2.25, 0, 1, 1, 0, 3, 0, 0, 1, 0, 3};
+        SplittableRandom random = new SplittableRandom(steps);
+        return new BlockProblem<>(
+                4,
+                steps,
+                1,
+                Samples.of(ElementType.FLOAT64, 16 * (steps - 1), i -> lower[i % 16]),
+                Samples.of(ElementType.FLOAT64, 16 * steps, i -> diagonal[i % 16]),
+                Samples.of(ElementType.FLOAT64, 16 * (steps - 1), i -> lower[i % 4 * 4 + i % 16 / 4]),
+                Samples.of(ElementType.FLOAT64, 4 * steps, _ -> random.nextDouble(-1, 1)));
     }
 
     ElementType<T> type() {

@@ -37,6 +37,8 @@ public final class GpuBlockSuite implements Suite {
                 batch(report, card, type, 32, 1024);
             }
             oneLongSystem(report, card, 8);
+            smoother(report, card, 10_000);
+            smoother(report, card, 1_000_000);
             new Crossover(card).run(report);
         }
     }
@@ -134,6 +136,29 @@ public final class GpuBlockSuite implements Suite {
                     card.race(List.of(
                             new Candidate("Ladder", restore, reduced),
                             new Candidate("sequential, in place", restore, sequential))));
+        }
+    }
+
+    private static void smoother(Report report, Card card, int steps) {
+        String work = "nb = 4, one definite system of " + steps + " blocks, " + Way.PIVOTED.label;
+        if (!report.wants(work)) {
+            return;
+        }
+        Context gpu = card.context();
+        var onHost = BlockProblem.smoother(steps);
+        try (var problem = onHost.map(1, gpu::copyOf);
+                var b = gpu.copyOf(onHost.x());
+                BatchStatus status = gpu.newStatus(1);
+                Context cpu = Context.cpu(1);
+                BatchStatus cpuStatus = cpu.newStatus(1)) {
+            Runnable restore = () -> problem.x().copyFrom(b);
+            Runnable call = problem.call(Way.PIVOTED, gpu, status);
+            onHost.call(Way.PIVOTED, cpu, cpuStatus).run();
+            check(work, restore, call, problem, onHost.x());
+            report.row(
+                    work,
+                    card.race(List.of(new Candidate("Ladder", restore, call))),
+                    card.floorSeconds(problem.bytes(3, 2)));
         }
     }
 

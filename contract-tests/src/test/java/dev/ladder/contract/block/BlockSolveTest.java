@@ -71,6 +71,8 @@ class BlockSolveTest {
                 Batch<T> batch = new Batch<>(type, size, 1 + random.nextInt(size < 17 ? 6 : 3), count);
                 assertSolves(rig, route, suiting(route, batch, random), 1 + random.nextInt(6), random);
             }
+            Batch<T> dominant = new Batch<>(type, size, 3, size < 17 ? 9 : 2).dominant(random);
+            assertSolves(rig, Route.PIVOTED, dominant, 1, random);
         }
     }
 
@@ -256,6 +258,7 @@ class BlockSolveTest {
                 assertSolves(rig, route, new Batch<>(ElementType.FLOAT64, 3, 21, 2).dominant(random), 1, random);
                 assertSolves(rig, route, suiting(route, new Batch<>(ElementType.FLOAT64, 33, 3, 1), random), 1, random);
             }
+            assertSolves(rig, Route.PIVOTED, new Batch<>(ElementType.FLOAT64, 3, 4, 11).dominant(random), 1, random);
             assertSolves(rig, Route.PIVOTED, new Batch<>(ElementType.FLOAT64, 3, 21, 2).general(random), 9, random);
             assertSolves(rig, Route.PIVOTED, new Batch<>(ElementType.FLOAT64, 72, 2, 1).general(random), 1, random);
         }

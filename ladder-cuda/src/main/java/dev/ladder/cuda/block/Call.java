@@ -11,11 +11,12 @@ import dev.ladder.data.Int32;
 import dev.ladder.data.Operand;
 import dev.ladder.internal.backend.BlockSystem;
 import java.nio.LongBuffer;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** The {@code Call} of {@code block_call.cuh}, in the making. What is not given is passed as zeros. */
 final class Call {
-    private static final int WORDS = 9 * VIEW_WORDS + 16;
+    private static final int WORDS = 9 * VIEW_WORDS + 18;
 
     private final Gpu gpu;
     private final Plan plan;
@@ -27,7 +28,10 @@ final class Call {
     private int columns;
     private long findings;
     private long pending;
+    private long ledgers;
     private long scratch;
+    private boolean keepsFactors;
+    private boolean takesDeclined;
 
     /** The caller's blocks are also the factors, unless those are {@link #stored}. */
     Call(Gpu gpu, Plan plan, BlockSystem<?> matrices, Buffer<Int32> codes) {
@@ -37,8 +41,10 @@ final class Call {
         this.codes = codes;
     }
 
-    Call stored(Storage factors) {
+    /** Factors are {@code kept} if they serve more calls than one. */
+    Call stored(Storage factors, boolean kept) {
         storage = factors;
+        keepsFactors = kept;
         return this;
     }
 
@@ -58,7 +64,7 @@ final class Call {
 
     /**
      * Takes work space for the sides given so far, and returns the address of {@code spareBytes} more. A pivoted call
-     * has findings for each matrix and a flag for each line; then comes scratch memory that the kernels use in turn.
+     * has findings for each matrix and a flag for each line; then come the ledgers of gangs, and scratch memory that the kernels use in turn.
      */
     long takeWorkspace(boolean factors, long spareBytes) {
         long lines = plan.count() * Math.max(sidesPerMatrix(), 1);
@@ -69,11 +75,12 @@ final class Call {
             scratchBytes = Math.max(scratchBytes, new Exchanges(gpu, plan).scratchBytes(sidesPerMatrix(), factors));
             scratchBytes = Math.max(scratchBytes, Hearing.scratchBytes(gpu.limits(), Docket.Band.of(matrices), lines));
         }
-        long bytes = spareBytes + noteBytes + scratchBytes;
+        long bytes = spareBytes + noteBytes + CyclicReduction.ledgerBytes(plan) + scratchBytes;
         long address = bytes == 0 ? 0 : gpu.workspace(bytes);
         findings = plan.pivoted() ? address + spareBytes : 0;
         pending = findings + (long) plan.count() * Integer.BYTES;
-        scratch = address + spareBytes + noteBytes;
+        ledgers = address + spareBytes + noteBytes;
+        scratch = ledgers + CyclicReduction.ledgerBytes(plan);
         return address;
     }
 
@@ -85,6 +92,10 @@ final class Call {
         return pending;
     }
 
+    long ledgers() {
+        return ledgers;
+    }
+
     long scratch() {
         return scratch;
     }
@@ -93,18 +104,32 @@ final class Call {
         return x == null ? 0 : (long) x.count() / plan.count() * columns;
     }
 
-    /** Factors without exchanges. With {@code solves}, each matrix has one member of x, for which it solves too. */
-    void factor(boolean solves) {
-        Launch launch = plan.factoring(gpu);
-        // The block Thomas algorithm leaves the lower blocks as they are, so a single launch need not copy them.
-        boolean sharesLower = solves && plan.method() != Plan.Method.REDUCED;
-        long windowLength = plan.method() == Plan.Method.LARGE ? plan.windowLength() : 0;
-        launch.struct(words(launch, sharesLower, solves, windowLength)).run();
+    /** Keeps {@link #factor} and {@link #solve} to the matrices that another method has declined. */
+    Call takingDeclined() {
+        takesDeclined = true;
+        return this;
     }
 
-    /** Solves with factors that have no exchanges. */
+    /** Factors by the block Thomas algorithm. */
+    void factor() {
+        long windowLength = plan.method() == Plan.Method.LARGE ? plan.windowLength() : 0;
+        passToThomas(plan.factoring(gpu), windowLength).run();
+    }
+
+    /** Solves for the one side of each strictly dominant matrix, declines the others, and leaves no factors. */
+    void solveDominant() {
+        passTo(plan.inOnePass(gpu), 0).run();
+    }
+
+    /** Solves with the factors of the block Thomas algorithm. */
     void solve() {
-        passTo(plan.solving(gpu, plan.count() * sidesPerMatrix()), 0).run();
+        passToThomas(plan.solving(gpu, plan.count() * sidesPerMatrix()), 0).run();
+    }
+
+    /** Says that the remaining steps serve only matrices that have been declined, are in doubt or have failed. */
+    void fallBack(long factorCodes, boolean screened) {
+        long declined = screened ? Objects.requireNonNull(storage).declined() : 0;
+        gpu.restIsIdleIfZero(plan.count(), declined, findings, codes.deviceAddress(), factorCodes);
     }
 
     void settle(long factorCodes, boolean allowsSingular) {
@@ -114,10 +139,15 @@ final class Call {
 
     /** Adds this as the first argument, for a kernel whose crowds have windows of that length, if any. */
     Launch passTo(Launch launch, long windowLength) {
-        return launch.struct(words(launch, false, true, windowLength));
+        return launch.struct(words(launch, false, windowLength));
     }
 
-    private long[] words(Launch launch, boolean sharesLower, boolean withSides, long windowLength) {
+    /** That algorithm leaves the lower blocks as they are, so only factors that outlive the call need a copy of them. */
+    private Launch passToThomas(Launch launch, long windowLength) {
+        return launch.struct(words(launch, !keepsFactors, windowLength));
+    }
+
+    private long[] words(Launch launch, boolean sharesLower, long windowLength) {
         long[] sizes = {plan.size(), plan.blocks(), plan.count()};
         long[] lower = launch.viewWords(matrices.lower());
         long[] diagonal = launch.viewWords(matrices.diagonal());
@@ -125,16 +155,19 @@ final class Call {
         LongBuffer words = LongBuffer.allocate(WORDS);
         words.put(lower).put(diagonal).put(upper).put(sizes);
         if (storage == null) {
-            words.put(lower).put(diagonal).put(upper).put(sizes).put(new long[2 * VIEW_WORDS + 3]);
+            words.put(lower).put(diagonal).put(upper).put(sizes).put(new long[2 * VIEW_WORDS + 4]);
         } else {
             words.put(sharesLower ? lower : storage.view(0))
                     .put(storage.view(1))
                     .put(storage.view(2))
                     .put(sizes);
             words.put(storage.view(3)).put(storage.view(4));
-            words.put(storage.exchanges()).put(storage.rowScales()).put(storage.declined());
+            words.put(storage.exchanges())
+                    .put(storage.rowScales())
+                    .put(storage.declined())
+                    .put(storage.checks());
         }
-        if (x == null || !withSides) {
+        if (x == null) {
             words.put(new long[VIEW_WORDS + 3]);
         } else {
             words.put(launch.viewWords(x)).put(blockStep).put(columns).put(x.count());
@@ -144,6 +177,7 @@ final class Call {
                 .put(windows)
                 .put(windowLength)
                 .put(findings)
+                .put(takesDeclined ? 1 : 0)
                 .array();
     }
 }

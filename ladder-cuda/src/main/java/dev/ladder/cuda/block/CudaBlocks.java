@@ -13,14 +13,11 @@ import dev.ladder.internal.backend.KernelFactors;
 import dev.ladder.internal.backend.Referee;
 
 /**
- * Solves dominant matrices, and all those of an unpivoted call, by the kernels of a {@link Plan}; the others by
- * {@link Exchanges}; and what those leave by the referee. Each kernel passes over the others' matrices on the card, so
- * the host never waits to decide.
+ * Offers each matrix to a first method, which the {@link Plan} chooses. What that declines goes to {@link Exchanges},
+ * or in an unpivoted call to the block Thomas algorithm, and what those leave to the referee. Each kernel passes over
+ * the others' matrices on the card, so the host never waits to decide.
  */
 public final class CudaBlocks implements BlockKernels {
-    /** The threads that factor a matrix solve this many of its right-hand sides. More get threads of their own. */
-    private static final int MOST_COLUMNS_IN_ONE_LAUNCH = 4;
-
     private final Gpu gpu;
 
     public CudaBlocks(Gpu gpu) {
@@ -31,17 +28,11 @@ public final class CudaBlocks implements BlockKernels {
     public <T> void solve(
             BlockSystem<T> system, boolean pivoted, Operand<T> x, Buffer<Int32> codes, Referee<T> referee) {
         Plan plan = Plan.of(gpu.limits(), system, pivoted);
-        boolean inOneLaunch = x.count() == system.count() && x.layout().columns() <= MOST_COLUMNS_IN_ONE_LAUNCH;
         synchronized (gpu) {
             Call call = new Call(gpu, plan, system, codes).sides(x);
             Storage storage = new Storage(plan, call.takeWorkspace(true, Storage.bytes(plan)));
-            gpu.launchTogether(() -> {
-                factor(call, system, storage, inOneLaunch);
-                if (!inOneLaunch) {
-                    call.solve();
-                }
-                finish(call, plan, 0, referee);
-            });
+            call.stored(storage, false);
+            gpu.launchTogether(() -> factorAndSolve(call, system, storage, referee));
         }
     }
 
@@ -54,12 +45,9 @@ public final class CudaBlocks implements BlockKernels {
         try {
             Storage storage = new Storage(plan, memory.deviceAddress());
             synchronized (gpu) {
-                Call call = new Call(gpu, plan, system, codes);
+                Call call = new Call(gpu, plan, system, codes).stored(storage, true);
                 call.takeWorkspace(true, 0);
-                gpu.launchTogether(() -> {
-                    factor(call, system, storage, false);
-                    finish(call, plan, 0, referee);
-                });
+                gpu.launchTogether(() -> factorAndSolve(call, system, storage, referee));
             }
             long factorCodes = storage.address() + bytes;
             gpu.wrap(ElementType.INT32, factorCodes, plan.count()).copyFrom(codes);
@@ -67,15 +55,14 @@ public final class CudaBlocks implements BlockKernels {
                 @Override
                 public void solve(Operand<T> x, Buffer<Int32> solveCodes) {
                     Call call = new Call(gpu, plan, system, solveCodes)
-                            .stored(storage)
+                            .stored(storage, true)
                             .sides(x);
                     synchronized (gpu) {
                         call.takeWorkspace(false, 0);
                         gpu.launchTogether(() -> {
                             gpu.clear(solveCodes);
                             gpu.fill(call.findings(), (byte) 0, pivoted ? (long) plan.count() * Integer.BYTES : 0);
-                            call.solve();
-                            finish(call, plan, factorCodes, referee);
+                            solveStored(call, plan, factorCodes, referee);
                         });
                     }
                 }
@@ -91,26 +78,56 @@ public final class CudaBlocks implements BlockKernels {
         }
     }
 
-    private void factor(Call call, BlockSystem<?> system, Storage storage, boolean solves) {
+    /** Solves for the call's sides, if it has any. */
+    private void factorAndSolve(Call call, BlockSystem<?> system, Storage storage, Referee<?> referee) {
         Plan plan = storage.plan();
         Exchanges exchanges = new Exchanges(gpu, plan);
-        call.stored(storage);
-        // Cyclic reduction screens for itself.
-        if (plan.pivoted() && plan.method() != Plan.Method.REDUCED) {
-            Layout layout = system.diagonal().layout();
-            gpu.fill(storage.declined(), (byte) 0, (long) plan.count() * Integer.BYTES);
-            exchanges.screen(call, layout.batchAxes() > 0 && layout.batchStride(0) == 1);
+        boolean inOnePass = plan.method() == Plan.Method.SMALL && call.sidesPerMatrix() == 1;
+        boolean thomasIsFirst = !inOnePass && plan.method() != Plan.Method.REDUCED;
+        if (thomasIsFirst) {
+            // A team screens its matrix as it factors it.
+            if (plan.pivoted() && plan.method() == Plan.Method.LARGE) {
+                Layout layout = system.diagonal().layout();
+                gpu.fill(storage.declined(), (byte) 0, (long) plan.count() * Integer.BYTES);
+                exchanges.screen(call, layout.batchAxes() > 0 && layout.batchStride(0) == 1);
+            }
+            byThomas(call);
+        } else if (inOnePass) {
+            call.solveDominant();
+        } else {
+            CyclicReduction reduction = new CyclicReduction(gpu, plan);
+            reduction.factor(call);
+            reduction.solve(call);
         }
-        call.factor(solves);
+        call.fallBack(0, plan.pivoted() || !thomasIsFirst);
         if (plan.pivoted()) {
             exchanges.factor(call);
+            exchanges.solve(call, true);
+        } else if (!thomasIsFirst) {
+            byThomas(call.takingDeclined());
+        }
+        call.settle(0, referee.allowsSingular());
+    }
+
+    private static void byThomas(Call call) {
+        call.factor();
+        if (call.sidesPerMatrix() > 0) {
+            call.solve();
         }
     }
 
-    /** A matrix is probed unless it has a code from an earlier call. */
-    private void finish(Call call, Plan plan, long factorCodes, Referee<?> referee) {
+    private void solveStored(Call call, Plan plan, long factorCodes, Referee<?> referee) {
+        boolean reduced = plan.method() == Plan.Method.REDUCED;
+        if (reduced) {
+            new CyclicReduction(gpu, plan).solve(call);
+        } else {
+            call.solve();
+        }
+        call.fallBack(factorCodes, plan.pivoted() || reduced);
         if (plan.pivoted()) {
-            new Exchanges(gpu, plan).solve(call, factorCodes == 0);
+            new Exchanges(gpu, plan).solve(call, false);
+        } else if (reduced) {
+            call.takingDeclined().solve();
         }
         call.settle(factorCodes, referee.allowsSingular());
     }
@@ -120,7 +137,7 @@ public final class CudaBlocks implements BlockKernels {
         Call call = new Call(gpu, inPlace(system), system, codes);
         synchronized (gpu) {
             call.takeWorkspace(true, 0);
-            call.factor(false);
+            call.factor();
         }
     }
 

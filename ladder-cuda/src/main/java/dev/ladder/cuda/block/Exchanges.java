@@ -10,13 +10,11 @@ import dev.ladder.cuda.runtime.Launch;
 record Exchanges(Gpu gpu, Plan plan) {
     private static final String FILE = "block_pivoted.cu";
     private static final int SCREENING_BLOCK = 256;
-    /** Bounds the drafts of one round of solves, unless those of one line are larger. */
-    private static final long MOST_DRAFT_BYTES = 1L << 28;
 
     /** Returns the scratch memory for the windows, and later for the drafts. */
     long scratchBytes(long sidesPerMatrix, boolean probed) {
         long windows = isSmall() ? 0 : plan.windowBytes(windowLength());
-        return Math.max(windows, tasksPerRound(sidesPerMatrix + probes(probed)) * taskBytes());
+        return Math.max(windows, Round.scratchBytes(plan, sidesPerMatrix + Round.probes(plan, probed)));
     }
 
     void screen(Call call, boolean sideBySide) {
@@ -29,38 +27,22 @@ record Exchanges(Gpu gpu, Plan plan) {
     void factor(Call call) {
         Launch launch = isSmall()
                 ? plan.byTeams(gpu.launch(Kernel.of(FILE, "factorSmall", plan.type(), plan.size())), plan.count())
-                : plan.byCrowds(gpu.launch(Kernel.of(FILE, "factorLarge", plan.type())), windowLength());
+                : plan.byCrowds(
+                        gpu.launch(Kernel.of(FILE, "factorLarge", plan.type(), plan.windowBytes(windowLength()) == 0)),
+                        windowLength());
         call.passTo(launch, isSmall() ? 0 : windowLength()).run();
     }
 
     /** Solves for the sides that the call has, if any, and for probes if asked. */
     void solve(Call call, boolean probed) {
-        long perMatrix = probes(probed) + call.sidesPerMatrix();
-        long all = plan.count() * perMatrix;
-        for (long first = 0; first < all; first += tasksPerRound(perMatrix)) {
-            long tasks = Math.min(tasksPerRound(perMatrix), all - first);
+        for (Round round : Round.all(plan, Round.probes(plan, probed), call.sidesPerMatrix())) {
             Launch launch = isSmall()
-                    ? plan.byTeams(gpu.launch(Kernel.of(FILE, "checkSmall", plan.type(), plan.size())), tasks)
+                    ? plan.byTeams(gpu.launch(Kernel.of(FILE, "checkSmall", plan.type(), plan.size())), round.tasks())
                     : gpu.launch(Kernel.of(FILE, "checkLarge", plan.type()))
-                            .grid(tasks)
+                            .grid(round.tasks())
                             .block(WARP);
-            call.passTo(launch, 0)
-                    .struct(first, tasks, probes(probed), call.sidesPerMatrix(), call.scratch(), call.pending())
-                    .run();
+            call.passTo(launch, 0).struct(round.words(call)).run();
         }
-    }
-
-    /** In single precision, a singular matrix would slip past one probe too often. */
-    private int probes(boolean probed) {
-        return !probed ? 0 : plan.type().isSinglePrecision() ? 3 : 1;
-    }
-
-    private long tasksPerRound(long perMatrix) {
-        return Math.clamp(MOST_DRAFT_BYTES / taskBytes(), 1, plan.count() * perMatrix);
-    }
-
-    private long taskBytes() {
-        return 2 * plan.order() * plan.type().bytes();
     }
 
     private boolean isSmall() {

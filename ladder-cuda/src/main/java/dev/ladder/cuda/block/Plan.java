@@ -9,25 +9,26 @@ import dev.ladder.cuda.runtime.Limits;
 import dev.ladder.data.ElementType;
 import dev.ladder.internal.backend.BlockSystem;
 
-/** Which kernel of {@code block.cu} takes a batch without exchanges, and with what threads and memory. */
+/** Which method takes a batch without exchanges, and with what threads and memory. */
 record Plan(Limits limits, ElementType<?> type, int size, int blocks, int count, boolean pivoted, Method method) {
     /** The longest block row that a team keeps windows or desks of. */
     static final int ROW_BYTES_IN_WINDOW = 128;
 
+    static final int CROWD = 256;
+
     private static final String FILE = "block.cu";
-    private static final int CROWD = 256;
     private static final int LARGEST_FOR_HALF_A_CROWD = 48;
     private static final int CROWDS_PER_MULTIPROCESSOR = 4;
 
     private static final int LARGEST_REDUCED_SIZE = 16;
     private static final int FEWEST_REDUCED_BLOCKS = 16;
-    /** Two calls of {@code Crowd.combine}, with a real for each warp. */
-    private static final int REDUCED_STATIC_SHARED_BYTES = 2 * CROWD / WARP * Double.BYTES;
+    /** Bounds what a {@code Gang} keeps for its folds and tickets. */
+    private static final int REDUCED_STATIC_SHARED_BYTES = 512;
 
     enum Method {
         /** Sequential, by a few lanes for each system. */
         SMALL,
-        /** Cyclic reduction, by a thread block for each system. */
+        /** Cyclic reduction, by a gang of thread blocks for each system. What it declines goes on as if {@link #SMALL}. */
         REDUCED,
         /** Sequential, by a thread block for each system. */
         LARGE
@@ -45,10 +46,16 @@ record Plan(Limits limits, ElementType<?> type, int size, int blocks, int count,
         boolean reduce = size <= LARGEST_REDUCED_SIZE
                 && size * type.bytes() <= ROW_BYTES_IN_WINDOW
                 && system.blocks() >= FEWEST_REDUCED_BLOCKS
-                && system.count() <= 2 * limits.multiprocessors()
+                && isFew(limits, system)
                 && limits.fits(deskBytes(type, size) + REDUCED_STATIC_SHARED_BYTES);
         Method method = reduce ? Method.REDUCED : sequential(type, size);
         return new Plan(limits, type, size, system.blocks(), system.count(), pivoted, method);
+    }
+
+    /** Reduction does several times the work, which pays while sequential elimination leaves the card idle. */
+    private static boolean isFew(Limits limits, BlockSystem<?> system) {
+        int perMultiprocessor = system.blocks() < 256 || system.blockSize() > 8 ? 2 : system.blockSize() > 4 ? 3 : 6;
+        return system.count() <= perMultiprocessor * limits.multiprocessors();
     }
 
     /** A lane holds a row of up to 32 reals in registers. */
@@ -56,12 +63,12 @@ record Plan(Limits limits, ElementType<?> type, int size, int blocks, int count,
         return size <= WARP / type.parts() ? Method.SMALL : Method.LARGE;
     }
 
-    private static int teamWidth(int size) {
+    static int teamWidth(int size) {
         return Integer.highestOneBit(2 * size - 1);
     }
 
     /** Returns the size of a crowd's {@code Desk}s: for each team, 2 size + 1 lines of an odd number of chunks. */
-    private static int deskBytes(ElementType<?> type, int size) {
+    static int deskBytes(ElementType<?> type, int size) {
         return CROWD / teamWidth(size) * (2 * size + 1) * 16 * (Math.ceilDiv(size * type.bytes(), 16) | 1);
     }
 
@@ -93,29 +100,24 @@ record Plan(Limits limits, ElementType<?> type, int size, int blocks, int count,
         return Math.min(count, limits.residentBlocks(CROWD, 0, CROWDS_PER_MULTIPROCESSOR));
     }
 
-    private Kernel kernel(boolean factors) {
-        return switch (method) {
-            case SMALL -> Kernel.of(FILE, "smallBlocks", type, size, factors);
-            case REDUCED -> Kernel.of(FILE, "reducedBlocks", type, size, pivoted, factors);
-            case LARGE -> Kernel.of(FILE, "largeBlocks", type, factors);
-        };
+    /** Returns a launch, with its shape, that factors by the block Thomas algorithm. */
+    Launch factoring(Gpu gpu) {
+        return method == Method.LARGE
+                ? byCrowds(gpu.launch(Kernel.of(FILE, "factorThomasLarge", type, windowBytes() == 0)), windowLength())
+                : byTeams(gpu.launch(Kernel.of(FILE, "factorThomasSmall", type, size)), count);
     }
 
-    /** Returns a launch, with its shape, that factors each matrix and then solves for its sides, if any are given. */
-    Launch factoring(Gpu gpu) {
-        Launch launch = gpu.launch(kernel(true));
-        return switch (method) {
-            case SMALL -> byTeams(launch, count);
-            case REDUCED -> launch.grid(count).block(CROWD).shared(deskBytes(type, size));
-            case LARGE -> byCrowds(launch, windowLength());
-        };
+    /** Returns a launch of {@code block_dominant.cu}, which takes the sizes of {@link Method#SMALL}. */
+    Launch inOnePass(Gpu gpu) {
+        return byTeams(gpu.launch(Kernel.of("block_dominant.cu", "dominantBlocks", type, size)), count);
     }
 
     Launch solving(Gpu gpu, long lines) {
-        Launch launch = gpu.launch(kernel(false));
-        return method == Method.SMALL
-                ? byTeams(launch, lines)
-                : launch.grid(lines).block(method == Method.REDUCED ? CROWD : WARP);
+        return method == Method.LARGE
+                ? gpu.launch(Kernel.of(FILE, "solveThomasLarge", type))
+                        .grid(lines)
+                        .block(WARP)
+                : byTeams(gpu.launch(Kernel.of(FILE, "solveThomasSmall", type, size)), lines);
     }
 
     /** Shapes a launch to have a team for each task. */

@@ -1,11 +1,11 @@
 package dev.ladder.cuda.block;
 
-/** Factors in our own format at a device address: the diagonals, scales and exchanges of rows, a flag for each member. */
+/** Factors in our own format at a device address: the diagonals, scales and exchanges of rows, two notes on each member. */
 record Storage(Plan plan, long address) {
     private static final int ALIGNMENT = 256;
 
     static long bytes(Plan plan) {
-        return aligned(new Storage(plan, 0).declined() + (long) plan.count() * Integer.BYTES);
+        return aligned(new Storage(plan, 0).checks() + (long) plan.count() * Integer.BYTES);
     }
 
     static long aligned(long bytes) {
@@ -39,6 +39,10 @@ record Storage(Plan plan, long address) {
 
     long declined() {
         return exchanges() + pivotedRows() * Integer.BYTES;
+    }
+
+    long checks() {
+        return declined() + (long) plan.count() * Integer.BYTES;
     }
 
     private long pivotedRows() {

@@ -17,13 +17,13 @@ template <class T> struct Matrices {
     }
 };
 
-// What factors in our own format have besides: two more diagonals, the exchanges and scales of rows, and whether
-// the first method declined the matrix.
+// What factors in our own format have besides: two more diagonals, the exchanges and scales of rows, whether the
+// first method declined the matrix, and what cyclic reduction must check.
 template <class T> struct Extras {
     View<T> fourth, fifth;
     int* exchanges;
     T* rowScales;
-    int* declined;
+    int *declined, *checks;
 };
 
 // One right-hand side.
@@ -73,6 +73,8 @@ template <int NB> struct Team {
     }
     // Also true if it holds in another team that runs in step.
     INLINE bool any(bool condition) const { return inAnyLane(condition, lanes); }
+    // Of this team alone.
+    INLINE bool all(bool condition) const { return (lanesWhere(!condition, lanes) & alone().lanes) == 0; }
     template <class T> INLINE T from(int rank, T value) const { return shuffle(value, rank, WIDTH, lanes); }
 
     // Returns a sum or the like over this team alone.

@@ -1,26 +1,9 @@
-// The kernels of a pivoted call besides those of block.cu: the screen that decides which matrices need exchanges, and
-// the factors and checked solves of those that do.
+// The kernels of a pivoted call besides those of block.cu: the screen that decides which matrices of large blocks
+// need exchanges, and the factors and checked solves of those that do.
 #include "block_call.cuh"
 #include "block_large.cuh"
 #include "block_small.cuh"
 #include "block_windowed.cuh"
-
-// Calls action(entry, block column, column in the block) over row i of block row k.
-template <class T, class Action> INLINE void forEachInRow(const Matrix<T>& matrix, int k, int i, Action action) {
-    auto across = [&](Member<T> blocks, int index, int block) {
-#pragma unroll 8
-        for (int j = 0; j < matrix.size; j++) {
-            action(blocks(i, (long long) index * matrix.size + j), block, j);
-        }
-    };
-    if (k > 0) {
-        across(matrix.lower, k - 1, k - 1);
-    }
-    across(matrix.diagonal, k, k);
-    if (k < matrix.blocks - 1) {
-        across(matrix.upper, k, k + 1);
-    }
-}
 
 // A thread for each row declines its matrix, whose flag starts as 0, unless the row is strictly dominant.
 template <class T> __global__ void screenRows(Call<T> call, bool sideBySide) {
@@ -63,27 +46,15 @@ template <class T, int NB> __global__ __launch_bounds__(WARP) void factorSmall(C
 }
 
 // Thread blocks take the matrices in turn.
-template <class T> __global__ __launch_bounds__(Crowd::MOST_THREADS, 2) void factorLarge(Call<T> call) {
+template <class T, bool SHARED> __global__ __launch_bounds__(Crowd::MOST_THREADS, 2) void factorLarge(Call<T> call) {
     for (long long member = blockIdx.x; member < call.factors.count; member += gridDim.x) {
         if (!call.needsExchanges(member)) {
             continue;
         }
-        // Two calls, so that the compiler knows which memory each one addresses.
-        if (call.windows) {
-            factorMember(call, Crowd(), call.windows + blockIdx.x * call.windowLength, member);
-        } else {
-            factorMember(call, Crowd(), sharedMemory<T>(), member);
-        }
+        factorMember(call, Crowd(), call.template window<SHARED>(), member);
         __syncthreads();
     }
 }
-
-// Mirrors Exchanges.solve. Each matrix has a task for each of its probes, and then for each of its lines.
-template <class T> struct Round {
-    long long firstTask, tasks, probes, sides;
-    T* scratch;  // two vectors for each task of the round
-    bool* pending;
-};
 
 // A team's task. A line is solved into a draft, which is corrected once if need be and kept if its residual is small.
 template <class T, int NB> struct CheckedSolve {

@@ -3,6 +3,7 @@
 #include "block_common.cuh"
 
 #define UNROLLED _Pragma("unroll")
+#define ROLLED _Pragma("unroll 1")
 
 template <class T, int NB> struct Row {
     T at[NB];
@@ -13,9 +14,8 @@ template <class T, int NB> struct Row {
         return row;
     }
 
-    // Loads this lane's row of a block.
-    static INLINE Row load(Member<T> blocks, int block) {
-        const T* entry = &blocks(Team<NB>::row(), (long long) block * NB);
+    static INLINE Row load(Member<T> blocks, int block, int i = Team<NB>::row()) {
+        const T* entry = &blocks(i, (long long) block * NB);
         Row row;
         UNROLLED for (int j = 0; j < NB; j++) { row.at[j] = entry[j * blocks.leadingDimension]; }
         return row;
@@ -64,6 +64,13 @@ template <class T, int NB> INLINE T solveUpper(Team<NB> team, const Row<T, NB>& 
     return quotient(x, pivot, inverse);
 }
 
+// Registers have no index, and a large triangle that is wholly unrolled takes seconds to compile. So each step of an
+// elimination moves its row or column along by one entry, and one code serves a SPAN of steps.
+template <int NB> constexpr int SPAN = NB <= 8 ? 1 : NB <= 16 ? 4 : 8;
+
+// Whether entry j of the moving row is still in the block, at a step of the span that starts at `first`.
+template <int NB> INLINE bool isInside(int first, int step, int j) { return first + SPAN<NB> + j <= NB || step + j < NB; }
+
 // A team's shared memory, through which it passes the blocks that every lane needs whole. Lanes read it in chunks of 16
 // bytes. Lines and desks are an odd number of chunks long, which spreads them over the banks.
 template <class T, int NB> struct Desk {
@@ -77,18 +84,28 @@ template <class T, int NB> struct Desk {
     struct Line {
         Chunk chunks[CHUNKS | 1];
 
-        INLINE T& operator[](int i) { return chunks[i / PER_CHUNK].at[i % PER_CHUNK]; }
+        INLINE T& operator[](int i) { return reinterpret_cast<T*>(chunks)[i]; }
 
-        // Stores the entries from the chunk that holds entry `first` on.
-        INLINE void set(const Row<T, NB>& row, int first = 0) {
+        INLINE Row<T, NB> get() const {
+            Row<T, NB> row;
+            UNROLLED for (int c = 0; c < CHUNKS; c++) {
+                Chunk chunk = chunks[c];
+                UNROLLED for (int v = 0; v < PER_CHUNK; v++) {
+                    if (c * PER_CHUNK + v < NB) {
+                        row.at[c * PER_CHUNK + v] = chunk.at[v];
+                    }
+                }
+            }
+            return row;
+        }
+
+        INLINE void set(const Row<T, NB>& row) {
             UNROLLED for (int c = 0; c < CHUNKS; c++) {
                 Chunk chunk;
                 UNROLLED for (int v = 0; v < PER_CHUNK; v++) {
                     chunk.at[v] = c * PER_CHUNK + v < NB ? row.at[c * PER_CHUNK + v] : T(0);
                 }
-                if (c >= first / PER_CHUNK) {
-                    chunks[c] = chunk;
-                }
+                chunks[c] = chunk;
             }
         }
     };
@@ -99,33 +116,33 @@ template <class T, int NB> struct Desk {
 
     // Overwrites a block with its unpivoted LU factors, which the desk keeps too.
     INLINE void factor(Team<NB> team, Row<T, NB>& e, int firstPivot, int& code) {
-        UNROLLED for (int p = 0; p < NB; p++) {
-            if (team.rank() == p) {
-                luRows[p].set(e, p);
-            }
-            team.sync();
-            T pivot = luRows[p][p];
-            T inverse = invertPivot(pivot, firstPivot + p, code);
-            if (team.rank() == p) {
-                inverses[p] = inverse;
-            }
-            if (team.row() > p) {
-                e.at[p] = quotient(e.at[p], pivot, inverse);
-                UNROLLED for (int c = (p + 1) / PER_CHUNK; c < CHUNKS; c++) {
-                    Chunk u = luRows[p].chunks[c];
-                    UNROLLED for (int v = 0; v < PER_CHUNK; v++) {
-                        int j = c * PER_CHUNK + v;
-                        if (j > p && j < NB) {
-                            e.at[j] = minusProduct(e.at[j], e.at[p], u.at[v]);
+        team.sync();
+        UNROLLED for (int first = 0; first < NB; first += SPAN<NB>) {
+            ROLLED for (int p = first; p < first + SPAN<NB> && p < NB; p++) {
+                if (team.rank() == p) {
+                    UNROLLED for (int j = 0; j < NB - first; j++) {
+                        if (isInside<NB>(first, p, j)) {
+                            luRows[p][p + j] = e.at[j];
                         }
                     }
+                }
+                team.sync();
+                T pivot = luRows[p][p];
+                T inverse = invertPivot(pivot, firstPivot + p, code);
+                if (team.rank() == p) {
+                    inverses[p] = inverse;
+                }
+                T multiplier = quotient(e.at[0], pivot, inverse);
+                if (team.ownsRow() && team.row() > p) {
+                    luRows[team.row()][p] = multiplier;
+                }
+                UNROLLED for (int j = 1; j < NB - first; j++) {
+                    e.at[j - 1] = minusProduct(e.at[j], multiplier, isInside<NB>(first, p, j) ? luRows[p][p + j] : T(0));
                 }
             }
         }
         team.sync();
-        if (team.ownsRow()) {
-            luRows[team.row()].set(e);
-        }
+        e = luRows[team.row()].get();
     }
 
     // Lays a block on the desk, once the team has done with the last one.
@@ -147,51 +164,48 @@ template <class T, int NB> struct Desk {
     // Multiplies the block on the desk by (L U)^-1. Each lane solves for one column.
     INLINE void divide(Team<NB> team) {
         if (team.ownsRow()) {
-            Row<T, NB> x;
-            UNROLLED for (int i = 0; i < NB; i++) { x.at[i] = columns[team.row()][i]; }
-            forward(x);
-            backward(x);
-            columns[team.row()].set(x);
+            substitute<1>(columns[team.row()]);
+            substitute<-1>(columns[team.row()]);
         }
         team.sync();
     }
 
-    INLINE void forward(Row<T, NB>& x) {
-        UNROLLED for (int c = 0; c < CHUNKS; c++) {
-            UNROLLED for (int i = c * PER_CHUNK + 1; i < NB; i++) {
-                Chunk l = luRows[i].chunks[c];
-                UNROLLED for (int v = 0; v < PER_CHUNK; v++) {
-                    if (c * PER_CHUNK + v < i) {
-                        x.at[i] = minusProduct(x.at[i], l.at[v], x.at[c * PER_CHUNK + v]);
-                    }
+    // Solves with L downwards, or with U upwards.
+    template <int DIRECTION> INLINE void substitute(Line& column) {
+        constexpr int START = DIRECTION > 0 ? 0 : NB - 1;
+        Row<T, NB> given = column.get(), x;
+        UNROLLED for (int j = 0; j < NB; j++) { x.at[j] = given.at[START + DIRECTION * j]; }
+        UNROLLED for (int first = 0; first < NB; first += SPAN<NB>) {
+            ROLLED for (int step = first; step < first + SPAN<NB> && step < NB; step++) {
+                int p = START + DIRECTION * step;
+                T solved = DIRECTION > 0 ? x.at[0] : quotient(x.at[0], luRows[p][p], inverses[p]);
+                UNROLLED for (int j = 1; j < NB - first; j++) {
+                    T entry = isInside<NB>(first, step, j) ? luRows[p + DIRECTION * j][p] : T(0);
+                    x.at[j - 1] = minusProduct(x.at[j], entry, solved);
                 }
+                column[p] = solved;
             }
         }
     }
 
-    INLINE void backward(Row<T, NB>& x) {
-        UNROLLED for (int c = CHUNKS - 1; c >= 0; c--) {
-            UNROLLED for (int i = NB - 1; i >= 0; i--) {
-                Chunk u = luRows[i].chunks[c];
-                UNROLLED for (int v = PER_CHUNK - 1; v >= 0; v--) {
-                    int p = c * PER_CHUNK + v;
-                    if (p > i && p < NB) {
-                        x.at[i] = minusProduct(x.at[i], u.at[v], x.at[p]);
-                    } else if (p == i) {
-                        x.at[i] = quotient(x.at[i], u.at[v], inverses[i]);
-                    }
-                }
-            }
+    // e = e - a times the block on the desk. A long row of a moves left by a PIECE at a time, so one code serves all.
+    INLINE void subtractProduct(Row<T, NB>& e, Row<T, NB> a) {
+        constexpr int PIECE = NB <= 8 ? NB : 4, REST = NB % PIECE;
+        ROLLED for (int first = 0; first < NB - REST; first += PIECE) {
+            subtractPiece<PIECE>(e, a, first / PER_CHUNK);
+            UNROLLED for (int p = PIECE; p < NB; p++) { a.at[p - PIECE] = a.at[p]; }
+        }
+        if constexpr (REST > 0) {
+            subtractPiece<REST>(e, a, (NB - REST) / PER_CHUNK);
         }
     }
 
-    // e = e - a times the block on the desk.
-    INLINE void subtractProduct(Row<T, NB>& e, const Row<T, NB>& a) {
-        UNROLLED for (int c = 0; c < CHUNKS; c++) {
+    template <int PIECE> INLINE void subtractPiece(Row<T, NB>& e, const Row<T, NB>& a, int firstChunk) {
+        UNROLLED for (int c = 0; c * PER_CHUNK < PIECE; c++) {
             UNROLLED for (int j = 0; j < NB; j++) {
-                Chunk f = columns[j].chunks[c];
+                Chunk f = columns[j].chunks[firstChunk + c];
                 UNROLLED for (int v = 0; v < PER_CHUNK; v++) {
-                    if (c * PER_CHUNK + v < NB) {
+                    if (c * PER_CHUNK + v < PIECE) {
                         e.at[j] = minusProduct(e.at[j], a.at[c * PER_CHUNK + v], f.at[v]);
                     }
                 }

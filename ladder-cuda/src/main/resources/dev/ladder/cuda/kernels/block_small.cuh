@@ -1,32 +1,6 @@
-// Sequential elimination by one team, for blocks whose rows fit its registers.
+// Sequential substitution by one team, for blocks whose rows fit its registers.
 #pragma once
 #include "block_rows.cuh"
-
-// E(0) = B(0), F(k) = E(k)^-1 C(k), E(k + 1) = B(k + 1) - A(k) F(k). Loads are issued a step before they are needed.
-template <class T, int NB>
-INLINE int factorThomas(Team<NB> team, Desk<T, NB>& desk, Matrix<T> matrix, Matrix<T> factors) {
-    using Block = Row<T, NB>;
-    int code = OK;
-    Block e = Block::load(matrix.diagonal, 0);
-    for (int k = 0;; k++) {
-        bool last = k == matrix.blocks - 1;
-        Block c = last ? Block::zero() : Block::load(matrix.upper, k);
-        desk.factor(team, e, k * NB, code);
-        e.store(factors.diagonal, k);
-        if (last) {
-            return code;
-        }
-        desk.lay(team, c);
-        Block a = Block::load(matrix.lower, k);
-        e = Block::load(matrix.diagonal, k + 1);
-        desk.divide(team);
-        desk.take().store(factors.upper, k);
-        desk.subtractProduct(e, a);
-        if (factors.lower.first != matrix.lower.first) {
-            a.store(factors.lower, k);
-        }
-    }
-}
 
 template <class T, int NB> INLINE void storeEntry(Team<NB> team, Side<T> x, int block, T value) {
     if (team.ownsRow()) {

@@ -15,22 +15,24 @@ record Footprint(int mostThreads, int staticSharedBytes) {
             Map.entry("solveDominantSides", new Footprint(512, 2048)),
             Map.entry("solveSequentially", new Footprint(128, 0)),
             Map.entry("referee", new Footprint(128, 0)),
-            Map.entry("reducedBlocks", new Footprint(256, 128)),
+            Map.entry("reduceBlocks", new Footprint(256, 512)),
+            Map.entry("solveReduced", new Footprint(256, 512)),
+            Map.entry("dominantBlocks", ONE_WARP),
             Map.entry("runByLevels", new Footprint(1024, 0)),
             Map.entry("reduceChunks", ONE_WARP),
             Map.entry("draftChunks", ONE_WARP),
             Map.entry("reduceResiduals", ONE_WARP),
             Map.entry("correctChunks", ONE_WARP),
             Map.entry("finishChunks", ONE_WARP),
-            Map.entry("smallBlocks", ONE_WARP),
+            Map.entry("factorThomasSmall", ONE_WARP),
+            Map.entry("solveThomasSmall", ONE_WARP),
+            Map.entry("solveThomasLarge", ONE_WARP),
             Map.entry("factorSmall", ONE_WARP),
             Map.entry("checkSmall", ONE_WARP),
             Map.entry("checkLarge", ONE_WARP));
 
     /** Without a launch bound a thread may take 255 registers, and then 256 threads have all. */
     static Footprint of(String expression) {
-        return expression.matches("largeBlocks<.*false>")
-                ? ONE_WARP
-                : BY_KERNEL.getOrDefault(expression.split("<", 2)[0], new Footprint(256, 0));
+        return BY_KERNEL.getOrDefault(expression.split("<", 2)[0], new Footprint(256, 0));
     }
 }
