@@ -58,6 +58,11 @@
           <execution>
             <id>default-test</id>
             <configuration>
+              <!-- Compiling took half of this run's time, mostly for kernels whose tests had ended by then. The runs
+                   below have the compiler as it comes. -->
+              <argLine>${test.jvm.flags} -Xms2g -Xmn512m -XX:LoopUnrollLimit=0 -XX:LoopOptsCount=5
+                -XX:Tier4InvocationThreshold=50000 -XX:Tier4MinInvocationThreshold=6000
+                -XX:Tier4CompileThreshold=150000 -XX:Tier4BackEdgeThreshold=400000</argLine>
               <excludedGroups>allocation</excludedGroups>
               <forkCount>2</forkCount>
             </configuration>

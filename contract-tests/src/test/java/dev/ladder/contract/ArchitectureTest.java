@@ -7,6 +7,7 @@ import static java.util.stream.Collectors.counting;
 import static java.util.stream.Collectors.groupingBy;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.tngtech.archunit.ArchConfiguration;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
@@ -14,6 +15,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -44,12 +46,19 @@ class ArchitectureTest {
 
     private static final int MOST_FILES = 20;
 
+    /** These variants only repeat the code of others, in single precision or for larger blocks, and are most of the bytes. */
+    private static final Pattern REPEATS =
+            Pattern.compile(".*\\$((Float32|Complex64)\\w+|(Float64|Complex128)\\D+([5-9]|\\d\\d))\\.class");
+
     private static JavaClasses classes;
 
     @BeforeAll
     static void importClasses() {
+        // The rules need only the names of other projects' classes.
+        ArchConfiguration.get().setResolveMissingDependenciesFromClassPath(false);
         classes = new ClassFileImporter()
                 .withImportOption(new ImportOption.DoNotIncludeTests())
+                .withImportOption(location -> !location.matches(REPEATS))
                 .importPackages("dev.ladder");
     }
 
