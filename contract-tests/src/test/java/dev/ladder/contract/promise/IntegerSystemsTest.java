@@ -9,10 +9,10 @@ import dev.ladder.contract.support.Target;
 import dev.ladder.data.ElementType;
 import dev.ladder.data.Scalar;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -41,7 +41,7 @@ class IntegerSystemsTest {
             new Shape(Form.blocks(3), 9));
 
     /** The exact arithmetic is done once, for all targets and both precisions. */
-    private static final Map<List<Object>, List<Case>> CASES = new HashMap<>();
+    private static final Map<List<Object>, List<Case>> CASES = new ConcurrentHashMap<>();
 
     private record Case(Square matrix, double[] x, int rank, double condition, Map<Integer, Integer> ranksWithout) {}
 
@@ -97,7 +97,8 @@ class IntegerSystemsTest {
                         x[k] = random.nextInt(-3, 4);
                     }
                     int rank = matrix.rankWithout(-1);
-                    return new Case(matrix, x, rank, rank < shape.order() ? 0 : matrix.condition(), new HashMap<>());
+                    return new Case(
+                            matrix, x, rank, rank < shape.order() ? 0 : matrix.condition(), new ConcurrentHashMap<>());
                 })
                 .limit(COUNT)
                 .toList();
