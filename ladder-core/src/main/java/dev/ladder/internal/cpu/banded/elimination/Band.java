@@ -69,6 +69,16 @@ public final class Band {
         return width;
     }
 
+    /** Returns whether any factored matrix has a gain above the harmless one. */
+    public boolean hasSmallPivots(int parts) {
+        for (int real = gains() * parts; real < (gains() + width) * parts; real++) {
+            if (memory.real(real) > Crout.HARMLESS_GAIN) {
+                return true;
+            }
+        }
+        return false;
+    }
+
     /** Returns the start of the plane that holds A(i, i + offset). */
     public int diagonal(int offset) {
         return (2 + ABOVE) * width + (halfBandwidth + offset) * plane;

@@ -171,11 +171,14 @@ final class GroupStepper {
         PackSweeps kernel = group.lanes > 1
                 ? PackSweeps.VARIANTS.withParameter(halfBandwidths, group.lanes, source.type, true)
                 : PackSweeps.VARIANTS.withScalars(halfBandwidths, group.width, source.type, true);
+        boolean smallPivots = band.hasSmallPivots(source.type.parts());
         load(step.x(), x);
         for (int left = step.steps(); left > 0 && doubted.nextClearBit(0) < group.count(); left--) {
             kernel.forward(band, b, c == null ? -1 : c.start(), x);
             inOrder.addDoubted(band, x, 0, group.width, source.pivoted, doubted);
-            inOrder.addFaint(band, x, group.width, faint);
+            if (smallPivots) {
+                inOrder.addFaint(band, x, group.width, faint);
+            }
             if (source.periodic) {
                 inOrder.backward(band, x, 0, source.order);
             } else {
