@@ -11,7 +11,6 @@ import dev.ladder.data.Transpose;
 import dev.ladder.internal.backend.sparse.Baseline;
 import dev.ladder.internal.backend.sparse.FactorStructure;
 import dev.ladder.internal.backend.sparse.FixedPivotFactors;
-import dev.ladder.internal.backend.sparse.Refinement;
 import dev.ladder.internal.symbolic.Pattern;
 import dev.ladder.internal.symbolic.Permutations;
 import dev.ladder.internal.symbolic.fill.FactorPattern;
@@ -56,7 +55,6 @@ final class DeviceFactors<T> implements FixedPivotFactors<T> {
         int[] unsound = new int[storage.packs.members()];
         Arrays.fill(unsound, UNSOUND);
         memberVerdicts.copyFrom(Buffer.wrap(unsound));
-        this.refiner = new Refiner(arrays, Refinement.of(type, structure.entries()), memberVerdicts.deviceAddress());
         this.rows = new Mapping(arrays.upload(structure.rowOrder()), arrays.upload(elimination.scales));
         this.columns = new Mapping(arrays.upload(structure.columnOrder()), 0);
         Pattern matrix = structure.entries().pattern();
@@ -70,6 +68,8 @@ final class DeviceFactors<T> implements FixedPivotFactors<T> {
                 ? null
                 : new Screening(
                         arrays, type, pattern, baseline.inOrder(structure.columnOrder()), route(Transpose.NONE));
+        long roughMarks = screening == null ? 0 : screening.roughMarks();
+        this.refiner = new Refiner(arrays, type, structure.entries(), memberVerdicts.deviceAddress(), roughMarks);
     }
 
     private static EliminationSchedule elimination(FactorStructure structure) {

@@ -7,12 +7,16 @@ import dev.ladder.data.Buffer;
 import dev.ladder.data.ElementType;
 import dev.ladder.data.Int32;
 import dev.ladder.data.Operand;
+import dev.ladder.internal.backend.sparse.EntryMap;
 import dev.ladder.internal.backend.sparse.Refinement;
 
 /**
  * Iterative refinement of all systems at once. Each system decides for itself when to stop; after each step, the host
- * reads whether any goes on. Every finite solution takes one correction, because the backward error goes by the largest
- * unknown and misses errors in far smaller ones (Skeel, Math. Comp. 35, 1980).
+ * reads whether any goes on.
+ *
+ * <p>The backward error goes by the largest unknown and misses errors in far smaller ones. So a first solution is also
+ * corrected if its factors are rough, or if any row's residual is large beside the row's own terms, which no choice of
+ * units changes (Oettli and Prager, Numer. Math. 6, 1964; Skeel, Math. Comp. 35, 1980).
  */
 final class Refiner {
     /** The size of {@code Progress} in {@code sparse_vectors.cu}. */
@@ -23,15 +27,20 @@ final class Refiner {
 
     private final Gpu gpu;
     private final Refinement refinement;
+    private final double epsilon;
     private final long memberVerdicts;
+    private final long roughMarks;
     private final Buffer<Int32> wantedStep;
 
     /** The addresses of {@code Equations} in {@code sparse_vectors.cu}. */
     record Equations(long starts, long entries, long unknowns) {}
 
-    Refiner(DeviceArrays arrays, Refinement refinement, long memberVerdicts) {
+    /** @param roughMarks the address of {@link Screening#roughMarks}, or 0 if there are none */
+    Refiner(DeviceArrays arrays, ElementType<?> type, EntryMap entries, long memberVerdicts, long roughMarks) {
         this.gpu = arrays.gpu;
-        this.refinement = refinement;
+        this.refinement = Refinement.of(type, entries);
+        this.epsilon = type.epsilon();
+        this.roughMarks = roughMarks;
         this.memberVerdicts = memberVerdicts;
         this.wantedStep = arrays.allocate(ElementType.INT32, 1);
     }
@@ -69,6 +78,7 @@ final class Refiner {
                 .flag(substitution.work.isAwaited())
                 .struct(substitution.route.factors().words())
                 .struct(equations.starts(), equations.entries(), equations.unknowns())
+                .real(refinement.termShare())
                 .integer(substitution.extras)
                 .run();
         gpu.launch(Kernel.of("sparse_vectors.cu", "judge"))
@@ -76,7 +86,9 @@ final class Refiner {
                 .block(Packs.THREADS)
                 .integer(substitution.extras)
                 .integer(substitution.work.members())
-                .real(step == 0 ? -1 : refinement.target())
+                .integer(roughMarks)
+                .integer(substitution.route.factors().members())
+                .real(step == 0 ? Refinement.SUFFICIENT * epsilon : refinement.target())
                 .integer(step)
                 .pointer(wantedStep)
                 .run();

@@ -23,6 +23,7 @@ final class Screening {
     private final int order;
     private final long[] words;
     private final long[] solutions;
+    /** Each member's drift, and then each one's mark of roughness. */
     private final Buffer<?> sums;
 
     /** The baseline is in the order of the factors. */
@@ -52,7 +53,12 @@ final class Screening {
                         Arrays.stream(baseline.columns()).mapToDouble(j -> z[j]).toArray())
                 .mapToLong(arrays::upload)
                 .toArray();
-        this.sums = arrays.allocate(ElementType.FLOAT64, route.factors().members());
+        this.sums = arrays.allocate(ElementType.FLOAT64, 2L * route.factors().members());
+    }
+
+    /** Returns the address of a long for each member, which is 1 if its factors are {@linkplain Baseline rough}. */
+    long roughMarks() {
+        return sums.deviceAddress() + (long) Long.BYTES * route.factors().members();
     }
 
     /** Makes unsound the members that drift and fail the probe, and waits for the first verdicts to be copied. */
@@ -66,6 +72,11 @@ final class Screening {
                 .real(baseline.slack())
                 .real(baseline.budget())
                 .real(baseline.band())
+                .struct(
+                        Double.doubleToRawLongBits(baseline.near()),
+                        Double.doubleToRawLongBits(Baseline.ROUGH_RATIO),
+                        baseline.rough() ? 1 : 0,
+                        roughMarks())
                 .pointer(sums)
                 .pointer(memberVerdicts)
                 .run();

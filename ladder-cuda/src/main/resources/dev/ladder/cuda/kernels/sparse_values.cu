@@ -112,10 +112,17 @@ struct Baseline {
     long long order, entries, cholesky;
 };
 
+struct Roughness {
+    double near, ratio;
+    long long given;
+    long long* marks;
+};
+
 // Marks the sound members whose factors have drifted. Drifts are summed as integers, so their order does not matter.
+// Also marks rough factors: those of a rough baseline, and those with a pivot that has moved and far exceeds its entry.
 template <class T>
 __global__ void measureDrift(Packs<T> storage, Baseline baseline, double slack, double budget, double band,
-                             unsigned long long* sums, int* verdicts) {
+                             Roughness roughness, unsigned long long* sums, int* verdicts) {
     constexpr double WHOLE_BUDGET = 0x1p30;
     Place<1> place(storage);
     long long k = place.index;
@@ -127,6 +134,10 @@ __global__ void measureDrift(Packs<T> storage, Baseline baseline, double slack, 
     double entry = magnitude(storage(place.group, baseline.entries + baseline.slots[k], place.lane));
     double factor = (entry * baseline.scales[k] + pivot) * baseline.shares[k] / pivot;
     double change = pivot * baseline.inverses[k];
+    bool grown = !(fabs(change - 1) < roughness.near) && entry * (roughness.ratio * baseline.scales[k]) < pivot;
+    if (!baseline.cholesky && (grown || (roughness.given && k == 0))) {
+        roughness.marks[place.member()] = 1;
+    }
     double drift = change < band && change * band > 1 ? fabs(factor - 1) / sqrt(factor) - slack : budget;
     if (!(drift <= 0)) {
         unsigned long long spent = fmin(drift / budget, 1.0) * WHOLE_BUDGET;

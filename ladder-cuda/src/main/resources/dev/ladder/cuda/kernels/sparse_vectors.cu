@@ -40,7 +40,9 @@ template <class T> struct Sides {
 struct Progress {
     unsigned long long solutionSize, error;
     double lastError;
-    long long finished;
+    int finished;
+    // Whether some row's residual is large beside that row's own terms.
+    int uneven;
 };
 
 template <class T, int LANES>
@@ -98,9 +100,10 @@ struct Equations {
 };
 
 // Makes the residual the next right-hand side, and measures the error of dev.ladder.internal.backend.Refinement.
+// A system is uneven if some |r(i)| exceeds `share` times (|A| |x| + |b|)(i).
 template <class T>
 __global__ void residual(Packs<T> work, Sides<T> sides, Mapping in, bool marks, Packs<T> storage, Equations equations,
-                         Progress* progress) {
+                         double share, Progress* progress) {
     Place<TEAM> place(work);
     Progress& system = progress[place.member()];
     bool exists = place.index < sides.order;
@@ -108,26 +111,37 @@ __global__ void residual(Packs<T> work, Sides<T> sides, Mapping in, bool marks, 
     T b = sides.read(place, row);
     T r = place.part == 0 ? b : T(0);
     double rowSize = 0;
+    double terms = 0;
     for (int k = equations.starts[row] + place.part; exists && k < equations.starts[row + 1]; k += TEAM) {
         T a = storage(place.group % unsigned(storage.groups), equations.entries[k], place.lane);
-        r = minusProduct(r, a, work(place.group, REFINED * sides.order + equations.unknowns[k], place.lane));
+        T x = work(place.group, REFINED * sides.order + equations.unknowns[k], place.lane);
+        r = minusProduct(r, a, x);
+        terms += double(magnitude(a)) * magnitude(x);
         rowSize += magnitude(a);
     }
     r = place.sum(r);
     double bound = fmin(place.sum(rowSize) * __longlong_as_double(system.solutionSize) + magnitude(b), 0x1p1023);
+    terms = fmin(place.sum(terms) + magnitude(b), 0x1p1023);
     if (exists && place.part == 0) {
         setRightSide(work, place, sides.order, in.scaled(r, place.index), marks);
+        if (magnitude(r) > share * terms) {
+            system.uneven = 1;
+        }
     }
     raise(&system.error, !exists || isZero(r) ? 0 : magnitude(r) / bound, place);
 }
 
 // Decides for each system whether another correction is worthwhile, and if one is, sets `wanted` to the next step.
-__global__ void judge(Progress* progress, int systems, double target, int step, int* wanted) {
+// There may be no marks of rough members.
+__global__ void judge(Progress* progress, int systems, const long long* rough, int members, double target, int step,
+                      int* wanted) {
     int index = blockIdx.x * THREADS + threadIdx.x;
     if (index < systems && !progress[index].finished) {
         double error = __longlong_as_double(progress[index].error);
-        bool continues = error > target && isfinite(error) && (step == 0 || error <= progress[index].lastError / 2);
-        progress[index] = {0, 0, error, !continues};
+        bool continues = step == 0 ? error > target || progress[index].uneven || (rough && rough[index % members])
+                                   : error > target && error <= progress[index].lastError / 2;
+        continues &= isfinite(error);
+        progress[index] = {0, 0, error, !continues, 0};
         if (continues) {
             *wanted = step + 1;
         }

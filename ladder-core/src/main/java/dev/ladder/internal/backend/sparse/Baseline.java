@@ -38,6 +38,13 @@ public record Baseline(
     /** A pivot far exceeds its entry from this ratio on. */
     public static final double ROUGH_RATIO = 16;
 
+    private static final double NEAR = 0.2;
+
+    /** Returns the relative change from which a pivot has moved. */
+    public double near() {
+        return Math.min(NEAR, 1 - 1 / band);
+    }
+
     /** Returns this baseline as that of rough factors. */
     public Baseline asRough() {
         return new Baseline(columns, slots, scales, inverses, shares, slack, budget, band, probe, true);

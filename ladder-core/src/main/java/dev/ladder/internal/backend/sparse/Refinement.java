@@ -14,6 +14,9 @@ import dev.ladder.data.ElementType;
 public record Refinement(double target, double acceptable) {
     public static final int MOST_CORRECTIONS = 10;
 
+    /** A first solution with a backward error of at most so many epsilons needs no correction. */
+    public static final int SUFFICIENT = 16;
+
     /** The rounding errors of the residual itself grow like the square root of the longest row or column. */
     public static Refinement of(ElementType<?> type, EntryMap entries) {
         return new Refinement(4 * type.epsilon(), Math.max(16, Math.sqrt(entries.longestLine())) * type.epsilon());

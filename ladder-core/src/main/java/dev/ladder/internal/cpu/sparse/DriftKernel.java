@@ -20,13 +20,12 @@ import dev.ladder.internal.memory.Memory;
 final class DriftKernel {
     static final Variants<DriftKernel> VARIANTS = Variants.of(DriftKernel.class);
 
-    private static final double NEAR = 0.2;
     private static final int SAMPLING = 11;
 
     /** Adds the drift of a run of pivots to a real for each lane, and counts the rough ones in the next. */
     void addDrift(Baseline baseline, Memory values, Memory pivots, int from, int to, Memory sums) {
         double[] inverses = baseline.inverses();
-        Real near = Real.of(Math.min(NEAR, 1 - 1 / baseline.band()));
+        Real near = Real.of(baseline.near());
         for (int k = from; k < to; k++) {
             if (!isNear(pivots, inverses, k, near).all()) {
                 addFarPivots(baseline, values, pivots, k, to, sums);
@@ -46,7 +45,7 @@ final class DriftKernel {
 
     private void addFarPivots(Baseline baseline, Memory values, Memory pivots, int from, int to, Memory sums) {
         double[] inverses = baseline.inverses();
-        Real near = Real.of(Math.min(NEAR, 1 - 1 / baseline.band()));
+        Real near = Real.of(baseline.near());
         Real band = Real.of(baseline.band());
         Real overspent = Real.of(2 * baseline.budget());
         for (int k = from; k < to; k++) {

@@ -161,7 +161,7 @@ final class Slab {
             ResidualKernel.VARIANTS.scalar(type, true).addNorms(values, list, false, norms, from, to);
         }
         long failed = 0;
-        double error = Solver.SUFFICIENT * type.epsilon();
+        double error = Refinement.SUFFICIENT * type.epsilon();
         for (int from = 0; from < order; from = EntryList.callEnd(from, order)) {
             for (int pack = 0; pack < vectors; pack++) {
                 failed |= kernel.unproven(norms, error, this, pack, order, from, EntryList.callEnd(from, order))

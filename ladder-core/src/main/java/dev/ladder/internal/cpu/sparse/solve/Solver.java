@@ -26,9 +26,6 @@ import org.jspecify.annotations.Nullable;
  * computed. So a result depends on the backward error alone, and not on the bounds.
  */
 final class Solver {
-    /** A first solution with a backward error of at most so many epsilons needs no correction. */
-    static final int SUFFICIENT = 16;
-
     /** Rows in a call. Short calls let compiled code take over soon. It divides a page. */
     private static final int ROWS_PER_CALL = 512;
 
@@ -95,7 +92,7 @@ final class Solver {
         }
         subtractProduct(matrix, transposed, x, r);
         MatrixValues values = matrix.values();
-        long unproven = unproven(values, transposed, x, r, SUFFICIENT * type.epsilon());
+        long unproven = unproven(values, transposed, x, r, Refinement.SUFFICIENT * type.epsilon());
         long forced = hermitian
                 ? 0
                 : rough
@@ -127,7 +124,7 @@ final class Solver {
         for (int corrections = 0; pending != 0; corrections++) {
             // The sizes that the witnesses' test has left become the backward errors.
             residuals.backwardError(b, r, norms, sizes, order, type.epsilon(), tiny);
-            double target = corrections == 0 ? SUFFICIENT * type.epsilon() : rule.target();
+            double target = corrections == 0 ? Refinement.SUFFICIENT * type.epsilon() : rule.target();
             long finished = finishedLanes(target, corrections) & pending & ~(corrections == 0 ? forced : 0);
             long sound = lanesWithin(rule.acceptable()) & finished;
             if (corrections == 0 && sound != 0) {
