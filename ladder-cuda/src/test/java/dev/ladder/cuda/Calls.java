@@ -23,10 +23,12 @@ import dev.ladder.sparse.SparseBatch;
 import dev.ladder.sparse.SparseCholesky;
 import dev.ladder.sparse.SparseFactorization;
 import dev.ladder.sparse.SparseLu;
+import dev.ladder.sparse.SparseOptions;
 import java.lang.reflect.Constructor;
 import java.util.List;
 import java.util.concurrent.Executor;
 import java.util.function.Consumer;
+import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -116,8 +118,18 @@ final class Calls implements AutoCloseable {
 
     /** Refactors and solves batches of a dominant band of a half-width. */
     <T extends Scalar> void solveSparse(ElementType<T> type, int order, int half, boolean cholesky, int... counts) {
+        solveSparse(type, order, offset -> Math.abs(offset) <= half, cholesky, SparseOptions.defaults(), counts);
+    }
+
+    <T extends Scalar> void solveSparse(
+            ElementType<T> type,
+            int order,
+            IntPredicate diagonals,
+            boolean cholesky,
+            SparseOptions options,
+            int... counts) {
         int[] places = IntStream.range(0, order * order)
-                .filter(place -> Math.abs(place / order - place % order) <= half)
+                .filter(place -> diagonals.test(place % order - place / order))
                 .toArray();
         double[] parts = new double[places.length * type.parts()];
         float[] singleParts = new float[parts.length];
@@ -132,7 +144,7 @@ final class Calls implements AutoCloseable {
                         IntStream.of(places).map(place -> place % order).toArray()),
                 type.isSinglePrecision() ? Buffer.wrap(type, singleParts) : Buffer.wrap(type, parts));
         try (SparseFactorization<T> factors =
-                cholesky ? SparseCholesky.factor(gpu, matrix) : SparseLu.factor(gpu, matrix)) {
+                cholesky ? SparseCholesky.factor(gpu, matrix, options) : SparseLu.factor(gpu, matrix, options)) {
             for (int count : counts) {
                 try (SparseBatch<T> batch = factors.batch(count);
                         BatchStatus status = gpu.newStatus(count)) {

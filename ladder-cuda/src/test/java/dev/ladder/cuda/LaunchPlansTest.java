@@ -12,6 +12,8 @@ import dev.ladder.data.Layout;
 import dev.ladder.data.Scalar;
 import dev.ladder.internal.backend.Backend;
 import dev.ladder.internal.backend.BandedKernels;
+import dev.ladder.sparse.SparseOptions;
+import dev.ladder.sparse.SparseOrdering;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -106,7 +108,15 @@ class LaunchPlansTest {
                 calls.solveSparse(type, 30, 2, type.isComplex(), 1, 64, 65, 300, 5000);
             }
             calls.solveSparse(FLOAT64, 120, 120, false, 1, 300);
-            assertThat(kernels(calls)).contains("runWhenReady", "runByLevels", "eliminateRows", "residual");
+            calls.solveSparse(
+                    FLOAT64,
+                    1500,
+                    List.of(-40, -1, 0, 1, 600)::contains,
+                    false,
+                    SparseOptions.defaults().withOrdering(SparseOrdering.NATURAL),
+                    3);
+            assertThat(kernels(calls))
+                    .contains("runWhenReady", "runByLevels", "eliminateFronts", "eliminateRows", "residual");
         }
     }
 

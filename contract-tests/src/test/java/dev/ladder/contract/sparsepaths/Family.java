@@ -16,6 +16,7 @@ final class Family {
     final SparsePattern pattern;
     private final Random random = new Random(5);
     private final ElementType<?> type;
+    private final double shift;
 
     enum Kind {
         /** Two diagonal blocks, with entries above them and rows of different sizes. */
@@ -26,7 +27,13 @@ final class Family {
     }
 
     Family(ElementType<?> type, Kind kind, int order, double density) {
+        this(type, kind, order, density, order, 2.0 * order);
+    }
+
+    /** No entry lies more than {@code depth} below the diagonal, to which {@code shift} is added. */
+    Family(ElementType<?> type, Kind kind, int order, double density, int depth, double shift) {
         this.type = type;
+        this.shift = shift;
         this.kind = kind;
         this.order = order;
         List<int[]> cells = new ArrayList<>();
@@ -34,7 +41,10 @@ final class Family {
             cells.add(new int[] {i, i});
             for (int j = 0; j < (kind == Kind.REDUCIBLE ? order : i); j++) {
                 boolean belowBlocks = kind == Kind.REDUCIBLE && i >= order / 8 && j < order / 8;
-                if (i != j && !belowBlocks && (Math.abs(i - j) == 1 || random.nextDouble() < density)) {
+                if (i != j
+                        && i - j <= depth
+                        && !belowBlocks
+                        && (Math.abs(i - j) == 1 || random.nextDouble() < density)) {
                     cells.add(new int[] {i, j});
                 }
             }
@@ -63,7 +73,7 @@ final class Family {
             int entry = k / parts;
             boolean isImaginary = k % parts == 1;
             if (pattern.row(entry) == pattern.column(entry)) {
-                values[k] = isImaginary ? (kind == Kind.REDUCIBLE ? values[k] : 0) : values[k] + 2.0 * order;
+                values[k] = isImaginary ? (kind == Kind.REDUCIBLE ? values[k] : 0) : values[k] + shift;
             }
             if (kind == Kind.HERMITIAN && entry % 2 == 1) {
                 values[k] = isImaginary ? -values[k - parts] : values[k - parts];

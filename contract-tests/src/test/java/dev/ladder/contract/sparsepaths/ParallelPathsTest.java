@@ -20,6 +20,7 @@ import dev.ladder.sparse.SparseCholesky;
 import dev.ladder.sparse.SparseFactorization;
 import dev.ladder.sparse.SparseLu;
 import dev.ladder.sparse.SparseOptions;
+import dev.ladder.sparse.SparseOrdering;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
@@ -92,6 +93,40 @@ class ParallelPathsTest {
         }
     }
 
+    @ParameterizedTest
+    @MethodSource("parallelTargets")
+    <T extends Scalar> void heavyFillInMembersThatLieSideBySide(Target target, ElementType<T> type) {
+        try (Trial<T> trial = new Trial<>(target, type, new Family(type, Kind.REDUCIBLE, 90, 0.15), false)) {
+            assertThat(trial.solve(479, 1, Transpose.NONE)).startsWith(trial.solve(2, 1, Transpose.NONE));
+        }
+    }
+
+    /** A GPU gets a tree of dense fronts, with dozens of small ones under a root of several tiles. */
+    @Tag("sanitizer")
+    @ParameterizedTest
+    @MethodSource("parallelTargets")
+    <T extends Scalar> void heavyFillFromFewEntries(Target target, ElementType<T> type) {
+        for (Kind kind : List.of(Kind.REDUCIBLE, Kind.ONE_TRIANGLE)) {
+            try (Trial<T> trial = new Trial<>(target, type, new Family(type, kind, 460, 0.013, 460, 20), false)) {
+                double[] alone = trial.solve(1, 1, Transpose.NONE);
+                trial.values.get(1)[7] = Double.longBitsToDouble(-1);
+                trial.spoilt = 1;
+                assertThat(trial.solve(3, 1, Transpose.NONE)).startsWith(alone);
+            }
+        }
+    }
+
+    /** The symmetric pattern would take far more work, so a GPU goes row by row. */
+    @ParameterizedTest
+    @MethodSource("parallelTargets")
+    <T extends Scalar> void heavyFillOnOneSide(Target target, ElementType<T> type) {
+        Family family = new Family(type, Kind.REDUCIBLE, 800, 0.15, 48, 120);
+        SparseOptions natural = SparseOptions.defaults().withOrdering(SparseOrdering.NATURAL);
+        try (Trial<T> trial = new Trial<>(target, type, family, natural.withRefinement(false))) {
+            trial.solve(2, 1, Transpose.NONE);
+        }
+    }
+
     @Tag("sanitizer")
     @ParameterizedTest
     @MethodSource("parallelTargets")
@@ -114,14 +149,17 @@ class ParallelPathsTest {
         private int spoilt = -1;
 
         Trial(Target target, ElementType<T> type, Family family, boolean refines) {
+            this(target, type, family, SparseOptions.defaults().withRefinement(refines));
+        }
+
+        Trial(Target target, ElementType<T> type, Family family, SparseOptions given) {
             this.target = target;
             this.context = target.open();
             this.type = type;
             this.family = family;
             this.values = Stream.generate(family::draw).limit(DISTINCT_MEMBERS).toList();
             SparseMatrix<T> matrix = SparseMatrix.of(family.pattern, Numbers.wrap(type, family.draw()));
-            SparseOptions options =
-                    SparseOptions.defaults().withRefinement(refines).withOneTriangle(family.kind == Kind.ONE_TRIANGLE);
+            SparseOptions options = given.withOneTriangle(family.kind == Kind.ONE_TRIANGLE);
             this.first = family.kind == Kind.REDUCIBLE
                     ? SparseLu.factor(context, matrix, SparseAnalysis.forLu(family.pattern, options))
                     : SparseCholesky.factor(context, matrix, SparseAnalysis.forCholesky(family.pattern, options));

@@ -12,6 +12,7 @@ public final class EliminationSchedule {
     /** The source of an entry that is pure fill. */
     public static final int FILL = Tasks.NONE;
 
+    private static final int FEW_PRODUCTS_PER_ENTRY = 16;
     private static final int MOST_PRODUCTS_PER_ENTRY = 32;
     private static final int MOST_PRODUCTS = 1 << 25;
 
@@ -23,22 +24,30 @@ public final class EliminationSchedule {
 
     public final int matrixEntries;
 
+    final long products;
+
     public EliminationSchedule(FactorPattern pattern, int[] sources, double[] scales, int matrixEntries) {
         this.pattern = pattern;
         this.sources = sources;
         this.scales = scales;
         this.matrixEntries = matrixEntries;
+        this.products = pattern.products();
     }
 
-    /** Returns whether a list of all products is small enough to keep. If not, eliminate row by row. */
+    /** Returns whether a list of all products is small enough to keep. */
     public boolean isWorthListing() {
-        return pattern.products() <= Math.min((long) MOST_PRODUCTS_PER_ENTRY * pattern.entries(), MOST_PRODUCTS);
+        return products <= Math.min((long) MOST_PRODUCTS_PER_ENTRY * pattern.entries(), MOST_PRODUCTS);
+    }
+
+    /** Returns whether there are so few products that a batch is faster with their list than with {@link Fronts}. */
+    boolean isBestListed() {
+        return isWorthListing() && products <= (long) FEW_PRODUCTS_PER_ENTRY * pattern.entries();
     }
 
     /** Lists all products. */
     public WarpSchedule schedule() {
         int entries = pattern.entries();
-        Tasks tasks = new Tasks(entries, entries + pattern.products(), entries + matrixEntries, true);
+        Tasks tasks = new Tasks(entries, entries + products, entries + matrixEntries, true);
         int conjugation = pattern.cholesky ? Tasks.CONJUGATE : 0;
         int[] products = new int[pattern.order];
         int[] nextTerms = new int[pattern.order];

@@ -72,8 +72,8 @@ public final class CudaCsr implements CsrKernels {
             Arrays.fill(ones, 1);
             // The matrix has a slot for each entry of the factors, so the schedule serves any matrix and orders.
             int[] slots = Permutations.identity(pattern.entries());
-            this.storage =
-                    new FactorStorage<>(arrays, type, new EliminationSchedule(pattern, slots, ones, slots.length), 1);
+            this.storage = new FactorStorage<>(
+                    arrays, type, new EliminationSchedule(pattern, slots, ones, slots.length), 1, true);
             this.substitution = new DeviceSchedule(arrays, SubstitutionSchedule.schedule(pattern));
             this.auditor = new CsrAuditor<>(arrays, type, pattern, storage.packs, substitution);
             this.rowOrder = arrays.allocate(ElementType.INT32, order);

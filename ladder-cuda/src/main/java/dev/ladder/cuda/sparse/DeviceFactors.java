@@ -48,7 +48,7 @@ final class DeviceFactors<T> implements FixedPivotFactors<T> {
         this.structure = structure;
         this.pattern = elimination.pattern;
         this.count = count;
-        this.storage = new FactorStorage<>(arrays, type, elimination, count);
+        this.storage = new FactorStorage<>(arrays, type, elimination, count, false);
         this.summands = Summands.of(arrays, structure.entries());
         this.guard = new Guard(arrays, type, structure, elimination);
         this.memberVerdicts = arrays.allocate(ElementType.INT32, storage.packs.members());

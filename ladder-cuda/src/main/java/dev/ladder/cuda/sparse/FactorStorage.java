@@ -4,9 +4,11 @@ import dev.ladder.cuda.runtime.Gpu;
 import dev.ladder.cuda.runtime.Kernel;
 import dev.ladder.cuda.runtime.Launch;
 import dev.ladder.cuda.schedule.EliminationSchedule;
+import dev.ladder.cuda.schedule.Fronts;
 import dev.ladder.data.Buffer;
 import dev.ladder.data.ElementType;
 import dev.ladder.data.Operand;
+import java.util.Optional;
 
 /** The factors of each member of a batch, followed by its matrix, and the way from the one to the other. */
 final class FactorStorage<T> {
@@ -15,6 +17,9 @@ final class FactorStorage<T> {
 
     private static final int WIDEST = 4;
 
+    /** A card's memory is at least so many times one member's fronts. */
+    private static final int MEMORY_PER_FRONTS = 8;
+
     final Packs packs;
     private final Gpu gpu;
     private final ElementType<T> type;
@@ -22,12 +27,18 @@ final class FactorStorage<T> {
     private final Runnable eliminate;
     private final boolean startsPending;
 
-    FactorStorage(DeviceArrays arrays, ElementType<T> type, EliminationSchedule elimination, int count) {
+    /**
+     * @param given whether the factors' pattern is the caller's. That rules out fronts, which drop no fill, and whose
+     *     stored zeros carry the NaN of a breakdown into rows before its cause.
+     */
+    FactorStorage(DeviceArrays arrays, ElementType<T> type, EliminationSchedule elimination, int count, boolean given) {
         this.gpu = arrays.gpu;
         this.type = type;
         this.factorEntries = elimination.pattern.entries();
-        boolean listed = elimination.isWorthListing();
-        int width = listed ? width(count) : 1;
+        long mostScalars = gpu.limits().memoryBytes() / MEMORY_PER_FRONTS / type.bytes();
+        Optional<Fronts> fronts = given ? Optional.empty() : Fronts.of(elimination, mostScalars);
+        boolean listed = fronts.isEmpty() && elimination.isWorthListing();
+        int width = listed || fronts.isPresent() ? width(count) : 1;
         int groups = Math.ceilDiv(count, width);
         long length = (long) factorEntries + elimination.matrixEntries;
         long address = arrays.allocate(type, length * groups * width).deviceAddress();
@@ -37,6 +48,8 @@ final class FactorStorage<T> {
         if (listed) {
             DeviceSchedule schedule = new DeviceSchedule(arrays, elimination.schedule());
             this.eliminate = () -> schedule.run(type, storage, storage);
+        } else if (fronts.isPresent()) {
+            this.eliminate = new FrontalElimination(arrays, type, storage, fronts.get())::run;
         } else {
             this.eliminate = new RowPipeline(arrays, type, storage, elimination)::run;
         }

@@ -1,5 +1,6 @@
-// Refactorization where fill is too heavy to list the products. A block eliminates one row in a dense work vector, and
-// uses each earlier row as soon as that is done (the pipeline of Ren, Chen, Wang, Zhang and Yang, DAC 2012).
+// Refactorization where fill is too heavy to list the products, and dense fronts do not apply. A block eliminates one
+// row in a dense work vector, and uses each earlier row as soon as that is done (the pipeline of Ren, Chen, Wang, Zhang
+// and Yang, DAC 2012).
 #include "sparse.cuh"
 
 // The arrays of dev.ladder.internal.symbolic.fill.FactorPattern, and what the entries start as.

@@ -30,6 +30,17 @@ class SparseKernelsCompileTest {
     }
 
     @Test
+    void fronts() throws Exception {
+        List<Kernel> kernels = forEveryType("sparse_fronts.cu", "collectFactors");
+        for (ElementType<?> type : Nvcc.TYPES) {
+            int blocks = FrontalElimination.blocksPerMultiprocessor(type);
+            kernels.add(Kernel.of("sparse_fronts.cu", "eliminateFronts", type, false, blocks));
+            kernels.add(Kernel.of("sparse_fronts.cu", "eliminateFronts", type, true, blocks));
+        }
+        Nvcc.assertCompiles(folder, kernels);
+    }
+
+    @Test
     void values() throws Exception {
         Nvcc.assertCompiles(
                 folder,

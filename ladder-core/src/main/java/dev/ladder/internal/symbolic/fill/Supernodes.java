@@ -18,16 +18,26 @@ import java.util.Arrays;
  */
 @SuppressWarnings("ArrayRecordComponent") // Shared, never written, never compared.
 public record Supernodes(int[] order, int[] starts, int[][] rows) {
-    /** A narrow block is all overhead, so it may store this many columns' worth of zeros, up to half its size. */
-    private static final double ZERO_COLUMNS = 2;
+    private static final Relaxation FOR_PANELS = new Relaxation(2, 0.04, 0.5);
 
-    /** The share of zeros that any block may store. */
-    private static final double ZERO_SHARE = 0.04;
+    /**
+     * The zeros that a block may store. A narrow one is all overhead, so it may have so many columns' worth, as long as
+     * their share lies between the two given.
+     */
+    public record Relaxation(double zeroColumns, double leastShare, double mostShare) {
+        double share(long width) {
+            return Math.clamp(zeroColumns / width, leastShare, mostShare);
+        }
+    }
 
-    /** Finds the supernodes of a graph, given its elimination tree. */
+    /** Finds the supernodes of a graph, given its elimination tree, with the few zeros that suit a CPU. */
     public static Supernodes of(Pattern graph, EliminationTree tree) {
+        return of(graph, tree, FOR_PANELS);
+    }
+
+    public static Supernodes of(Pattern graph, EliminationTree tree, Relaxation relaxation) {
         int[] parents = tree.parents();
-        int[] tops = amalgamate(tree);
+        int[] tops = amalgamate(tree, relaxation);
         // Sorting a postorder by each supernode's top column gives a postorder of the supernodes.
         int[] nodes = Permutations.sortedByKey(Permutations.identity(tops.length), tops, tops.length);
         int[] starts = new int[tops.length + 1];
@@ -51,7 +61,7 @@ public record Supernodes(int[] order, int[] starts, int[][] rows) {
     }
 
     /** Returns, for each node, the highest node of its supernode. */
-    private static int[] amalgamate(EliminationTree tree) {
+    private static int[] amalgamate(EliminationTree tree, Relaxation relaxation) {
         int[] parents = tree.parents();
         int[] counts = tree.counts();
         int size = parents.length;
@@ -66,7 +76,7 @@ public record Supernodes(int[] order, int[] starts, int[][] rows) {
             long stored = width * (width - 1) / 2 + width * counts[parent];
             long zeros = stored - entries[child] - entries[parent];
             boolean addsNoZero = counts[child] == widths[parent] + counts[parent];
-            if (addsNoZero || zeros <= stored * Math.clamp(ZERO_COLUMNS / width, ZERO_SHARE, 0.5)) {
+            if (addsNoZero || zeros <= stored * relaxation.share(width)) {
                 widths[parent] += widths[child];
                 entries[parent] += entries[child];
                 tops[child] = parent;
