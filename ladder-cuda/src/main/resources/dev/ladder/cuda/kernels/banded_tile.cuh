@@ -4,9 +4,7 @@
 #pragma once
 
 #include "banded_division.cuh"
-#include "banded_teams.cuh"
-
-template <class T> using RowStage = Stage<T, ROWS<T>>;
+#include "banded_places.cuh"
 
 // Whether rows are dominant, with every pivot above |d| - |dl| > 0, and whether strictly so. A ring has no end to hold
 // it, so each of its rows must be dominant by the margin, which keeps |A^-1| |A| below 2 / MARGIN.
@@ -76,9 +74,8 @@ template <class T> struct Closure {
     }
 };
 
-// One thread's part of the factors of a tile. Its interior is all rows but the last. Where the matrix ends, rows of the
-// identity fill the places. A ring's last row takes its thread's last place instead, and each spare row, before or after
-// it, says that its unknown equals the next.
+// One thread's part of the factors of a tile. Its interior is all rows but the last. The spare rows of a ring, before
+// and after its last, are changed to say that their unknown equals the next.
 template <class T, bool RING> struct TileFactors {
     static constexpr int LAST = ROWS<T> - 1;
     using Side = T[ROWS<T>];
@@ -92,14 +89,13 @@ template <class T, bool RING> struct TileFactors {
     // bounds the inverse of each interior by a recurrence, and that of the last rows' system by the sum of its diagonal
     // entries, which under dominance by rows are the largest of their columns.
     bool hasSmallInverse;
-
-    int lastRow;  // the number of the last of the matrix's rows here, or -1
+    int rowsAfterFirst;  // of the line, as in Places
 
     INLINE void factorInterior(RowStage<T> dl, RowStage<T> d, RowStage<T> du) {
         lastScale = inversePowerOfTwo(magnitude(d[LAST]));
         lastLower = dl[LAST] * lastScale;
         lastDiagonal = d[LAST] * lastScale;
-        lastUpper = RING && lastRow < 0 ? T(-1) : du[LAST] * lastScale;
+        lastUpper = RING && rowsAfterFirst < 0 ? T(-1) : du[LAST] * lastScale;
         dominance = {};
         dominance.include(dl[LAST], d[LAST], du[LAST], RING);
         RealOf<T> rowSum = 0, bound = 0;  // of the inverse of L, and of the interior
@@ -199,7 +195,7 @@ template <class T, bool RING> struct TileFactors {
     }
 
   private:
-    INLINE bool isSpare(int interiorRow) const { return RING && interiorRow >= lastRow; }
+    INLINE bool isSpare(int interiorRow) const { return RING && interiorRow >= rowsAfterFirst; }
 
     // Solves the interior between two zeros. Gives its first unknown, and returns what is left of the last row's side.
     INLINE T condense(const Side& side, T& first) const {
