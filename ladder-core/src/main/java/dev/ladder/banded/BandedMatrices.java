@@ -84,19 +84,19 @@ record BandedMatrices<T extends Scalar>(Diagonals<T> diagonals, PivotMode mode, 
 
     @Override
     public Matrices<T> copied(Copies copies) {
-        return backend() instanceof CpuBackend ? Matrices.super.copied(copies) : padded(copies, true);
+        return backend() instanceof CpuBackend ? Matrices.super.copied(copies) : padded(backend(), copies, true);
     }
 
     /** Returns the matrices over full-length copies of all diagonals, or of those that do not suit the kernels. */
-    private BandedMatrices<T> padded(Copies copies, boolean all) {
+    BandedMatrices<T> padded(Backend backend, Copies copies, boolean all) {
         List<Operand<T>> whole = new ArrayList<>();
         for (Operand<T> diagonal : operands()) {
             int above = whole.size() < diagonals.halfBandwidth()
                     ? order() - diagonal.layout().rows()
                     : 0;
-            whole.add(!all && suits(backend(), diagonal) ? diagonal : copies.padded(diagonal, above, order()));
+            whole.add(!all && suits(backend, diagonal) ? diagonal : copies.padded(diagonal, above, order()));
         }
-        return new BandedMatrices<>(new OperandDiagonals<>(backend(), whole), mode, isTransposed, periodic);
+        return new BandedMatrices<>(new OperandDiagonals<>(backend, whole), mode, isTransposed, periodic);
     }
 
     /**
@@ -153,7 +153,7 @@ record BandedMatrices<T extends Scalar>(Diagonals<T> diagonals, PivotMode mode, 
             return;
         }
         try (Copies copies = new Copies(backend)) {
-            padded(copies, false).eliminate(backend, x, codes);
+            padded(backend, copies, false).eliminate(backend, x, codes);
         }
     }
 

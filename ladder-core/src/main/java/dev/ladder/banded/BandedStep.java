@@ -100,7 +100,7 @@ public final class BandedStep<T extends Scalar> {
      * inaccurate before the last step counts as not finite.
      */
     public void advance(Operand<T> x, int steps, BatchStatus status) {
-        run(a.backend(), x, null, steps, status);
+        run(x, null, steps, status, false);
     }
 
     /**
@@ -114,7 +114,7 @@ public final class BandedStep<T extends Scalar> {
 
     /** The same without waiting for a GPU, with a report on each matrix A in the status. */
     public void apply(Operand<T> x, Operand<T> result, BatchStatus status) {
-        run(a.backend(), x, result, 1, status);
+        run(x, result, 1, status, false);
     }
 
     private Layout vectorsLayout() {
@@ -124,7 +124,7 @@ public final class BandedStep<T extends Scalar> {
     private void runOrThrow(Operand<T> x, @Nullable Operand<T> result, int steps) {
         Backend backend = a.backend();
         try (BatchStatus status = Statuses.allocate(backend, a.count())) {
-            run(backend, x, result, steps, status);
+            run(x, result, steps, status, true);
             if (!status.allSucceeded()) {
                 throw BatchFailures.ofSolve(backend, status, a.mode(), result == null ? x : result);
             }
@@ -132,7 +132,8 @@ public final class BandedStep<T extends Scalar> {
     }
 
     /** Works in place if there is no result. */
-    private void run(Backend backend, Operand<T> x, @Nullable Operand<T> result, int steps, BatchStatus status) {
+    private void run(Operand<T> x, @Nullable Operand<T> result, int steps, BatchStatus status, boolean mayWait) {
+        Backend backend = a.backend();
         Arguments.atLeast("steps", steps, 0);
         b.backend().requireOpen();
         Operand<T> written = result == null ? x : result;
@@ -156,12 +157,17 @@ public final class BandedStep<T extends Scalar> {
         if (x.isEmpty() || steps == 0) {
             Statuses.clear(codes);
         } else {
-            reachAndRun(backend, x, result, steps, codes);
+            reachAndRun(backend, x, result, steps, codes, mayWait);
         }
     }
 
     private void reachAndRun(
-            Backend backend, Operand<T> x, @Nullable Operand<T> result, int steps, Buffer<Int32> codes) {
+            Backend backend,
+            Operand<T> x,
+            @Nullable Operand<T> result,
+            int steps,
+            Buffer<Int32> codes,
+            boolean mayWait) {
         Operand<T> written = result == null ? x : result;
         List<Operand<T>> inputs = new ArrayList<>(a.operands());
         inputs.addAll(b.operands());
@@ -172,14 +178,15 @@ public final class BandedStep<T extends Scalar> {
             inputs.add(x);
         }
         if (Copies.isReachable(backend, written) && Copies.areReachable(backend, inputs)) {
-            new Stepping<>(backend, a, b, c, x, result, steps).run(codes);
+            new Stepping<>(backend, a, b, c, x, result, steps).run(codes, mayWait);
             return;
         }
         Portion.forEach(backend, written, inputs, codes, 1, portion -> {
             Operand<T> lines = portion.of(x);
             Operand<T> room = result == null ? null : portion.roomFor(result);
             Operand<T> source = c == null ? null : portion.of(c);
-            new Stepping<>(backend, portion.of(a), portion.of(b), source, lines, room, steps).run(portion.codes());
+            new Stepping<>(backend, portion.of(a), portion.of(b), source, lines, room, steps)
+                    .run(portion.codes(), mayWait);
             portion.store(room == null ? lines : room, written);
         });
     }

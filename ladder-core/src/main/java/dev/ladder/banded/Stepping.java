@@ -43,9 +43,12 @@ record Stepping<T extends Scalar>(
     /** Fewer steps do not repay gathering lines that lie side by side into narrow groups. */
     private static final int MANY_STEPS = 5;
 
-    void run(Buffer<Int32> codes) {
+    /** A device's fused kernel takes all lines or none, so it serves only a call that may wait to learn which. */
+    void run(Buffer<Int32> codes, boolean mayWait) {
         if (codes.isOnDevice()) {
-            multiplyAndSolve(codes, true);
+            if (!mayWait || !fuseOnDevice(codes)) {
+                multiplyAndSolve(codes, true);
+            }
             return;
         }
         Statuses.clear(codes);
@@ -64,6 +67,29 @@ record Stepping<T extends Scalar>(
                             result == null ? null : lines(result, column),
                             steps)
                     .runOnHost((Memory) codes);
+        }
+    }
+
+    private boolean fuseOnDevice(Buffer<Int32> codes) {
+        if (!(a instanceof BandedMatrices<T> implicit && b instanceof BandedMatrices<T> explicit)
+                || Math.max(
+                                implicit.diagonals().halfBandwidth(),
+                                explicit.diagonals().halfBandwidth())
+                        > 1
+                || implicit.periodic() != explicit.periodic()) {
+            return false;
+        }
+        try (Copies copies = new Copies(backend)) {
+            BandedKernels.TridiagonalStep<T> step = new BandedKernels.TridiagonalStep<>(
+                    implicit.padded(backend, copies, false).system(),
+                    implicit.isTransposed(),
+                    explicit.padded(backend, copies, false).system(),
+                    explicit.isTransposed(),
+                    c,
+                    x,
+                    written(),
+                    steps);
+            return backend.banded().stepAll(step, codes);
         }
     }
 

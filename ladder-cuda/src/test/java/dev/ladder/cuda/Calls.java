@@ -18,6 +18,9 @@ import dev.ladder.data.Scalar;
 import dev.ladder.data.SparseMatrix;
 import dev.ladder.data.SparsePattern;
 import dev.ladder.data.Transpose;
+import dev.ladder.internal.backend.Backend;
+import dev.ladder.internal.backend.BandedKernels.TridiagonalStep;
+import dev.ladder.internal.backend.BandedSystem;
 import dev.ladder.internal.backend.GpuBackend;
 import dev.ladder.sparse.SparseBatch;
 import dev.ladder.sparse.SparseCholesky;
@@ -93,6 +96,18 @@ final class Calls implements AutoCloseable {
         Operand<T> x = operand(type, sides);
         matrix.solveInPlace(x, status(matrices.count()));
         matrix.withoutPivoting().solveInPlace(x, status(matrices.count()));
+    }
+
+    /** Asks the back end itself, because the front would go by an answer that this card does not give. */
+    <T extends Scalar> void step(ElementType<T> type, boolean periodic, Layout layout) {
+        Operand<T> entries = operand(type, layout);
+        BandedSystem<T> system = new BandedSystem<>(List.of(entries, entries, entries), true, periodic);
+        Operand<T> x = operand(type, layout);
+        Backend.of(gpu)
+                .banded()
+                .stepAll(
+                        new TridiagonalStep<>(system, false, system, false, null, x, x, 2),
+                        buffer(ElementType.INT32, layout.count()));
     }
 
     /** Solves at once and with factors, with pivoting and without, and in place. */

@@ -58,6 +58,20 @@ class LaunchPlansTest {
         }
     }
 
+    @ParameterizedTest
+    @MethodSource("cards")
+    void steps(Limits limits) {
+        try (Calls calls = new Calls(limits)) {
+            for (ElementType<? extends Scalar> type : Calls.TYPES) {
+                for (int order : new int[] {3, 65, 128, 256, 512, 1024, 2048, 4096}) {
+                    calls.step(type, false, Layout.strided(order, 2049));
+                    calls.step(type, true, Layout.interleaved(order, 2049));
+                }
+            }
+            assertThat(kernels(calls)).contains("stepDominant");
+        }
+    }
+
     private static void solveInEachLayout(
             Calls calls, ElementType<? extends Scalar> type, Form form, int order, int lines) {
         for (Layout batch : List.of(Layout.strided(order, lines), Layout.interleaved(order, lines))) {

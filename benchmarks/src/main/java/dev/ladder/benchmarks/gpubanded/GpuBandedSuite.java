@@ -43,6 +43,7 @@ public final class GpuBandedSuite implements Suite {
                     row(report, card, cusparse, work, type);
                 }
             }
+            GpuSteps.run(report, card);
             Crossover.run(report, card.context());
         }
     }

@@ -38,7 +38,7 @@ class StepTest {
     private final Random random = new Random(19);
 
     /** Returns B x + c by the definition. One matrix, or one c, may serve all members. */
-    private static double[] rightHandSides(Problem<?> b, double[] x, double[] c) {
+    static double[] rightHandSides(Problem<?> b, double[] x, double[] c) {
         int parts = b.type().parts();
         int line = b.order() * parts;
         double[] y = new double[x.length];

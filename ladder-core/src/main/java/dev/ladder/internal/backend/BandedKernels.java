@@ -39,6 +39,14 @@ public interface BandedKernels {
         return new BitSet();
     }
 
+    /**
+     * Advances all lines and sets the codes, if this back end has a kernel that vouches for every matrix, and returns
+     * whether it has. Otherwise the result is not written. It waits for a device to learn which.
+     */
+    default <T> boolean stepAll(TridiagonalStep<T> step, Buffer<Int32> codes) {
+        return false;
+    }
+
     /** Returns a bound on the work space that {@link #solve} takes for any layouts of this shape. */
     long workspaceBytes(Shape shape);
 
@@ -53,6 +61,17 @@ public interface BandedKernels {
             BandedSystem<T> a,
             boolean transposed,
             List<ProductKernels.Strand<T>> b,
+            @Nullable Operand<T> c,
+            Operand<T> x,
+            Operand<T> result,
+            int steps) {}
+
+    /** The same for tridiagonal A and B, both periodic or neither, with any columns, and a c that may be one for all. */
+    record TridiagonalStep<T>(
+            BandedSystem<T> a,
+            boolean aIsTransposed,
+            BandedSystem<T> b,
+            boolean bIsTransposed,
             @Nullable Operand<T> c,
             Operand<T> x,
             Operand<T> result,

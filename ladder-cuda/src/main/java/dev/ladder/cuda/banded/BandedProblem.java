@@ -67,6 +67,10 @@ record BandedProblem(
     /** Starts a launch whose first argument is the {@code Problem} of {@code banded.cuh}. */
     Launch launch(Gpu gpu, Kernel kernel, Methods methods, Call.Workspace workspace) {
         Launch launch = gpu.launch(kernel);
+        return launch.struct(words(launch, methods, workspace));
+    }
+
+    long[] words(Launch launch, Methods methods, Call.Workspace workspace) {
         LongBuffer words = LongBuffer.allocate((system.diagonals().size() + 1) * VIEW_WORDS + OTHER_WORDS);
         for (Operand<?> diagonal : transposed ? system.diagonals().reversed() : system.diagonals()) {
             words.put(launch.viewWords(diagonal));
@@ -80,7 +84,7 @@ record BandedProblem(
                 .put(codesAddress)
                 .put(workspace.doubts())
                 .put(workspace.pending());
-        return launch.struct(words.array());
+        return words.array();
     }
 
     static long bit(boolean flag) {

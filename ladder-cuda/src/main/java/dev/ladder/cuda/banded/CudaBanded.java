@@ -54,6 +54,11 @@ public final class CudaBanded implements BandedKernels {
         };
     }
 
+    @Override
+    public <T> boolean stepAll(TridiagonalStep<T> step, Buffer<Int32> codes) {
+        return new DominantStepper(gpu, step, codes).run();
+    }
+
     private void run(BandedProblem problem, long factorCodes, boolean allowsSingular) {
         Sizes sizes = problem.sizes();
         Methods methods = Methods.of(sizes);

@@ -64,8 +64,7 @@ final class DominantSolver {
         long tasks =
                 Math.ceilDiv(teamsPerMatrix * call.problem().system().count(), tiling.teamsPerBlock()) * tiling.tiles();
         boolean manySides = teamsPerMatrix < call.problem().sidesPerMatrix();
-        Tiling.Shared shared = manySides ? tiling.forManySides() : tiling.forOneSide();
-        long sideBySide = BandedProblem.bit(call.problem().sideBySide());
+        Tiling.Footprint footprint = manySides ? tiling.forManySides() : tiling.forOneSide();
         Kernel kernel = manySides
                 ? Kernel.of(FILE, "solveDominantSides", sizes.type(), pass, sizes.periodic())
                 : Kernel.of(
@@ -81,17 +80,11 @@ final class DominantSolver {
                                 ? tasks
                                 : Math.min(
                                         tasks,
-                                        tiling.residentBlocks(shared, call.gpu().limits())))
+                                        tiling.residentBlocks(
+                                                footprint, call.gpu().limits())))
                 .block(tiling.threads())
-                .shared(shared.bytes())
-                .struct(
-                        tiling.teamSize(),
-                        tiling.teamsPerBlock(),
-                        teamsPerMatrix,
-                        tiling.tiles(),
-                        tasks,
-                        sideBySide,
-                        shared.recordCells())
+                .shared(footprint.sharedBytes())
+                .struct(tiling.words(teamsPerMatrix, tasks, call.problem().sideBySide(), footprint))
                 .struct(tree.words())
                 .run();
     }

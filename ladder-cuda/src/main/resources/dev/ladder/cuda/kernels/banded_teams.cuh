@@ -6,7 +6,7 @@
 constexpr int MOST_THREADS = 512;
 template <class T> constexpr int ROWS = 64 / sizeof(T);  // of a thread
 
-// Mirrors DominantSolver.launch. A task is a block's worth of teams, all with the same tile of their lines.
+// Mirrors Tiling.words. A task is a block's worth of teams, all with the same tile of their lines.
 struct Tiling {
     long long teamSize, teamsPerBlock, teamsPerMatrix, tiles, tasks;
     long long sideBySide;  // whether consecutive threads belong to different teams

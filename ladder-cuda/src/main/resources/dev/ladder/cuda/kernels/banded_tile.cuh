@@ -91,6 +91,8 @@ template <class T, bool RING> struct TileFactors {
     bool hasSmallInverse;
     int rowsAfterFirst;  // of the line, as in Places
 
+    INLINE bool isSpare(int interiorRow) const { return RING && interiorRow >= rowsAfterFirst; }
+
     INLINE void factorInterior(RowStage<T> dl, RowStage<T> d, RowStage<T> du) {
         lastScale = inversePowerOfTwo(magnitude(d[LAST]));
         lastLower = dl[LAST] * lastScale;
@@ -195,8 +197,6 @@ template <class T, bool RING> struct TileFactors {
     }
 
   private:
-    INLINE bool isSpare(int interiorRow) const { return RING && interiorRow >= rowsAfterFirst; }
-
     // Solves the interior between two zeros. Gives its first unknown, and returns what is left of the last row's side.
     INLINE T condense(const Side& side, T& first) const {
         Side x;

@@ -23,6 +23,7 @@ class BandedKernelsCompileTest {
                 kernels.add(Kernel.of("banded_dominant.cu", "solveDominantSides", type, pass, !ring));
                 ring = !ring;
             }
+            kernels.add(Kernel.of("banded_step.cu", "stepDominant", type, type.isSinglePrecision()));
             for (int halfBandwidth = 1; halfBandwidth <= 2; halfBandwidth++) {
                 for (String name : List.of(
                         "reduceChunks",
