@@ -23,7 +23,7 @@ enum Packing {
         if (x.layout().increment() == 1) {
             return PLAIN_STRIDED;
         }
-        return BandedProblem.rowsAreApart(x) ? PLAIN_INTERLEAVED : ANY_LAYOUT;
+        return x.count() > 1 && BandedProblem.rowsAreApart(x) ? PLAIN_INTERLEAVED : ANY_LAYOUT;
     }
 
     private static boolean isPlain(Operand<?> operand) {

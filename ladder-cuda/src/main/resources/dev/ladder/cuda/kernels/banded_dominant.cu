@@ -50,7 +50,7 @@ __global__ void __launch_bounds__(MOST_THREADS)
     problem.template assume<PACKING>();
     problem.periodic = RING;
     tiling.teamsPerMatrix = problem.sides();
-    tiling.sideBySide &= PACKING != PLAIN_STRIDED;
+    tiling.sideBySide = PACKING == ANY_LAYOUT ? tiling.sideBySide : PACKING == PLAIN_INTERLEAVED;
     if (PASS == WHOLE && problem.sides() == 1 && !screenOwnMatrices(problem, tiling)) {
         return;
     }
@@ -60,15 +60,16 @@ __global__ void __launch_bounds__(MOST_THREADS)
     constexpr int RECORD_CELLS = ROWS<T> > 2 * Team<T>::MESSAGE ? ROWS<T> + 1 : 2 * Team<T>::MESSAGE + 1;
     Stage<T, ROWS<T>, RECORD_CELLS> outgoing{solver.team.record};
     Work work = {};
+    bool busy = false;
     for (unsigned task = blockIdx.x; task < tiling.tasks + gridDim.x; task += gridDim.x) {
         Work next = solver.locate(task);
-        bool busy = __syncthreads_or(work.line.exists);
-        finishLoads();
+        solver.places.finishLoading();
         if (busy) {
             solver.readSide(work, incoming);
             solver.factorInterior(work, 0);
         }
-        if (inAnyLane(next.line.exists)) {
+        bool busyNext = __syncthreads_or(next.line.exists);
+        if (busyNext) {
             solver.places.loadDiagonals(problem, next.line, next.tile, 0);
             solver.places.load(solver.side(next), next.tile, incoming);
         }
@@ -79,6 +80,7 @@ __global__ void __launch_bounds__(MOST_THREADS)
             solver.write(work, ends, solver.side(work), outgoing);
         }
         work = next;
+        busy = busyNext;
     }
 }
 
@@ -93,7 +95,7 @@ __global__ void __launch_bounds__(MOST_THREADS)
     Work work = solver.locate(blockIdx.x);
     solver.places.loadDiagonals(problem, work.line, work.tile, 2);
     solver.places.load(solver.side(work), work.tile, incoming);
-    finishLoads();
+    solver.places.finishLoading();
     solver.factorInterior(work, 2);
     __syncthreads();  // the records take the place of the diagonals
     solver.template factorAndSolve<true>();
@@ -114,7 +116,7 @@ __global__ void __launch_bounds__(MOST_THREADS)
         solver.write(work, ends, side, RowStage<T>::number(1));
         work = next;
         side = nextSide;
-        finishLoads();
+        solver.places.finishLoading();
     }
 }
 

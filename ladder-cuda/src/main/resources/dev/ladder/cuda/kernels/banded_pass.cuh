@@ -16,7 +16,7 @@ template <class T, Pass PASS, bool RING> struct TileSolver {
     const Tiling& tiling;
     const Segments<T, 1>& segments;
     Team<T> team;
-    Places<T, RING> places{unsigned(problem.order), team, tiling.sideBySide != 0};
+    Places<T, RING> places{unsigned(problem.order), team, tiling};
     TileFactors<T, RING> factors;
     Closure<T> closure;
     T x[ROWS<T>];     // zeros until a side is read

@@ -78,7 +78,21 @@ template <class T> struct ExplicitRows {
     }
 };
 
-// A has the result as its x, and B the start. Blocks take a line for each of their teams in turn.
+// Which of a call's lines a team has, and its members of the operands.
+template <class T> struct Assignment {
+    Pair place;
+    bool exists, hasVectors;
+
+    INLINE Line matrixIn(const Problem<T, 1>& problem) const {
+        return {problem.matrices == 1 ? 0 : place.member, 0, exists};
+    }
+
+    INLINE Member<T> vectorIn(const View<T>& view, bool isShared = false) const {
+        return {hasVectors ? &view[isShared ? 0 : place.member](0, place.side) : nullptr, view.increment, 0};
+    }
+};
+
+// A has the result as its x, and B the start. Blocks take tasks in turn, and load the next lines while they step these.
 template <class T, bool RING>
 __global__ void __launch_bounds__(MOST_THREADS / 2)
     stepDominant(Problem<T, 1> a, Problem<T, 1> b, Tiling tiling, Steps<T> steps) {
@@ -89,53 +103,58 @@ __global__ void __launch_bounds__(MOST_THREADS / 2)
     a.periodic = b.periodic = RING;
     Segments<T, 1> none = {};
     TileSolver<T, WHOLE, RING> solver{a, tiling, none, Team<T>(tiling, afterStages<T>(STAGES))};
-    ExplicitRows<T> rows;
-    RowStage<T> stage = RowStage<T>::number(LINE_STAGE);
-    long long members = judging ? max(a.matrices, b.matrices) : a.members, columns = judging ? 1 : a.columns;
-    for (long long task = blockIdx.x; task < tiling.tasks; task += gridDim.x) {
+    const Places<T, RING>& places = solver.places;
+    ExplicitRows<T> rows = {};
+    bool hasSource = steps.source.base || steps.source.table;
+    auto startTask = [&](long long task) {
+        long long members = judging ? max(a.matrices, b.matrices) : a.members, columns = judging ? 1 : a.columns;
         long long index = task * tiling.teamsPerBlock + solver.team.number;
         bool exists = solver.team.has(0) && index < members * columns;
-        Pair place = a.split(exists ? index : 0, members, columns);
-        auto lineIn = [&](const View<T>& view, bool isShared) -> Member<T> {
-            bool wanted = exists && !judging && (view.base || view.table);
-            return {wanted ? &view[isShared ? 0 : place.member](0, place.side) : nullptr, view.increment, 0};
-        };
-        auto matrixIn = [&](const Problem<T, 1>& problem) -> Line {
-            return {problem.matrices == 1 ? 0 : place.member, 0, exists};
-        };
-        solver.places.load(lineIn(b.x, false), 0, stage);
-        solver.places.load(lineIn(steps.source, steps.sourceIsShared), 0, RowStage<T>::number(SOURCE_STAGE));
+        Assignment<T> own{a.split(exists ? index : 0, members, columns), exists, exists && !judging};
+        places.load(own.vectorIn(b.x), 0, RowStage<T>::number(LINE_STAGE));
+        if (hasSource) {
+            places.load(own.vectorIn(steps.source, steps.sourceIsShared), 0, RowStage<T>::number(SOURCE_STAGE));
+        }
+        return own;
+    };
+    Assignment<T> next = startTask(blockIdx.x);
+    for (long long task = blockIdx.x; task < tiling.tasks; task += gridDim.x) {
+        Assignment<T> own = next;
         if (task == blockIdx.x || a.matrices > 1 || b.matrices > 1) {
-            solver.places.loadDiagonals(a, matrixIn(a), 0, DIAGONAL_STAGES);
-            finishLoads();
+            places.loadDiagonals(a, own.matrixIn(a), 0, DIAGONAL_STAGES);
+            places.finishLoading();
             rows.chooseScales();
             bool inRange = rows.scaleDiagonals();
             solver.factorInterior(Work{}, DIAGONAL_STAGES);
-            solver.places.loadDiagonals(b, matrixIn(b), 0, DIAGONAL_STAGES);
+            places.loadDiagonals(b, own.matrixIn(b), 0, DIAGONAL_STAGES);
             solver.template factorAndSolve<true>();
-            finishLoads();
+            places.finishLoading();
             solver.factors.dominance.plain &= inRange & rows.scaleDiagonals();
             rows.readEntries(solver.factors);
             if (judging) {
-                Line all = {0, 0, exists};
+                Line all = {0, 0, own.exists};
                 solver.dropIfUnsound(all);
             }
         }
-        finishLoads();
-        rows.readSource();
-        solver.readSide(Work{}, stage);
+        places.finishLoading();
+        if (hasSource) {
+            rows.readSource();
+        }
+        solver.readSide(Work{}, RowStage<T>::number(LINE_STAGE));
+        next = startTask(task + gridDim.x);
 #pragma unroll 1
         for (int step = 0; step < steps.count; step++) {
             rows.multiply(solver.x, solver.factors, solver.team);
             solver.substitute(solver.factors.solveAgain(solver.x, solver.team));
         }
         // An infinity or NaN survives every later step, and the sweep carries it to the first row.
-        if (solver.team.vote(exists && !isFinite(solver.x[0])) != 0) {
+        if (solver.team.vote(own.exists && !isFinite(solver.x[0])) != 0) {
 #pragma unroll
             for (T& unknown : solver.x) {
                 unknown = notANumber<T>();
             }
         }
-        solver.write(Work{matrixIn(a), 0}, {}, lineIn(a.x, false), stage);
+        solver.write(Work{own.matrixIn(a), 0}, {}, own.vectorIn(a.x), RowStage<T>::number(DIAGONAL_STAGES));
     }
+    finishLoads();
 }
