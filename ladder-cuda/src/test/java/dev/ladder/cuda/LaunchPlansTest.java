@@ -169,7 +169,7 @@ class LaunchPlansTest {
                     .solveInPlace(calls.operand(FLOAT64, batch), calls.status(65536));
             assertThat(calls.card.work)
                     .containsExactly(
-                            "solveDominant<double, WHOLE, false, PLAIN_STRIDED> 528x1 128 46080",
+                            "solveDominant<double, WHOLE, false, TEAM_IN_WARP, PLAIN_STRIDED> 528x1 128 46080",
                             "solveSequentially<double, 1, STAGED, PLAIN_STRIDED, true> 512x1 64 34816",
                             "referee<double, true> 528x1 128 0");
         }

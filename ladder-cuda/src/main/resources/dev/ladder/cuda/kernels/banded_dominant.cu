@@ -44,7 +44,7 @@ template <class T> INLINE bool screenOwnMatrices(const Problem<T, 1>& problem, c
 }
 
 // A team for each line. Blocks take tasks in turn, and load the next one while they solve this one.
-template <class T, Pass PASS, bool RING, Packing PACKING>
+template <class T, Pass PASS, bool RING, Movers MOVERS, Packing PACKING>
 __global__ void __launch_bounds__(MOST_THREADS)
     solveDominant(Problem<T, 1> problem, Tiling tiling, Segments<T, 1> segments) {
     problem.template assume<PACKING>();
@@ -54,47 +54,45 @@ __global__ void __launch_bounds__(MOST_THREADS)
     if (PASS == WHOLE && problem.sides() == 1 && !screenOwnMatrices(problem, tiling)) {
         return;
     }
-    TileSolver<T, PASS, RING> solver{problem, tiling, segments, Team<T>(tiling, afterStages<T>(4))};
-    RowStage<T> incoming = RowStage<T>::number(3);
+    TileSolver<T, PASS, RING, MOVERS> solver{problem, tiling, segments, Team<T>(tiling, afterStages<T>(4))};
+    constexpr int INCOMING = 3;
     // The solution leaves through the records, once all messages are read.
     constexpr int RECORD_CELLS = ROWS<T> > 2 * Team<T>::MESSAGE ? ROWS<T> + 1 : 2 * Team<T>::MESSAGE + 1;
-    Stage<T, ROWS<T>, RECORD_CELLS> outgoing{solver.team.record};
     Work work = {};
-    bool busy = false;
     for (unsigned task = blockIdx.x; task < tiling.tasks + gridDim.x; task += gridDim.x) {
         Work next = solver.locate(task);
+        bool busy = __syncthreads_or(work.line.exists);
         solver.places.finishLoading();
         if (busy) {
-            solver.readSide(work, incoming);
+            solver.readSide(work, INCOMING);
             solver.factorInterior(work, 0);
         }
-        bool busyNext = __syncthreads_or(next.line.exists);
-        if (busyNext) {
-            solver.places.loadDiagonals(problem, next.line, next.tile, 0);
-            solver.places.load(solver.side(next), next.tile, incoming);
+        if (solver.places.inAnyMover(next.line.exists)) {
+            Work loaded = {solver.places.loaded(problem, next.line), next.tile};
+            solver.places.loadDiagonals(problem, loaded.line, next.tile, 0);
+            solver.places.load(solver.side(loaded), next.tile, INCOMING);
         }
         if (busy) {
             Ends<T> ends = solver.template factorAndSolve<false>();
             solver.substitute(ends);
             solver.dropIfUnsound(work.line);
-            solver.write(work, ends, solver.side(work), outgoing);
+            solver.template write<RECORD_CELLS>(work, ends, solver.side(work), afterStages<T>(4));
         }
         work = next;
-        busy = busyNext;
     }
 }
 
 // A block for each task. A team factors its tile once, and solves it for every teamsPerMatrix-th side of the matrix.
-template <class T, Pass PASS, bool RING>
+template <class T, Pass PASS, bool RING, Movers MOVERS>
 __global__ void __launch_bounds__(MOST_THREADS)
     solveDominantSides(Problem<T, 1> problem, Tiling tiling, Segments<T, 1> segments) {
     problem.template assume<ANY_LAYOUT>();
     problem.periodic = RING;
-    TileSolver<T, PASS, RING> solver{problem, tiling, segments, Team<T>(tiling, afterStages<T>(2))};
-    RowStage<T> incoming = RowStage<T>::number(0);
+    TileSolver<T, PASS, RING, MOVERS> solver{problem, tiling, segments, Team<T>(tiling, afterStages<T>(2))};
+    constexpr int INCOMING = 0;
     Work work = solver.locate(blockIdx.x);
     solver.places.loadDiagonals(problem, work.line, work.tile, 2);
-    solver.places.load(solver.side(work), work.tile, incoming);
+    solver.places.load(solver.side(work), work.tile, INCOMING);
     solver.places.finishLoading();
     solver.factorInterior(work, 2);
     __syncthreads();  // the records take the place of the diagonals
@@ -105,15 +103,15 @@ __global__ void __launch_bounds__(MOST_THREADS)
     }
     Member<T> side = solver.side(work);
     for (long long remaining = problem.sides(); remaining > 0; remaining -= tiling.teamsPerMatrix) {
-        solver.readSide(work, incoming);
+        solver.readSide(work, INCOMING);
         Work next = work;
         next.line.side += tiling.teamsPerMatrix;
         next.line.exists &= next.line.side < problem.sides();
         Member<T> nextSide = solver.side(next);
-        solver.places.load(nextSide, work.tile, incoming);
+        solver.places.load(nextSide, work.tile, INCOMING);
         Ends<T> ends = solver.factors.solveAgain(solver.x, solver.team);
         solver.substitute(ends);
-        solver.write(work, ends, side, RowStage<T>::number(1));
+        solver.template write<STAGE_CELLS<T>>(work, ends, side, afterStages<T>(1));
         work = next;
         side = nextSide;
         solver.places.finishLoading();

@@ -11,12 +11,12 @@ struct Work {
     unsigned tile;
 };
 
-template <class T, Pass PASS, bool RING> struct TileSolver {
+template <class T, Pass PASS, bool RING, Movers MOVERS> struct TileSolver {
     const Problem<T, 1>& problem;
     const Tiling& tiling;
     const Segments<T, 1>& segments;
     Team<T> team;
-    Places<T, RING> places{unsigned(problem.order), team, tiling};
+    Places<T, RING, MOVERS> places{unsigned(problem.order), team, tiling};
     TileFactors<T, RING> factors;
     Closure<T> closure;
     T x[ROWS<T>];     // zeros until a side is read
@@ -46,8 +46,8 @@ template <class T, Pass PASS, bool RING> struct TileSolver {
 
     INLINE void factorInterior(Work work, int firstStage) {
         factors.rowsAfterFirst = places.rowsAfterFirst(work.tile);
-        factors.factorInterior(RowStage<T>::number(firstStage), RowStage<T>::number(firstStage + 1),
-                               RowStage<T>::number(firstStage + 2));
+        factors.factorInterior(places.stage(firstStage), places.stage(firstStage + 1),
+                               places.stage(firstStage + 2));
     }
 
     template <bool KEEP> INLINE Ends<T> factorAndSolve() {
@@ -58,7 +58,8 @@ template <class T, Pass PASS, bool RING> struct TileSolver {
         return ends;
     }
 
-    INLINE void readSide(Work work, RowStage<T> stage) {
+    INLINE void readSide(Work work, int stageNumber) {
+        RowStage<T> stage = places.stage(stageNumber);
         before = after = T(0);
         if (PASS == SUBSTITUTE && work.line.exists) {
             before = segments.at(problem.indexOf(work.line), work.tile).rows[0].side;
@@ -96,15 +97,11 @@ template <class T, Pass PASS, bool RING> struct TileSolver {
         }
     }
 
-    template <class Outgoing> INLINE void write(Work work, Ends<T> ends, Member<T> side, Outgoing outgoing) const {
+    template <int CELLS> INLINE void write(Work work, Ends<T> ends, Member<T> side, T* cells) const {
         if constexpr (PASS == REDUCE) {
             writeSegment(work, ends);
         } else {
-#pragma unroll
-            for (int i = 0; i < ROWS<T>; i++) {
-                outgoing[i] = x[i];
-            }
-            places.store(side, work.tile, outgoing);
+            places.template store<CELLS>(x, side, work.tile, cells);
             // The sweep carries an infinity or NaN to the first row.
             if (work.line.exists && !isFinite(x[0])) {
                 problem.codes[work.line.matrix] = NOT_FINITE;
@@ -129,5 +126,3 @@ template <class T, Pass PASS, bool RING> struct TileSolver {
         }
     }
 };
-
-template <class T> INLINE T* afterStages(int stages) { return sharedMemory<T>() + stages * (ROWS<T> + 1) * blockDim.x; }

@@ -17,7 +17,8 @@ template <class T> struct ExplicitRows {
     RealOf<T> scales[ROWS<T>];
     T entries[3][ROWS<T>], source[ROWS<T>];
 
-    static INLINE RowStage<T> diagonal(int k) { return RowStage<T>::number(DIAGONAL_STAGES + k); }
+    static INLINE T* stage(int number) { return afterStages<T>(number) + threadIdx.x * STAGE_CELLS<T>; }
+    static INLINE T* diagonal(int k) { return stage(DIAGONAL_STAGES + k); }
 
     // With A staged.
     INLINE void chooseScales() {
@@ -55,7 +56,7 @@ template <class T> struct ExplicitRows {
     INLINE void readSource() {
 #pragma unroll
         for (int i = 0; i <= LAST; i++) {
-            source[i] = RowStage<T>::number(SOURCE_STAGE)[i] * scales[i];
+            source[i] = stage(SOURCE_STAGE)[i] * scales[i];
         }
     }
 
@@ -102,8 +103,8 @@ __global__ void __launch_bounds__(MOST_THREADS / 2)
     }
     a.periodic = b.periodic = RING;
     Segments<T, 1> none = {};
-    TileSolver<T, WHOLE, RING> solver{a, tiling, none, Team<T>(tiling, afterStages<T>(STAGES))};
-    const Places<T, RING>& places = solver.places;
+    TileSolver<T, WHOLE, RING, TEAM_IN_WARP> solver{a, tiling, none, Team<T>(tiling, afterStages<T>(STAGES))};
+    const Places<T, RING, TEAM_IN_WARP>& places = solver.places;
     ExplicitRows<T> rows = {};
     bool hasSource = steps.source.base || steps.source.table;
     auto startTask = [&](long long task) {
@@ -111,9 +112,9 @@ __global__ void __launch_bounds__(MOST_THREADS / 2)
         long long index = task * tiling.teamsPerBlock + solver.team.number;
         bool exists = solver.team.has(0) && index < members * columns;
         Assignment<T> own{a.split(exists ? index : 0, members, columns), exists, exists && !judging};
-        places.load(own.vectorIn(b.x), 0, RowStage<T>::number(LINE_STAGE));
+        places.load(own.vectorIn(b.x), 0, LINE_STAGE);
         if (hasSource) {
-            places.load(own.vectorIn(steps.source, steps.sourceIsShared), 0, RowStage<T>::number(SOURCE_STAGE));
+            places.load(own.vectorIn(steps.source, steps.sourceIsShared), 0, SOURCE_STAGE);
         }
         return own;
     };
@@ -140,7 +141,7 @@ __global__ void __launch_bounds__(MOST_THREADS / 2)
         if (hasSource) {
             rows.readSource();
         }
-        solver.readSide(Work{}, RowStage<T>::number(LINE_STAGE));
+        solver.readSide(Work{}, LINE_STAGE);
         next = startTask(task + gridDim.x);
 #pragma unroll 1
         for (int step = 0; step < steps.count; step++) {
@@ -154,7 +155,7 @@ __global__ void __launch_bounds__(MOST_THREADS / 2)
                 unknown = notANumber<T>();
             }
         }
-        solver.write(Work{own.matrixIn(a), 0}, {}, own.vectorIn(a.x), RowStage<T>::number(DIAGONAL_STAGES));
+        solver.template write<STAGE_CELLS<T>>(Work{own.matrixIn(a), 0}, {}, own.vectorIn(a.x), afterStages<T>(DIAGONAL_STAGES));
     }
     finishLoads();
 }

@@ -17,10 +17,12 @@ class BandedKernelsCompileTest {
         for (ElementType<?> type : Nvcc.TYPES) {
             // The types take the packings in turn.
             Packing packing = Packing.values()[Nvcc.TYPES.indexOf(type) % Packing.values().length];
+            String movers = List.of("WHOLE_WARP", "TEAM_IN_WARP", "WHOLE_BLOCK", "WHOLE_TEAM")
+                    .get(Nvcc.TYPES.indexOf(type));
             boolean ring = type.isComplex();
             for (String pass : List.of("WHOLE", "REDUCE", "SUBSTITUTE")) {
-                kernels.add(Kernel.of("banded_dominant.cu", "solveDominant", type, pass, ring, packing));
-                kernels.add(Kernel.of("banded_dominant.cu", "solveDominantSides", type, pass, !ring));
+                kernels.add(Kernel.of("banded_dominant.cu", "solveDominant", type, pass, ring, movers, packing));
+                kernels.add(Kernel.of("banded_dominant.cu", "solveDominantSides", type, pass, !ring, "TEAM_IN_WARP"));
                 ring = !ring;
             }
             kernels.add(Kernel.of("banded_step.cu", "stepDominant", type, type.isSinglePrecision()));
