@@ -6,14 +6,14 @@
 // Starts a solve by setting a matrix's code and findings, and returns whether it is worth loading. Most matrices that
 // are not dominant show it in their first rows. A warp looks at those of all its matrices only if its first one fails.
 template <class T> INLINE bool screen(const Problem<T, 1>& problem, long long matrix) {
-    constexpr int SAMPLES = 8;
+    constexpr int SAMPLES = 16;
     long long sampled = shuffle(matrix, 0);
     unsigned row = threadIdx.x % (SAMPLES / 2);
     bool passed = true;
 #pragma unroll 1
-    for (int round = 0; round <= SAMPLES; row = round++, sampled = matrix) {
+    for (int round = 0; round <= SAMPLES && inAnyLane(passed); row = round++, sampled = matrix) {
         Dominance dominance;
-        if (sampled < problem.matrices && row < problem.order) {
+        if (passed && sampled < problem.matrices && row < problem.order) {
             dominance.include(problem.entry(sampled, 0, row), problem.entry(sampled, 1, row),
                               problem.entry(sampled, 2, row), problem.periodic);
         }
