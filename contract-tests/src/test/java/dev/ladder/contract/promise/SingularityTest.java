@@ -110,6 +110,22 @@ class SingularityTest {
         }
     }
 
+    /** Rotations carry one row through the whole chain, so their errors must shrink with that row. */
+    @ParameterizedTest
+    @MethodSource(Target.ALL)
+    void aSlowDriftIsRefused(Target target) {
+        int order = 1100;
+        double down = 1.0921000000000005;
+        Square chain = Square.toeplitz(order, -down, down + 1, -1);
+        chain.add(0, 0, -(down + 1), 0).add(0, 0, 1, 0).add(order - 1, order - 1, -1, 0);
+        try (Bench<?> bench = new Bench<>(target, ElementType.FLOAT64)) {
+            Answer answer = bench.solve(
+                            Form.TRIDIAGONAL, List.of(chain), List.of(firstUnitVector(order)), Route.STRIDED)
+                    .getFirst();
+            Expect.singular(answer, down);
+        }
+    }
+
     /** Rounding errors grow from pivot to pivot in a birth-death generator, until the last is as large as the rest. */
     @ParameterizedTest
     @MethodSource(Target.WITH_TYPES)

@@ -7,16 +7,17 @@
 // In the order in which they are tried.
 enum Method { PIVOTS_BY_ROW_SCALE, NO_EXCHANGES, PIVOTS_BY_COLUMN_SCALE, ROTATIONS };
 
-// [c s; -conj(s) c] with c >= 0, from t = s / (1 + c), which is all that need be kept.
+// [c s; -conj(s) c] with c > 0, from t = s / c, which is all that need be kept. Both keep their digits when they are
+// small. Absolute errors would add up along a row that is carried far, and make a singular matrix look regular.
 template <class D> struct Rotation {
     double c;
     D s;
 
-    INLINE explicit Rotation(D t) : c(2 / (1 + squaredModulus(t)) - 1), s(t * (2 / (1 + squaredModulus(t)))) {}
+    INLINE explicit Rotation(D t) : c(1 / sqrt(1 + squaredModulus(t))), s(t * c) {}
 
     // Returns the t that clears g, which is not zero, below f.
     static INLINE D clearing(D f, D g) {
-        return phaseOf(f) * conjugate(g) / D(hypot(modulus(f), modulus(g)) + modulus(f));
+        return phaseOf(f) * conjugate(phaseOf(g)) * fmin(modulus(g) / modulus(f), 0x1p500);
     }
 
     INLINE void apply(D& x, D& y) const {
