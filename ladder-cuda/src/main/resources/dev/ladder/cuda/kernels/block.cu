@@ -8,7 +8,8 @@
 // E(0) = B(0), F(k) = E(k)^-1 C(k), E(k + 1) = B(k + 1) - A(k) F(k). Loads are issued a step before they are needed.
 // If it `screens`, it returns whether the rows are strictly dominant, and stops once no team's are.
 template <class T, int NB>
-INLINE bool factorThomas(Team<NB> team, Desk<T, NB>& desk, Matrix<T> matrix, Matrix<T> factors, bool screens, int& code) {
+INLINE bool factorThomas(
+    Team<NB> team, Desk<T, NB>& desk, Matrix<T> matrix, Matrix<T> factors, bool screens, int& code) {
     using Block = Row<T, NB>;
     Block e = Block::load(matrix.diagonal, 0);
     RowSizes<T> sizes = sizesOf(e);

@@ -38,7 +38,9 @@ void reduceBlocks(Call<T> call, Gangs gangs) {
     auto reduction = Reduction<T, NB>::of(gang, call, member, false);
     bool pivoted = call.findings != nullptr;
     Dominance dominance = reduction.copy(matrix, pivoted);
-    Checks checks = !pivoted || dominance == STRICT ? NO_CHECKS : dominance == WEAK ? PROBES_ALONE : PROBES_AND_RESIDUALS;
+    Checks checks = !pivoted || dominance == STRICT ? NO_CHECKS
+                    : dominance == WEAK             ? PROBES_ALONE
+                                                    : PROBES_AND_RESIDUALS;
     bool declined = !pivoted && dominance == NONE && !isHermitian<T, NB>(gang, matrix);
     gang.forEach<1>(1, [&](int) {
         call.start(member, declined);
@@ -101,7 +103,7 @@ template <class T, int NB> struct ReducedSolve {
         });
     }
 
-    // Returns whether the solution can be trusted. A probe gets fewer corrections, so that a line seldom fails after it.
+    // Returns whether the solution can be trusted. A probe gets fewer corrections, so that lines seldom fail.
     INLINE bool solve(const Reduction<T, NB>& reduction) const {
         ROLLED for (int round = 0; round < (probe >= 0 ? 4 : 8); round++) {
             reduction.solve(isInPlace() ? x : round == 0 ? draft : residual);

@@ -69,7 +69,9 @@ template <class T, int NB> INLINE T solveUpper(Team<NB> team, const Row<T, NB>& 
 template <int NB> constexpr int SPAN = NB <= 8 ? 1 : NB <= 16 ? 4 : 8;
 
 // Whether entry j of the moving row is still in the block, at a step of the span that starts at `first`.
-template <int NB> INLINE bool isInside(int first, int step, int j) { return first + SPAN<NB> + j <= NB || step + j < NB; }
+template <int NB> INLINE bool isInside(int first, int step, int j) {
+    return first + SPAN<NB> + j <= NB || step + j < NB;
+}
 
 // A team's shared memory, through which it passes the blocks that every lane needs whole. Lanes read it in chunks of 16
 // bytes. Lines and desks are an odd number of chunks long, which spreads them over the banks.
@@ -137,7 +139,8 @@ template <class T, int NB> struct Desk {
                     luRows[team.row()][p] = multiplier;
                 }
                 UNROLLED for (int j = 1; j < NB - first; j++) {
-                    e.at[j - 1] = minusProduct(e.at[j], multiplier, isInside<NB>(first, p, j) ? luRows[p][p + j] : T(0));
+                    T entry = isInside<NB>(first, p, j) ? luRows[p][p + j] : T(0);
+                    e.at[j - 1] = minusProduct(e.at[j], multiplier, entry);
                 }
             }
         }
