@@ -96,8 +96,8 @@ class ParallelPathsTest {
     @ParameterizedTest
     @MethodSource("parallelTargets")
     <T extends Scalar> void heavyFillInMembersThatLieSideBySide(Target target, ElementType<T> type) {
-        try (Trial<T> trial = new Trial<>(target, type, new Family(type, Kind.REDUCIBLE, 90, 0.15), false)) {
-            assertThat(trial.solve(479, 1, Transpose.NONE)).startsWith(trial.solve(2, 1, Transpose.NONE));
+        try (Trial<T> trial = new Trial<>(target, type, new Family(type, Kind.REDUCIBLE, 130, 0.12), false)) {
+            assertThat(trial.solve(241, 1, Transpose.NONE)).startsWith(trial.solve(2, 1, Transpose.NONE));
         }
     }
 

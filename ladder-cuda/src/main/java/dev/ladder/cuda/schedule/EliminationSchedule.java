@@ -12,7 +12,8 @@ public final class EliminationSchedule {
     /** The source of an entry that is pure fill. */
     public static final int FILL = Tasks.NONE;
 
-    private static final int FEW_PRODUCTS_PER_ENTRY = 16;
+    private static final int FEW_LU_PRODUCTS_PER_ENTRY = 24;
+    private static final int FEW_CHOLESKY_PRODUCTS_PER_ENTRY = 28;
     private static final int MOST_PRODUCTS_PER_ENTRY = 32;
     private static final int MOST_PRODUCTS = 1 << 25;
 
@@ -41,7 +42,8 @@ public final class EliminationSchedule {
 
     /** Returns whether there are so few products that a batch is faster with their list than with {@link Fronts}. */
     boolean isBestListed() {
-        return isWorthListing() && products <= (long) FEW_PRODUCTS_PER_ENTRY * pattern.entries();
+        long few = pattern.cholesky ? FEW_CHOLESKY_PRODUCTS_PER_ENTRY : FEW_LU_PRODUCTS_PER_ENTRY;
+        return isWorthListing() && products <= few * pattern.entries();
     }
 
     /** Lists all products. */

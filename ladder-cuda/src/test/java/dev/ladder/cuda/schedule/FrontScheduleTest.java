@@ -19,10 +19,10 @@ import org.junit.jupiter.params.provider.CsvSource;
 class FrontScheduleTest {
     @ParameterizedTest
     @CsvSource({
-        "70, 0, 0.3, false",
-        "64, 0, 1, true",
+        "101, 0, 0.3, false",
+        "96, 0, 1, true",
         "230, 70, 0.04, false",
-        "260, 0, 0.02, true",
+        "260, 0, 0.04, true",
         "150, 1, 0.1, false"
     })
     void tilesGiveTheFactors(int n, int firstBlock, double density, boolean cholesky) {
@@ -57,16 +57,16 @@ class FrontScheduleTest {
 
     @Test
     void frontsAreRefusedIfTheyAreTooLarge() {
-        EliminationSchedule dense = new KnownElimination(64, 0, 1, false).elimination;
-        assertThat(Fronts.of(dense, 64 * 64)).isPresent();
-        assertThat(Fronts.of(dense, 64 * 64 - 1)).isEmpty();
+        EliminationSchedule dense = new KnownElimination(96, 0, 1, false).elimination;
+        assertThat(Fronts.of(dense, 96 * 96)).isPresent();
+        assertThat(Fronts.of(dense, 96 * 96 - 1)).isEmpty();
     }
 
     @Test
     void frontsAreRefusedIfTheMirrorImageWouldMultiplyTheWork() {
         int n = 700;
         FactorPattern lopsided = FactorPattern.of(
-                columns(n, (i, j) -> i > j && i <= j + 20), columns(n, (i, j) -> i < j), new int[] {0, n}, false);
+                columns(n, (i, j) -> i > j && i <= j + 30), columns(n, (i, j) -> i < j), new int[] {0, n}, false);
         int entries = lopsided.entries();
         assertThat(Fronts.of(new EliminationSchedule(lopsided, new int[entries], new double[n], entries), n * n))
                 .isEmpty();
