@@ -54,7 +54,7 @@ class LaunchPlansTest {
             }
             assertThat(kernels(calls))
                     .contains("screenMatrices", "solveDominant", "solveDominantSides", "solveSeparators")
-                    .contains("classifyMatrices", "correctChunks", "solveSequentially", "referee");
+                    .contains("solveByInverse", "classifyMatrices", "correctChunks", "solveSequentially", "referee");
         }
     }
 
@@ -170,6 +170,7 @@ class LaunchPlansTest {
             assertThat(calls.card.work)
                     .containsExactly(
                             "solveDominant<double, WHOLE, false, TEAM_IN_WARP, PLAIN_STRIDED> 528x1 128 46080",
+                            "solveByInverse<double, 16, 32, PLAIN_STRIDED> 1056x1 32 16640",
                             "solveSequentially<double, 1, STAGED, PLAIN_STRIDED, true> 512x1 64 34816",
                             "referee<double, true> 528x1 128 0");
         }

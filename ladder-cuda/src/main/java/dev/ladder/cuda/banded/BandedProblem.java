@@ -18,7 +18,7 @@ record BandedProblem(
         @Nullable Operand<?> x,
         long codesAddress) {
     private static final int SECTOR_BYTES = 32;
-    private static final int OTHER_WORDS = 15;
+    private static final int OTHER_WORDS = 16;
 
     Sizes sizes() {
         return new Sizes(
@@ -79,7 +79,7 @@ record BandedProblem(
         words.put(system.order()).put(system.count()).put(members()).put(columns());
         words.put(bit(transposed)).put(bit(system.pivoted())).put(bit(system.periodic()));
         words.put(bit(membersAdjoin()));
-        words.put(bit(methods.dominant())).put(bit(methods.partitioned()));
+        words.put(bit(methods.dominant())).put(bit(methods.inverse())).put(bit(methods.partitioned()));
         words.put(workspace.findings())
                 .put(codesAddress)
                 .put(workspace.doubts())

@@ -8,9 +8,9 @@ import dev.ladder.cuda.runtime.Launch;
 record Call(Gpu gpu, BandedProblem problem, Methods methods, Workspace workspace) {
     /** What the methods note for each other, and then the scratch memory that they use in turn. */
     record Workspace(long findings, long doubts, long pending, long scratch) {
-        static Workspace at(long address, int matrices, Sizes sizes) {
+        static Workspace at(long address, int matrices, Sizes sizes, Methods methods) {
             long doubts = address + CudaBanded.aligned((long) matrices * Integer.BYTES);
-            long pending = doubts + (Methods.of(sizes).partitioned() ? sizes.lines() * Long.BYTES : 0);
+            long pending = doubts + (methods.partitioned() ? sizes.lines() * Long.BYTES : 0);
             return new Workspace(
                     address, doubts, pending, CudaBanded.aligned(pending + (sizes.pivoted() ? sizes.lines() : 0)));
         }

@@ -61,11 +61,11 @@ public final class CudaBanded implements BandedKernels {
 
     private void run(BandedProblem problem, long factorCodes, boolean allowsSingular) {
         Sizes sizes = problem.sizes();
-        Methods methods = Methods.of(sizes);
+        Methods methods = Methods.of(sizes, gpu.limits());
         int matrices = problem.system().count();
         synchronized (gpu) {
             long address = gpu.workspace(workspaceBytes(matrices, sizes, problem.sideBySide()));
-            Call call = new Call(gpu, problem, methods, Workspace.at(address, matrices, sizes));
+            Call call = new Call(gpu, problem, methods, Workspace.at(address, matrices, sizes, methods));
             gpu.launchTogether(() -> offerInTurn(call, factorCodes, allowsSingular));
         }
     }
@@ -78,6 +78,9 @@ public final class CudaBanded implements BandedKernels {
             gpu.restIsIdleIfZero(problem.system().count(), workspace.findings(), problem.codesAddress(), factorCodes);
         } else {
             call.clear();
+        }
+        if (call.methods().inverse()) {
+            new InverseSolver(problem.sizes(), gpu.limits()).solve(call);
         }
         if (call.methods().partitioned()) {
             new PartitionedSolver(call).solve();
@@ -107,13 +110,13 @@ public final class CudaBanded implements BandedKernels {
     }
 
     private long workspaceBytes(int matrices, Sizes sizes, boolean sideBySide) {
-        Methods methods = Methods.of(sizes);
+        Methods methods = Methods.of(sizes, gpu.limits());
         Docket.Band band = Docket.Band.of(sizes.type(), sizes.order(), sizes.halfBandwidth(), sizes.periodic());
         long dominant = methods.dominant() ? DominantSolver.scratchBytes(sizes, sideBySide, gpu.limits()) : 0;
         long partitioned = methods.partitioned() ? PartitionedSolver.scratchBytes(sizes) : 0;
         long sequential = SequentialSolver.of(sizes, sideBySide, gpu.limits()).scratchBytes();
         long referee = sizes.pivoted() ? Hearing.scratchBytes(gpu.limits(), band, sizes.lines()) : 0;
-        return Workspace.at(0, matrices, sizes).scratch()
+        return Workspace.at(0, matrices, sizes, methods).scratch()
                 + Math.max(Math.max(dominant, partitioned), Math.max(sequential, referee));
     }
 

@@ -49,7 +49,7 @@ final class DominantStepper {
         Sizes sizes = a.sizes();
         Tiling.Footprint footprint = tiling.forSteps();
         long tasks = Math.ceilDiv(lines, tiling.teamsPerBlock());
-        Methods methods = Methods.of(sizes);
+        Methods methods = Methods.of(sizes, gpu.limits());
         Call.Workspace workspace = new Call.Workspace(finding.deviceAddress(), 0, 0, 0);
         Launch launch = gpu.launch(Kernel.of("banded_step.cu", "stepDominant", sizes.type(), sizes.periodic()));
         Operand<?> source = step.c();

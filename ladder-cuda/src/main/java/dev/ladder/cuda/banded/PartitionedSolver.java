@@ -9,6 +9,9 @@ final class PartitionedSolver {
     private static final String FILE = "banded_partitioned.cu";
     private static final int CHUNK_ROWS = 16;
     private static final int UNKNOWNS_PER_ROUND = 1 << 24;
+    /** Up to this order, an unpivoted matrix that needs pivots is left to sequential elimination. */
+    private static final int LONGEST_UNCHECKED = 1 << 15;
+
     private static final int CLASSIFYING_BLOCK = 256;
     private static final int CLASSIFYING_BLOCKS_PER_MULTIPROCESSOR = 6;
 
@@ -53,13 +56,17 @@ final class PartitionedSolver {
             overChunks("reduceChunks", tree);
             tree.solve();
             overChunks("draftChunks", tree);
-            if (call.problem().system().pivoted()) {
+            if (refines()) {
                 overChunks("reduceResiduals", tree);
                 new SeparatorTree(call, first, lines, chunks(sizes), SeparatorTree.Origin.RESIDUALS).solve();
                 overChunks("correctChunks", tree);
             }
             overChunks("finishChunks", tree);
         }
+    }
+
+    private boolean refines() {
+        return sizes.pivoted() || sizes.order() > LONGEST_UNCHECKED;
     }
 
     private void classify() {

@@ -42,7 +42,7 @@ template <class T, int K> struct Problem {
     long long order, matrices, members, columns;
     long long transposed, pivoted, periodic;
     long long membersAdjoin;  // whether x's members are closer together than its columns
-    long long triedDominant, triedPartitioned;
+    long long triedDominant, triedInverse, triedPartitioned;
     int *findings, *codes;  // for each matrix
     Doubts* lineDoubts;     // if triedPartitioned
     bool* pending;          // for each line, if pivoted
@@ -125,12 +125,18 @@ template <class T, int K> struct Problem {
         return !triedDominant || (findings[matrix] & NOT_PLAINLY_DOMINANT) != 0;
     }
 
+    INLINE bool leftByInverse(Line line) const { return !triedInverse || isPending(line); }
+
+    // Whether the partitioned method checks residuals. Mirrors PartitionedSolver.refines.
+    INLINE bool isChecked(unsigned matrix) const { return pivoted || (order > 1 << 15 && needsPivots(matrix)); }
+    INLINE bool needsPivots(unsigned matrix) const { return (findings[matrix] & NEEDS_PIVOTS) == NEEDS_PIVOTS; }
+
     // Without pivoting, a suspect matrix is left too, for sequential elimination might meet an exactly zero pivot.
     INLINE bool leftByPartitioned(Line line) const {
-        int found = findings[line.matrix];
-        return !triedPartitioned
-               || (pivoted ? (doubts(line).residuals & STILL_INEXACT) != 0
-                           : (found & SUSPECT) != 0 || (found & NEEDS_PIVOTS) == NEEDS_PIVOTS);
+        if (!triedPartitioned || (!pivoted && (findings[line.matrix] & SUSPECT) != 0)) {
+            return true;
+        }
+        return isChecked(line.matrix) ? (doubts(line).residuals & STILL_INEXACT) != 0 : needsPivots(line.matrix);
     }
 
     INLINE bool isRefined(Line line) const { return (doubts(line).residuals & DRAFT_INEXACT) != 0; }

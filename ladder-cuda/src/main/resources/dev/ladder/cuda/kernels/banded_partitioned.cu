@@ -3,8 +3,10 @@
 //
 // Rotations mix rows as if all unknowns were of one size. Where they are not, the small ones lose digits, which shows
 // in the backward error of single rows. So a pivoted solution is first a draft, and is refined once if need be (Skeel,
-// Math. Comp. 35(151), 1980). A line that is still inexact then is left to the next method.
+// Math. Comp. 35(151), 1980). A line that is still inexact then is left to the next method. The same goes for a very
+// long unpivoted line whose matrix is in no class that makes this order sound, but only its correction is by rotations.
 #include "banded_chunk.cuh"
+#include "banded_elimination.cuh"
 
 // A thread's chunk of a line. The whole warp loads and stores together.
 template <class T, int K> struct Task {
@@ -56,7 +58,7 @@ template <class T, int K> struct Task {
     template <bool CORRECTS> INLINE Chunk<T, K> improveDraft(Chunk<T, K> chunk) const {
         T x[CHUNK + 2 * K];
         if (line.exists) {
-            chunk.solveSide(problem.pivoted, own, next, [&](int i, T solved) { chunk.sides()[i] = solved; });
+            chunk.solveSide(CORRECTS || problem.pivoted, own, next, [&](int i, T solved) { chunk.sides()[i] = solved; });
 #pragma unroll
             for (int i = -K; i < CHUNK + K; i++) {
                 if (i < rows.count + K) {
@@ -69,10 +71,27 @@ template <class T, int K> struct Task {
             }
         }
         chunk = loadWithSide();
-        if (line.exists && problem.pivoted && !chunk.check(x, [&](int i, T value) { residual(i) = value; })) {
+        if (line.exists && problem.isChecked(line.matrix) && !chunk.check(x, [&](int i, T value) { residual(i) = value; })) {
             addBits(problem.doubts(line).residuals, CORRECTS ? STILL_INEXACT : DRAFT_INEXACT);
         }
         return chunk;
+    }
+
+    // Returns whether elimination in the natural order meets a zero pivot, if it starts two chunks above this one.
+    INLINE bool meetsZeroPivot() const {
+        Elimination<T, K, false> elimination;
+        elimination.restart();
+#pragma unroll 1
+        for (unsigned row = max(rows.first - 2 * CHUNK, 0); row < unsigned(rows.first) + rows.count + K; row++) {
+            BandRow<T, K> incoming = BandRow<T, K>::identity(K);
+#pragma unroll
+            for (int k = 0; k <= 2 * K; k++) {
+                bool inBand = row < problem.order && row + k - K < problem.order;
+                incoming[k] = inBand ? problem.entry(line.matrix, k, row) : incoming[k];
+            }
+            elimination.takeIn(incoming, row);
+        }
+        return elimination.firstZero != ~0u;
     }
 
     // A null vector may be large only inside a chunk, so the probe is found in full.
@@ -143,6 +162,9 @@ __global__ void __launch_bounds__(WARP, RESIDENT<K>)
     auto draft = [&](Task<T, K> task) {
         Chunk<T, K> chunk = task.template improveDraft<false>(task.loadWithSide());
         if (task.line.exists && !task.probeIsSmall(chunk, segments.perLine)) {
+            problem.record(task.line.matrix, SUSPECT);
+        }
+        if (task.line.exists && !problem.pivoted && problem.isChecked(task.line.matrix) && task.meetsZeroPivot()) {
             problem.record(task.line.matrix, SUSPECT);
         }
     };

@@ -309,7 +309,7 @@ __global__ void __launch_bounds__(4 * WARP, ACCESS == STAGED || ACCESS == BORDER
          index += gridDim.x * blockDim.x) {
         Line line = problem.line(index);
         bool inCall = line.exists;
-        line.exists = inCall && problem.leftByDominant(line.matrix) && problem.leftByPartitioned(line);
+        line.exists = inCall && problem.leftByDominant(line.matrix) && problem.leftByInverse(line) && problem.leftByPartitioned(line);
         auto open = [&](bool wanted) { return openLine<T, K, ACCESS>(problem, {line.matrix, line.side, wanted}); };
         using Matrix = decltype(open(true));
         // Dominant tridiagonal matrices have had their turn.

@@ -112,7 +112,7 @@ template <class T, int K> struct Forest {
                 place < SEGMENTS_PER_BLOCK && line < segments.lines && index < segments.perLine};
     }
 
-    INLINE bool isPivoted() const { return problem.pivoted && level.origin != DOMINANT; }
+    INLINE bool isPivoted() const { return level.origin == RESIDUALS || (problem.pivoted && level.origin != DOMINANT); }
 
     INLINE void record(Node node, int found) const {
         if (level.origin == DOMINANT) {

@@ -42,6 +42,8 @@ class BandedKernelsCompileTest {
             int turn = Nvcc.TYPES.indexOf(type);
             kernels.add(sequential(type, 1 + turn % 2, turn < 2 ? "STREAMED" : "STAGED", packing, true));
             kernels.add(sequential(type, 1, turn == 2 ? "FOLDED" : "BORDERED", packing, turn == 2));
+            int rows = Math.min(16, 128 / type.bytes());
+            kernels.add(Kernel.of("banded_inverse.cu", "solveByInverse", type, rows, 4 << 2 * turn, packing));
             kernels.add(Kernel.of("banded_dominant.cu", "screenMatrices", type));
         }
         for (List<Kernel> ofFile :

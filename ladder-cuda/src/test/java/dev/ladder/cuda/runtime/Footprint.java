@@ -13,6 +13,7 @@ record Footprint(int mostThreads, int staticSharedBytes) {
     private static final Map<String, Footprint> BY_KERNEL = Map.ofEntries(
             Map.entry("solveDominant", new Footprint(512, 2048)),
             Map.entry("solveDominantSides", new Footprint(512, 2048)),
+            Map.entry("solveByInverse", new Footprint(256, 2048)),
             Map.entry("solveSequentially", new Footprint(128, 0)),
             Map.entry("referee", new Footprint(128, 0)),
             Map.entry("reduceBlocks", new Footprint(256, 512)),

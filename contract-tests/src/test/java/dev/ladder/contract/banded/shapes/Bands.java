@@ -35,7 +35,13 @@ final class Bands {
         /** Dominant but for a few rows of small integers, which are often singular, or have a zero pivot. */
         PATCHED,
         /** The same random entries in every row. */
-        TOEPLITZ
+        TOEPLITZ,
+        /** All entries alike, so that most solutions need a correction. */
+        RANDOM,
+        /** Rows (-1, 1.75, -1): indefinite, and no influence decays. */
+        HELMHOLTZ,
+        /** A chain of random springs with free ends, in rounded entries: singular to working precision only. */
+        FLOATING
     }
 
     final ElementType<?> type;
@@ -125,10 +131,21 @@ final class Bands {
             case WEAKLY_DAMPED -> setDiffusion(member, row, 0x1p-11);
             case FAINTLY_DAMPED -> setDiffusion(member, row, 0x1p-13);
             case UNDAMPED -> setDiffusion(member, row, 0);
+            case RANDOM -> {}
+            case HELMHOLTZ -> setStencil(member, row, -1, 1.75, -1);
+            case FLOATING -> {
+                double before = first ? 0 : spring(member, Math.floorMod(row - 1, order));
+                double after = last ? 0 : spring(member, row);
+                setStencil(member, row, -before, before + after, -after);
+            }
             case POISSON -> setStencil(member, row, -1, 2, -1);
             case DRIFT -> setStencil(member, row, -1, first ? 2 : last ? 1 : 3, -2);
             case NEUMANN -> setStencil(member, row, -1, first || last ? 1 : 2, -1);
         }
+    }
+
+    private static double spring(int member, int row) {
+        return Math.exp(3 * Math.sin(member + 0.7 * row * row));
     }
 
     /** Multiplies each column by a power of two, whose exponent depends on the member and the column. */
