@@ -18,7 +18,23 @@ class BlockKernelsCompileTest {
             kernels.add(Kernel.of("block.cu", "solveThomasSmall", type, 3));
             kernels.add(Kernel.of("block.cu", "factorThomasLarge", type, !type.isComplex()));
             kernels.add(Kernel.of("block.cu", "solveThomasLarge", type));
+        }
+        Nvcc.assertCompiles(folder, kernels);
+    }
+
+    @Test
+    void theKernelOfOnePassCompilesForEveryType(@TempDir Path folder) throws Exception {
+        List<Kernel> kernels = new ArrayList<>();
+        for (ElementType<?> type : Nvcc.TYPES) {
             kernels.add(Kernel.of("block_dominant.cu", "dominantBlocks", type, type.isComplex() ? 3 : 9));
+        }
+        Nvcc.assertCompiles(folder, kernels);
+    }
+
+    @Test
+    void cyclicReductionCompilesForEveryType(@TempDir Path folder) throws Exception {
+        List<Kernel> kernels = new ArrayList<>();
+        for (ElementType<?> type : Nvcc.TYPES) {
             kernels.add(Kernel.of("block_reduction.cu", "reduceBlocks", type, 2));
             kernels.add(Kernel.of("block_reduction.cu", "solveReduced", type, 2));
         }
