@@ -47,6 +47,8 @@ final class RowPipeline {
                 Math.clamp(affordable, 1, gpu.limits().residentBlocks(Packs.THREADS, 0, BLOCKS_PER_MULTIPROCESSOR));
         this.done = arrays.allocate(ElementType.INT32, pieces);
         this.work = arrays.allocate(type, (long) blocks * pattern.order);
+        // Products outside the pattern are subtracted from entries that no row has written.
+        gpu.clear(work);
         this.tickets = arrays.upload(0);
     }
 
