@@ -167,6 +167,43 @@ class SingularityTest {
         }
     }
 
+    /** Two rows in the same two unknowns are proportional, and all others are dominant. */
+    @ParameterizedTest
+    @MethodSource(Target.ALL)
+    void farFlungRowsDoNotHideASingularPart(Target target) {
+        Random random = new Random(17);
+        int order = 12;
+        int count = 200;
+        List<Square> matrices = Stream.generate(() -> {
+                    int first = random.nextInt(order - 1);
+                    Square matrix = new Square(order);
+                    for (int i = 0; i < order; i++) {
+                        boolean singular = i == first || i == first + 1;
+                        int factor = 1 + random.nextInt(7);
+                        for (int j = Math.max(i - 1, 0); j < Math.min(i + 2, order); j++) {
+                            if (!singular) {
+                                matrix.add(i, j, j == i ? 15 : 1 + random.nextInt(7), 0);
+                            } else if (j == first || j == first + 1) {
+                                matrix.add(i, j, factor, 0);
+                            }
+                        }
+                    }
+                    int[] exponents = random.ints(order, -250, 250).toArray();
+                    return matrix.scaled(i -> exponents[i], _ -> 0);
+                })
+                .limit(count)
+                .toList();
+        try (Bench<?> bench = new Bench<>(target, ElementType.FLOAT64)) {
+            for (Form form : List.of(Form.TRIDIAGONAL, Form.blocks(3))) {
+                List<Answer> answers =
+                        bench.solve(form, matrices, Collections.nCopies(count, firstUnitVector(order)), Route.STRIDED);
+                for (int k = 0; k < count; k++) {
+                    Expect.singular(answers.get(k), List.of(form, k, matrices.get(k)));
+                }
+            }
+        }
+    }
+
     @ParameterizedTest
     @MethodSource(Target.WITH_TYPES)
     <T extends Scalar> void aMerelyIllConditionedMatrixIsSolved(Target target, ElementType<T> type) {

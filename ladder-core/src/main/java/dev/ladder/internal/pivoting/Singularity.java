@@ -54,13 +54,27 @@ public record Singularity(double radius, int column) {
             right.set(i, (1 + random.nextDouble()) * (random.nextBoolean() ? 1 : -1), 0);
             left.set(i, 1 + random.nextDouble(), 0);
         }
-        double[] shares = weights.times(left.moduli(), true);
+        return iterate(matrix, weights, line, right, weights.times(left.moduli(), true), random);
+    }
+
+    /**
+     * The same from one column alone, a start that no scaling changes. From the other start, a badly scaled part of G can
+     * outweigh a singular part for many steps.
+     */
+    public static Singularity fromColumn(Inverse matrix, Weights weights, double line, int column) {
+        Scalars right = new Scalars(matrix.order(), matrix.isComplex());
+        right.set(column, 1, 0);
+        return iterate(matrix, weights, line, right, right.moduli(), new SplittableRandom(matrix.order()));
+    }
+
+    private static Singularity iterate(
+            Inverse matrix, Weights weights, double line, Scalars right, double[] shares, SplittableRandom random) {
         double[] sizes = right.moduli();
         int shaken = line == 0 ? SHAKEN_STEPS : 0;
         double radius = 0;
         for (int step = 0; step < MOST_STEPS; step++) {
             double jitter = step < shaken ? SHAKE : JITTER;
-            left = solved(matrix, right, shares, true, jitter, random);
+            Scalars left = solved(matrix, right, shares, true, jitter, random);
             left.normalize();
             shares = normalized(weights.times(left.moduli(), true));
             double before = dot(shares, sizes);
@@ -74,7 +88,7 @@ public record Singularity(double radius, int column) {
             double last = radius;
             radius = Math.scalb(dot(shares, sizes) / before, exponent);
             if (!(radius < Double.POSITIVE_INFINITY)) {
-                return new Singularity(Double.POSITIVE_INFINITY, order - 1);
+                return new Singularity(Double.POSITIVE_INFINITY, matrix.order() - 1);
             }
             if (step > shaken && (radius * CLEAR < line || Math.abs(radius - last) < radius / 16)) {
                 break;

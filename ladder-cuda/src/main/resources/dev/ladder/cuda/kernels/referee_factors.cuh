@@ -136,7 +136,36 @@ template <class T> struct BandFactors {
         }
     }
 
+    // Returns the column where Gaussian elimination has cancelled most digits of an entry, if over half, or -1.
+    INLINE int mostCancelledColumn() const {
+        if (method == ROTATIONS) {
+            return -1;
+        }
+        double most = largestOf(0, band.order, 0.0, [&](int k) { return cancellation(k); });
+        if (!(most * most * EPSILON<T> > 1)) {
+            return -1;
+        }
+        return largestOf(0, band.order, -1, [&](int k) { return cancellation(k) == most ? k : -1; });
+    }
+
   private:
+    // Returns the size of what was subtracted from a pivot, or an entry below it, over the size of what was left.
+    OUTLINE double cancellation(int k) const {
+        double most = 0;
+#pragma unroll 1
+        for (int i = k; i < band.end(k); i++) {
+            double left = modulus(at(k, k)) * (i == k ? 1 : modulus(at(i, k))), subtracted = 0;
+            int row = i == k ? exchanges[k] : i == exchanges[k] ? k : i;
+#pragma unroll 1
+            for (int step = k - 1; step >= top(k) && row < band.end(step); step--) {
+                subtracted += modulus(at(row, step)) * modulus(at(step, k));
+                row = row == exchanges[step] ? step : row;
+            }
+            most = fmax(most, left == 0 ? 0 : subtracted / left);
+        }
+        return most;
+    }
+
     // Stores what all lanes have computed, once all have read what they need.
     template <class V> static INLINE void set(V& target, V value) {
         syncLanes();

@@ -134,8 +134,16 @@ template <class T> struct Ruling {
         return normalize(x);
     }
 
-    // Estimates the spectral radius of |G^-1| W by a power iteration from both sides.
+    // A badly scaled part of G can outweigh a singular part for many steps, but not from a start in that part alone.
     INLINE Singularity singularity() const {
+        Singularity overall = iterate(-1);
+        int cancelled = overall.radius < 1 ? factors.mostCancelledColumn() : -1;
+        Singularity local = cancelled < 0 ? overall : iterate(cancelled);
+        return local.radius > overall.radius ? local : overall;
+    }
+
+    // Estimates the spectral radius of |G^-1| W by a power iteration from both sides, from one column or, for -1, all.
+    OUTLINE Singularity iterate(int column) const {
         constexpr int MOST_STEPS = 8;
         constexpr double CLEAR = 1024, LARGE_SHARE = 0x1p-10;
         D *left = vector(0), *right = vector(1), *shares = vector(2), *load = vector(3);
@@ -145,6 +153,7 @@ template <class T> struct Ruling {
             left[i] = probeEntry(i, 2);
         });
         timesUncertainty(left, true, shares, load);
+        forEach(0, column < 0 ? 0 : order(), [&](int i) { right[i] = shares[i] = D(i == column ? 1 : 0); });
         double radius = 0, last = 0, total = 0;
         for (int step = 0; step < MOST_STEPS; step++) {
             solveFor(left, right, shares, true, step);

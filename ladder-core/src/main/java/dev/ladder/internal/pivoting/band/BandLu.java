@@ -71,6 +71,34 @@ final class BandLu extends Triangularization {
     }
 
     @Override
+    int mostCancelledColumn() {
+        int column = -1;
+        double most = 1 / Math.sqrt(shape.type.epsilon());
+        for (int k = 0; k < shape.order; k++) {
+            for (int i = k; i < shape.end(k); i++) {
+                double cancellation = cancellation(i, k);
+                if (cancellation > most) {
+                    column = k;
+                    most = cancellation;
+                }
+            }
+        }
+        return column;
+    }
+
+    /** Returns the size of what was subtracted from a pivot, or an entry below it, over the size of what was left. */
+    private double cancellation(int i, int k) {
+        double left = entries.abs(at(k, k)) * (i == k ? 1 : entries.abs(at(i, k)));
+        double subtracted = 0;
+        int row = i == k ? exchanges[k] : i == exchanges[k] ? k : i;
+        for (int step = k - 1; step >= Math.max(k - 2 * shape.halfBandwidth, 0) && row < shape.end(step); step--) {
+            subtracted += entries.abs(at(row, step)) * entries.abs(at(step, k));
+            row = row == exchanges[step] ? step : row;
+        }
+        return left == 0 ? 0 : subtracted / left;
+    }
+
+    @Override
     double[] timesErrors(double[] v, boolean transposed) {
         double[] product = v.clone();
         if (transposed) {

@@ -125,7 +125,13 @@ public final class BandRuling<T> implements Referee.Ruling<T> {
             }
             return errors;
         };
-        return Singularity.of(factors, uncertainty, line);
+        Singularity overall = Singularity.of(factors, uncertainty, line);
+        int cancelled = overall.radius() < 1 ? factors.mostCancelledColumn() : -1;
+        if (cancelled < 0) {
+            return overall;
+        }
+        Singularity local = Singularity.fromColumn(factors, uncertainty, line, cancelled);
+        return local.radius() > overall.radius() ? local : overall;
     }
 
     @Override

@@ -48,6 +48,11 @@ abstract sealed class Triangularization implements Inverse permits BandLu, BandQ
     /** Returns E v or Eᵀ v, where E is about the size of the reduction's rounding errors, entry by entry. */
     abstract double[] timesErrors(double[] v, boolean transposed);
 
+    /** Returns the column where Gaussian elimination has cancelled most digits of an entry, if over half, or -1. */
+    int mostCancelledColumn() {
+        return -1;
+    }
+
     final int at(int i, int j) {
         return i * width + (j - i + shape.halfBandwidth);
     }
