@@ -204,6 +204,25 @@ class SingularityTest {
         }
     }
 
+    /** Once its columns are scaled, this ring's elimination grows by 2^888. */
+    @ParameterizedTest
+    @MethodSource(Target.ALL)
+    void farFlungRowsDoNotHideASingularRing(Target target) {
+        double[] lower = {448, 128, 16, 448, 48, 112, 192, 28, 96};
+        double[] upper = {80, 20, 40, 12, 224, 16, 24, 3, 32};
+        int[] exponents = {155, 503, -464, -216, -570, -728, -533, -387, -424};
+        int order = exponents.length;
+        Square ring = new Square(order);
+        for (int i = 0; i < order; i++) {
+            ring.add(i, (i + order - 1) % order, -lower[i], 0)
+                    .add(i, i, lower[i] + upper[i], 0)
+                    .add(i, (i + 1) % order, -upper[i], 0);
+        }
+        try (Bench<?> bench = new Bench<>(target, ElementType.FLOAT64)) {
+            expectSingular(bench, Form.PERIODIC, ring.scaled(i -> exponents[i], _ -> 0));
+        }
+    }
+
     @ParameterizedTest
     @MethodSource(Target.WITH_TYPES)
     <T extends Scalar> void aMerelyIllConditionedMatrixIsSolved(Target target, ElementType<T> type) {

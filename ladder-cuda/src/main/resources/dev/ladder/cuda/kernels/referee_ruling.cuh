@@ -24,6 +24,7 @@ template <class T> struct Ruling {
     INLINE int examine(bool allowsSingular) {
         constexpr double CLEARLY_REGULAR = 0x1p-10;
         constexpr int MOST_SPREAD = 512;
+        constexpr double MOST_ERROR = 0x1p400;
         if (!factors.band.hasFiniteEntries()) {
             return NOT_FINITE;
         }
@@ -36,7 +37,9 @@ template <class T> struct Ruling {
             dependent = dependent < 0 ? found.column : dependent;
             // Where a scaling leaves units too far apart, the small entries of a scaled right-hand side underflow.
             double excess = max(factors.spread - MOST_SPREAD, 0);
-            double doubt = found.radius < 1 ? found.radius + (isStable() ? 0 : 1) + excess : SINGULAR;
+            // One correction of a solution removes errors below ROOT_EPSILON.
+            double errors = found.radius < 1 ? normOfErrors() : SINGULAR;
+            double doubt = errors < MOST_ERROR ? found.radius + (errors < ROOT_EPSILON ? 0 : 1) + excess : SINGULAR;
             if (doubt < least) {
                 best = Method(method);
                 least = doubt;
@@ -107,11 +110,10 @@ template <class T> struct Ruling {
         return largestOf(0, factors.firstMended + 1, 0, [&](int i) { return modulus(z[i]) < noise ? 0 : i; });
     }
 
-    // Returns whether the errors are so small in norm that one correction of a solution removes them.
-    INLINE bool isStable() const {
+    INLINE double normOfErrors() const {
         forEach(0, order(), [&](int i) { vector(0)[i] = D(1); });
         factors.timesErrors(vector(0), false, vector(1), nullptr);
-        return largest(vector(1)) * EPSILON<D> < ROOT_EPSILON;
+        return largest(vector(1)) * EPSILON<D>;
     }
 
     // Sets `product` to W |v| or W^T |v|, normalized. W is the errors or a rounding of G, whichever is more.

@@ -30,6 +30,9 @@ public final class BandRuling<T> implements Referee.Ruling<T> {
     /** Where a scaling leaves units further apart than this, a scaled solution or right-hand side may leave the range. */
     private static final int MOST_SPREAD = 512;
 
+    /** After more growth than gives such errors, the vectors that estimate the radius underflow, and it comes out too small. */
+    private static final double MOST_ERROR = 0x1p400;
+
     private final HostBand matrix;
     private final int code;
     private final @Nullable Triangularization factors;
@@ -92,7 +95,7 @@ public final class BandRuling<T> implements Referee.Ruling<T> {
             dependent = dependent < 0 ? singularity.column() : dependent;
             int excess = forQueries ? 0 : Math.max(factors.matrix.spread - MOST_SPREAD, 0);
             double doubt = singularity.radius() + (factors.isStable() ? 0 : 1) + excess;
-            if (singularity.radius() < 1 && doubt < least) {
+            if (singularity.radius() < 1 && doubt < least && factors.hasErrorsBelow(MOST_ERROR)) {
                 best = factors;
                 least = doubt;
             }

@@ -86,9 +86,13 @@ abstract sealed class Triangularization implements Inverse permits BandLu, BandQ
 
     /** Returns whether the errors are so small in norm that one correction of a solution removes them. */
     final boolean isStable() {
+        return hasErrorsBelow(Math.sqrt(EPSILON));
+    }
+
+    final boolean hasErrorsBelow(double norm) {
         double[] ones = new double[shape.order];
         Arrays.fill(ones, 1);
-        return Arrays.stream(timesErrors(ones, false)).allMatch(error -> error < Math.sqrt(EPSILON));
+        return Arrays.stream(timesErrors(ones, false)).allMatch(error -> error < norm);
     }
 
     @Override
