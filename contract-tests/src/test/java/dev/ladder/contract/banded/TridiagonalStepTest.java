@@ -47,6 +47,15 @@ class TridiagonalStepTest {
     @Tag("sanitizer")
     @ParameterizedTest
     @MethodSource(Target.ALL)
+    void moreLinesThanASmallCardHasTeams(Target target) {
+        try (Rig rig = new Rig(target)) {
+            check(rig, FLOAT64, Form.TRIDIAGONAL, 131, 20);
+            check(rig, FLOAT64, Form.PERIODIC, 131, 400);
+        }
+    }
+
+    @ParameterizedTest
+    @MethodSource(Target.ALL)
     void moreLinesThanTheCardHasTeams(Target target) {
         try (Rig rig = new Rig(target)) {
             for (Form form : FORMS) {

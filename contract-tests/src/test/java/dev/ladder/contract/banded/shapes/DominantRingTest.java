@@ -71,15 +71,25 @@ class DominantRingTest {
         }
     }
 
-    @Tag("sanitizer")
     @ParameterizedTest
     @MethodSource("targets")
     void oneFactorizationServesManyColumns(Target target) {
+        solveColumns(target, 850, 2200, 110);
+    }
+
+    @Tag("sanitizer")
+    @ParameterizedTest
+    @MethodSource("targets")
+    void oneFactorizationServesEnoughColumnsForASmallCard(Target target) {
+        solveColumns(target, 130, 340, 3);
+    }
+
+    private void solveColumns(Target target, int strided, int interleaved, int tiled) {
         try (Context context = target.open()) {
             var trial = new Trial<>(target, context, ElementType.FLOAT64);
-            trial.assertSolves(rings(trial.type(), 299, 2, ACCEPTED), 850);
-            trial.assertSolves(rings(trial.type(), 253, 1, ACCEPTED), 2200, INTERLEAVED, FACTORED);
-            trial.assertSolves(rings(trial.type(), 4099, 1, ACCEPTED), 110);
+            trial.assertSolves(rings(trial.type(), 299, 2, ACCEPTED), strided);
+            trial.assertSolves(rings(trial.type(), 253, 1, ACCEPTED), interleaved, INTERLEAVED, FACTORED);
+            trial.assertSolves(rings(trial.type(), 4099, 1, ACCEPTED), tiled);
         }
     }
 

@@ -73,7 +73,15 @@ class NotDominantTest {
             var trial = new Trial<>(target, context, ElementType.FLOAT64);
             trial.assertSolves(new Bands(trial.type(), Form.TRIDIAGONAL, 512, 41, List.of(RANDOM)), 1);
             trial.assertSolves(new Bands(trial.type(), Form.TRIDIAGONAL, 513, 9, List.of(RANDOM)), 1, INTERLEAVED);
-            // There are more columns than the card has room for crews.
+            trial.assertSolves(new Bands(trial.type(), Form.TRIDIAGONAL, 2048, 1, List.of(RANDOM)), 3);
+        }
+    }
+
+    @ParameterizedTest
+    @MethodSource(TARGETS)
+    void moreColumnsThanTheCardHasCrews(Target target) {
+        try (Context context = target.open()) {
+            var trial = new Trial<>(target, context, ElementType.FLOAT64);
             trial.assertSolves(new Bands(trial.type(), Form.TRIDIAGONAL, 2048, 1, List.of(RANDOM)), 301);
         }
     }
