@@ -58,7 +58,8 @@ class KernelCacheTest {
                 new Source(SOURCE.file(), SOURCE.texts(), "rot", SOURCE.options()),
                 new Source(SOURCE.file(), Map.of(SOURCE.file(), ""), SOURCE.kernel(), SOURCE.options()),
                 KernelSources.of(Kernel.of("rotation.cu", "rotm"), 80, 80),
-                KernelSources.of(Kernel.of("rotation.cu", "rotm"), 90, 75));
+                KernelSources.of(Kernel.of("banded_sequential.cu", "solveSequentially"), 90, 90),
+                KernelSources.of(Kernel.of("banded_sequential.cu", "solveSequentially"), 90, 75));
         for (Source source : sources) {
             new KernelCache(folder).get("13.0", source, () -> {
                 compilations.incrementAndGet();
