@@ -96,13 +96,14 @@ template <class T, int K> struct Forest {
     const Problem<T, K>& problem;
     const Segments<T, K>& segments;
     const Level& level;
+    bool* wanted;  // for each place; the other segments were never written
 
     struct Node {
         long long line, index;
         bool exists;
     };
 
-    INLINE Node node(int place) const {
+    INLINE Node locate(int place) const {
         unsigned span = level.span;
         unsigned groupsPerLine = unsigned(segments.perLine - 1) / unsigned(level.spacing) / span + 1;
         unsigned group = blockIdx.x * (SEGMENTS_PER_BLOCK / span) + place / span;
@@ -110,6 +111,21 @@ template <class T, int K> struct Forest {
         unsigned line = group / groupsPerLine;
         return {segments.firstLine + line, index,
                 place < SEGMENTS_PER_BLOCK && line < segments.lines && index < segments.perLine};
+    }
+
+    INLINE Node node(int place) const {
+        Node node = locate(place);
+        node.exists = node.exists && wanted[place];
+        return node;
+    }
+
+    // Returns whether any segment of the block is wanted. Holds a barrier.
+    INLINE bool findWanted() const {
+        Node own = locate(threadIdx.x);
+        Line line = problem.line(own.line);
+        wanted[threadIdx.x] = own.exists && problem.leftByDominant(line.matrix) == (level.origin != DOMINANT)
+                              && (level.origin != RESIDUALS || problem.isRefined(line));
+        return __syncthreads_or(wanted[threadIdx.x]);
     }
 
     INLINE bool isPivoted() const { return level.origin == RESIDUALS || (problem.pivoted && level.origin != DOMINANT); }
@@ -120,7 +136,7 @@ template <class T, int K> struct Forest {
         } else if (problem.pivoted) {
             found &= SUSPECT;
         }
-        // Beside residuals lie the stale segments of lines that are not refined.
+        // Residuals meet the pivots that the draft met.
         if (found != 0 && level.origin != RESIDUALS) {
             problem.record(problem.line(node.line).matrix, found);
         }
@@ -198,14 +214,10 @@ template <class T, int K> struct Forest {
 template <class T, int K>
 __global__ void __launch_bounds__(SEGMENTS_PER_BLOCK)
     solveSeparators(Problem<T, K> problem, Segments<T, K> segments, Level level) {
-    Forest<T, K> forest{problem, segments, level};
-    if (level.origin != DOMINANT) {
-        auto own = forest.node(threadIdx.x);
-        Line line = problem.line(own.line);
-        bool wanted = own.exists && problem.leftByDominant(line.matrix);
-        if (!__syncthreads_or(wanted && (level.origin == PARTITIONED || problem.isRefined(line)))) {
-            return;
-        }
+    __shared__ bool wanted[SEGMENTS_PER_BLOCK];
+    Forest<T, K> forest{problem, segments, level, wanted};
+    if (!forest.findWanted()) {
+        return;
     }
     int span = level.span;
     for (int half = 1; (level.directions & UP) != 0 && half < span; half *= 2) {
