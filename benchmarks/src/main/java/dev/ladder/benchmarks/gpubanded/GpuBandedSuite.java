@@ -40,7 +40,10 @@ public final class GpuBandedSuite implements Suite {
             report.table("GPU banded, other types", card + "; data resident, whole calls by the wall clock.");
             for (ElementType<? extends Scalar> type : Samples.TYPES.subList(1, Samples.TYPES.size())) {
                 for (Work work : inOtherTypes()) {
-                    row(report, card, cusparse, work, type);
+                    // A few of so many random matrices are singular to single precision, and are refused.
+                    if (work.matrix() != RANDOM || !type.isSinglePrecision()) {
+                        row(report, card, cusparse, work, type);
+                    }
                 }
             }
             GpuSteps.run(report, card);
