@@ -136,16 +136,10 @@ template <class T> struct BandFactors {
         }
     }
 
-    // Returns the column where Gaussian elimination has cancelled most digits of an entry, if over half, or -1.
-    INLINE int mostCancelledColumn() const {
-        if (method == ROTATIONS) {
-            return -1;
-        }
-        double most = largestOf(0, band.order, 0.0, [&](int k) { return cancellation(k); });
-        if (!(most * most * EPSILON<T> > 1)) {
-            return -1;
-        }
-        return largestOf(0, band.order, -1, [&](int k) { return cancellation(k) == most ? k : -1; });
+    // Returns the last column before `end` where Gaussian elimination has cancelled most digits of an entry, or -1.
+    INLINE int lastCancelledColumn(int end) const {
+        return largestOf(0, method == ROTATIONS ? 0 : end, -1,
+                         [&](int k) { return squaredModulus(cancellation(k)) * EPSILON<T> > 1 ? k : -1; });
     }
 
   private:

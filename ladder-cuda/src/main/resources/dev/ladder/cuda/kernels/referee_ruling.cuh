@@ -138,10 +138,19 @@ template <class T> struct Ruling {
 
     // A badly scaled part of G can outweigh a singular part for many steps, but not from a start in that part alone.
     INLINE Singularity singularity() const {
-        Singularity overall = iterate(-1);
-        int cancelled = overall.radius < 1 ? factors.mostCancelledColumn() : -1;
-        Singularity local = cancelled < 0 ? overall : iterate(cancelled);
-        return local.radius > overall.radius ? local : overall;
+        constexpr int MOST_LOCAL_STARTS = 8;
+        Singularity found = iterate(-1);
+        int column = order();
+#pragma unroll 1
+        for (int start = 0; start < MOST_LOCAL_STARTS && found.radius < 1; start++) {
+            column = factors.lastCancelledColumn(column);
+            if (column < 0) {
+                break;
+            }
+            Singularity local = iterate(column);
+            found = local.radius > found.radius ? local : found;
+        }
+        return found;
     }
 
     // Estimates the spectral radius of |G^-1| W by a power iteration from both sides, from one column or, for -1, all.

@@ -71,19 +71,16 @@ final class BandLu extends Triangularization {
     }
 
     @Override
-    int mostCancelledColumn() {
-        int column = -1;
-        double most = 1 / Math.sqrt(shape.type.epsilon());
-        for (int k = 0; k < shape.order; k++) {
+    int lastCancelledColumn(int end) {
+        double overHalfOfTheDigits = 1 / Math.sqrt(shape.type.epsilon());
+        for (int k = end - 1; k >= 0; k--) {
             for (int i = k; i < shape.end(k); i++) {
-                double cancellation = cancellation(i, k);
-                if (cancellation > most) {
-                    column = k;
-                    most = cancellation;
+                if (cancellation(i, k) > overHalfOfTheDigits) {
+                    return k;
                 }
             }
         }
-        return column;
+        return -1;
     }
 
     /** Returns the size of what was subtracted from a pivot, or an entry below it, over the size of what was left. */

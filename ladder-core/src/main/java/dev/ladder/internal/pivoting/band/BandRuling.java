@@ -24,6 +24,8 @@ public final class BandRuling<T> implements Referee.Ruling<T> {
 
     private static final int MOST_CORRECTIONS = 30;
 
+    private static final int MOST_LOCAL_STARTS = 8;
+
     /** Where the largest entry of a scaled right-hand side is put: there is room above it, and much more below. */
     private static final int SIDE_EXPONENT = 256;
 
@@ -128,13 +130,17 @@ public final class BandRuling<T> implements Referee.Ruling<T> {
             }
             return errors;
         };
-        Singularity overall = Singularity.of(factors, uncertainty, line);
-        int cancelled = overall.radius() < 1 ? factors.mostCancelledColumn() : -1;
-        if (cancelled < 0) {
-            return overall;
+        Singularity found = Singularity.of(factors, uncertainty, line);
+        int column = factors.order();
+        for (int start = 0; start < MOST_LOCAL_STARTS && found.radius() < 1; start++) {
+            column = factors.lastCancelledColumn(column);
+            if (column < 0) {
+                break;
+            }
+            Singularity local = Singularity.fromColumn(factors, uncertainty, line, column);
+            found = local.radius() > found.radius() ? local : found;
         }
-        Singularity local = Singularity.fromColumn(factors, uncertainty, line, cancelled);
-        return local.radius() > overall.radius() ? local : overall;
+        return found;
     }
 
     @Override

@@ -48,8 +48,8 @@ abstract sealed class Triangularization implements Inverse permits BandLu, BandQ
     /** Returns E v or Eᵀ v, where E is about the size of the reduction's rounding errors, entry by entry. */
     abstract double[] timesErrors(double[] v, boolean transposed);
 
-    /** Returns the column where Gaussian elimination has cancelled most digits of an entry, if over half, or -1. */
-    int mostCancelledColumn() {
+    /** Returns the last column before an end where Gaussian elimination has cancelled most digits of an entry, or -1. */
+    int lastCancelledColumn(int end) {
         return -1;
     }
 
