@@ -223,6 +223,24 @@ class SingularityTest {
         }
     }
 
+    /** Once its columns are scaled, this ring has a subnormal entry and pivot. */
+    @ParameterizedTest
+    @MethodSource(Target.ALL)
+    void anEntryThatUnderflowsDoesNotHideASingularRing(Target target) {
+        double[][] rows = {{2, 8, 5}, {-6, -1, -4}, {3, -2, -2}, {-2, -1, -4}, {-2, -7, 3}};
+        int[] exponents = {541, -92, -808, -526, -695};
+        Square ring = new Square(5);
+        for (int i = 0; i < 5; i++) {
+            for (int k = 0; k < 3; k++) {
+                ring.add(i, (i + k + 4) % 5, rows[i][k], 0);
+            }
+        }
+        assertThat(ring.rankWithout(-1)).isEqualTo(4);
+        try (Bench<?> bench = new Bench<>(target, ElementType.FLOAT64)) {
+            expectSingular(bench, Form.PERIODIC, ring.scaled(i -> exponents[i], _ -> 0));
+        }
+    }
+
     @ParameterizedTest
     @MethodSource(Target.WITH_TYPES)
     <T extends Scalar> void aMerelyIllConditionedMatrixIsSolved(Target target, ElementType<T> type) {

@@ -24,7 +24,6 @@ template <class T> struct Ruling {
     INLINE int examine(bool allowsSingular) {
         constexpr double CLEARLY_REGULAR = 0x1p-10;
         constexpr int MOST_SPREAD = 512;
-        constexpr double MOST_ERROR = 0x1p400;
         if (!factors.band.hasFiniteEntries()) {
             return NOT_FINITE;
         }
@@ -39,7 +38,8 @@ template <class T> struct Ruling {
             double excess = max(factors.spread - MOST_SPREAD, 0);
             // One correction of a solution removes errors below ROOT_EPSILON.
             double errors = found.radius < 1 ? normOfErrors() : SINGULAR;
-            double doubt = errors < MOST_ERROR ? found.radius + (errors < ROOT_EPSILON ? 0 : 1) + excess : SINGULAR;
+            bool stable = errors < ROOT_EPSILON;
+            double doubt = stable || staysInRange(errors) ? found.radius + (stable ? 0 : 1) + excess : SINGULAR;
             if (doubt < least) {
                 best = Method(method);
                 least = doubt;
@@ -114,6 +114,13 @@ template <class T> struct Ruling {
         forEach(0, order(), [&](int i) { vector(0)[i] = D(1); });
         factors.timesErrors(vector(0), false, vector(1), nullptr);
         return largest(vector(1)) * EPSILON<D>;
+    }
+
+    // Otherwise the vectors that estimate the radius may underflow.
+    INLINE bool staysInRange(double errors) const {
+        constexpr double MOST_ERROR = 0x1p400, LEAST_UNSTABLE_PIVOT = 0x1p-300;
+        return errors < MOST_ERROR
+               && holdsForAll(order(), [&](int k) { return modulus(factors.at(k, k)) > LEAST_UNSTABLE_PIVOT; });
     }
 
     // Sets `product` to W |v| or W^T |v|, normalized. W is the errors or a rounding of G, whichever is more.

@@ -35,6 +35,9 @@ public final class BandRuling<T> implements Referee.Ruling<T> {
     /** After more growth than gives such errors, the vectors that estimate the radius underflow, and it comes out too small. */
     private static final double MOST_ERROR = 0x1p400;
 
+    /** So they do after any growth beside a pivot this small, where entries of G may have underflowed too. */
+    private static final double LEAST_UNSTABLE_PIVOT = 0x1p-300;
+
     private final HostBand matrix;
     private final int code;
     private final @Nullable Triangularization factors;
@@ -96,8 +99,9 @@ public final class BandRuling<T> implements Referee.Ruling<T> {
             Singularity singularity = singularity(factors, forQueries ? sufficientRadius : 1);
             dependent = dependent < 0 ? singularity.column() : dependent;
             int excess = forQueries ? 0 : Math.max(factors.matrix.spread - MOST_SPREAD, 0);
-            double doubt = singularity.radius() + (factors.isStable() ? 0 : 1) + excess;
-            if (singularity.radius() < 1 && doubt < least && factors.hasErrorsBelow(MOST_ERROR)) {
+            boolean stable = factors.isStable();
+            double doubt = singularity.radius() + (stable ? 0 : 1) + excess;
+            if (singularity.radius() < 1 && doubt < least && (stable || staysInRange(factors))) {
                 best = factors;
                 least = doubt;
             }
@@ -114,6 +118,10 @@ public final class BandRuling<T> implements Referee.Ruling<T> {
         }
         return new BandRuling<>(
                 matrix, best == null ? Codes.breakdownAt(matrix.callersColumn(dependent)) : Codes.OK, best);
+    }
+
+    private static boolean staysInRange(Triangularization factors) {
+        return factors.hasErrorsBelow(MOST_ERROR) && factors.hasPivotsAbove(LEAST_UNSTABLE_PIVOT);
     }
 
     private static Singularity singularity(Triangularization factors, double line) {

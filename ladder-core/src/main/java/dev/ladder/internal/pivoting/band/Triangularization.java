@@ -4,6 +4,7 @@ import dev.ladder.internal.pivoting.Inverse;
 import dev.ladder.internal.pivoting.PivotProduct;
 import dev.ladder.internal.pivoting.Scalars;
 import java.util.Arrays;
+import java.util.stream.IntStream;
 
 /**
  * A scaled band G of half-bandwidth h, reduced by operations on its rows to an upper triangle U of bandwidth 2 h. The
@@ -87,6 +88,10 @@ abstract sealed class Triangularization implements Inverse permits BandLu, BandQ
     /** Returns whether the errors are so small in norm that one correction of a solution removes them. */
     final boolean isStable() {
         return hasErrorsBelow(Math.sqrt(EPSILON));
+    }
+
+    final boolean hasPivotsAbove(double size) {
+        return IntStream.range(0, shape.order).allMatch(k -> entries.abs(at(k, k)) > size);
     }
 
     final boolean hasErrorsBelow(double norm) {
